@@ -1,0 +1,1 @@
+"""The game of Uno as a bot sees it."""

@@ -1,0 +1,62 @@
+"""The `uno-arena` command.
+
+Each subcommand is a module here with `configure(parser)` and `run(args)`. Only the one asked
+for is imported, so a command that needs no server never pays for Django.
+"""
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from uno_arena.cli.outcome import CommandError, report
+
+COMMANDS = {
+    "new": "write a starter bot",
+    "check": "run the server's upload check on a bot",
+    "play": "play a match between bots",
+    "compare": "play until it is known which of two bots is stronger",
+    "replay": "show a logged game in the terminal",
+    "verify": "replay a log from its seed and name the first wrong event",
+    "login": "remember a site and your API token",
+    "submit": "upload a bot and follow it until it is placed",
+    "serve": "run the site, its workers and its scheduler",
+    "worker": "check uploads and referee matches for a site",
+    "adduser": "make an account and print its API token",
+    "doctor": "test that the sandbox's limits hold on this machine",
+    "backup": "save a site to one file",
+    "restore": "load a site from a backup",
+    "bench": "measure speed beside RLCard",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    args = _parser(words[0] if words else None).parse_args(words)
+    try:
+        return int(args.run(args))
+    except CommandError as error:
+        report(error, as_json=getattr(args, "json", False))
+        return error.status
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+def _parser(wanted: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="uno-arena",
+        description="A tournament platform for Uno bots.",
+        epilog="example: uno-arena play mybot.py house:counter",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+        if name == wanted:
+            module = importlib.import_module(f"{__name__}.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.configure(command)
+    return parser

@@ -1,0 +1,33 @@
+"""How a command ends: its exit status, and the message when it can't do its job."""
+
+import json
+import sys
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    OK = 0
+    FAILED_CHECK = 1
+    BAD_INPUT = 2
+    HOST_FAULT = 3
+
+
+class CommandError(Exception):
+    """Stops a command with a plain message that names the cause and the cure."""
+
+    def __init__(self, message: str, status: Status = Status.BAD_INPUT) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def report(error: CommandError, *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({"ok": False, "message": str(error)}))
+    print(f"uno-arena: {printable(str(error))}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Spells out control characters, so that users' text can't drive the terminal."""
+    return "".join(
+        char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text
+    )

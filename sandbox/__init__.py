@@ -1,0 +1,1 @@
+"""Runs a stranger's bot where it can do no harm."""
