@@ -1,0 +1,75 @@
+"""A bot's files as one immutable value, and the form in which they travel to a sandbox.
+
+The runner unpacks bundles inside the sandbox, so this module stays light to import.
+"""
+
+import struct
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Self
+
+_MAGIC = b"UNOB\x01"
+_FILE_HEADER = struct.Struct("<HI")  # The lengths of the name and the content that follow.
+
+
+class BundleError(ValueError):
+    """The files, or the bytes, are not a bundle."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Files by relative path, none of which can lead out of the folder they are written to.
+
+    Python sources are UTF-8. `entry` is the top-level one that holds the bot.
+    """
+
+    files: Mapping[str, bytes] = field(repr=False)
+    entry: str
+
+    def __post_init__(self) -> None:
+        for name in self.files:
+            if not name.isprintable() or "\\" in name or {"", ".", ".."} & set(name.split("/")):
+                raise BundleError(f"{name!r} is not a plain relative path.")
+        if self.entry not in self.files or "/" in self.entry:
+            raise BundleError(f"The entry {self.entry!r} is not one of the top-level files.")
+        object.__setattr__(self, "files", MappingProxyType(dict(sorted(self.files.items()))))
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 of the packed form: equal for equal bundles, however they were handed in."""
+        import hashlib  # Not at the top: it loads OpenSSL, which the runner has no use for.
+
+        return hashlib.sha256(self.pack()).hexdigest()
+
+    def pack(self) -> bytes:
+        """The entry, then the other files in order of name."""
+        parts = [_MAGIC]
+        for name in sorted(self.files, key=lambda name: name != self.entry):
+            path, content = name.encode(), self.files[name]
+            parts += (_FILE_HEADER.pack(len(path), len(content)), path, content)
+        return b"".join(parts)
+
+    @classmethod
+    def unpack(cls, data: bytes) -> Self:
+        """The inverse of `pack`. Bytes that aren't a bundle raise `BundleError`."""
+        if not data.startswith(_MAGIC):
+            raise BundleError("These bytes are not a packed bundle.")
+        files: dict[str, bytes] = {}
+        offset = len(_MAGIC)
+        try:
+            while offset < len(data):
+                name_length, size = _FILE_HEADER.unpack_from(data, offset)
+                name_start = offset + _FILE_HEADER.size
+                start = name_start + name_length
+                offset = start + size
+                files[data[name_start:start].decode()] = data[start:offset]
+        except (struct.error, UnicodeDecodeError) as error:
+            raise BundleError("The packed bundle is damaged.") from error
+        if offset > len(data) or not files:
+            raise BundleError("The packed bundle is cut short.")
+        return cls(files, entry=next(iter(files)))
