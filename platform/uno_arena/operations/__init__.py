@@ -1,0 +1,1 @@
+"""For whoever runs the site: backups, status, metrics, logs and the admin pages."""

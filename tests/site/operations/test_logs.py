@@ -1,0 +1,34 @@
+import json
+import logging
+import sys
+
+from uno_arena.operations.logs import LogfmtFormatter
+
+
+def line(message, **attributes):
+    record = {"name": "jobs", "levelname": "INFO", "created": 0, "process": 7, "msg": message}
+    return LogfmtFormatter().format(logging.makeLogRecord(record | attributes))
+
+
+def test_extra_values_become_fields():
+    assert line("match finished", match=12, worker="a b") == (
+        "time=1970-01-01T00:00:00.000Z level=info logger=jobs pid=7 "
+        'message="match finished" match=12 worker="a b"'
+    )
+
+
+def test_a_users_text_cannot_forge_a_line_or_drive_the_terminal():
+    name = 'x" level=error\n\x1b[2J\x7f\u2028\udc80'
+    written = line("upload", bot=name)
+    assert written.isascii()
+    assert written.isprintable()
+    assert json.loads(written.partition(" bot=")[2]) == name
+
+
+def test_a_traceback_stays_on_its_line():
+    try:
+        raise ValueError("no cards")
+    except ValueError:
+        written = line("failed", exc_info=sys.exc_info())
+    assert "\n" not in written
+    assert json.loads(written.partition(" traceback=")[2]).endswith("ValueError: no cards")
