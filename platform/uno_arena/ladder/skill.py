@@ -1,0 +1,50 @@
+"""What is known of a bot's skill, and how sure that knowledge is."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+PRIOR_MU = 25.0
+PRIOR_SIGMA = PRIOR_MU / 3
+#: The spread of one bot's performance from game to game, which sets the scale.
+BETA = PRIOR_SIGMA / 2
+#: A version is provisional until it has played this many rated games.
+PLACING_GAMES = 600
+#: How many sigmas a rank takes off the mean, so that a lucky start earns nothing.
+CAUTION = 3
+
+Z_95 = NormalDist().inv_cdf(0.975)
+#: Ratings that were fitted to each other err together, and sigma cannot know it.
+#: `benchmarks.ladder` measures how often intervals this much wider hold the truth.
+WIDENING = 1.3
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    """A normal belief about a bot's strength. `Skill()` is that of a bot yet to play."""
+
+    mu: float = PRIOR_MU
+    sigma: float = PRIOR_SIGMA
+
+    @property
+    def score(self) -> float:
+        """What the ladder is sorted by."""
+        return self.mu - CAUTION * self.sigma
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the 95% interval."""
+        return Z_95 * WIDENING * self.sigma
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.mu - self.margin, self.mu + self.margin
+
+    def lead_over(self, other: "Skill") -> tuple[float, float]:
+        """The 95% interval for how much stronger this bot is than the other."""
+        lead, margin = self.mu - other.mu, math.hypot(self.margin, other.margin)
+        return lead - margin, lead + margin
+
+    def too_close_to_call(self, other: "Skill") -> bool:
+        low, high = self.lead_over(other)
+        return low <= 0 <= high

@@ -1,0 +1,1 @@
+"""Tournaments and grading runs: frozen entries play duels, apart from the ladder."""

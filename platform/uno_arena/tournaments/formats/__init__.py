@@ -1,0 +1,1 @@
+"""Tournament formats, as pure functions from the results so far to the next duels."""

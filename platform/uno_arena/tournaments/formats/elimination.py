@@ -1,0 +1,147 @@
+"""Knock-out brackets, in which one lost duel or two end an entrant's tournament."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import ClassVar
+
+from uno_arena.tournaments.formats.duels import (
+    Format,
+    Pairing,
+    Placing,
+    Result,
+    Stage,
+    score_cards,
+)
+
+
+class Vacancy(Enum):
+    BYE = "bye"
+    UNDECIDED = "undecided"
+
+
+Slot = int | Vacancy
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """One box of a bracket."""
+
+    stage: Stage
+    round: int
+    table: int
+    first: Slot
+    second: Slot
+    winner: Slot
+    loser: Slot
+
+
+class _Bracket:
+    """Fills in a bracket round by round, as far as the results go."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self._results = {(r.pairing.stage, r.pairing.round, r.pairing.table): r for r in results}
+        self._rounds = dict.fromkeys(Stage, 0)
+        self.ties: list[Tie] = []
+
+    def play(self, stage: Stage, slots: Sequence[Slot]) -> tuple[list[Slot], list[Slot]]:
+        """Add a round in which neighbouring slots meet. Return its winners and its losers."""
+        round_ = self._rounds[stage]
+        self._rounds[stage] += 1
+        ties = []
+        for table, (first, second) in enumerate(zip(slots[::2], slots[1::2], strict=True)):
+            winner, loser = _settle(first, second, self._results.get((stage, round_, table)))
+            ties.append(Tie(stage, round_, table, first, second, winner, loser))
+        self.ties += ties
+        return [tie.winner for tie in ties], [tie.loser for tie in ties]
+
+
+def _settle(first: Slot, second: Slot, result: Result | None) -> tuple[Slot, Slot]:
+    if second is Vacancy.BYE:
+        return first, second
+    if first is Vacancy.BYE:
+        return second, first
+    if result is None or isinstance(first, Vacancy) or isinstance(second, Vacancy):
+        return Vacancy.UNDECIDED, Vacancy.UNDECIDED
+    first_wins = (result.first_games, -first) > (result.second_games, -second)
+    return (first, second) if first_wins else (second, first)
+
+
+def _draw(entrants: int) -> list[Slot]:
+    """The first round's slots: favourites meet as late as they can, and get the byes."""
+    seeds = [0]
+    while len(seeds) < entrants:
+        last = 2 * len(seeds) - 1
+        seeds = [slot for seed in seeds for slot in (seed, last - seed)]
+    return [seed if seed < entrants else Vacancy.BYE for seed in seeds]
+
+
+@dataclass(frozen=True)
+class SingleElimination(Format):
+    lives: ClassVar[int] = 1
+    tie_breaks = (
+        "The better seed wins a level duel. Entrants who go out in the same round share a place."
+    )
+
+    def bracket(self, results: Sequence[Result]) -> list[Tie]:
+        """Every tie, played or to come. Each follows the ties that feed it."""
+        bracket = _Bracket(results)
+        slots = _draw(self.entrants)
+        while len(slots) > 1:
+            slots, _ = bracket.play(Stage.MAIN, slots)
+        return bracket.ties
+
+    def next_pairings(self, results: Sequence[Result]) -> list[Pairing]:
+        return [
+            Pairing(tie.round, tie.table, tie.first, tie.second, tie.stage)
+            for tie in self.bracket(results)
+            if tie.winner is Vacancy.UNDECIDED
+            and isinstance(tie.first, int)
+            and isinstance(tie.second, int)
+        ]
+
+    def placings(self, results: Sequence[Result]) -> list[Placing]:
+        # How far each entrant got: the round of their last life, or past all rounds if still in.
+        stages = list(Stage)
+        reached = [(len(stages), 0)] * self.entrants
+        lives = [self.lives] * self.entrants
+        for tie in self.bracket(results):
+            if isinstance(tie.loser, int):
+                lives[tie.loser] -= 1
+                if not lives[tie.loser]:
+                    reached[tie.loser] = (stages.index(tie.stage), tie.round)
+        ordered = sorted(reached)
+        placings = [
+            Placing(1 + self.entrants - bisect_right(ordered, reached[card.seed]), card)
+            for card in score_cards(self.entrants, results)
+        ]
+        return sorted(placings, key=lambda placing: placing.place)
+
+
+@dataclass(frozen=True)
+class DoubleElimination(SingleElimination):
+    lives = 2
+    tie_breaks = (
+        f"{SingleElimination.tie_breaks} If the unbeaten finalist loses the final, "
+        "it is played once more."
+    )
+
+    def bracket(self, results: Sequence[Result]) -> list[Tie]:
+        if self.entrants < 2:
+            return []
+        bracket = _Bracket(results)
+        unbeaten, beaten = bracket.play(Stage.MAIN, _draw(self.entrants))
+        crossed = True
+        while len(unbeaten) > 1:
+            beaten, _ = bracket.play(Stage.LOSERS, beaten)
+            unbeaten, dropped = bracket.play(Stage.MAIN, unbeaten)
+            # Every other drop goes to the far side of the bracket, which puts off rematches.
+            pairs = zip(dropped[::-1] if crossed else dropped, beaten, strict=True)
+            beaten, _ = bracket.play(Stage.LOSERS, [slot for pair in pairs for slot in pair])
+            crossed = not crossed
+        finalists = unbeaten + beaten
+        winner, _ = bracket.play(Stage.FINAL, finalists)
+        if winner == beaten and winner != [Vacancy.UNDECIDED]:
+            bracket.play(Stage.FINAL, finalists)
+        return bracket.ties

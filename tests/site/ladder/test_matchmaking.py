@@ -1,0 +1,81 @@
+import random
+from collections import Counter
+
+from uno_arena.ladder.matchmaking import Contender, choose_opponents, waiting_line
+from uno_arena.ladder.skill import Skill
+
+BUDGET = 2000
+
+
+def placed(id_, mu, *, owner=None, games=600, costly=False):
+    return Contender(id_, owner, Skill(mu, 0.3), games, costly)
+
+
+def newcomer(id_, *, owner=None, games=0, costly=False):
+    return Contender(id_, owner, Skill(), games, costly)
+
+
+def line(field, served=None):
+    return [turn.contender.id for turn in waiting_line(field, BUDGET, served or {})]
+
+
+def opponents(field, count=1, met=()):
+    turns = waiting_line(field, BUDGET, {})
+    table = choose_opponents(turns[0], turns, field, Counter(met), count, random.Random(0))
+    return [contender.id for contender in table]
+
+
+def test_newcomers_come_first_then_house_bots_then_close_calls_then_costly_house_bots():
+    field = [
+        *(newcomer(1, costly=True), placed(2, 30, owner=1), placed(3, 30.1, owner=2, games=700)),
+        *(newcomer(4), newcomer(5, owner=3, games=500)),
+    ]
+    assert line(field) == [5, 4, 2, 3, 1]
+
+
+def test_the_owner_who_has_had_least_goes_first_however_many_bots_another_has():
+    field = [*(newcomer(id_, owner=1) for id_ in (1, 2, 3)), newcomer(4, owner=2, games=500)]
+    assert line(field, served={1: 9.0, 2: 5.0})[0] == 4
+
+
+def test_a_ladder_whose_neighbours_are_clearly_apart_is_settled():
+    assert line([placed(1, 20), placed(2, 25), placed(3, 30)]) == []
+
+
+def test_only_close_neighbours_play_on():
+    assert line([placed(1, 20), placed(2, 25), placed(3, 25.2)]) == [2, 3]
+
+
+def test_equal_bots_stop_when_their_budget_is_spent():
+    assert line([placed(1, 25, games=BUDGET), placed(2, 25, games=BUDGET)]) == []
+
+
+def test_a_costly_house_bot_is_placed_and_then_left_alone():
+    assert line([placed(1, 25, costly=True), placed(2, 25, games=BUDGET)]) == []
+
+
+def test_an_opponent_near_the_bots_level_is_preferred():
+    player = Contender(1, 1, Skill(30, 1), games=100)
+    assert opponents([player, placed(2, 15), placed(3, 29), placed(4, 45)]) == [3]
+
+
+def test_a_fresh_opponent_is_preferred_to_one_already_met():
+    assert opponents([newcomer(1, owner=1), placed(2, 25), placed(3, 27)], met=[2, 2]) == [3]
+
+
+def test_a_known_opponent_is_preferred_to_another_newcomer():
+    assert opponents([newcomer(1, owner=1), newcomer(2, owner=2), placed(3, 20)]) == [3]
+
+
+def test_no_two_bots_of_one_owner_share_a_table_but_house_bots_do():
+    field = [
+        *(newcomer(1, owner=1), placed(2, 25, owner=1)),
+        *(placed(3, 25, owner=2), placed(4, 25, owner=2), placed(5, 25), placed(6, 25)),
+    ]
+    assert set(opponents(field, count=9)) in ({3, 5, 6}, {4, 5, 6})
+
+
+def test_a_costly_opponent_is_a_last_resort():
+    field = [newcomer(1, owner=1), placed(2, 25, costly=True), placed(3, 5)]
+    assert opponents(field, count=2) == [3]
+    assert opponents(field[:2]) == [2]
