@@ -1,0 +1,1 @@
+"""People: accounts, API tokens, one-time links and rate limits."""

@@ -1,0 +1,70 @@
+"""Signing in, with a limit on guesses. The admin's form goes through it too."""
+
+import ipaddress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest
+
+from uno_arena.accounts.errors import RateLimitError
+from uno_arena.accounts.limits import spend
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import storable
+from uno_arena.accounts.users import find_user
+
+WINDOW = timedelta(minutes=15)
+ACCOUNTS_AT_AN_ADDRESS = 20
+"""A whole class may share an address, so it is allowed this many accounts' worth of slips."""
+
+
+def client_address(request: HttpRequest | None) -> str:
+    """Believes X-Forwarded-For only as far as the site's own proxies wrote it."""
+    if request is None:
+        return ""
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR")]
+    try:
+        address = ipaddress.ip_address(str(hops[-1 - settings.TRUSTED_PROXIES]).strip())
+    except (IndexError, ValueError):
+        return str(hops[-1])
+    if isinstance(address, ipaddress.IPv4Address):
+        return str(address)
+    # One IPv6 subscriber has a whole /64 to choose from.
+    return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+
+
+class LimitedBackend(ModelBackend):
+    """Ignores the case of names. Past the limit, even the right password is refused.
+
+    The limit is for a name at an address, so that a stranger can't lock an entrant out.
+    """
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        if username is None or password is None:
+            return None
+        address, allowed = client_address(request), settings.SIGNIN_ATTEMPTS
+        limits = {
+            f"{username.lower()} at {address}": allowed,
+            address: allowed * ACCOUNTS_AT_AN_ADDRESS,
+        }
+        try:
+            # Counted before the slow hash, or guesses sent together would all be tried.
+            with transaction.atomic():
+                spent = [spend("failed sign-ins", *limit, WINDOW) for limit in limits.items()]
+        except RateLimitError as error:
+            raise ValidationError(str(error), code="limited") from None
+        known = find_user(username)
+        user = super().authenticate(request, known.username if known else "", storable(password))
+        if user:
+            for attempt in spent:
+                attempt.delete()
+        return user

@@ -1,0 +1,94 @@
+"""Making and erasing accounts."""
+
+import re
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from uno_arena.accounts import links
+from uno_arena.accounts.errors import ConflictError, InvalidError
+from uno_arena.accounts.limits import spend
+from uno_arena.accounts.models import OneTimeLink, User
+from uno_arena.accounts.text import check_fields, storable
+
+HOUSE = "house"
+_DELETED = "deleted-"
+# ASCII alone, so that no name can pass for another and both databases fold case alike.
+_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,39}")
+
+
+def find_user(name: str) -> User | None:
+    """Whatever the case of its letters."""
+    return User.objects.alias(name=Lower("username")).filter(name=storable(name).lower()).first()
+
+
+def house_user() -> User:
+    """The owner of the house bots. No one can sign in as it."""
+    return User.objects.get_or_create(username=HOUSE, defaults={"is_active": False})[0]
+
+
+def create_user(
+    name: str, password: str | None = None, *, email: str = "", admin: bool = False
+) -> User:
+    """With no password, the account works by token until one is set through a link."""
+    return _save(_draft(name, password, email, admin=admin))
+
+
+def sign_up(name: str, password: str, *, email: str = "", address: str) -> User:
+    user = _draft(name, password, email, admin=False)
+    with transaction.atomic():
+        spend("sign-ups from this address", address, settings.SIGNUPS_PER_HOUR)
+        return _save(user)
+
+
+def create_first_admin(secret: str, name: str, password: str, email: str = "") -> User:
+    """A refused name or password leaves the link usable."""
+    user = _draft(name, password, email, admin=True)
+    with transaction.atomic():
+        links.use_link(secret, OneTimeLink.Purpose.ADMIN)
+        return _save(user)
+
+
+def anonymise(user: User) -> None:
+    """Keeps the row, which others' matches point to, and nothing that says who it was."""
+    user.tokens.all().delete()
+    user.links.all().delete()
+    user.username = f"{_DELETED}{user.pk}"
+    user.email = user.first_name = user.last_name = ""
+    user.is_active = user.is_staff = user.is_superuser = user.is_organiser = False
+    user.last_login = None
+    user.deleted_at = timezone.now()
+    user.set_unusable_password()
+    user.save()
+
+
+def _draft(name: str, password: str | None, email: str, *, admin: bool) -> User:
+    """Hashing is slow, so it is done here, before any transaction begins."""
+    if not _NAME.fullmatch(name):
+        raise InvalidError(
+            "A name has 1 to 40 characters: English letters, digits, and _ . @ + or - "
+            "after the first.",
+            field="username",
+        )
+    if name.lower() == HOUSE or name.lower().startswith(_DELETED):
+        raise InvalidError("The site keeps that name for itself. Choose another.", field="username")
+    user = User(username=name, email=storable(email), is_staff=admin, is_superuser=admin)
+    check_fields(user, "password")
+    if password is None:
+        user.set_unusable_password()
+    else:
+        links.set_password(user, password)
+    return user
+
+
+def _save(user: User) -> User:
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise ConflictError(
+            f'The name "{user.username}" is taken. Choose another.', field="username"
+        ) from None
+    return user

@@ -1,0 +1,1 @@
+"""Bots and their immutable versions, from upload to retirement."""

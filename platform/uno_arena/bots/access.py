@@ -1,0 +1,28 @@
+"""Who may look inside a version, and who may change its standing."""
+
+from uno_arena.accounts.errors import NotAllowedError
+from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.models import Version
+from uno_arena.leagues.access import check_may_enter, is_staff
+
+
+def may_inspect(viewer: Viewer, version: Version) -> bool:
+    """Source, verdicts, output and tracebacks are for the owner, the staff and the admins."""
+    if not isinstance(viewer, User):
+        return False
+    return version.bot.owner_id == viewer.pk or is_staff(viewer, version.league)
+
+
+def may_read_source(viewer: Viewer, version: Version) -> bool:
+    """The house bots are the manual's examples, open to all who can see their league."""
+    if version.bot.house:
+        return Version.objects.visible_to(viewer).filter(pk=version.pk).exists()
+    return may_inspect(viewer, version)
+
+
+def check_may_manage(actor: User, version: Version) -> None:
+    """An owner may until their deadline, and the staff until the standings are sealed."""
+    if not may_inspect(actor, version):
+        raise NotAllowedError("Only its owner or the league's staff can change this bot.")
+    if not is_staff(actor, version.league):
+        check_may_enter(actor, version.league)

@@ -1,0 +1,48 @@
+"""The house bots, which every league has. They are stored and sandboxed like any upload."""
+
+import hashlib
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.house import HOUSE_BOTS
+from sandbox.intake import house_bundle
+from uno_arena.accounts.users import house_user
+from uno_arena.bots.lifecycle import withdraw
+from uno_arena.bots.models import Version
+from uno_arena.bots.uploads import latest_version, store_version
+from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import lock_league
+
+
+@transaction.atomic
+def add_house_bots(league: League) -> None:
+    """Safe to repeat. A bot that a release has changed gets a new version, and a new rating.
+
+    One that the staff have retired stays retired, and a sealed league is left as it is.
+    """
+    if lock_league(league.pk).sealed_at:
+        return
+    for name, path in HOUSE_BOTS.items():
+        bot, _ = league.bots.get_or_create(owner=house_user(), name=name, house=True)
+        source = path.read_bytes()
+        sha256 = hashlib.sha256(source).hexdigest()
+        latest = latest_version(bot)
+        if latest and (latest.sha256 == sha256 or not bot.versions.active().exists()):
+            continue
+        withdraw(bot.versions.all(), "Replaced in a new release.")
+        version = Version(
+            league=league,
+            status=Version.Status.ACTIVE,
+            filename=path.name,
+            size=len(source),
+            sha256=sha256,
+            checked_at=timezone.now(),
+        )
+        store_version(bot, version, source, house_bundle(name).pack())
+
+
+def house_versions(league: League) -> dict[str, Version]:
+    """Each house bot's newest version by name, even if it has been retired from the ladder."""
+    versions = league.versions.filter(bot__house=True).select_related("bot").order_by("number")
+    return {version.bot.name: version for version in versions}

@@ -1,0 +1,157 @@
+"""A version's life: checking, then rejected or active, and from active to retired and back.
+
+A bot has at most one active version, and an owner at most `League.active_bots` active bots.
+"""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from uno_arena.accounts.errors import ConflictError
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import storable
+from uno_arena.bots import leases
+from uno_arena.bots.access import check_may_manage
+from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import lock_league
+
+FAILURES_TO_RETIRE = 3
+
+Status = Version.Status
+
+
+def unchecked() -> QuerySet[Version]:
+    return Version.objects.filter(status=Status.CHECKING)
+
+
+def claim_check(worker: str) -> Version | None:
+    """Oldest first, but an owner whose upload is being checked waits for the others."""
+    while waiting := list(leases.free(unchecked()).order_by("pk").values_list("pk", "bot__owner")):
+        served = set(unchecked().exclude(lease=None).values_list("bot__owner", flat=True))
+        pk, _ = min(waiting, key=lambda row: row[1] in served)
+        if version := leases.take(unchecked(), pk, worker):
+            return version
+    return None
+
+
+@transaction.atomic
+def record_verdict(
+    version: Version, *, ok: bool, message: str, warnings: Sequence[str] = (), output: str = ""
+) -> None:
+    """One that passes takes over from the bot's active version. One that fails changes nothing."""
+    league = lock_league(version.league_id)
+    leases.release(
+        version,
+        status=Status.RETIRED if ok else Status.REJECTED,
+        message=storable(message),
+        warnings=[storable(warning) for warning in warnings],
+        checked_at=timezone.now(),
+    )
+    Upload.objects.filter(version=version).update(check_output=storable(output))
+    if ok:
+        try:
+            _check_not_overtaken(version)
+            _activate(version, league)
+        except ConflictError as obstacle:
+            Version.objects.filter(pk=version.pk).update(retired_reason=str(obstacle))
+    version.refresh_from_db()
+
+
+def check_failed(version: Version) -> None:
+    """The host failed, not the bot. It is tried again, but not for ever."""
+    if not leases.is_last_attempt(version):
+        leases.release_after_failure(version)
+        return
+    leases.release_after_failure(
+        version,
+        status=Status.REJECTED,
+        checked_at=timezone.now(),
+        message=f"The site tried {leases.MAX_ATTEMPTS} times to check this upload, and its own "
+        "machines failed each time. Upload the same file to try again, and tell an admin.",
+    )
+
+
+@transaction.atomic
+def retire(actor: User, version: Version) -> None:
+    """It keeps its rating, and matches under way still count."""
+    _lock_for_change(actor, version)
+    if version.status != Status.ACTIVE:
+        raise ConflictError(f"Only an active version can be retired. This one is {version.status}.")
+    by = "its owner" if actor.pk == version.bot.owner_id else "the league's staff"
+    withdraw(Version.objects.filter(pk=version.pk), f"Retired by {by}.")
+    version.refresh_from_db()
+
+
+@transaction.atomic
+def restore(actor: User, version: Version) -> None:
+    """It takes over from the bot's active version, with the rating that it had."""
+    league = _lock_for_change(actor, version)
+    if version.status != Status.RETIRED:
+        raise ConflictError(
+            f"Only a retired version can be brought back. This one is {version.status}."
+        )
+    _activate(version, league)
+    version.refresh_from_db()
+
+
+def withdraw(versions: QuerySet[Version], reason: str) -> None:
+    """Retires those of them that are active."""
+    versions.filter(status=Status.ACTIVE).update(status=Status.RETIRED, retired_reason=reason)
+
+
+def note_outcome(version: Version, failure: str) -> None:
+    """Retires a version that has failed in several rated matches running."""
+    row = Version.objects.filter(pk=version.pk)
+    if not failure:
+        row.filter(failures_in_a_row__gt=0).update(failures_in_a_row=0)
+    elif not version.bot.house:
+        row.update(failures_in_a_row=F("failures_in_a_row") + 1)
+        withdraw(
+            row.filter(failures_in_a_row__gte=FAILURES_TO_RETIRE),
+            f"It failed in {FAILURES_TO_RETIRE} matches in a row, the last time with "
+            f'"{failure}". Its matches show the cause to its owner.',
+        )
+
+
+def check_room(owner_id: int, league: League, bot: Bot | None) -> None:
+    """Raises if this bot, or a new one, can't be active beside its owner's others."""
+    active = league.versions.filter(status=Status.ACTIVE, bot__owner=owner_id)
+    if bot and (bot.house or active.filter(bot=bot).exists()):
+        return
+    if active.filter(bot__disqualified_at=None).count() >= league.active_bots:
+        raise ConflictError(
+            f"This league's limit of active bots for each owner is {league.active_bots}. "
+            "Retire one first, or upload under the name of one that is active."
+        )
+
+
+def _check_not_overtaken(version: Version) -> None:
+    """Checks can finish out of order."""
+    newer = version.bot.versions.filter(number__gt=version.number, status=Status.ACTIVE)
+    if successor := newer.first():
+        raise ConflictError(f"Replaced by version {successor.number}.")
+
+
+def _activate(version: Version, league: League) -> None:
+    bot = Bot.objects.select_related("owner").get(pk=version.bot_id)
+    if bot.disqualified:
+        raise ConflictError("The bot has been disqualified.")
+    if bot.owner.deleted_at:
+        raise ConflictError("Its owner's account has been deleted.")
+    check_room(bot.owner_id, league, bot)
+    withdraw(bot.versions.all(), f"Replaced by version {version.number}.")
+    Version.objects.filter(pk=version.pk).update(
+        status=Status.ACTIVE, retired_reason="", failures_in_a_row=0
+    )
+
+
+def _lock_for_change(actor: User, version: Version) -> League:
+    league = lock_league(version.league_id)
+    version.refresh_from_db()
+    check_may_manage(actor, version)
+    if league.sealed_at:
+        raise ConflictError("The season is over, and its standings no longer change.")
+    return league

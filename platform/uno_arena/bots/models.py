@@ -1,0 +1,123 @@
+"""A bot is a name. What plays, and what is rated, is one of its immutable versions."""
+
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from sandbox.bundle import Bundle
+from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.leases import Leased
+from uno_arena.leagues.models import League
+
+
+class BotQuerySet(models.QuerySet["Bot"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        return self.filter(league__in=League.objects.visible_to(viewer))
+
+
+class Bot(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="bots", db_index=False)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="bots")
+    name = models.CharField(max_length=40)
+    house = models.BooleanField(default=False)
+    disqualified_at = models.DateTimeField(null=True, blank=True)
+    disqualified_reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = BotQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["league", "owner", "name"], name="one_bot_for_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def disqualified(self) -> bool:
+        return self.disqualified_at is not None
+
+
+class VersionQuerySet(models.QuerySet["Version"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """That a version exists, and its status. `bots.access` rules on what is inside it."""
+        return self.filter(league__in=League.objects.visible_to(viewer))
+
+    def active(self) -> Self:
+        """Those on the ladder."""
+        return self.filter(status=Version.Status.ACTIVE, bot__disqualified_at=None)
+
+
+class Version(Leased):
+    """Its lease is that of the upload check."""
+
+    class Status(models.TextChoices):
+        CHECKING = "checking"
+        ACTIVE = "active"
+        REJECTED = "rejected"
+        RETIRED = "retired"
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions", db_index=False)
+    league = models.ForeignKey(League, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=8, choices=Status, default=Status.CHECKING)
+    message = models.TextField(blank=True, help_text="Private: the check's verdict.")
+    warnings = models.JSONField(default=list, blank=True, help_text="Private: from the check.")
+    retired_reason = models.TextField(blank=True, help_text="Public.")
+    failures_in_a_row = models.PositiveSmallIntegerField(default=0)
+    filename = models.CharField(max_length=100)
+    size = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)
+    received_at = models.DateTimeField(default=timezone.now)
+    checked_at = models.DateTimeField(null=True, blank=True)
+
+    objects = VersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "number"], name="numbered_versions"),
+            models.UniqueConstraint(
+                fields=["bot"], condition=models.Q(status="active"), name="one_active_version"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["league", "status"], name="versions_by_status"),
+            models.Index(
+                fields=["status"], condition=models.Q(status="checking"), name="check_queue"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot.name} v{self.number}"
+
+
+class Upload(models.Model):
+    """A version's bytes. They are in the database so that workers share no disk with the site."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
+    data = models.BinaryField(help_text="As received.")
+    packed_bundle = models.BinaryField(help_text="As played. Empty if the intake refused it.")
+    check_output = models.TextField(blank=True, help_text="What it printed in its trial match.")
+
+    def __str__(self) -> str:
+        return f"Upload of version {self.pk}"
+
+    def bundle(self) -> Bundle | None:
+        return Bundle.unpack(bytes(self.packed_bundle)) if self.packed_bundle else None
+
+
+class FinalEntry(models.Model):
+    """An entrant's own choice. Without one, their newest active version is entered."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "final entries"
+        constraints = [models.UniqueConstraint(fields=["league", "owner"], name="one_final_entry")]
+
+    def __str__(self) -> str:
+        return str(self.version)

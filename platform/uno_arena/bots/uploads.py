@@ -1,0 +1,139 @@
+"""Taking in a bot. Its code is read and stored here, and never run."""
+
+import hashlib
+import io
+import re
+import unicodedata
+from datetime import datetime
+from typing import BinaryIO
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from sandbox.intake import IntakeError, TooLargeError, read_upload
+from sandbox.limits import MIB
+from uno_arena.accounts.errors import InvalidError, NotAllowedError, OversizeError
+from uno_arena.accounts.limits import spend
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import storable
+from uno_arena.bots.leases import MAX_ATTEMPTS
+from uno_arena.bots.lifecycle import check_room
+from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.leagues.access import check_may_enter
+from uno_arena.leagues.members import join
+from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import lock_league
+
+NAME_LENGTH = 40
+
+
+def upload(
+    user: User,
+    league: League,
+    name: str,
+    stream: BinaryIO,
+    filename: str,
+    *,
+    received_at: datetime | None = None,
+) -> tuple[Version, bool]:
+    """Returns the bot's next version and True, or its latest and False for that one's own bytes.
+
+    A file that is too large is refused. Any other that the intake can't use is kept as a rejected
+    version, so that its owner finds every verdict in one place.
+    """
+    received_at = received_at or timezone.now()
+    check_may_enter(user, league, received_at)
+    name = _checked_name(name)
+    limits = league.sandbox_limits
+    data = stream.read(limits.upload_mib * MIB + 1)
+    sha256 = hashlib.sha256(data).hexdigest()
+    if repeated := _repeated(_find_bot(user, league, name), sha256):
+        return repeated, False
+
+    _check_standing(user, league, _find_bot(user, league, name))
+    # Spent before the intake, which is the costly part whether or not it likes the file.
+    spend("uploads", user.pk, settings.UPLOADS_PER_HOUR)
+    version = Version(
+        league=league,
+        filename=_base_name(filename),
+        size=len(data),
+        sha256=sha256,
+        received_at=received_at,
+    )
+    try:
+        packed = read_upload(io.BytesIO(data), filename, limits).pack()
+    except TooLargeError as error:
+        raise OversizeError(storable(str(error)), field="file") from None
+    except IntakeError as error:
+        packed = b""
+        version.status = Version.Status.REJECTED
+        version.message = storable(str(error))
+        version.checked_at = timezone.now()
+
+    with transaction.atomic():
+        lock_league(league.pk)
+        bot = _find_bot(user, league, name) or league.bots.create(owner=user, name=name)
+        # A second click on the button may have overtaken the first.
+        if repeated := _repeated(bot, sha256):
+            return repeated, False
+        join(user, league)
+        # Received in time, it counts, even if the standings were sealed while it was being read.
+        League.objects.filter(pk=league.pk).exclude(sealed_at=None).update(sealed_at=None)
+        return store_version(bot, version, data, packed), True
+
+
+def store_version(bot: Bot, version: Version, data: bytes, packed_bundle: bytes) -> Version:
+    """Saves it under the bot's next number. The caller holds the league's lock."""
+    latest = latest_version(bot)
+    version.bot = bot
+    version.number = latest.number + 1 if latest else 1
+    version.save()
+    Upload.objects.create(version=version, data=data, packed_bundle=packed_bundle)
+    return version
+
+
+def latest_version(bot: Bot) -> Version | None:
+    return bot.versions.order_by("number").last()
+
+
+def _repeated(bot: Bot | None, sha256: str) -> Version | None:
+    latest = latest_version(bot) if bot else None
+    if latest is None or latest.sha256 != sha256:
+        return None
+    # If the site gave up on checking it, sending it again is how its owner asks for another try.
+    unjudged = Version.objects.filter(
+        pk=latest.pk, status=Version.Status.REJECTED, attempts__gte=MAX_ATTEMPTS
+    )
+    if latest.attempts and unjudged.update(
+        status=Version.Status.CHECKING, message="", checked_at=None, attempts=0, lease_until=None
+    ):
+        latest.refresh_from_db()
+    return latest
+
+
+def _check_standing(user: User, league: League, bot: Bot | None) -> None:
+    if bot and bot.disqualified:
+        raise NotAllowedError(f'"{bot.name}" has been disqualified, and takes no new versions.')
+    check_room(user.pk, league, bot)
+
+
+def _find_bot(user: User, league: League, name: str) -> Bot | None:
+    """Compared here, because the two databases fold the case of other alphabets differently."""
+    bots = league.bots.filter(owner=user)
+    return next((bot for bot in bots if bot.name.casefold() == name.casefold()), None)
+
+
+def _checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    if not 1 <= len(name) <= NAME_LENGTH or not name.isprintable():
+        raise InvalidError(
+            f"Give the bot a name of 1 to {NAME_LENGTH} printable characters.", field="name"
+        )
+    return name
+
+
+def _base_name(filename: str) -> str:
+    """Cut from the left, which keeps the extension."""
+    name = re.split(r"[/\\]", filename)[-1]
+    return "".join(filter(str.isprintable, name))[-100:] or "bot.py"

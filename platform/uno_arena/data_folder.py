@@ -1,0 +1,44 @@
+"""The folder that holds a site's SQLite database and its generated secret."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from uno_arena.environment import DATA, SettingError
+
+
+def make_folder(folder: Path) -> Path:
+    """Only its owner can enter a new one: it holds passwords, sources and unplayed seeds."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unusable(folder, error) from None
+    return folder
+
+
+def stored_secret(folder: Path) -> str:
+    """The same secret for every process, even if several start at once in a new folder."""
+    path = make_folder(folder) / "secret_key"
+    try:
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                os.fsync(draft.fileno())
+                with contextlib.suppress(FileExistsError):
+                    os.link(draft.name, path)
+        secret = path.read_text(errors="replace").strip()
+    except OSError as error:
+        raise _unusable(folder, error) from None
+    if not secret:
+        raise SettingError(f"{path} is empty. Delete it, and the site makes a new secret.")
+    return secret
+
+
+def _unusable(folder: Path, error: OSError) -> SettingError:
+    return SettingError(
+        f"The data folder {folder} can't be used: {error.strerror}. "
+        f"Name a writable folder with --data or {DATA.name}."
+    )

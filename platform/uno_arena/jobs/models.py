@@ -1,0 +1,60 @@
+"""The processes that work for a site, as the database knows them."""
+
+import secrets
+from datetime import timedelta
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+from django.utils import timezone
+
+
+def new_site_label() -> str:
+    return secrets.token_hex(6)
+
+
+class Installation(models.Model):
+    """A single row. Its label tells this site's containers and messages from another's."""
+
+    label = models.CharField(max_length=32, default=new_site_label)
+
+    def __str__(self) -> str:
+        return self.label
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls._default_manager.get_or_create(pk=1)[0]
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> Self:
+        return self.filter(seen_at__gte=Now() - timedelta(seconds=settings.LEASE_SECONDS))
+
+    def referees(self) -> Self:
+        return self.filter(role=Worker.Role.REFEREE)
+
+
+class Worker(models.Model):
+    """A process removes its row when it stops. One that dies just stops being seen."""
+
+    class Role(models.TextChoices):
+        REFEREE = "referee"
+        SCHEDULER = "scheduler"
+
+    name = models.CharField(max_length=100, unique=True)
+    role = models.CharField(max_length=10, choices=Role, default=Role.REFEREE)
+    revision = models.PositiveSmallIntegerField()
+    sandbox = models.CharField(max_length=20, blank=True)
+    fit = models.BooleanField(default=False, help_text="Its sandbox has passed the self-test.")
+    problem = models.TextField(blank=True, help_text="Why it takes no work, and the cure.")
+    checks = models.JSONField(
+        default=list, blank=True, help_text="The self-test: name, ok, detail and cure of each."
+    )
+    started_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""Leagues: their rules and deadlines, and who may see, enter and run them."""

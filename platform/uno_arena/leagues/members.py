@@ -1,0 +1,90 @@
+"""Joining a league, and what its staff can grant."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from uno_arena.accounts.errors import ConflictError, GoneError, InvalidError
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import storable
+from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.models import League, Membership, RosterEntry, new_invite_code
+from uno_arena.leagues.setup import lock_league
+
+
+class Invite(NamedTuple):
+    league: League
+    entry: RosterEntry | None
+    """None for the league's own link, which anyone may use."""
+
+
+def find_invite(code: str) -> Invite | None:
+    """A roster invite that has been used is no longer one."""
+    code = storable(code)
+    if league := League.objects.filter(invite_code=code).first():
+        return Invite(league, None)
+    entry = RosterEntry.objects.filter(invite_code=code, user=None).select_related("league").first()
+    return Invite(entry.league, entry) if entry else None
+
+
+@transaction.atomic
+def accept_invite(user: User, code: str) -> League:
+    """Accepting the same invite again changes nothing."""
+    if own := user.roster_entries.filter(invite_code=storable(code)).first():
+        return own.league
+    spent = GoneError("This invite has been used or withdrawn. Ask the organiser for a new one.")
+    invite = find_invite(code)
+    if invite is None:
+        raise spent
+    league = lock_league(invite.league.pk)
+    if invite.entry:
+        if league.roster.filter(user=user).exists():
+            raise ConflictError(
+                "You are on this league's roster already, so this invite must be someone else's."
+            )
+        if not league.roster.filter(pk=invite.entry.pk, user=None).update(user=user):
+            raise spent
+    join(user, league)
+    return league
+
+
+def join(user: User, league: League) -> Membership:
+    return league.memberships.get_or_create(user=user)[0]
+
+
+def renew_invite(actor: User, league: League) -> None:
+    """The old link stops working. Those who have used it stay."""
+    require_staff(actor, league)
+    league.invite_code = new_invite_code()
+    league.save(update_fields=["invite_code"])
+
+
+@transaction.atomic
+def set_role(actor: User, league: League, user: User, role: Membership.Role) -> None:
+    """Makes the user a member if need be."""
+    require_staff(actor, league)
+    lock_league(league.pk)
+    if not user.is_active:
+        raise InvalidError(f"{user.username} is not an active account.", field="user")
+    others = league.memberships.filter(role=Membership.Role.STAFF).exclude(user=user)
+    if role != Membership.Role.STAFF and not actor.is_admin and not others.exists():
+        raise ConflictError("That would leave the league with no staff. Add someone else first.")
+    league.memberships.update_or_create(user=user, defaults={"role": role})
+
+
+@transaction.atomic
+def extend_deadline(actor: User, league: League, user: User, until: datetime | None) -> None:
+    """None withdraws an extension. One into the future reopens standings that were sealed."""
+    require_staff(actor, league)
+    league = lock_league(league.pk)
+    if until and league.closes_at is None:
+        raise ConflictError("The league has no closing time to extend. Set one first.")
+    if until and league.closes_at and until <= league.closes_at:
+        raise InvalidError("An extension must end after the league closes.", field="deadline")
+    if not league.public and not league.memberships.filter(user=user).exists():
+        raise InvalidError(f"{user.username} hasn't joined this league.", field="user")
+    league.memberships.update_or_create(user=user, defaults={"deadline": until})
+    if until and until > timezone.now():
+        League.objects.filter(pk=league.pk).update(sealed_at=None)

@@ -1,0 +1,144 @@
+"""A league, its members and its roster."""
+
+import secrets
+from datetime import datetime
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from arena.options import make_rules
+from arena.rules import Rules
+from sandbox.limits import Limits
+from uno_arena.accounts.models import User, Viewer
+
+MAIN_SLUG = "main"
+
+
+def new_invite_code() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def classic_rules() -> dict[str, object]:
+    return dict(Rules().as_dict())
+
+
+def default_limits() -> dict[str, object]:
+    return dict(Limits().as_dict())
+
+
+class LeagueQuerySet(models.QuerySet["League"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """A private league exists only for its members and the admins."""
+        if not isinstance(viewer, User):
+            return self.filter(public=True)
+        if viewer.is_admin:
+            return self.all()
+        joined = Membership.objects.filter(user=viewer).values("league")
+        return self.filter(models.Q(public=True) | models.Q(pk__in=joined))
+
+    def run_by(self, viewer: Viewer) -> Self:
+        """Those where the viewer is staff. An admin runs them all."""
+        if not isinstance(viewer, User):
+            return self.none()
+        if viewer.is_admin:
+            return self.all()
+        staffed = Membership.objects.filter(user=viewer, role=Membership.Role.STAFF)
+        return self.filter(pk__in=staffed.values("league"))
+
+
+class League(models.Model):
+    slug = models.SlugField(max_length=40, unique=True)
+    name = models.CharField(max_length=80)
+    description = models.TextField(max_length=4000, blank=True)
+    rules = models.JSONField(default=classic_rules)
+    players = models.PositiveSmallIntegerField(default=2, help_text="Seats at the table.")
+    limits = models.JSONField(default=default_limits)
+    games_per_match = models.PositiveIntegerField(default=100)
+    active_bots = models.PositiveSmallIntegerField(
+        default=3, help_text="How many bots each owner may have on the ladder."
+    )
+    placing_games = models.PositiveIntegerField(
+        default=600, help_text="A version's rank is provisional until it has this many games."
+    )
+    game_budget = models.PositiveIntegerField(
+        default=2000, help_text="No match is scheduled for the sake of a version with this many."
+    )
+    public = models.BooleanField(default=True)
+    invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
+    opens_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    rules_fixed_at = models.DateTimeField(
+        null=True, blank=True, help_text="When an entrant first had a rated game."
+    )
+    sealed_at = models.DateTimeField(
+        null=True, blank=True, help_text="When the standings became the season's record."
+    )
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = LeagueQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def rule_set(self) -> Rules:
+        return make_rules(self.rules)
+
+    @property
+    def sandbox_limits(self) -> Limits:
+        return Limits.from_dict(self.limits)
+
+    @property
+    def bots_per_match(self) -> int:
+        """With partners, one version sits in both chairs of its side."""
+        return 2 if self.rules.get("partners") else self.players
+
+    def has_opened(self, at: datetime | None = None) -> bool:
+        return self.opens_at is None or self.opens_at <= (at or timezone.now())
+
+    def has_closed(self, at: datetime | None = None) -> bool:
+        """For entrants with no extension."""
+        return self.closes_at is not None and self.closes_at < (at or timezone.now())
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        ENTRANT = "entrant"
+        STAFF = "staff"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=8, choices=Role, default=Role.ENTRANT)
+    deadline = models.DateTimeField(
+        null=True, blank=True, help_text="This entrant's own, if later than the league's."
+    )
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "user"], name="join_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.league}"
+
+
+class RosterEntry(models.Model):
+    """Someone expected in a class. Their invite works until an account has used it."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="roster")
+    name = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)
+    student_id = models.CharField(max_length=100, blank=True)
+    invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
+    user = models.ForeignKey(
+        User, models.PROTECT, null=True, blank=True, related_name="roster_entries"
+    )
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name_plural = "roster entries"
+        constraints = [models.UniqueConstraint(fields=["league", "user"], name="one_roster_row")]
+
+    def __str__(self) -> str:
+        return self.name or self.email or self.student_id

@@ -1,0 +1,55 @@
+"""A class list, in which each person has an invite of their own."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+
+from uno_arena.accounts.errors import InvalidError
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import check_fields, storable
+from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.models import League, RosterEntry
+from uno_arena.leagues.setup import lock_league
+
+MAX_ROSTER = 5000
+
+
+class Person(NamedTuple):
+    name: str = ""
+    email: str = ""
+    student_id: str = ""
+
+
+@transaction.atomic
+def add_to_roster(actor: User, league: League, people: Iterable[Person]) -> list[RosterEntry]:
+    """Returns the new rows. Anyone listed already is passed over, and keeps their invite."""
+    require_staff(actor, league)
+    lock_league(league.pk)
+    rows = list(league.roster.all())
+    listed = {mark for row in rows for mark in _marks(row)}
+    added = []
+    for person in people:
+        row = RosterEntry(
+            league=league, **{key: storable(text.strip()) for key, text in person._asdict().items()}
+        )
+        check_fields(row, "league")
+        if (marks := _marks(row)) and listed.isdisjoint(marks):
+            listed |= marks
+            added.append(row)
+        if len(rows) + len(added) > MAX_ROSTER:
+            raise InvalidError(f"A roster holds at most {MAX_ROSTER:,} people. Split the league.")
+    return RosterEntry.objects.bulk_create(added)
+
+
+def remove_from_roster(actor: User, entry: RosterEntry) -> None:
+    """An unused invite stops working. Someone who has joined stays a member."""
+    require_staff(actor, entry.league)
+    entry.delete()
+
+
+def _marks(row: RosterEntry) -> set[tuple[str, str]]:
+    """Two people can share a name, so it tells them apart only when nothing else does."""
+    given = {"id": row.student_id, "email": row.email}
+    marks = {(kind, text.casefold()) for kind, text in given.items() if text}
+    return marks or ({("name", row.name.casefold())} if row.name else set())

@@ -1,0 +1,106 @@
+"""Creating a league and changing its terms. Pages go through `jobs.leagues`, which does more."""
+
+from datetime import datetime
+from typing import TypedDict, Unpack
+
+from django.db import IntegrityError, transaction
+
+from arena.rules import Rules, RulesError
+from sandbox.limits import Limits
+from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import check_fields, storable
+from uno_arena.leagues.access import may_create_league, require_staff
+from uno_arena.leagues.models import League, Membership
+
+RANGES = {
+    "games_per_match": (2, 10_000),
+    "active_bots": (1, 1000),
+    "placing_games": (1, 1_000_000),
+    "game_budget": (1, 1_000_000),
+}
+
+
+class Terms(TypedDict, total=False):
+    name: str
+    description: str
+    rules: Rules
+    players: int
+    limits: Limits
+    games_per_match: int
+    active_bots: int
+    placing_games: int
+    game_budget: int
+    public: bool
+    opens_at: datetime | None
+    closes_at: datetime | None
+
+
+def lock_league(pk: int) -> League:
+    """A fresh copy, which no one else can lock until this transaction ends.
+
+    Whatever changes a league's ladder takes this lock first, so no two such changes deadlock.
+    """
+    return League.objects.select_for_update(no_key=True).get(pk=pk)
+
+
+def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
+    """Its creator is its first member of staff."""
+    if not may_create_league(actor):
+        raise NotAllowedError("Only organisers can create a league. Ask an admin to make you one.")
+    league = League(slug=slug.lower(), created_by=actor)
+    _apply(league, terms)
+    try:
+        with transaction.atomic():
+            league.save()
+            league.memberships.create(user=actor, role=Membership.Role.STAFF)
+    except IntegrityError:
+        raise ConflictError(
+            f'The address "{league.slug}" is taken. Choose another.', field="slug"
+        ) from None
+    return league
+
+
+@transaction.atomic
+def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
+    """True if the game itself has changed, which is refused once an entrant has a rated game."""
+    require_staff(actor, league)
+    current = lock_league(league.pk)
+    rules, players, closes_at = current.rule_set, current.players, current.closes_at
+    _apply(current, terms)
+    new_game = (current.rule_set, current.players) != (rules, players)
+    if new_game and current.rules_fixed_at:
+        raise ConflictError(
+            "The rules and the table size are fixed, because an entrant has a rated game. "
+            "Create a new league to play by other rules.",
+            field="rules",
+        )
+    if current.closes_at != closes_at and not current.has_closed():
+        current.sealed_at = None
+    current.save()
+    league.refresh_from_db()
+    return new_game
+
+
+def _apply(league: League, terms: Terms) -> None:
+    for field, value in terms.items():
+        if field not in Terms.__annotations__:
+            raise TypeError(f"{field} is not one of a league's terms.")
+        if isinstance(value, Rules | Limits):
+            value = value.as_dict()
+        setattr(league, field, storable(value) if isinstance(value, str) else value)
+    for field, (low, high) in RANGES.items():
+        if not low <= getattr(league, field) <= high:
+            raise InvalidError(f"Give a number from {low:,} to {high:,}.", field=field)
+    try:
+        league.rule_set.check_players(league.players)
+    except RulesError as error:
+        raise InvalidError(str(error), field="players") from None
+    check_fields(league)
+    if league.game_budget < league.placing_games:
+        raise InvalidError(
+            f"The budget must cover the {league.placing_games:,} games that place a version.",
+            field="game_budget",
+        )
+    if league.opens_at and league.closes_at and league.closes_at <= league.opens_at:
+        raise InvalidError("The league must close after it opens.", field="closes_at")

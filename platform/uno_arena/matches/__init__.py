@@ -1,0 +1,1 @@
+"""Matches, from the queue to a stored result."""

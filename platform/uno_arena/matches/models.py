@@ -1,0 +1,201 @@
+"""A match's result lasts for ever. Its record and its notes are kept apart, and can expire."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from arena.options import make_rules
+from arena.rules import Rules
+from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.leases import Leased
+from uno_arena.bots.models import Version
+from uno_arena.leagues.models import League
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        public = Q(staff_only=False, league__in=League.objects.visible_to(viewer))
+        return self.filter(public | Q(league__in=League.objects.run_by(viewer)))
+
+    def pending(self) -> Self:
+        return self.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
+
+    def awaiting_rating(self) -> Self:
+        return self.filter(status=Match.Status.FINISHED, rated=True, rating_order=None)
+
+
+class Match(Leased):
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        VOID = "void"
+
+    class Kind(models.TextChoices):
+        LADDER = "ladder"
+        CHALLENGE = "challenge"
+        TOURNAMENT = "tournament"
+        GRADING = "grading"
+
+    class Priority(models.IntegerChoices):
+        """Lowest first. A worker drops a background match as soon as any other waits."""
+
+        PROMPT = 0
+        NORMAL = 1
+        BACKGROUND = 2
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="matches", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LADDER)
+    status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
+    rated = models.BooleanField(default=True)
+    staff_only = models.BooleanField(default=False, help_text="Its boards are a secret.")
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    sponsor = models.ForeignKey(
+        User,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="Whose share of the workers it uses.",
+    )
+
+    seed = models.CharField(max_length=200, help_text="A secret until the match has been played.")
+    commitment = models.CharField(max_length=64)
+    rules = models.JSONField()
+    revision = models.PositiveSmallIntegerField()
+    limits = models.JSONField()
+    games = models.PositiveIntegerField()
+
+    queued_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    progress = models.PositiveIntegerField(default=0, help_text="Games played so far.")
+    rounds = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    packed_ranks = models.BinaryField(default=b"", help_text="A byte for each game and bot.")
+    rating_order = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="Its place among the league's applied results."
+    )
+    void_reason = models.TextField(blank=True, help_text="Public.")
+    host_error = models.TextField(blank=True, help_text="For the operator: the latest failure.")
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        constraints = [
+            models.UniqueConstraint(fields=["league", "rating_order"], name="one_rating_order")
+        ]
+        indexes = [
+            models.Index(fields=["league", "id", "staff_only"], name="matches_by_league"),
+            models.Index(fields=["status", "league"], name="matches_by_status"),
+            models.Index(fields=["sponsor", "finished_at"], name="matches_by_sponsor"),
+            models.Index(fields=["finished_at"], name="matches_by_finish"),
+            models.Index(
+                fields=["league", "status", "rated", "rating_order"], name="matches_to_rate"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+    @property
+    def rule_set(self) -> Rules:
+        return make_rules(self.rules)
+
+    @property
+    def played(self) -> bool:
+        """True also of a match that was voided afterwards."""
+        return bool(self.packed_ranks)
+
+    @property
+    def public_seed(self) -> str | None:
+        return self.seed if self.played else None
+
+    def game_ranks(self) -> list[tuple[int, ...]]:
+        """For each game, by board and then leg, the rank of each `Seat.position`."""
+        packed = bytes(self.packed_ranks)
+        return list(zip(*[iter(packed)] * (len(packed) // self.games), strict=True))
+
+
+class Tallies(models.Model):
+    """How a version played."""
+
+    games = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+    points = models.PositiveBigIntegerField(default=0)
+    rounds = models.PositiveBigIntegerField(default=0)
+    faults = models.PositiveIntegerField(default=0)
+    forfeits = models.PositiveIntegerField(default=0)
+    bluffs = models.PositiveIntegerField(default=0)
+    bluffs_caught = models.PositiveIntegerField(default=0)
+    challenges = models.PositiveIntegerField(default=0)
+    challenges_won = models.PositiveIntegerField(default=0)
+    points_left = models.PositiveBigIntegerField(default=0)
+    decisions = models.PositiveBigIntegerField(default=0)
+    cpu_seconds = models.FloatField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+TALLIES = tuple(field.name for field in Tallies._meta.fields)
+
+
+class Seat(Tallies):
+    """One version's part in a match. Its chair changes from leg to leg; its position doesn't."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="seats", db_index=False)
+    rated = models.BooleanField(default=True, help_text="False for a copy in a spare seat.")
+    failure = models.CharField(max_length=12, blank=True, help_text="Public: timeout, crash…")
+    cause = models.TextField(blank=True, help_text="Private: it may hold a traceback.")
+
+    class Meta:
+        ordering = ["match_id", "position"]
+        constraints = [models.UniqueConstraint(fields=["match", "position"], name="one_position")]
+        indexes = [
+            models.Index(fields=["version", "match"], name="seats_by_version"),
+            models.Index(
+                fields=["version", "wins"], condition=Q(games__gt=0), name="seats_by_wins"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Position {self.position} in match {self.match_id}"
+
+
+class Career(Tallies):
+    """The sum of a version's rated seats, so that no page has to add up its matches."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
+
+    def __str__(self) -> str:
+        return f"Career of version {self.pk}"
+
+
+class StoredRecord(models.Model):
+    """The packed moves, from which every log and replay is derived."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="record")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Record of match {self.pk}"
+
+
+class StoredNotes(models.Model):
+    """What a bot printed and raised, as compressed JSON. A silent bot has no row."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="notes")
+    data = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "stored notes"
+
+    def __str__(self) -> str:
+        return f"Notes of seat {self.pk}"

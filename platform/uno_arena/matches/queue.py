@@ -1,0 +1,136 @@
+"""The queue of matches: joining it, whose turn is next, and coming back after a failure."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Min, Q, QuerySet, Sum
+from django.utils import timezone
+
+import arena.match
+from arena.rules import REVISION
+from uno_arena.accounts.errors import ConflictError
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import storable
+from uno_arena.bots import leases
+from uno_arena.bots.models import Version
+from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import lock_league
+from uno_arena.matches.models import Match, Seat
+
+SHARE_WINDOW = timedelta(minutes=10)
+"""How far back an owner's use of the workers counts against their next turn."""
+
+Status = Match.Status
+_UNSTARTED = {"status": Status.QUEUED, "started_at": None, "progress": 0}
+
+
+@transaction.atomic
+def queue_match(
+    league: League,
+    versions: Sequence[Version],
+    *,
+    kind: Match.Kind = Match.Kind.LADDER,
+    rated: bool = True,
+    spare: Collection[int] = (),
+    games: int | None = None,
+    seed: str | None = None,
+    priority: Match.Priority = Match.Priority.NORMAL,
+    sponsor: User | int | None = None,
+    staff_only: bool = False,
+) -> Match:
+    """The match keeps its own copy of the rules and limits. `spare` positions are not rated."""
+    names = tuple(str(version.pk) for version in versions)
+    plan = arena.match.Match(
+        seed or arena.match.new_seed(), league.rule_set, names, games or league.games_per_match
+    )
+    match = league.matches.create(
+        kind=kind,
+        rated=rated,
+        staff_only=staff_only,
+        priority=priority,
+        sponsor_id=sponsor.pk if isinstance(sponsor, User) else sponsor,
+        seed=plan.seed,
+        commitment=arena.match.commitment(plan.seed),
+        rules=plan.rules.as_dict(),
+        revision=REVISION,
+        limits=league.limits,
+        games=plan.games,
+    )
+    Seat.objects.bulk_create(
+        Seat(match=match, position=position, version=version, rated=rated and position not in spare)
+        for position, version in enumerate(versions)
+    )
+    return match
+
+
+def playable() -> QuerySet[Match]:
+    """Those that this process could start now. Another revision's are left to its own workers."""
+    return leases.free(Match.objects.filter(status=Status.QUEUED, revision=REVISION))
+
+
+def claim_match(worker: str) -> Match | None:
+    """The most urgent priority first, and within it the owner who has lately had least."""
+    while heads := list(playable().values_list("priority", "sponsor").annotate(Min("pk"))):
+        urgent = min(priority for priority, _, _ in heads)
+        oldest = {sponsor: pk for priority, sponsor, pk in heads if priority == urgent}
+        used = _seconds_used(oldest.keys()) if len(oldest) > 1 else Counter()
+        pk = oldest[min(oldest, key=lambda sponsor: (used[sponsor], oldest[sponsor]))]
+        started = {"status": Status.RUNNING, "started_at": timezone.now()}
+        if match := leases.take(playable(), pk, worker, **started):
+            return match
+    return None
+
+
+def place_in_queue(match: Match) -> int:
+    """From 1. An estimate, since an owner who has had less of the workers may go ahead."""
+    ahead = Q(priority__lt=match.priority) | Q(priority=match.priority, pk__lt=match.pk)
+    return Match.objects.filter(ahead, status=Status.QUEUED).count() + 1
+
+
+def hand_back(match: Match) -> None:
+    """Puts it back unplayed, in its old place, with nothing counted against it."""
+    leases.release(match, **_UNSTARTED)
+
+
+def match_failed(match: Match, host_error: str) -> None:
+    """The host failed, not a bot. Nothing of the attempt is kept, and it is tried again.
+
+    After the last attempt the match stays void until an admin retries it.
+    """
+    changes = {**_UNSTARTED, "host_error": storable(host_error, 2000)}
+    if leases.is_last_attempt(match):
+        changes["status"] = Status.VOID
+        changes["void_reason"] = f"The site's machines failed at it {leases.MAX_ATTEMPTS} times."
+    leases.release_after_failure(match, **changes)
+
+
+def retryable() -> QuerySet[Match]:
+    """Those that hosts gave up on. One that was cancelled, or whose seed is public, stays void."""
+    return Match.objects.filter(status=Status.VOID, attempts__gte=leases.MAX_ATTEMPTS)
+
+
+@transaction.atomic
+def retry_match(match: Match) -> None:
+    league = lock_league(match.league_id)
+    if match.rated and (league.sealed_at or match.rule_set != league.rule_set):
+        raise ConflictError("The league has ended or changed its rules since this match was made.")
+    fresh = {**_UNSTARTED, "attempts": 0, "lease_until": None, "void_reason": ""}
+    if not retryable().filter(pk=match.pk).update(**fresh, queued_at=timezone.now()):
+        raise ConflictError("Only a match that is void because its hosts failed can be retried.")
+    match.refresh_from_db()
+
+
+def _seconds_used(sponsors: Collection[int | None]) -> Counter[int | None]:
+    now = timezone.now()
+    theirs = Q(sponsor__in=[sponsor for sponsor in sponsors if sponsor])
+    if None in sponsors:
+        theirs |= Q(sponsor=None)
+    lately = Match.objects.filter(theirs, finished_at__gte=now - SHARE_WINDOW)
+    used = Counter(dict(lately.values_list("sponsor").annotate(Sum("seconds"))))
+    running = Match.objects.filter(status=Status.RUNNING).values_list("sponsor", "started_at")
+    for sponsor, started_at in running:
+        # At least a second, or workers that claim together would all serve the same owner.
+        used[sponsor] += max(1, (now - (started_at or now)).seconds)
+    return used

@@ -1,0 +1,70 @@
+"""Reading what a match left behind, and letting it go when it is old."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+from itertools import islice
+from typing import TypeVar
+
+from django.db.models import QuerySet
+
+from arena.record import Record
+from sandbox.report import Note
+from uno_arena.accounts.errors import ConflictError, GoneError
+from uno_arena.accounts.models import Viewer
+from uno_arena.bots.access import may_inspect
+from uno_arena.leagues.access import is_staff
+from uno_arena.matches.models import Match, Seat, StoredNotes, StoredRecord
+
+_KEPT_FOR_EVER = [Match.Kind.TOURNAMENT, Match.Kind.GRADING]
+_DELETED_AT_ONCE = 500
+
+Stored = TypeVar("Stored", StoredRecord, StoredNotes)
+
+
+def load_record(match: Match) -> Record:
+    if not match.played:
+        raise ConflictError(f"This match has no log, because it is {match.status}.")
+    stored = StoredRecord.objects.filter(match=match).first()
+    if stored is None:
+        raise GoneError("This match's games have expired. Its result is kept.")
+    return Record.unpack(bytes(stored.data))
+
+
+def may_read_notes(viewer: Viewer, seat: Seat) -> bool:
+    """A bot can print its cards, so while the boards are secret not even its owner may."""
+    if seat.match.staff_only:
+        return is_staff(viewer, seat.match.league)
+    return may_inspect(viewer, seat.version)
+
+
+def load_notes(viewer: Viewer, seat: Seat) -> list[Note]:
+    """Empty if there were none, if they have expired, or if they aren't for this viewer."""
+    stored = StoredNotes.objects.filter(seat=seat).first()
+    if stored is None or not may_read_notes(viewer, seat):
+        return []
+    return [Note(**fields) for fields in json.loads(zlib.decompress(stored.data))]
+
+
+def pack_notes(notes: Sequence[Note]) -> bytes:
+    return zlib.compress(json.dumps([asdict(note) for note in notes]).encode())
+
+
+def expire_records(before: datetime) -> int:
+    old = StoredRecord.objects.filter(match__finished_at__lt=before)
+    return _delete(old.exclude(match__kind__in=_KEPT_FOR_EVER))
+
+
+def expire_notes(before: datetime) -> int:
+    return _delete(StoredNotes.objects.filter(seat__match__finished_at__lt=before))
+
+
+def _delete(rows: QuerySet[Stored]) -> int:
+    """A few at a time, so that no writer waits long."""
+    deleted = 0
+    keys = iter(list(rows.values_list("pk", flat=True)))
+    while batch := list(islice(keys, _DELETED_AT_ONCE)):
+        deleted += rows.model.objects.filter(pk__in=batch).delete()[0]
+    return deleted

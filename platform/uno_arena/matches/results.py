@@ -1,0 +1,88 @@
+"""Storing a match's result, and taking one back."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from sandbox.report import Outcome
+from uno_arena.accounts.text import storable
+from uno_arena.bots import leases
+from uno_arena.bots.lifecycle import note_outcome
+from uno_arena.leagues.setup import lock_league
+from uno_arena.matches.models import TALLIES, Career, Match, Seat, StoredNotes, StoredRecord
+from uno_arena.matches.records import pack_notes
+
+_COUNTED_BY_REFEREE = set(TALLIES) - {"games", "decisions", "cpu_seconds"}
+
+
+def finish_match(match: Match, outcome: Outcome) -> None:
+    """Stores all of the result or, if the lease has been lost, raises and stores none."""
+    seats = list(match.seats.select_related("version__bot__owner"))
+    for seat, totals, report in zip(seats, outcome.record.totals(), outcome.reports, strict=True):
+        for tally in _COUNTED_BY_REFEREE:
+            setattr(seat, tally, getattr(totals, tally))
+        seat.games = match.games
+        seat.decisions, seat.cpu_seconds = report.decisions, report.cpu_seconds
+        seat.failure, seat.cause = report.failure or "", storable(report.cause)
+    # Packed first, because on SQLite the transaction keeps every other writer waiting.
+    record = StoredRecord(match=match, data=outcome.record.pack())
+    notes = [
+        StoredNotes(seat=seat, data=pack_notes(report.notes))
+        for seat, report in zip(seats, outcome.reports, strict=True)
+        if report.notes and not seat.version.bot.owner.deleted_at
+    ]
+    with transaction.atomic():
+        league = lock_league(match.league_id)
+        leases.release(
+            match,
+            status=Match.Status.FINISHED,
+            finished_at=timezone.now(),
+            progress=match.games,
+            rounds=sum(game.rounds for game in outcome.record.games),
+            seconds=outcome.seconds,
+            packed_ranks=bytes(rank for game in outcome.record.ranks() for rank in game),
+        )
+        record.save(force_insert=True)
+        StoredNotes.objects.bulk_create(notes)
+        for seat in seats:
+            seat.save(update_fields=[*TALLIES, "failure", "cause"])
+        rated = [seat for seat in seats if seat.rated]
+        _add_to_careers(rated, 1)
+        for seat in rated:
+            note_outcome(seat.version, seat.failure)
+        if league.rules_fixed_at is None and not all(seat.version.bot.house for seat in rated):
+            league.rules_fixed_at = timezone.now()
+            league.save(update_fields=["rules_fixed_at"])
+    match.refresh_from_db()
+
+
+@transaction.atomic
+def void_match(match: Match, reason: str) -> bool:
+    """Cancels it at any stage. True if the ratings hold its result, and so must be rebuilt.
+
+    A worker that is playing it loses its lease, and stops.
+    """
+    lock_league(match.league_id)
+    match.refresh_from_db()
+    applied = match.status == Match.Status.FINISHED and match.rating_order is not None
+    if match.status == Match.Status.FINISHED:
+        _add_to_careers(list(match.seats.filter(rated=True)), -1)
+    Match.objects.filter(pk=match.pk).update(
+        status=Match.Status.VOID,
+        void_reason=storable(reason),
+        lease=None,
+        lease_until=None,
+        attempts=0,
+    )
+    match.refresh_from_db()
+    return applied
+
+
+def _add_to_careers(seats: Sequence[Seat], sign: int) -> None:
+    for seat in seats:
+        tallies = {tally: sign * getattr(seat, tally) for tally in TALLIES}
+        sums = {tally: F(tally) + amount for tally, amount in tallies.items()}
+        if not Career.objects.filter(version=seat.version_id).update(**sums) and sign > 0:
+            Career.objects.create(version_id=seat.version_id, **tallies)
