@@ -1,0 +1,74 @@
+"""Calling UNO: false calls, and the race after a missed one."""
+
+from typing import Final
+
+from arena.engine.offers import make_offer
+from arena.engine.round import Offer, Phase, Round
+from arena.engine.scoring import side
+from arena.moves import CATCH, PASS, UNO, Move
+
+_OFFENDER: Final = make_offer("uno", [UNO, PASS])
+_OPPONENT: Final = make_offer("uno", [CATCH, PASS])
+
+
+def judge_call(round: Round, move: Move) -> None:
+    """Judges the call on a card just laid. Only then does the top card take effect."""
+    playbook = round.playbook
+    held = len(round.hands[round.player])
+    if held == 0:
+        playbook.faces[round.discards[-1]].as_last_card(round)
+        round.end(round.player)
+    elif held == 1 and not move.uno:
+        round.racers = draw_racers(round)
+        _ask_next_racer(round)
+    else:
+        if held > 1 and move.uno:
+            playbook.penalize(round, round.player, playbook.rules.false_uno_penalty, "false-uno")
+        _take_effect(round)
+
+
+def draw_racers(round: Round) -> tuple[int, ...]:
+    """The offender and the opponents, in the order in which they are asked."""
+    partners = side(round.playbook.rules, round.player)[1:]
+    order = round.chance.shuffled("race", range(round.players))
+    return tuple(seat for seat in order if seat not in partners)
+
+
+def _ask_next_racer(round: Round) -> None:
+    if round.racers:
+        seat, round.racers = round.racers[0], round.racers[1:]
+        round.ask(seat, RACE)
+    else:
+        _take_effect(round)
+
+
+def _offer_race(round: Round) -> Offer:
+    return _OFFENDER if round.seat == round.player else _OPPONENT
+
+
+def _settle_race(round: Round, move: Move) -> None:
+    """The first to act ends the race."""
+    if move is PASS:
+        _ask_next_racer(round)
+        return
+    if move is CATCH:
+        round.journal.append(f"catch {round.seat} {round.player};")
+        round.playbook.penalize(round, round.player, round.playbook.rules.uno_penalty, "uno")
+    else:
+        round.journal.append(f"uno {round.seat};")
+    _take_effect(round)
+
+
+def _waive_race(round: Round) -> None:
+    """The offender's own fault ends the race."""
+    if round.seat == round.player:
+        _take_effect(round)
+    else:
+        _ask_next_racer(round)
+
+
+def _take_effect(round: Round) -> None:
+    round.playbook.effects[round.discards[-1]](round)
+
+
+RACE: Final = Phase("uno", _offer_race, _settle_race, _waive_race)

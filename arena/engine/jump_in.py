@@ -1,0 +1,37 @@
+"""The `jump_in` option: the twin of a card just played may be played out of turn."""
+
+from typing import Final
+
+from arena.engine.offers import offer_plays
+from arena.engine.round import Offer, Phase, Round
+from arena.engine.turn import play
+from arena.moves import PASS, Move
+
+
+def invite_jumps(round: Round) -> None:
+    # Every seat is asked, if only to pass: a pause for the holder alone would give them away.
+    round.ask(round.after(round.player), JUMP)
+
+
+def _offer_twin(round: Round) -> Offer:
+    twin = frozenset(round.discards[-1:]).intersection(round.hands[round.seat])
+    return offer_plays(round, "jump", twin, PASS)
+
+
+def _settle(round: Round, move: Move) -> None:
+    if move.card:
+        round.journal.append(f"jump {round.seat} {move};")
+        play(round, move, move.card)
+    else:
+        _decline(round)
+
+
+def _decline(round: Round) -> None:
+    """The card's own player is asked last. If nobody jumps in, the card takes effect."""
+    if round.seat == round.player:
+        round.playbook.faces[round.discards[-1]].effect(round)
+    else:
+        round.ask(round.after(round.seat), JUMP)
+
+
+JUMP: Final = Phase("jump", _offer_twin, _settle, _decline, play_event="jump")

@@ -1,0 +1,246 @@
+"""The state of a round, and the things that any rule can do to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
+
+from arena.cards import Card, Color, in_order
+from arena.chance import Chance
+from arena.engine.scoring import score
+from arena.events import secret
+from arena.moves import PASS, Move
+
+if TYPE_CHECKING:
+    from arena.engine.playbook import Playbook
+
+MAX_TURNS: Final = 1000
+NOBODY: Final = -1
+
+Effect = Callable[["Round"], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The moves open to the seat that is asked, and the same as text for its sandbox."""
+
+    moves: tuple[Move, ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """A kind of question that the round can put to a seat."""
+
+    name: str
+    offer: Callable[["Round"], Offer]
+    settle: Callable[["Round", Move], None]
+    waive: Effect
+    """The passive choice, which the referee takes after a fault."""
+    follows_on: bool = False
+    """Whether it goes on with the same seat's move, so that others can't tell it was asked."""
+    play_event: str = "play"
+    """The first event when a card is laid in this phase."""
+
+
+_NO_OFFER: Final = Offer((), "")
+
+
+class Round:
+    """Play from one deal until a player goes out.
+
+    Until the round is `over`, it waits for `seat` to pick one of `offer.moves`.
+    """
+
+    __slots__ = (
+        "cards_left",
+        "cards_shed",
+        "chance",
+        "color",
+        "direction",
+        "discards",
+        "draw_pile",
+        "hands",
+        "idle_turns",
+        "journal",
+        "offer",
+        "over",
+        "pending",
+        "phase",
+        "playbook",
+        "played",
+        "player",
+        "players",
+        "points",
+        "previous_color",
+        "racers",
+        "scores",
+        "seat",
+        "tally",
+        "turns",
+        "winner",
+    )
+
+    def __init__(
+        self,
+        playbook: "Playbook",
+        chance: Chance,
+        hands: list[list[Card]],
+        draw_pile: list[Card],
+        scores: tuple[int, ...],
+        journal: list[str],
+    ) -> None:
+        self.playbook = playbook
+        self.players = playbook.players
+        self.chance = chance
+        self.journal = journal
+        # Feats that the journal mustn't show, such as a bluff, as (seat, feat).
+        self.tally: list[tuple[int, str]] = []
+
+        # A hand keeps its cards in the order they came. Both piles have their top card last.
+        self.hands = hands
+        self.draw_pile = draw_pile
+        self.discards: list[Card] = []
+        self.color: Color | None = None
+        self.previous_color: Color | None = None
+        self.direction = 1
+        self.pending = 0
+        self.turns = 0
+        self.idle_turns = 0
+
+        # The latest play, whose effect may still be to come.
+        self.player = NOBODY
+        self.played = PASS
+        self.cards_left = 0
+        self.cards_shed = 0
+        self.racers: tuple[int, ...] = ()
+
+        self.seat = NOBODY
+        self.phase = playbook.turn
+        self.offer = _NO_OFFER
+
+        self.over = False
+        self.winner: int | None = None
+        self.points = 0
+        self.scores = scores
+
+    def apply(self, move: Move) -> None:
+        """Makes a move on offer. A play may have its call added or left out."""
+        self.phase.settle(self, move)
+
+    def copy(self) -> "Round":
+        twin = Round.__new__(Round)
+        for name in self.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.chance = self.chance.copy()
+        twin.journal = self.journal.copy()
+        twin.tally = self.tally.copy()
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.draw_pile = self.draw_pile.copy()
+        twin.discards = self.discards.copy()
+        return twin
+
+    # Whose move it is
+
+    def after(self, seat: int) -> int:
+        return (seat + self.direction) % self.players
+
+    def others(self, seat: int) -> list[int]:
+        """Everyone but `seat`, in turn order."""
+        return [(seat + step * self.direction) % self.players for step in range(1, self.players)]
+
+    def ask(self, seat: int, phase: Phase) -> None:
+        self.seat = seat
+        self.phase = phase
+        self.offer = phase.offer(self)
+
+    def start_turn(self, seat: int) -> None:
+        if self.turns >= MAX_TURNS:
+            self.end(None)
+            return
+        self.turns += 1
+        self.seat = seat
+        self.phase = turn = self.playbook.turn
+        self.offer = turn.offer(self)
+
+    def next_turn(self) -> None:
+        """Play moves on from the player of the top card."""
+        self.start_turn((self.player + self.direction) % self.players)
+
+    def skip(self, seat: int) -> None:
+        self.journal.append(f"skip {seat};")
+        self.start_turn(self.after(seat))
+
+    def reverse(self) -> None:
+        self.direction = -self.direction
+        self.journal.append("reverse;")
+
+    # Moving cards
+
+    def lay(self, move: Move, card: Card) -> None:
+        """The seat that was asked puts `card` on the discards."""
+        self.player = seat = self.seat
+        hand = self.hands[seat]
+        hand.remove(card)
+        self.discards.append(card)
+        self.previous_color = self.color
+        self.color = card.color or move.color
+        self.played = move
+        self.cards_left = len(hand)
+        self.cards_shed = self.idle_turns = 0
+        self.journal.append(self.playbook.play_entries[seat][move])
+
+    def tuck(self, seat: int, card: Card) -> None:
+        """Puts `card` under the top discard, where it has no effect."""
+        self.hands[seat].remove(card)
+        self.discards.insert(-1, card)
+
+    @property
+    def can_draw(self) -> bool:
+        return bool(self.draw_pile) or len(self.discards) > 1
+
+    def take(self, count: int) -> list[Card]:
+        """Up to `count` cards from the draw pile, which is made again if it runs out."""
+        pile = self.draw_pile
+        if count > len(pile) and len(self.discards) > 1:
+            pile[:0] = reversed(self.chance.shuffled("reshuffle", self.discards[:-1]))
+            del self.discards[:-1]
+            self.journal.append("reshuffle;")
+        cards = pile[: -count - 1 : -1]
+        del pile[len(pile) - len(cards) :]
+        return cards
+
+    def give(self, seat: int, cards: list[Card], reason: str) -> None:
+        self.hands[seat] += cards
+        self.journal.append(f"draw {seat} {len(cards)} {secret(seat, cards)} {reason};")
+
+    def draw(self, seat: int, count: int, reason: str) -> None:
+        self.give(seat, self.take(count), reason)
+
+    def threaten(self, cards: int) -> None:
+        self.pending += cards
+        self.journal.append(f"threat {self.pending};")
+
+    def draw_pending(self, seat: int, reason: str, extra: int = 0) -> None:
+        self.draw(seat, self.pending + extra, reason)
+        self.threaten(-self.pending)
+
+    def hand_over(self, givers: dict[int, int]) -> None:
+        """Each seat in `givers` gets the hand of the seat that it maps to."""
+        for seat, hand in [(seat, self.hands[giver]) for seat, giver in givers.items()]:
+            self.hands[seat] = hand
+            self.journal.append(f"receive {seat} {len(hand)} {secret(seat, in_order(hand))};")
+
+    # The end
+
+    def end(self, winner: int | None) -> None:
+        """Ends the round. It is scored only if someone went out."""
+        self.over = True
+        self.winner = winner
+        self.seat = NOBODY
+        self.phase = self.playbook.turn
+        self.offer = _NO_OFFER
+        if winner is not None:
+            self.points, self.scores = score(self.playbook.rules, self.hands, winner, self.scores)
+        hands = "/".join([",".join(in_order(hand)) for hand in self.hands])
+        scores = ",".join(map(str, self.scores))
+        self.journal.append(f"end {winner} {self.points} {hands} {scores};")

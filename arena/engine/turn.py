@@ -1,0 +1,105 @@
+"""A turn: play a card, or draw one and perhaps play that."""
+
+from typing import Final
+
+from arena.cards import Card
+from arena.engine.calling import judge_call
+from arena.engine.offers import make_offer, offer_plays
+from arena.engine.round import Effect, Offer, Phase, Round
+from arena.moves import DRAW, PASS, Move
+
+_MUST_DRAW: Final = make_offer("turn", [DRAW])
+
+
+def offer_turn(round: Round) -> Offer:
+    playbook = round.playbook
+    cards = playbook.matching[round.color][round.discards[-1]].intersection(round.hands[round.seat])
+    if not cards:
+        return _MUST_DRAW
+    return offer_plays(round, "turn", cards, DRAW, playbook.rules.force_play)
+
+
+def play(round: Round, move: Move, card: Card) -> None:
+    round.lay(move, card)
+    if round.cards_left > 1 and not move.uno:
+        round.playbook.effects[card](round)
+    else:
+        judge_call(round, move)
+
+
+def play_or(otherwise: Effect, round: Round, move: Move) -> None:
+    """Settles a phase in which the seat either plays or declines."""
+    if move.card:
+        play(round, move, move.card)
+    else:
+        otherwise(round)
+
+
+def _settle_turn(round: Round, move: Move) -> None:
+    if move.card:
+        play(round, move, move.card)
+    else:
+        round.playbook.draw_in_turn(round)
+
+
+def draw_one(round: Round) -> None:
+    _consider_drawn(round, round.take(1))
+
+
+def draw_until_playable(round: Round) -> None:
+    cards: list[Card] = []
+    while round.can_draw and not (cards and _can_play(round, cards[-1])):
+        cards += round.take(1)
+    _consider_drawn(round, cards)
+
+
+def _consider_drawn(round: Round, cards: list[Card]) -> None:
+    round.give(round.seat, cards, "turn")
+    if cards and _can_play(round, cards[-1]):
+        round.ask(round.seat, DRAWN)
+    else:
+        pass_turn(round, bool(cards))
+
+
+def _can_play(round: Round, card: Card) -> bool:
+    playbook = round.playbook
+    if card not in playbook.matching[round.color][round.discards[-1]]:
+        return False
+    # With no challenges, a +4 that would be a bluff can't be played.
+    return playbook.rules.challenge or len(_offer_card(round, card, forced=False).moves) > 1
+
+
+def _offer_card(round: Round, card: Card, forced: bool) -> Offer:
+    return offer_plays(round, "drawn", frozenset((card,)), PASS, forced)
+
+
+def _offer_drawn(round: Round) -> Offer:
+    return _offer_card(round, round.hands[round.seat][-1], round.playbook.rules.force_play)
+
+
+def pass_turn(round: Round, had_a_card: bool = True) -> None:
+    round.journal.append(f"pass {round.seat};")
+    end_turn(round, had_a_card)
+
+
+def end_turn(round: Round, had_a_card: bool) -> None:
+    """Ends a turn with no play. If nobody can play or draw, the round ends too."""
+    round.idle_turns = 0 if had_a_card else round.idle_turns + 1
+    if round.idle_turns >= round.players:
+        round.end(None)
+    else:
+        round.start_turn((round.seat + round.direction) % round.players)
+
+
+def _waive_turn(round: Round) -> None:
+    end_turn(round, round.can_draw)
+
+
+TURN: Final = Phase("turn", offer_turn, _settle_turn, _waive_turn)
+DRAWN: Final = Phase(
+    "drawn",
+    _offer_drawn,
+    lambda round, move: play_or(pass_turn, round, move),
+    pass_turn,
+    follows_on=True,
+)

@@ -1,0 +1,128 @@
+"""The one way from what people type, in a form, a flag or a TOML file, to a rule set."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Final
+
+from arena.editions import PRESETS
+from arena.rules import OPTIONS, PRESET, Option, Rules, RulesError
+from arena.text import decode_text
+
+__all__ = ["OPTIONS", "PRESETS", "load_rules", "make_rules"]
+
+_MAX_FILE_KIB: Final = 64
+_SWITCHES: Final = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
+_OTHER_NAMES: Final = {"extreme": "attack"}
+_WHOLE_NUMBER: Final = re.compile(r"[+-]?([0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5})")
+# TOML wants its words quoted and its booleans in lower case. People's files often have neither.
+_BARE_WORD: Final = re.compile(r"(?m)^([^=#\n]+=[ \t]*)([A-Za-z][\w-]*)(?=[ \t]*(?:#|$))")
+_TYPOGRAPHY: Final = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+
+
+def make_rules(settings: Mapping[str, object]) -> Rules:
+    """The rules for a preset and options, given as values or as text in any letter case.
+
+    Raises RulesError, which names the option and what it may be.
+    """
+    values = _read_settings(settings.items())
+    preset = PRESETS[values.get("preset", "classic")]
+    return Rules(**{**preset.settings, **values})
+
+
+def load_rules(source: str | None, assignments: Sequence[str] = ()) -> Rules:
+    """The rules for a preset's name or a TOML file's path, and any KEY=VALUE on top."""
+    settings = {} if source is None else _read_source(source)
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise RulesError(f"{assignment!r:.60} should be KEY=VALUE, as in stacking=true.")
+        settings |= _read_settings([(key, value)])
+    return make_rules(settings)
+
+
+def _read_source(source: str) -> dict[str, Any]:
+    name = _fold(source)
+    looks_like_a_name = re.fullmatch(r"\w{0,40}", name) and not Path(source).is_file()
+    if name in PRESETS or looks_like_a_name:
+        return _read_settings([("preset", source)])
+    try:
+        return _read_settings(_read_toml(Path(source)).items())
+    except RulesError as error:
+        raise RulesError(f"{source}: {error}", error.option) from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_KIB * 1024 + 1)
+    except OSError as error:
+        raise RulesError(f"The rules file can't be read: {error.strerror}.") from None
+    if len(data) > _MAX_FILE_KIB * 1024:
+        raise RulesError(f"A rules file can be at most {_MAX_FILE_KIB} KiB.")
+    text = _BARE_WORD.sub(r'\1"\2"', decode_text(data).translate(_TYPOGRAPHY).rstrip("\x1a"))
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise RulesError(f"This is not TOML: {error}. Write lines like stacking = true.") from None
+    # The options may stand under a [rules] heading.
+    match list(table.items()):
+        case [(heading, dict() as options)] if _fold(heading) == "rules":
+            return options
+    return table
+
+
+def _read_settings(settings: Iterable[tuple[str, object]]) -> dict[str, Any]:
+    known = {"preset": PRESET, **OPTIONS}
+    values: dict[str, Any] = {}
+    for key, given in settings:
+        option = known.get(_fold(key))
+        if option is None:
+            hint = _suggest(_fold(key), known) or f" The options are {', '.join(known)}."
+            raise RulesError(f"There is no option {key!r:.40}.{hint}")
+        if option.name in values:
+            raise RulesError(f"{option.name} is set twice.", option.name)
+        values[option.name] = _read_value(option, given)
+    return values
+
+
+def _read_value(option: Option, given: object) -> object:
+    value = given
+    if isinstance(given, str):
+        value = _read_text(option, given.strip().strip("\"'").lower())
+    elif isinstance(given, float) and given.is_integer():
+        value = int(given)
+    elif option.kind is bool and given in (0, 1):
+        value = bool(given)
+    try:
+        option.check(value)
+    except RulesError as error:
+        hint = _suggest(str(value), option.choices)
+        raise RulesError(f"{error}{hint}", option.name) from None
+    return value
+
+
+def _read_text(option: Option, text: str) -> object:
+    if option.default is None and text in ("", "none"):
+        return None
+    if option.kind is bool:
+        return _SWITCHES.get(text, text)
+    if option.kind is int:
+        return int(text.replace(",", "")) if _WHOLE_NUMBER.fullmatch(text) else text
+    return _OTHER_NAMES.get(text, text)
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def _suggest(word: str, known: Iterable[str]) -> str:
+    import difflib
+
+    close = difflib.get_close_matches(word[:40], list(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""

@@ -1,0 +1,68 @@
+"""What the referee and a sandbox say to each other.
+
+A leg opens with a briefing. Each batch then has three lines for each decision: the game's label,
+its journal since this seat was last asked, and the offer. The answer is one byte for each
+decision: a choice. The same bytes are the stored record of a game.
+"""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Final
+
+from arena.rules import Rules
+
+
+class Failure(StrEnum):
+    """How a bot can fail. It then forfeits the leg's unfinished games."""
+
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    LOAD_ERROR = "load-error"
+    CRASH = "crash"
+    PROTOCOL = "protocol"
+
+
+# A choice below OTHER_CALL is the place of a move in the offer. Add OTHER_CALL to a play's place
+# to leave out a call that is due, or to make one that isn't.
+OTHER_CALL: Final = 120
+ILLEGAL_MOVE: Final = 240
+EXCEPTION: Final = 241
+FAULTS: Final = {ILLEGAL_MOVE: "illegal-move", EXCEPTION: "exception"}
+# Only the referee may write these.
+FORFEITS: Final = {
+    248: Failure.TIMEOUT,
+    249: Failure.MEMORY,
+    250: Failure.LOAD_ERROR,
+    251: Failure.CRASH,
+    252: Failure.PROTOCOL,
+}
+FORFEIT_FOR: Final = {failure: choice for choice, failure in FORFEITS.items()}
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """All that a sandbox is told before play."""
+
+    rules: Rules
+    players: int
+    seat: int
+    rng_key: str
+
+    def encode(self) -> bytes:
+        return json.dumps([self.rules.as_dict(), self.players, self.seat, self.rng_key]).encode()
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Briefing":
+        rules, players, seat, rng_key = json.loads(data)
+        return cls(Rules(**rules), players, seat, rng_key)
+
+
+def game_label(place: int, board: int) -> str:
+    """Names a game in a batch. A new board at a place tells the bot that the last one is over."""
+    return f"{place} {board}"
+
+
+def read_label(label: str) -> tuple[int, int]:
+    place, board = label.split(" ")
+    return int(place), int(board)

@@ -1,0 +1,116 @@
+"""A recorded game laid out for a viewer, which then needs no rules of its own."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from arena.cards import Card, Color, in_order
+from arena.events import LOGGED, redact
+from arena.log import decisions, describe
+from arena.protocol import game_label
+from arena.record import Record
+from arena.table import Table
+
+
+@dataclass(frozen=True)
+class Position:
+    """The table just after one event."""
+
+    round: int
+    dealer: int
+    event: dict[str, Any]
+    """As in the log. `cards` is None where the watching seat could not see them."""
+    hands: tuple[tuple[Card, ...] | None, ...]
+    """Sorted, by seat. None where hidden."""
+    counts: tuple[int, ...]
+    top: Card
+    color: Color | None
+    direction: int
+    draw_pile: int
+    discards: int
+    pending: int
+    scores: tuple[int, ...]
+    decisions: tuple[tuple[int, int], ...]
+    """(seat, that seat's decision in this game) for each choice made since the event before.
+
+    These show who had a choice, so a view from one seat has only that seat's.
+    """
+
+
+@dataclass(frozen=True)
+class Replay:
+    log: dict[str, Any]
+    """The game's line in the log, with nothing hidden."""
+    positions: tuple[Position, ...]
+
+
+def replay(record: Record, index: int, seat: int | None = None) -> Replay:
+    """One position for each event of a game, as `seat` saw it or with all hands open."""
+    decided: dict[int, list[tuple[int, int]]] = {}
+    made: Counter[int] = Counter()
+    for game in decisions(record, index):
+        mover = game.round.seat
+        if not game.over and seat in (None, mover):
+            decided.setdefault(len(game.journal), []).append((mover, made[mover]))
+            made[mover] += 1
+
+    table = Table(record.match.players, len(record.match.rules.deck))
+    positions: list[Position] = []
+    since: list[tuple[int, int]] = []
+    journal = game.journal if seat is None else [redact(entry, seat) for entry in game.journal]
+    for start, end in _stretches(journal):
+        table.read("".join(journal[start:end]))
+        # A choice with no event of its own, such as a pass in a race, goes with the next one.
+        event_at = next(at for at in range(start, end) if _is_event(journal[at]))
+        since += [each for at in range(start, event_at + 1) for each in decided.get(at, ())]
+        positions.append(_position(table, seat, tuple(since)))
+        since = [each for at in range(event_at + 1, end) for each in decided.get(at, ())]
+    return Replay(describe(record.match, game), tuple(positions))
+
+
+def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:
+    """What `seat` was asked in a game, as one batch for each decision, to ask a bot again."""
+    sent = 0
+    for game in decisions(record, index):
+        if game.round.seat == seat:
+            news, sent = "".join(game.journal[sent:]), len(game.journal)
+            lines = (game_label(0, game.board), news, game.round.offer.text)
+            yield redact("\n".join(lines), seat).encode()
+
+
+def _is_event(entry: str) -> bool:
+    return entry.rstrip(";").partition(" ")[0] in LOGGED
+
+
+def _stretches(journal: list[str]) -> Iterator[tuple[int, int]]:
+    """Cuts the journal so that each event has the bookkeeping that goes with it."""
+    cuts = [
+        at
+        for at, entry in enumerate(journal)
+        if entry.startswith("round ") or (_is_event(entry) and not entry.startswith("flip "))
+    ]
+    return zip(cuts, [*cuts[1:], len(journal)], strict=True)
+
+
+def _position(table: Table, seat: int | None, decided: tuple[tuple[int, int], ...]) -> Position:
+    event = table.events[-1]
+    all_open = seat is None or event.type == "end"
+    return Position(
+        round=table.round,
+        dealer=table.dealer,
+        event=event.as_dict(),
+        hands=tuple(
+            tuple(in_order(cards)) if (all_open or holder == seat) and len(cards) == count else None
+            for holder, (cards, count) in enumerate(zip(table.known, table.counts, strict=True))
+        ),
+        counts=tuple(table.counts),
+        top=table.discards[-1],
+        color=table.color,
+        direction=table.direction,
+        draw_pile=table.draw_pile,
+        discards=len(table.discards),
+        pending=table.pending,
+        scores=table.scores,
+        decisions=decided,
+    )

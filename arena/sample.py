@@ -1,0 +1,176 @@
+"""A guess at the hidden cards that a bot can play on, built only from what its seat knows."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+
+from arena.cards import Card, in_order, parse_cards
+from arena.chance import Chance
+from arena.engine.calling import draw_racers
+from arena.engine.playbook import playbook_for
+from arena.engine.round import Round
+from arena.events import Event, redact
+from arena.moves import Move, with_call
+from arena.table import Table
+from arena.view import IllegalMoveError, View, read_answer
+
+
+class ImpossibleHandError(ValueError):
+    """The supposed cards go against what the seat knows."""
+
+
+class Sample:
+    """A playable copy of a round, from `view.sample()`. Its moves are the real engine's.
+
+    Unlike the referee, it also stops at a seat that has only one move.
+    """
+
+    __slots__ = ("_dealt", "_origin", "_round", "_table", "_views")
+
+    def __init__(self, view: View, hands: Mapping[int, str | Iterable[str]]) -> None:
+        if not view.moves:
+            raise ValueError("Only the seat that is to move can take a sample.")
+        self._origin = view
+        self._table = view._table.copy()
+        self._round = resume(view, hands)
+        self._dealt = tuple(map(tuple, self._round.hands))
+        self._views: dict[int, tuple[View, int]] = {}
+
+    @property
+    def seat(self) -> int:
+        """The seat to move, or -1 when the round is over."""
+        return self._round.seat
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return self._round.offer.moves
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        """Every seat's cards, sorted."""
+        return tuple([tuple(in_order(hand)) for hand in self._round.hands])
+
+    @property
+    def over(self) -> bool:
+        return self._round.over
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that went out, if any has."""
+        return self._round.winner
+
+    @property
+    def points(self) -> int:
+        """What the round was worth, once it is over."""
+        return self._round.points
+
+    def apply(self, move: Move | Card | str) -> None:
+        """Makes a move for `seat`. It takes what `play` may return, or raises ValueError."""
+        round = self._round
+        moves = round.offer.moves
+        for offered in moves:
+            if offered is move:
+                round.phase.settle(round, offered)
+                return
+        if round.over:
+            raise IllegalMoveError("The round is over.")
+        place, other_call = read_answer(move, moves)
+        chosen = moves[place]
+        round.apply(with_call(chosen, not chosen.uno) if other_call else chosen)
+
+    def copy(self) -> "Sample":
+        """The same position, with the same cards still to come."""
+        twin = copy(self)
+        twin._round = self._round.copy()
+        twin._views = {}
+        return twin
+
+    def view(self, seat: int) -> View:
+        """What `seat` would know here, valid until the next `apply`. Only `self.seat` has moves."""
+        round = self._round
+        view, read = self._views.get(seat) or (self._first_view(seat), 0)
+        view._news.append(redact("".join(round.journal[read:]), seat))
+        self._views[seat] = (view, len(round.journal))
+        to_move = seat == round.seat
+        view.phase = round.phase.name if to_move else "turn"
+        view.moves = round.offer.moves if to_move else ()
+        return view
+
+    def _first_view(self, seat: int) -> View:
+        origin, table = self._origin, self._table.copy()
+        if seat not in range(table.players):
+            raise ValueError(f"There is no seat {seat!r} at a table of {table.players}.")
+        if seat != origin.seat:
+            # That seat never saw what the sampling seat was shown.
+            table.known = [[] for _ in table.known]
+            table.events = [_as_others_saw(event) for event in table.events]
+            table.history = tuple(tuple(map(_as_others_saw, events)) for events in table.history)
+        table.known[seat] = list(self._dealt[seat])
+        view = View(origin.rules, seat, origin.game, table, "", origin._time_left)
+        view.rng = origin.rng
+        return view
+
+
+def resume(view: View, supposed: Mapping[int, str | Iterable[str]]) -> Round:
+    """The round that `view` looks at, with the cards that it can't place dealt at random."""
+    table = view._table
+    hands, draw_pile = _deal_unseen(view, supposed)
+    playbook = playbook_for(view.rules, view.players)
+    chance = Chance(str(view.rng.getrandbits(128)), "sample")
+    round = Round(playbook, chance, hands, draw_pile, table.scores, [])
+    round.discards = table.discards.copy()
+    round.color, round.previous_color = table.color, table.previous_color
+    round.direction, round.pending = table.direction, table.pending
+    round.player, round.played = table.player, Move(table.played)
+    round.cards_left, round.cards_shed = len(hands[table.player]), table.cards_shed
+    if view.phase == "uno":
+        # Passes in a race aren't shown, so the others are all taken to be still in it.
+        round.racers = tuple(seat for seat in draw_racers(round) if seat != view.seat)
+    round.ask(view.seat, playbook.phases[view.phase])
+    return round
+
+
+def _deal_unseen(
+    view: View, supposed: Mapping[int, str | Iterable[str]]
+) -> tuple[list[list[Card]], list[Card]]:
+    table = view._table
+    hands = _place_cards(table, supposed)
+    left = Counter(view.rules.deck)
+    for cards in (*hands, table.discards):
+        for card in cards:
+            left[card] -= 1
+    if extra := [card for card, count in left.items() if count < 0]:
+        raise ImpossibleHandError(f"Every {extra[0]} in the deck is already somewhere else.")
+
+    luck = view.rng.random
+    # After a reshuffle, the draw pile can hold only cards that were among the discards.
+    recycled = left & Counter(table.reshuffled) if table.reshuffled else None
+    if recycled:
+        pile = sorted(recycled.elements(), key=lambda _: luck())[: table.draw_pile]
+        left.subtract(pile)
+    else:
+        pile = []
+    pool = sorted(left.elements(), key=lambda _: luck())
+    for hand, count in zip(hands, table.counts, strict=True):
+        hand += [pool.pop() for _ in range(count - len(hand))]
+    return hands, pool + pile
+
+
+def _place_cards(table: Table, supposed: Mapping[int, str | Iterable[str]]) -> list[list[Card]]:
+    hands = [cards.copy() for cards in table.known]
+    for seat, cards in supposed.items():
+        if seat not in range(table.players):
+            raise ImpossibleHandError(f"There is no seat {seat!r} at a table of {table.players}.")
+        hand = hands[seat]
+        hand += (Counter(parse_cards(cards)) - Counter(hand)).elements()
+        if len(hand) > table.counts[seat]:
+            raise ImpossibleHandError(
+                f"Seat {seat} holds {table.counts[seat]} cards, so it can't hold "
+                f"{' '.join(in_order(hand))}, counting those known to be there."
+            )
+    return hands
+
+
+def _as_others_saw(event: Event) -> Event:
+    return replace(event, cards=None) if event.cards and event.type != "discard" else event
