@@ -22,6 +22,7 @@ SIGNUPS_PER_HOUR = env.SIGNUPS_PER_HOUR.read()
 SIGNIN_ATTEMPTS = env.SIGNIN_ATTEMPTS.read()
 CHALLENGES_PER_HOUR = env.CHALLENGES_PER_HOUR.read()
 LEASE_SECONDS = env.LEASE_SECONDS.read()
+POLL_SECONDS = env.POLL_SECONDS.read()
 RECORD_DAYS = env.RECORD_DAYS.read()
 OUTPUT_DAYS = env.OUTPUT_DAYS.read()
 METRICS_TOKEN = env.METRICS_TOKEN.read()
@@ -71,6 +72,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "uno_arena.jobs.middleware.WakeAfterWrites",
 ]
 
 TEMPLATES = [

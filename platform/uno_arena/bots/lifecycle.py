@@ -57,7 +57,6 @@ def record_verdict(
             _activate(version, league)
         except ConflictError as obstacle:
             Version.objects.filter(pk=version.pk).update(retired_reason=str(obstacle))
-    version.refresh_from_db()
 
 
 def check_failed(version: Version) -> None:

@@ -15,9 +15,12 @@ def new_site_label() -> str:
 
 
 class Installation(models.Model):
-    """A single row. Its label tells this site's containers and messages from another's."""
+    """A single row. Its label tells this site's containers from another's."""
 
     label = models.CharField(max_length=32, default=new_site_label)
+    address = models.CharField(
+        max_length=300, default="http://127.0.0.1:8000", help_text="Where it was last served."
+    )
 
     def __str__(self) -> str:
         return self.label

@@ -23,6 +23,14 @@ class Migration(migrations.Migration):
                     "label",
                     models.CharField(default=uno_arena.jobs.models.new_site_label, max_length=32),
                 ),
+                (
+                    "address",
+                    models.CharField(
+                        default="http://127.0.0.1:8000",
+                        help_text="Where it was last served.",
+                        max_length=300,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

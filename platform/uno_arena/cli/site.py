@@ -1,0 +1,51 @@
+"""What the commands that work on a site share: finding its data, and starting Django on it."""
+
+import argparse
+import contextlib
+import os
+import signal
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from uno_arena.cli.outcome import CommandError, Status
+
+
+def add_data_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="the site's data folder (default: UNO_ARENA_DATA, or ./data)",
+    )
+
+
+@contextlib.contextmanager
+def opened_site(data: Path | None) -> Iterator[None]:
+    """Models can be imported inside it. Bad settings, outages and refusals end the command."""
+    import django
+    from django.db import DatabaseError
+
+    from uno_arena.accounts.errors import RefusalError
+    from uno_arena.environment import DATA, SettingError
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "uno_arena.settings"
+    if data:
+        os.environ[DATA.name] = str(data)
+    try:
+        django.setup()
+        yield
+    except (SettingError, RefusalError) as error:
+        raise CommandError(str(error)) from None
+    except DatabaseError as error:
+        cure = "DATABASE_URL" if os.environ.get("DATABASE_URL") else f"the folder {DATA.read()}"
+        cause = " ".join(str(error).split())
+        raise CommandError(
+            f"The database can't be used ({cause}). Check {cure}.", Status.HOST_FAULT
+        ) from None
+
+
+def on_stop_signal(stop: Callable[[], None]) -> None:
+    """Ctrl-C, a service manager's request, or a closed terminal unless under `nohup`."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stop())

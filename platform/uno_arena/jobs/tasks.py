@@ -1,0 +1,76 @@
+"""The Celery tasks, and the order in which they follow each other.
+
+None takes an argument. Each does all the work of its kind that the database holds, and returns.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from sandbox.backends import HostError
+from uno_arena.jobs import upkeep
+from uno_arena.jobs.broker import Wake, wake
+from uno_arena.jobs.referee import Referee
+from uno_arena.leagues.models import League
+from uno_arena.matches.models import Match
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Duty:
+    """A task, and how often it runs if no message calls for it sooner."""
+
+    work: Callable[[], None]
+    every: float
+    woken_by: Wake | None = None
+
+
+def referee_duties(referee: Referee) -> list[Duty]:
+    """A worker follows up its own results, so the next match is queued with no hand-over."""
+
+    def check_uploads() -> None:
+        while version := referee.check_next():
+            upkeep.advance_league(League.objects.get(pk=version.league_id))
+
+    def referee_matches() -> None:
+        while match := referee.play_next():
+            if match.kind == Match.Kind.LADDER:
+                upkeep.advance_league(League.objects.get(pk=match.league_id))
+            elif match.kind != Match.Kind.CHALLENGE:
+                upkeep.advance_tournaments()
+
+    def test_sandbox() -> None:
+        if referee.fitness.recover():
+            wake(Wake.CHECKS, Wake.MATCHES)
+
+    def reap_sandboxes() -> None:
+        if backend := referee.fitness.backend:
+            try:
+                backend.reap()
+            except HostError as error:
+                log.warning("could not reap", extra={"cause": str(error)})
+
+    return [
+        Duty(check_uploads, settings.POLL_SECONDS, Wake.CHECKS),
+        Duty(referee_matches, settings.POLL_SECONDS, Wake.MATCHES),
+        Duty(test_sandbox, 1),
+        Duty(reap_sandboxes, settings.LEASE_SECONDS),
+    ]
+
+
+def advance_leagues() -> None:
+    """Covers what no worker follows up: an organiser's change, an opening time, a crash."""
+    for league in League.objects.order_by("pk"):
+        upkeep.advance_league(league)
+    upkeep.advance_tournaments()
+
+
+def scheduler_duties() -> list[Duty]:
+    return [
+        Duty(advance_leagues, settings.POLL_SECONDS, Wake.LEAGUES),
+        Duty(upkeep.sweep_leases, settings.LEASE_SECONDS / 4),
+        Duty(upkeep.expire, 3600),
+    ]
