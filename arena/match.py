@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 from typing import Final
 
+from arena.chance import digest
 from arena.rules import Rules, RulesError
 
 MAX_GAMES: Final = 1_000_000
@@ -51,6 +52,10 @@ class Match:
     @property
     def boards(self) -> int:
         return self.games // self.legs
+
+    def rng_key(self, leg: int, seat: int) -> str:
+        """Seeds a seat's `view.rng`. The bot is told it, and can't work back to the seed."""
+        return digest(self.seed, f"rng/{leg}/{seat}", 16).hex()
 
     def seating(self, leg: int) -> tuple[int, ...]:
         """The index in `bots` of each seat's bot. Everyone moves up one seat each leg."""

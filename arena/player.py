@@ -150,16 +150,17 @@ class Player:
 
 
 class _Game:
-    __slots__ = ("play", "view")
+    __slots__ = ("_bot", "play", "view")
 
     def __init__(self, view: View, bot: BotFactory) -> None:
-        def first_play(view: View) -> object:
-            # Made inside the call, so that an exception in `__init__` is a fault like any other.
-            self.play = bot()
-            return self.play(view)
-
         self.view = view
-        self.play: Play = first_play
+        self.play: Play = self._first_play
+        self._bot = bot
+
+    def _first_play(self, view: View) -> object:
+        # Made inside the call, so that an exception in `__init__` is a fault like any other.
+        self.play = self._bot()
+        return self.play(view)
 
 
 def _bots_traceback(error: Exception) -> str:

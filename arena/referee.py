@@ -11,7 +11,6 @@ from itertools import cycle, islice
 from operator import attrgetter
 from typing import Final, Protocol
 
-from arena.chance import digest
 from arena.events import redact
 from arena.game import ChoiceError, Game, GameResult
 from arena.match import Match
@@ -43,8 +42,7 @@ class Connection(Protocol):
 
 
 def briefing(match: Match, leg: int, seat: int) -> bytes:
-    rng_key = digest(match.seed, f"rng/{leg}/{seat}", 16).hex()
-    return Briefing(match.rules, match.players, seat, rng_key).encode()
+    return Briefing(match.rules, match.players, seat, match.rng_key(leg, seat)).encode()
 
 
 def play_leg(

@@ -10,10 +10,10 @@ from arena.chance import Chance
 from arena.engine.calling import draw_racers
 from arena.engine.playbook import playbook_for
 from arena.engine.round import Round
-from arena.events import Event, redact
+from arena.events import Event
 from arena.moves import Move, with_call
 from arena.table import Table
-from arena.view import IllegalMoveError, View, read_answer
+from arena.view import IllegalMoveError, View, Views, read_answer
 
 
 class ImpossibleHandError(ValueError):
@@ -35,7 +35,7 @@ class Sample:
         self._table = view._table.copy()
         self._round = resume(view, hands)
         self._dealt = tuple(map(tuple, self._round.hands))
-        self._views: dict[int, tuple[View, int]] = {}
+        self._views = Views()
 
     @property
     def seat(self) -> int:
@@ -83,19 +83,12 @@ class Sample:
         """The same position, with the same cards still to come."""
         twin = copy(self)
         twin._round = self._round.copy()
-        twin._views = {}
+        twin._views = Views()
         return twin
 
     def view(self, seat: int) -> View:
         """What `seat` would know here, valid until the next `apply`. Only `self.seat` has moves."""
-        round = self._round
-        view, read = self._views.get(seat) or (self._first_view(seat), 0)
-        view._news.append(redact("".join(round.journal[read:]), seat))
-        self._views[seat] = (view, len(round.journal))
-        to_move = seat == round.seat
-        view.phase = round.phase.name if to_move else "turn"
-        view.moves = round.offer.moves if to_move else ()
-        return view
+        return self._views.of(seat, self._round, self._first_view)
 
     def _first_view(self, seat: int) -> View:
         origin, table = self._origin, self._table.copy()

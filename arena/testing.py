@@ -8,7 +8,7 @@ from arena.options import make_rules
 from arena.rules import Rules
 from arena.sample import resume
 from arena.table import Table
-from arena.view import View
+from arena.view import NOMINAL_SECONDS, View
 
 
 def make_view(
@@ -25,7 +25,7 @@ def make_view(
     discards: str | Iterable[str] = (),
     scores: Sequence[int] | None = None,
     rules: Rules | Mapping[str, object] | str = "classic",
-    time_left: float = 5.0,
+    time_left: float = NOMINAL_SECONDS,
     seed: str = "",
 ) -> View:
     """A view with the moves that the engine would offer: `make_view("R5 G2 W", "R9", [3, 1])`.

@@ -7,13 +7,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from arena.cards import Card, Color, in_order
-from arena.events import Event
+from arena.engine.round import Round
+from arena.events import Event, redact
 from arena.moves import Move
 from arena.rules import Rules
 from arena.table import Table
 
 if TYPE_CHECKING:
+    from arena.game import Game
+    from arena.match import Match
     from arena.sample import Sample
+
+# What a bot that budgets its time is told when no clock runs: a leg's usual starting allowance.
+NOMINAL_SECONDS = 5.0
 
 
 class IllegalMoveError(ValueError):
@@ -179,6 +185,41 @@ class View:
             f"<View of seat {self.seat}, {self.phase}: {' '.join(self.hand)} on {self.top}; "
             f"moves {' '.join(self.moves)}>"
         )
+
+
+class Views:
+    """Each seat's view of a round or game that is played in this process, kept up to date."""
+
+    def __init__(self) -> None:
+        self._views: dict[int, tuple[View, int]] = {}
+
+    def of(self, seat: int, round: Round, first_view: Callable[[int], View]) -> View:
+        """`first_view` gives what a seat knew before the round's journal began."""
+        view, read = self._views.get(seat) or (first_view(seat), 0)
+        view._news.append(redact("".join(round.journal[read:]), seat))
+        self._views[seat] = (view, len(round.journal))
+        to_move = seat == round.seat
+        view.phase = round.phase.name if to_move else "turn"
+        view.moves = round.offer.moves if to_move else ()
+        return view
+
+
+class GameViews:
+    """The views of a game that is played step by step with no sandbox and no clock."""
+
+    def __init__(self, game: "Game", match: "Match") -> None:
+        self._game = game
+        self._match = match
+        self._views = Views()
+
+    def view(self, seat: int) -> View:
+        return self._views.of(seat, self._game.round, self._first_view)
+
+    def _first_view(self, seat: int) -> View:
+        match, game = self._match, self._game
+        table = Table(match.players, len(match.rules.deck))
+        rng_key = match.rng_key(game.leg, seat)
+        return View(match.rules, seat, game.board, table, rng_key, lambda: NOMINAL_SECONDS)
 
 
 def find_play(
