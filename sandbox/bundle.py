@@ -18,6 +18,14 @@ class BundleError(ValueError):
     """The files, or the bytes, are not a bundle."""
 
 
+def is_plain_path(name: str) -> bool:
+    """Whether a path is relative, leads only downwards, and can be both written and shown."""
+    return not {"", ".", ".."} & set(name.split("/")) and not any(
+        char < " " or char == "\\" or "\x7f" <= char <= "\x9f" or "\ud800" <= char <= "\udfff"
+        for char in name
+    )
+
+
 @dataclass(frozen=True)
 class Bundle:
     """Files by relative path, none of which can lead out of the folder they are written to.
@@ -30,7 +38,7 @@ class Bundle:
 
     def __post_init__(self) -> None:
         for name in self.files:
-            if not name.isprintable() or "\\" in name or {"", ".", ".."} & set(name.split("/")):
+            if not is_plain_path(name):
                 raise BundleError(f"{name!r} is not a plain relative path.")
         if self.entry not in self.files or "/" in self.entry:
             raise BundleError(f"The entry {self.entry!r} is not one of the top-level files.")

@@ -1,0 +1,51 @@
+"""The names of a bot's files: which are safe, and which are only clutter."""
+
+import re
+import unicodedata
+
+from sandbox.bundle import is_plain_path
+from sandbox.intake.errors import IntakeError, shown
+
+LONGEST_PATH = 255  # In bytes: the most that every file system takes as one name.
+
+_CLUTTER = frozenset({"__macosx", "__pycache__", "desktop.ini", "thumbs.db", "icon\r"})
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+
+
+def relative_path(name: str) -> str:
+    """The path with forward slashes and composed accents. One that leads out is refused."""
+    path = name.replace("\\", "/")
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if ".." in parts or (parts and _ABSOLUTE.match(path)):
+        raise IntakeError(
+            f'The path "{shown(name)}" leads out of the bot\'s folder. '
+            "Put every file inside one folder, and zip that folder."
+        )
+    path = "/".join(parts)
+    # Normalising takes quadratic time at worst, and a path this long is refused anyway.
+    return unicodedata.normalize("NFC", path) if len(path) <= 2 * LONGEST_PATH else path
+
+
+def is_clutter(path: str) -> bool:
+    """Whether the path is hidden, as `.git` and `.env` are, or was left by a system or Python."""
+    return any(part.startswith(".") or part in _CLUTTER for part in path.lower().split("/"))
+
+
+def check_name(path: str) -> None:
+    if not is_plain_path(path):
+        raise IntakeError(f'The name "{shown(path)}" has characters that aren\'t text. Rename it.')
+    if len(path.encode()) > LONGEST_PATH:
+        raise IntakeError(
+            f'The path "{shown(path)}" is longer than {LONGEST_PATH} bytes. Shorten it.'
+        )
+
+
+def not_a_file(path: str) -> IntakeError:
+    return IntakeError(
+        f'"{shown(path)}" is a link or a device, which could lead out of the bot\'s folder. '
+        "Put a copy of the real file in its place."
+    )
+
+
+def stored_twice(path: str) -> IntakeError:
+    return IntakeError(f'The bot holds "{shown(path)}" twice. Remove or rename one of them.')

@@ -1,0 +1,85 @@
+"""Turns Python source, however it was saved or pasted, into UTF-8 with the same line numbers."""
+
+import codecs
+import re
+import textwrap
+from contextlib import suppress
+
+from arena.text import decode_text
+from sandbox.intake.errors import IntakeError, shown
+
+_SAVE_AS_TEXT = "Save the code as plain text in a .py file."
+_USE_ZIP = "Hand in a .zip, or a single .py file."
+_OTHER_FORMATS = {
+    rb"\x1f\x8b": f"a gzip or tar archive. {_USE_ZIP}",
+    rb"(?s).{256}\0ustar": f"a tar archive. {_USE_ZIP}",
+    rb"7z\xbc\xaf": f"a 7-Zip archive. {_USE_ZIP}",
+    rb"Rar!": f"a RAR archive. {_USE_ZIP}",
+    rb"%PDF-": f"a PDF. {_SAVE_AS_TEXT}",
+    rb"\{\\rtf": f"rich text. {_SAVE_AS_TEXT}",
+    rb"(?i)\s*<(!doctype html|html)": "a web page. Download the raw file, not the page showing it.",
+}
+_HEAD = 512  # Every signature lies this near the start.
+
+# PEP 263: a comment on the first or second line may name the encoding.
+_DECLARATION = r"\A(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)"
+# Python also takes codecs that are not character sets, and some of those run in quadratic time.
+_CHARACTER_SETS = ("cp", "iso8859", "mac", "koi8", "shift_jis", "euc", "gb", "big5", "tis")
+
+_LONGEST_PASTE = 2**18
+_FENCED = re.compile(r"\A(\s*)```[\w ]*(\n.*\n)[ \t]*```\s*\Z", re.DOTALL)
+_INDENT = re.compile("^[ \t\N{NO-BREAK SPACE}]+", re.MULTILINE)
+
+
+def refuse_other_formats(data: bytes, filename: str) -> None:
+    """Names what a lone file is, if it is plainly not Python."""
+    name = shown(filename) or "The upload"
+    for signature, verdict in _OTHER_FORMATS.items():
+        if re.match(signature, data[:_HEAD]):
+            raise IntakeError(f"{name} is {verdict}")
+    if filename.lower().endswith(".ipynb"):
+        raise notebook_refusal(filename)
+    if filename.lower().endswith(".zip"):
+        raise IntakeError(
+            f"{name} is {'damaged, or not a zip' if data else 'empty'}. "
+            "Zip the bot's folder again, and hand in the new file."
+        )
+
+
+def notebook_refusal(name: str) -> IntakeError:
+    return IntakeError(
+        f"{shown(name)} is a Jupyter notebook. Copy the bot's code into a .py file, "
+        "or export it with `jupyter nbconvert --to script`."
+    )
+
+
+def clean_source(data: bytes, name: str) -> bytes:
+    text = _decode(data).removesuffix("\x1a")  # DOS tools end a file with Ctrl-Z.
+    if "\0" in text:
+        raise IntakeError(f"{shown(name)} is not text. {_SAVE_AS_TEXT}")
+    if text[:_HEAD].lstrip().startswith("{") and '"nbformat"' in text:
+        raise notebook_refusal(name)
+    if len(text) <= _LONGEST_PASTE:
+        text = _undo_pasting(text)
+    if declared := re.match(_DECLARATION, text, re.ASCII):
+        text = f"{text[: declared.start(1)]}utf-8{text[declared.end(1) :]}"
+    return text.encode(errors="replace")
+
+
+def _decode(data: bytes) -> str:
+    """By the declared character set, as Python would, if the bytes are really in it."""
+    if declared := re.match(_DECLARATION.encode(), b"\n".join(data[:_HEAD].splitlines())):
+        with suppress(LookupError, UnicodeError):
+            encoding = codecs.lookup(declared[1].decode()).name
+            if encoding.startswith(_CHARACTER_SETS):
+                data = data.decode(encoding).encode()
+    return decode_text(data)
+
+
+def _undo_pasting(text: str) -> str:
+    """Removes what chats and web pages add: a code fence, no-break spaces and a common indent."""
+    text = _FENCED.sub(r"\1\2", text)
+    if "\N{NO-BREAK SPACE}" in text:
+        text = _INDENT.sub(lambda indent: indent[0].replace("\N{NO-BREAK SPACE}", " "), text)
+    code = (line for line in text.split("\n") if line.strip() and line.lstrip()[0] != "#")
+    return textwrap.dedent(text) if next(code, "").startswith((" ", "\t")) else text
