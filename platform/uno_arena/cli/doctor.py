@@ -1,0 +1,61 @@
+"""Test that the sandbox's limits hold on this machine, and say how to mend those that don't.
+
+The first run also builds the image that bots run in. The exit status is 3 if a check fails.
+"""
+
+import argparse
+import json
+import os
+from dataclasses import asdict
+
+from sandbox.backends import BACKENDS, HostError, open_backend
+from sandbox.selftest import SelfTest, self_test
+from uno_arena.cli.outcome import CommandError, Status, printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: uno-arena doctor --sandbox bubblewrap"
+    parser.add_argument(
+        "--sandbox",
+        choices=BACKENDS,
+        default=os.environ.get("UNO_ARENA_SANDBOX") or "auto",
+        help="which to test (default: UNO_ARENA_SANDBOX, or the first that is there)",
+    )
+    parser.add_argument(
+        "--runtime",
+        default=os.environ.get("UNO_ARENA_RUNTIME") or None,
+        help="a container runtime such as runsc (default: UNO_ARENA_RUNTIME)",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(args: argparse.Namespace) -> Status:
+    if args.sandbox not in BACKENDS:
+        raise CommandError(f"UNO_ARENA_SANDBOX must be one of: {', '.join(BACKENDS)}.")
+    try:
+        backend = open_backend(
+            args.sandbox, runtime=args.runtime, allow_none=args.sandbox == "none"
+        )
+        backend.reap()
+    except HostError as error:
+        raise CommandError(str(error), Status.HOST_FAULT) from error
+
+    result = self_test(backend)
+    if args.json:
+        print(json.dumps({"ok": result.ok, "sandbox": backend.name, **asdict(result)}))
+    else:
+        print(printable(_describe(backend.name, result)))
+    return Status.OK if result.ok else Status.HOST_FAULT
+
+
+def _describe(sandbox: str, result: SelfTest) -> str:
+    lines = [f"Sandbox: {sandbox}", ""]
+    for check in result.checks:
+        lines.append(f"{'ok' if check.ok else 'FAILED':8}{check.name:18}{check.detail}")
+    lines.append("")
+    if result.ok:
+        lines.append("Every limit holds. This machine can run uploaded bots.")
+    else:
+        lines.append("Workers will take no uploaded bots here. To mend it:")
+        lines += dict.fromkeys(f"  {check.cure}" for check in result.checks if not check.ok)
+    return "\n".join(lines)

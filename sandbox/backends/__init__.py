@@ -1,0 +1,50 @@
+"""The ways to make a sandbox, and the choice between them."""
+
+from sandbox.backends.base import Backend
+from sandbox.errors import HostError
+
+__all__ = ["BACKENDS", "Backend", "HostError", "open_backend"]
+
+BACKENDS = ("auto", "docker", "bubblewrap", "none")
+
+
+def open_backend(
+    name: str = "auto", *, site: str = "local", runtime: str | None = None, allow_none: bool = False
+) -> Backend:
+    """Returns a back end that is ready for use, or raises `HostError` with the cure.
+
+    `auto` takes Docker, or else bubblewrap. `none` confines nothing, and is given only with
+    `allow_none`. `site` labels containers, so that `reap` leaves those of other sites alone.
+    A `runtime`, such as gVisor's `runsc`, needs Docker: it is never silently done without.
+    """
+    if name not in BACKENDS:
+        raise ValueError(f"There is no sandbox {name!r}. Use one of: {', '.join(BACKENDS)}.")
+    if name == "none" and not allow_none:
+        raise HostError("Uploaded bots run only in a sandbox. Use docker or bubblewrap.")
+    if runtime and name not in ("auto", "docker"):
+        raise HostError(f"The runtime {runtime!r} needs Docker. Use that, or set no runtime.")
+    if name != "auto" or runtime:
+        return _open("docker" if runtime else name, site, runtime)
+
+    refusals = []
+    for candidate in ("docker", "bubblewrap", "none")[: 3 if allow_none else 2]:
+        try:
+            return _open(candidate, site, runtime)
+        except HostError as error:
+            refusals.append(f"{candidate}: {error}")
+    raise HostError("\n".join(["No sandbox works on this machine.", *refusals]))
+
+
+def _open(name: str, site: str, runtime: str | None) -> Backend:
+    # Imported late: the Docker SDK alone takes longer to import than a short match to play.
+    if name == "docker":
+        from sandbox.backends.docker import DockerBackend
+
+        return DockerBackend(site, runtime)
+    if name == "bubblewrap":
+        from sandbox.backends.bubblewrap import BubblewrapBackend
+
+        return BubblewrapBackend()
+    from sandbox.backends.process import PlainBackend
+
+    return PlainBackend()

@@ -1,0 +1,100 @@
+"""What every back end provides, and the command that all of them run."""
+
+import mmap
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+from sandbox.bundle import Bundle
+from sandbox.channel import Channel
+from sandbox.leftovers import remove_orphaned_folders
+from sandbox.limits import MIB, Limits
+
+ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "PYTHONUTF8": "1",
+    # The order of a set of strings must not differ between two runs of one seed.
+    "PYTHONHASHSEED": "0",
+    # numpy would start a thread for each of the host's cores, and each counts as a process.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # glibc would reserve 64 MiB of addresses for each thread.
+    "MALLOC_ARENA_MAX": "1",
+}
+
+
+def runner_command(python: str, code: str, settings: Mapping[str, object]) -> list[str]:
+    """Starts the keeper with no site packages, no script folder and no byte code written."""
+    start = f"import sys; sys.path.append({code!r}); import sandbox.runner.keeper as k; k.main()"
+    return [python, "-SsPB", "-c", start, *(f"{name}={value}" for name, value in settings.items())]
+
+
+class Room(NamedTuple):
+    """The space that one sandbox gets. A bot's own files come on top of what it is allowed."""
+
+    memory: int
+    scratch: int
+    processes: int
+
+    @classmethod
+    def for_bot(cls, limits: Limits, bundle: Bundle) -> Self:
+        pages = sum(-(-len(content) // mmap.PAGESIZE) for content in bundle.files.values())
+        bundle_bytes = pages * mmap.PAGESIZE
+        return cls(
+            memory=limits.memory_mib * MIB + bundle_bytes,
+            scratch=limits.scratch_mib * MIB + bundle_bytes,
+            processes=limits.processes + 1,  # One is the keeper.
+        )
+
+
+class Usage(NamedTuple):
+    """What a sandbox has used since it started, as seen from outside."""
+
+    cpu: float = 0.0
+    queued: float | None = None  # Seconds spent ready to run; None where that can't be seen.
+    out_of_memory: bool = False
+
+
+class Sandbox(ABC):
+    """One bot's place for one leg. It is already starting when it is made.
+
+    Methods raise `HostError` only on evidence that nothing inside the sandbox can produce.
+    """
+
+    @abstractmethod
+    def wait_for_channel(self, timeout: float) -> Channel | None:
+        """Returns None if the sandbox is still starting."""
+
+    @abstractmethod
+    def usage(self) -> Usage:
+        """Quick enough to be called many times a second."""
+
+    @abstractmethod
+    def wait_for_exit(self, timeout: float) -> int | None:
+        """The status with which the sandbox ended by itself, or None if it hasn't yet."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Tells the sandbox to end, and returns at once."""
+
+    @abstractmethod
+    def wait_until_empty(self, timeout: float) -> bool:
+        """After `stop`: whether every process of the sandbox is gone."""
+
+    @abstractmethod
+    def remove(self) -> None:
+        """Returns when nothing of the sandbox is left that can be removed now. Never raises."""
+
+
+class Backend(ABC):
+    """A way to make sandboxes. It holds no connection, so threads and forks may share it."""
+
+    name: str
+
+    @abstractmethod
+    def start(self, room: Room) -> Sandbox: ...
+
+    def reap(self) -> int:
+        """Removes what this site's dead processes left behind, and returns how many things."""
+        return remove_orphaned_folders()

@@ -1,0 +1,56 @@
+"""A bot's three clocks for one leg: CPU time, silence and waiting. Arithmetic only, no I/O."""
+
+from typing import NamedTuple
+
+from sandbox.limits import Limits
+
+# Time spent queued for a core is forgiven, but stretches a limit at most this many times.
+# Without an end to it, a bot that starved itself on purpose could hold a worker for ever.
+STRETCH = 10
+
+
+class Reading(NamedTuple):
+    """Seconds since the bot was handed its files."""
+
+    waited: float = 0.0  # By the referee, for this bot.
+    cpu: float = 0.0
+    queued: float | None = 0.0  # Ready to run, with no core free; None where that can't be seen.
+
+    def charged_since(self, start: "Reading") -> float:
+        """How much of the waiting since `start` was the bot's own doing."""
+        waited, cpu = self.waited - start.waited, self.cpu - start.cpu
+        if self.queued is None or start.queued is None:
+            # All that is known is that a bot which gets some CPU is ready to run.
+            queued = (STRETCH - 1) * cpu
+        else:
+            queued = self.queued - start.queued
+        # Threads that queue behind each other are still running the bot.
+        return max(waited - queued, min(waited, cpu), waited / STRETCH)
+
+
+class Clock:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._answered = 0
+        self._last_answer = Reading()
+
+    def overrun(self, now: Reading, asked: int, answered: int) -> str | None:
+        """Says which limit the bot is past, if any. Call it often: silence runs between calls."""
+        limits = self._limits
+        if answered > self._answered:
+            self._answered, self._last_answer = answered, now
+        granted = limits.cpu_granted(asked)
+        if now.cpu > granted:
+            return (
+                f"The bot used up its {granted:.3g} s of CPU time for the leg: "
+                f"{limits.cpu_seconds:g} s, plus {limits.cpu_ms_per_decision:g} ms for each of "
+                f"{asked:,} decisions. view.time_left tells how much is left."
+            )
+        if now.charged_since(self._last_answer) > limits.silence_seconds:
+            return f"The bot went {limits.silence_seconds:g} s without finishing a decision."
+        if now.charged_since(Reading()) > limits.waiting_factor * granted:
+            return (
+                f"The bot kept the referee waiting for {limits.waiting_factor * granted:.3g} s, "
+                f"{limits.waiting_factor:g} times its CPU time for the leg. It should not sleep."
+            )
+        return None

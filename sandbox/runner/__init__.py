@@ -1,0 +1,1 @@
+"""What runs inside a sandbox, beside the bot. It imports little, as every start pays for it."""

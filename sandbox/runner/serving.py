@@ -1,0 +1,123 @@
+"""The bot's process: receives the bot's files, loads it, and answers batches until the end."""
+
+# pathlib is slow to import, and every sandbox would pay for it.
+# ruff: noqa: PTH
+
+import io
+import os
+import site
+import sys
+from time import process_time
+from typing import NoReturn
+
+from arena.player import Player
+from sandbox import frames
+from sandbox.runner.loading import NumpyFinder, explain, load_bot, shorten
+from sandbox.runner.outlet import Outlet, capture_prints, encode
+
+_CPU_REPORT_STEP = 0.01
+
+
+def serve(packages: str) -> NoReturn:
+    try:
+        inlet, outlet = _take_streams()
+        _limit_imports(packages)
+        outlet.send(frames.READY)
+        _Runner(inlet, outlet).run()
+    except BaseException as error:
+        os.write(2, encode(f"The runner stopped: {error!r}\n"))
+    finally:
+        # Never return into the keeper's code, nor wait for threads that the bot left running.
+        os._exit(1)
+
+
+def _take_streams() -> tuple[io.BufferedReader, Outlet]:
+    """Moves the channel off the standard streams, where a bot would disturb it by accident."""
+    inward, outward = os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(2, 1)
+
+    def keep_child_out() -> None:
+        os.dup2(nothing, inward)
+        os.dup2(nothing, outward)
+
+    os.register_at_fork(after_in_child=keep_child_out)
+    return io.BufferedReader(io.FileIO(inward), 1 << 16), Outlet(outward)
+
+
+def _limit_imports(packages: str) -> None:
+    """Leaves the standard library, numpy and arena. A bot may have its own `sandbox.py`."""
+    sys.path.pop()  # Where the command line put our code.
+    sys.meta_path.insert(0, NumpyFinder(packages))
+    for name in [name for name in sys.modules if name.partition(".")[0] == "sandbox"]:
+        del sys.modules[name]
+    site.setquit()  # Python starts without `site`, and so without exit() and quit().
+
+
+class _Runner:
+    def __init__(self, inlet: io.BufferedReader, outlet: Outlet) -> None:
+        self._inlet = inlet
+        self._outlet = outlet
+        self._folder = os.path.join(os.path.realpath(os.environ["TMPDIR"]), "bot")
+
+        _, begin = self._receive()
+        self._start = process_time()
+        self._cpu_seconds: float
+        self._cpu_per_decision: float
+        self._cpu_seconds, self._cpu_per_decision, output = frames.ALLOWANCE.unpack_from(begin)
+        self._entry = begin[frames.ALLOWANCE.size :].decode()
+        outlet.allow_notes(output)
+        capture_prints(outlet)
+
+    def run(self) -> None:
+        failure = "load-error"
+        try:
+            briefing = self._unpack()
+            bot = load_bot(self._folder, self._entry)
+            player = Player(bot, briefing, time_left=self._time_left, on_trouble=self._note_trouble)
+            self._outlet.place = lambda: player.place
+            self._outlet.send(frames.LOADED)
+            failure = "crash"
+            self._play(player)
+        except BaseException as error:
+            failure = "memory" if isinstance(error, MemoryError) else failure
+            self._outlet.confess(failure, explain(error, self._folder, self._entry))
+
+    def _receive(self) -> tuple[int, bytes]:
+        header = self._inlet.read(frames.HEADER.size)
+        if len(header) < frames.HEADER.size:
+            os._exit(0)  # The leg is over.
+        kind, length = frames.HEADER.unpack(header)
+        return kind, self._inlet.read(length)
+
+    def _unpack(self) -> bytes:
+        """Writes the files piece by piece, so that large ones cost no memory twice."""
+        kind, payload = self._receive()
+        while kind == frames.FILE:
+            path = os.path.join(self._folder, payload.decode())
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                kind, payload = self._receive()
+                while kind == frames.DATA:
+                    file.write(payload)
+                    kind, payload = self._receive()
+        return payload
+
+    def _play(self, player: Player) -> None:
+        receive, send = self._receive, self._outlet.send
+        reported = self._start
+        while True:
+            for answers in player.answer(receive()[1]):
+                now = process_time()
+                if now - reported >= _CPU_REPORT_STEP:
+                    reported = now
+                    send(frames.SPENT, frames.MILLISECONDS.pack(int((now - self._start) * 1000)))
+                send(frames.ANSWERS, answers)
+
+    def _time_left(self, decisions: int) -> float:
+        granted = self._cpu_seconds + decisions * self._cpu_per_decision
+        return granted - (process_time() - self._start)
+
+    def _note_trouble(self, kind: str, text: str) -> None:
+        self._outlet.note(kind, encode(shorten(text, self._folder)))
