@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
-from uno_arena.ladder.skill import BETA, PLACING_GAMES, Skill
+from uno_arena.ladder.skill import BETA, Skill
 
 
 class Need(IntEnum):
@@ -32,13 +32,21 @@ class Contender:
 
 
 @dataclass(frozen=True, slots=True)
+class Quota:
+    """Every version plays `placing` games, and more up to `budget` while its rank is in doubt."""
+
+    placing: int
+    budget: int
+
+
+@dataclass(frozen=True, slots=True)
 class Turn:
     contender: Contender
     need: Need
 
 
 def waiting_line(
-    field: Sequence[Contender], budget: int, served: Mapping[int | None, float]
+    field: Sequence[Contender], quota: Quota, served: Mapping[int | None, float]
 ) -> list[Turn]:
     """List the versions that should play, next first. It is empty once the ladder is settled.
 
@@ -53,10 +61,14 @@ def waiting_line(
         for contender in (lower, upper)
     }
     line = [
-        Turn(contender, _need(contender))
+        Turn(contender, _need(contender, quota))
         for contender in field
-        if contender.games < PLACING_GAMES
-        or (contender.id in unsettled and contender.games < budget and not _is_burden(contender))
+        if contender.games < quota.placing
+        or (
+            contender.id in unsettled
+            and contender.games < quota.budget
+            and not _is_burden(contender)
+        )
     ]
     return sorted(line, key=lambda turn: _urgency(turn, served))
 
@@ -66,10 +78,10 @@ def _is_burden(contender: Contender) -> bool:
     return contender.costly and contender.owner is None
 
 
-def _need(contender: Contender) -> Need:
+def _need(contender: Contender, quota: Quota) -> Need:
     if _is_burden(contender):
         return Need.COSTLY_HOUSE
-    if contender.games >= PLACING_GAMES:
+    if contender.games >= quota.placing:
         return Need.CLOSE_CALL
     return Need.HOUSE_PLACING if contender.owner is None else Need.PLACING
 

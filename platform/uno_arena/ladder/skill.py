@@ -2,18 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
+
+from uno_arena.ladder.win_rate import Z_95
 
 PRIOR_MU = 25.0
 PRIOR_SIGMA = PRIOR_MU / 3
 #: The spread of one bot's performance from game to game, which sets the scale.
 BETA = PRIOR_SIGMA / 2
-#: A version is provisional until it has played this many rated games.
-PLACING_GAMES = 600
 #: How many sigmas a rank takes off the mean, so that a lucky start earns nothing.
 CAUTION = 3
 
-Z_95 = NormalDist().inv_cdf(0.975)
 #: Ratings that were fitted to each other err together, and sigma cannot know it.
 #: `benchmarks.ladder` measures how often intervals this much wider hold the truth.
 WIDENING = 1.3

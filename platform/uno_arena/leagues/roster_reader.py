@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from email.utils import parseaddr
 
 from arena.text import decode_text
+from uno_arena.accounts.errors import InvalidError
+from uno_arena.leagues.roster import MAX_ROSTER, Person
 
 MAX_BYTES = 1024 * 1024
-MAX_PEOPLE = 5000
 _LONGEST = {"name": 200, "email": 254, "student_id": 100}
 _DELIMITERS = ("\t", ";", ",", "|")
 # How far down the headings may be, under titles and notes.
@@ -32,15 +33,8 @@ _SEPARATOR_HINT = re.compile(r'\A"?sep=(.)"?[ \t,;]*\n', re.IGNORECASE)
 _EXCEL_TEXT = re.compile(r'="(.*)"')
 
 
-class RosterError(ValueError):
+class RosterError(InvalidError):
     """The list cannot be read as it stands. The message says where, and what to do."""
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    name: str = ""
-    email: str = ""
-    student_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +60,8 @@ def read_roster(data: bytes) -> list[Person]:
     for line, person in _people(text):
         _check(line, person)
         people.setdefault(person, line)
-        if len(people) > MAX_PEOPLE:
-            raise RosterError(f"A roster holds at most {MAX_PEOPLE:,} people. Split the class.")
+        if len(people) > MAX_ROSTER:
+            raise RosterError(f"A roster holds at most {MAX_ROSTER:,} people. Split the class.")
     if not people:
         raise RosterError("The roster lists nobody. Give each person a line: name, email and ID.")
     _refuse_clashes(people)

@@ -1,10 +1,11 @@
 import random
 from collections import Counter
 
-from uno_arena.ladder.matchmaking import Contender, choose_opponents, waiting_line
+from uno_arena.ladder.matchmaking import Contender, Quota, choose_opponents, waiting_line
 from uno_arena.ladder.skill import Skill
 
 BUDGET = 2000
+QUOTA = Quota(placing=600, budget=BUDGET)
 
 
 def placed(id_, mu, *, owner=None, games=600, costly=False):
@@ -16,11 +17,11 @@ def newcomer(id_, *, owner=None, games=0, costly=False):
 
 
 def line(field, served=None):
-    return [turn.contender.id for turn in waiting_line(field, BUDGET, served or {})]
+    return [turn.contender.id for turn in waiting_line(field, QUOTA, served or {})]
 
 
 def opponents(field, count=1, met=()):
-    turns = waiting_line(field, BUDGET, {})
+    turns = waiting_line(field, QUOTA, {})
     table = choose_opponents(turns[0], turns, field, Counter(met), count, random.Random(0))
     return [contender.id for contender in table]
 

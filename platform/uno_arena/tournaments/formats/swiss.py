@@ -64,7 +64,7 @@ def _pair_round(cards: list[Card]) -> tuple[list[Pair], Card | None]:
     """Give the bye to the lowest entrant yet to have one whose absence forces no rematch."""
     if len(cards) % 2 == 0:
         return _pair(cards), None
-    candidates = sorted(cards[::-1], key=lambda card: _met(card, None))
+    candidates = sorted(cards, key=lambda card: (_met(card, None), card.points, -card.seed))
     for resting in candidates:
         pairs = _pair([card for card in cards if card is not resting])
         if all(map(_is_fresh, pairs)):

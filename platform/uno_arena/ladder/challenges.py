@@ -1,0 +1,43 @@
+"""Unrated matches that an owner asks for."""
+
+from django.conf import settings
+from django.db import transaction
+
+from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.accounts.limits import spend
+from uno_arena.accounts.models import User
+from uno_arena.bots.models import Version
+from uno_arena.ladder.spares import fill_table
+from uno_arena.matches.models import Match
+from uno_arena.matches.queue import queue_match
+
+_PASSED = (Version.Status.ACTIVE, Version.Status.RETIRED)
+
+
+def challenge(user: User, version: Version, opponent: Version) -> Match:
+    """Queue the user's version against any active one in its league, or another of their own.
+
+    A challenge that is refused does not count towards the hourly limit.
+    """
+    if version.bot.owner_id != user.pk:
+        raise NotAllowedError("You can only challenge with a bot of your own.")
+    if version.status not in _PASSED or version.bot.disqualified:
+        raise ConflictError("Only a bot that has passed its check, and is not disqualified, plays.")
+    if opponent.league_id != version.league_id or opponent.pk == version.pk:
+        raise InvalidError("Choose another version from the same league.", field="opponent")
+    allowed = _PASSED if opponent.bot.owner_id == user.pk else (Version.Status.ACTIVE,)
+    if opponent.status not in allowed or opponent.bot.disqualified:
+        raise ConflictError(
+            "Choose a bot that is on the ladder, or an older version of your own.", field="opponent"
+        )
+    table, _ = fill_table(version.league, [version, opponent])
+    with transaction.atomic():
+        spend("challenges", str(user.pk), settings.CHALLENGES_PER_HOUR)
+        return queue_match(
+            version.league,
+            table,
+            kind=Match.Kind.CHALLENGE,
+            rated=False,
+            priority=Match.Priority.PROMPT,
+            sponsor=user,
+        )

@@ -1,0 +1,35 @@
+"""The end of a league: once its last entry is placed, the standings stay as its record."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from uno_arena.bots.models import Version
+from uno_arena.ladder.models import Rating
+from uno_arena.leagues.access import last_deadline
+from uno_arena.leagues.models import League
+from uno_arena.matches.results import void_match
+
+
+def entries_have_closed(league: League) -> bool:
+    """True once the last extension has run out as well."""
+    if not league.has_closed():
+        return False
+    deadline = last_deadline(league)
+    return deadline is not None and deadline < timezone.now()
+
+
+@transaction.atomic
+def seal(league: League) -> None:
+    """Fix who is in the standings. The caller holds the league's lock."""
+    for match in league.matches.pending().filter(rated=True):
+        void_match(match, "The season ended first.")
+    Rating.objects.filter(version__league=league).update(in_record=False, noted_rank=None)
+    active = league.versions.filter(status=Version.Status.ACTIVE).values_list("pk", flat=True)
+    Rating.objects.bulk_create(
+        [Rating(version_id=pk, in_record=True) for pk in active],
+        update_conflicts=True,
+        unique_fields=["version"],
+        update_fields=["in_record"],
+    )
+    league.sealed_at = timezone.now()
+    league.save(update_fields=["sealed_at"])

@@ -1,0 +1,29 @@
+"""House bots for the seats that a match's own bots do not fill."""
+
+from collections.abc import Sequence
+
+from uno_arena.bots.house import house_versions
+from uno_arena.bots.models import Version
+from uno_arena.leagues.models import League
+
+#: Known to think long before any match has measured it.
+COSTLY_HOUSE_BOTS = frozenset({"search"})
+#: Plain, quick and the same for everyone, so that it favours nobody.
+SPARE_BOT = "offensive"
+
+
+def fill_table(league: League, versions: Sequence[Version]) -> tuple[list[Version], list[int]]:
+    """Return a full table, and the positions that hold spare copies.
+
+    The versions keep their order, the first stays first, and they sit as far apart as they can:
+    most action cards hit a neighbour.
+    """
+    size = league.bots_per_match
+    if len(versions) == size:
+        return list(versions), []
+    seated = {index * size // len(versions): version for index, version in enumerate(versions)}
+    spare = house_versions(league)[SPARE_BOT]
+    return (
+        [seated.get(position, spare) for position in range(size)],
+        [position for position in range(size) if position not in seated],
+    )

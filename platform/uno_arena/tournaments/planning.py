@@ -1,0 +1,190 @@
+"""Work out who would play in a tournament and how long it would take, and then start it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import mean
+
+from django.db import transaction
+from django.db.models import Sum
+
+from arena.match import new_seed
+from uno_arena.accounts.errors import ConflictError, InvalidError
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import check_fields, storable
+from uno_arena.bots.entries import final_entries
+from uno_arena.bots.models import Version
+from uno_arena.ladder.models import Rating
+from uno_arena.ladder.skill import Skill
+from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.models import League
+from uno_arena.matches.models import Career, Match
+from uno_arena.tournaments.formats.swiss import most_rounds, usual_rounds
+from uno_arena.tournaments.models import Entrant, Tournament
+
+GRADING_GAMES = 2000
+MAX_GAMES = 10_000
+MAX_DUELS = 20_000
+MAX_BASELINES = 10
+
+_RECENT_MATCHES = 50
+
+
+@dataclass(frozen=True)
+class Plan:
+    tournament: Tournament  #: Not saved yet.
+    entrants: Sequence[Version]  #: By seed.
+    baselines: Sequence[Version] = ()
+
+    @property
+    def duels(self) -> int:
+        return sum(self.tournament.system.waves())
+
+
+def plan_tournament(
+    actor: User,
+    league: League,
+    *,
+    name: str,
+    format: Tournament.Kind,
+    games: int,
+    top: int | None = None,
+    rounds: int | None = None,
+    house_bots: bool = False,
+) -> Plan:
+    """Seed the final entries from the ladder, keeping only the `top` ones if that is given."""
+    require_staff(actor, league)
+    entries = list(final_entries(league).values())
+    if house_bots:
+        entries += league.versions.active().filter(bot__house=True).select_related("bot__owner")
+    entrants = _seeded(entries)[:top]
+    if len(entrants) < 2:
+        raise ConflictError(
+            "A tournament needs two entrants. Wait for more uploads, or let the house bots in."
+        )
+    size = len(entrants)
+    if format != Tournament.Kind.SWISS:
+        rounds = 0
+    elif rounds is None:
+        rounds = usual_rounds(size)
+    elif not 1 <= rounds <= most_rounds(size):
+        raise InvalidError(
+            f"{size} entrants can play from 1 to {most_rounds(size)} Swiss rounds. "
+            "For more, choose a round robin.",
+            field="rounds",
+        )
+    _check_duels(size * (size - 1 if format == Tournament.Kind.ROUND_ROBIN else rounds) // 2)
+    return Plan(_draft(actor, league, name, format, size, rounds, games), entrants)
+
+
+def plan_grading(
+    actor: User,
+    league: League,
+    *,
+    name: str,
+    baselines: Sequence[Version],
+    games: int = GRADING_GAMES,
+) -> Plan:
+    """Every final entry will play each baseline, all on the same boards."""
+    require_staff(actor, league)
+    usable = set(baseline_choices(league))
+    if not 1 <= len(baselines) <= MAX_BASELINES or not usable.issuperset(baselines):
+        raise InvalidError(
+            f"Choose from 1 to {MAX_BASELINES} of this league's house bots and staff's bots.",
+            field="baselines",
+        )
+    entries = [entry for entry in final_entries(league).values() if entry not in baselines]
+    if not entries:
+        raise ConflictError("Nobody has a final entry yet, so there is nothing to grade.")
+    _check_duels(len(entries) * len(baselines))
+    kind = Tournament.Kind.GRADING
+    draft = _draft(actor, league, name, kind, len(entries), len(baselines), games)
+    draft.seed = new_seed()
+    return Plan(draft, _seeded(entries), baselines)
+
+
+def baseline_choices(league: League) -> list[Version]:
+    """The active house bots, then the staff's own, such as a model answer."""
+    staff = league.memberships.filter(role="staff").values("user")
+    active = league.versions.active().select_related("bot__owner").order_by("-bot__house", "pk")
+    return list(active.filter(bot__house=True) | active.filter(bot__owner__in=staff))
+
+
+@transaction.atomic
+def start(plan: Plan) -> Tournament:
+    """Freeze the plan's versions. The scheduler queues the first duels."""
+    tournament = plan.tournament
+    checking = tournament.league.versions.filter(status=Version.Status.CHECKING)
+    if tournament.league.has_closed() and checking.exists():
+        raise ConflictError(
+            "Some uploads that came in time are still being checked. Try again in a moment."
+        )
+    tournament.save()
+    Entrant.objects.bulk_create(
+        Entrant(tournament=tournament, seed=seed, version=version)
+        for seed, version in enumerate([*plan.entrants, *plan.baselines])
+    )
+    return tournament
+
+
+def estimate(plan: Plan, workers: int) -> timedelta | None:
+    """How long it would take with nothing else to do. None until the league has played a match.
+
+    A duel is priced as the league's latest matches were, with its own bots' thinking time.
+    """
+    tournament, seats = plan.tournament, plan.tournament.league.players
+    finished = tournament.league.matches.filter(status=Match.Status.FINISHED, rated=True)
+    latest = list(finished.order_by("-pk").values_list("pk", flat=True)[:_RECENT_MATCHES])
+    if not latest:
+        return None
+    rows = Match.objects.filter(pk__in=latest).annotate(thinking=Sum("seats__cpu_seconds"))
+    costs = list(rows.values_list("seconds", "thinking", "games"))
+    refereeing = mean(max(seconds - thinking, 0) / games for seconds, thinking, games in costs)
+    usual = mean(thinking / games / seats for _, thinking, games in costs)
+    own = _thinking(plan.entrants, usual)
+    others = _thinking(plan.baselines, usual) * (seats - 1) if plan.baselines else own
+    spares = 0 if plan.baselines else usual * (seats - 2)
+    duel = tournament.games * (refereeing + own + others + spares)
+    turns = sum(math.ceil(duels / max(workers, 1)) for duels in tournament.system.waves())
+    return timedelta(seconds=turns * duel)
+
+
+def _thinking(versions: Sequence[Version], usual: float) -> float:
+    """Their mean CPU seconds for a game."""
+    careers = Career.objects.filter(version__in=versions, games__gt=0)
+    measured = {career.pk: career.cpu_seconds / career.games for career in careers}
+    return mean(measured.get(version.pk, usual) for version in versions)
+
+
+def _seeded(versions: Sequence[Version]) -> list[Version]:
+    skills = {rating.pk: rating.skill for rating in Rating.objects.filter(version__in=versions)}
+    return sorted(
+        versions, key=lambda version: (-skills.get(version.pk, Skill()).score, version.pk)
+    )
+
+
+def _check_duels(duels: int) -> None:
+    if duels > MAX_DUELS:
+        raise InvalidError(
+            f"That is {duels:,} duels, and the most is {MAX_DUELS:,}. "
+            "Take fewer entrants, or choose a shorter format."
+        )
+
+
+def _draft(
+    actor: User, league: League, name: str, kind: str, size: int, rounds: int, games: int
+) -> Tournament:
+    if not 2 <= games <= MAX_GAMES:
+        raise InvalidError(f"Give from 2 to {MAX_GAMES:,} games.", field="games")
+    draft = Tournament(
+        league=league,
+        name=storable(name).strip(),
+        format=kind,
+        size=size,
+        rounds=rounds,
+        games=games,
+        created_by=actor,
+    )
+    check_fields(draft)
+    return draft

@@ -1,0 +1,141 @@
+"""Move tournaments on. All state is in the database, so a restart resumes where it stopped."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.rules import REVISION
+from uno_arena.accounts.errors import ConflictError
+from uno_arena.accounts.models import User
+from uno_arena.bots.models import Version
+from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.setup import lock_league
+from uno_arena.matches.models import Match
+from uno_arena.matches.results import void_match
+from uno_arena.tournaments.models import Duel, Tournament
+from uno_arena.tournaments.sittings import queue_duel, score_duel
+
+#: A duel whose matches are void more often than this is given up as level.
+MAX_REPLAYS = 3
+
+State = Duel.State
+
+
+def advance(*, workers: int) -> list[Match]:
+    """Decide the duels that have been played, and queue the next. Return the matches queued.
+
+    Any number of processes may call it at once, and a repeated call changes nothing.
+    """
+    queued = []
+    for tournament in Tournament.objects.filter(status=Tournament.Status.RUNNING).order_by("pk"):
+        with transaction.atomic():
+            if _lock(tournament):
+                queued += _advance(tournament, room=max(workers, 1) + 1)
+    return queued
+
+
+@transaction.atomic
+def cancel(actor: User, tournament: Tournament) -> None:
+    """Stop its matches, running ones included. Duels that were played stay on show."""
+    require_staff(actor, tournament.league)
+    if not _lock(tournament):
+        raise ConflictError(f"This tournament is already {tournament.status}.")
+    for duel in tournament.duels.filter(state=State.PLAYING):
+        _review(tournament, duel)
+    for match in Match.objects.pending().filter(sitting__duel__tournament=tournament):
+        void_match(match, "Its tournament was cancelled.")
+    tournament.duels.filter(state=State.PLAYING).update(state=State.WAITING)
+    _end(tournament, Tournament.Status.CANCELLED)
+
+
+def _lock(tournament: Tournament) -> bool:
+    """Return whether it is still running, now that nobody else can change it."""
+    league = lock_league(tournament.league_id)
+    tournament.refresh_from_db()
+    tournament.league = league
+    return tournament.is_running
+
+
+def _advance(tournament: Tournament, room: int) -> list[Match]:
+    duels = tournament.duels.order_by("pk")
+    for duel in duels.filter(state=State.PLAYING):
+        _review(tournament, duel)
+    playing = duels.filter(state=State.PLAYING).count()
+    queued: list[Match] = []
+    while playing < room:
+        if waiting := duels.filter(state=State.WAITING).first():
+            queued += _begin(tournament, waiting)
+            playing += waiting.state == State.PLAYING
+        elif playing:
+            break
+        elif not _pair_next(tournament):
+            _end(tournament, Tournament.Status.FINISHED)
+            break
+    return queued
+
+
+def _review(tournament: Tournament, duel: Duel) -> None:
+    """Score a duel whose matches have finished, or take back one that lost a match."""
+    sittings = list(duel.sittings.select_related("match"))
+    matches = [sitting.match for sitting in sittings]
+    if any(map(_is_lost, matches)) or not matches:
+        for match in matches:
+            if match.status in (Match.Status.QUEUED, Match.Status.RUNNING):
+                void_match(match, "Its duel had to start again.")
+        duel.sittings.all().delete()
+        duel.replays += 1
+        duel.state = State.WAITING if duel.replays <= MAX_REPLAYS else State.ABANDONED
+        duel.save()
+    elif all(match.status == Match.Status.FINISHED for match in matches):
+        duel.first_games, duel.second_games = score_duel(tournament, sittings)
+        duel.state = State.PLAYED
+        duel.save()
+
+
+def _is_lost(match: Match) -> bool:
+    outdated = match.status == Match.Status.QUEUED and match.revision < REVISION
+    return outdated or match.status == Match.Status.VOID
+
+
+def _begin(tournament: Tournament, duel: Duel) -> list[Match]:
+    entrants = tournament.entrants.filter(seed__in=[duel.first, duel.second])
+    versions = {e.seed: e.version for e in entrants.select_related("version__bot__owner")}
+    assert duel.second is not None  # A bye never waits.
+    first, second = versions[duel.first], versions[duel.second]
+    matches = []
+    if _may_play(first) and _may_play(second):
+        duel.state = State.PLAYING
+        matches = queue_duel(tournament, duel, first, second)
+    else:
+        duel.state = State.WALKOVER
+        duel.first_games, duel.second_games = int(_may_play(first)), int(_may_play(second))
+    duel.save()
+    return matches
+
+
+def _may_play(version: Version) -> bool:
+    return not version.bot.disqualified and version.bot.owner.deleted_at is None
+
+
+def _pair_next(tournament: Tournament) -> bool:
+    results = [duel.result for duel in tournament.duels.order_by("pk")]
+    pairings = tournament.system.next_pairings(results)
+    Duel.objects.bulk_create(
+        Duel(
+            tournament=tournament,
+            stage=pairing.stage.value,
+            round=pairing.round,
+            table=pairing.table,
+            first=pairing.first,
+            second=pairing.second,
+            state=State.BYE if pairing.second is None else State.WAITING,
+        )
+        for pairing in pairings
+    )
+    return bool(pairings)
+
+
+def _end(tournament: Tournament, status: Tournament.Status) -> None:
+    tournament.status, tournament.ended_at = status, timezone.now()
+    tournament.save(update_fields=["status", "ended_at"])
+    # No match will use a grading run's boards again, so they can be published.
+    Match.objects.filter(sitting__duel__tournament=tournament).update(staff_only=False)

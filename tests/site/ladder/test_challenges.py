@@ -1,0 +1,50 @@
+import pytest
+
+from tests.site.factories import make_league, make_version
+from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError, RateLimitError
+from uno_arena.bots.house import add_house_bots
+from uno_arena.ladder.challenges import challenge
+
+
+def seated(match):
+    return [seat.version for seat in match.seats.all()]
+
+
+def test_a_challenge_is_an_unrated_match_at_the_challengers_expense(league, owner):
+    mine, theirs = make_version(league, owner), make_version(league)
+    match = challenge(owner, mine, theirs)
+    assert (seated(match), match.rated, match.sponsor) == ([mine, theirs], False, owner)
+
+
+def test_an_owner_can_challenge_their_own_older_version_but_nobody_elses(league, owner):
+    old, new = make_version(league, owner, "mine"), make_version(league, owner, "mine")
+    assert seated(challenge(owner, new, old)) == [new, old]
+    with pytest.raises(ConflictError, match="on the ladder"):
+        challenge(owner, new, make_version(league, status="retired"))
+
+
+def test_at_a_larger_table_the_two_sit_opposite(db, owner):
+    league = make_league(players=4)
+    add_house_bots(league)
+    match = challenge(owner, make_version(league, owner, "a"), make_version(league, name="b"))
+    assert [version.bot.name for version in seated(match)] == ["a", "offensive", "b", "offensive"]
+
+
+def test_a_challenge_needs_ones_own_checked_bot_and_another_in_its_league(league, owner):
+    mine, theirs = make_version(league, owner), make_version(league)
+    with pytest.raises(NotAllowedError):
+        challenge(owner, theirs, mine)
+    with pytest.raises(ConflictError):
+        challenge(owner, make_version(league, owner, status="checking"), theirs)
+    for opponent in (mine, make_version(make_league())):
+        with pytest.raises(InvalidError):
+            challenge(owner, mine, opponent)
+
+
+def test_challenges_are_rate_limited(league, owner, settings):
+    settings.CHALLENGES_PER_HOUR = 2
+    mine, theirs = make_version(league, owner), make_version(league)
+    challenge(owner, mine, theirs), challenge(owner, mine, theirs)
+    with pytest.raises(RateLimitError, match="Too many challenges"):
+        challenge(owner, mine, theirs)
+    assert league.matches.count() == 2
