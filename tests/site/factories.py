@@ -3,6 +3,7 @@
 import hashlib
 from collections import deque
 from itertools import count
+from types import ModuleType
 
 from django.utils import timezone
 
@@ -113,14 +114,13 @@ def outcome_of(match, *, failing=None, notes=None, seconds=1.0):
         )
         for position, asked in enumerate(decisions)
     )
-    games.sort(key=lambda game: (game.board, game.leg))
-    return Outcome(Record(plan, tuple(games)), reports, seconds)
+    return Outcome(Record(plan, games), reports, seconds)
 
 
 class _Direct:
     def __init__(self, version, briefing, failure):
         bundle = version.upload.bundle()
-        module = type(arena)("bot")
+        module = ModuleType("bot")
         exec(bundle.files[bundle.entry], vars(module))
         self._player = Player(
             find_bot(module), briefing, time_left=lambda _: 0.0, on_trouble=lambda *_: None

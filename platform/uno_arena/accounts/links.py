@@ -56,6 +56,8 @@ def issue_reset_link(actor: User, user: User) -> str:
 
 def find_link(secret: str, purpose: OneTimeLink.Purpose) -> OneTimeLink | None:
     """Looking doesn't use it up, because mail filters follow links too."""
+    if purpose == OneTimeLink.Purpose.ADMIN and _has_admin():
+        return None
     return OneTimeLink.objects.filter(
         digest=digest(secret), purpose=purpose, expires_at__gt=timezone.now()
     ).first()

@@ -78,8 +78,6 @@ def upload(
         if repeated := _repeated(bot, sha256):
             return repeated, False
         join(user, league)
-        # Received in time, it counts, even if the standings were sealed while it was being read.
-        League.objects.filter(pk=league.pk).exclude(sealed_at=None).update(sealed_at=None)
         return store_version(bot, version, data, packed), True
 
 

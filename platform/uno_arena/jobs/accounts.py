@@ -13,14 +13,12 @@ from uno_arena.leagues.setup import lock_league
 from uno_arena.matches.models import Match, Seat, StoredNotes
 from uno_arena.matches.results import void_match
 
-_REASON = "Its owner's account has been deleted."
-
 
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Erases the person, their code and its output. Bots' names, results and ratings stay.
 
-    Their bots leave every ladder but a sealed one, which is that season's record.
+    Their bots are retired, which takes none out of the record of a season that has ended.
     """
     admins = User.objects.filter(is_superuser=True, is_active=True)
     if user.is_admin and not admins.exclude(pk=user.pk).exists():
@@ -28,8 +26,8 @@ def delete_account(user: User) -> None:
     versions = Version.objects.filter(bot__owner=user)
     leagues = League.objects.filter(pk__in=versions.values("league")).order_by("pk")
     for pk in leagues.values_list("pk", flat=True):
-        if not lock_league(pk).sealed_at:
-            withdraw(versions.filter(league=pk), _REASON)
+        lock_league(pk)
+    withdraw(versions, "Its owner's account has been deleted.")
     versions.filter(status=Version.Status.CHECKING).update(
         status=Version.Status.REJECTED, lease=None, lease_until=None, checked_at=timezone.now()
     )

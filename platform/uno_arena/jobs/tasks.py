@@ -63,14 +63,21 @@ def referee_duties(referee: Referee) -> list[Duty]:
 
 def advance_leagues() -> None:
     """Covers what no worker follows up: an organiser's change, an opening time, a crash."""
-    for league in League.objects.order_by("pk"):
+    for league in League.objects.filter(sealed_at=None):
         upkeep.advance_league(league)
     upkeep.advance_tournaments()
+
+
+def revisit_sealed_leagues() -> None:
+    """Even a past season can have a long rebuild to finish, after a disqualification."""
+    for league in League.objects.exclude(sealed_at=None):
+        upkeep.advance_league(league)
 
 
 def scheduler_duties() -> list[Duty]:
     return [
         Duty(advance_leagues, settings.POLL_SECONDS, Wake.LEAGUES),
+        Duty(revisit_sealed_leagues, 60),
         Duty(upkeep.sweep_leases, settings.LEASE_SECONDS / 4),
         Duty(upkeep.expire, 3600),
     ]

@@ -36,7 +36,7 @@ def advance_league(league: League) -> None:
     """Rates first, so that the matchmaker pairs on the newest ratings."""
     with _isolated("league", league.slug):
         apply_results(league)
-        if not league.sealed_at and schedule(league, workers=_fit_workers()):
+        if schedule(league, workers=_fit_workers()):
             wake(Wake.MATCHES)
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
-from arena.record import Record
+from arena.record import Record, RecordError
 from sandbox.report import Note
 from uno_arena.accounts.errors import ConflictError, GoneError
 from uno_arena.accounts.models import Viewer
@@ -30,7 +30,10 @@ def load_record(match: Match) -> Record:
     stored = StoredRecord.objects.filter(match=match).first()
     if stored is None:
         raise GoneError("This match's games have expired. Its result is kept.")
-    return Record.unpack(bytes(stored.data))
+    try:
+        return Record.unpack(bytes(stored.data))
+    except RecordError as error:
+        raise GoneError(f"{error} Its result is kept.") from None
 
 
 def may_read_notes(viewer: Viewer, seat: Seat) -> bool:

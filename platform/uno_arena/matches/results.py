@@ -40,7 +40,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
             status=Match.Status.FINISHED,
             finished_at=timezone.now(),
             progress=match.games,
-            rounds=sum(game.rounds for game in outcome.record.games),
+            rounds=outcome.record.rounds,
             seconds=outcome.seconds,
             packed_ranks=bytes(rank for game in outcome.record.ranks() for rank in game),
         )

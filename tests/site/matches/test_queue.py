@@ -1,0 +1,135 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from arena.rules import REVISION
+from sandbox.limits import Limits
+from tests.site.factories import claim, make_match, make_user, make_version, play
+from uno_arena.accounts.errors import ConflictError
+from uno_arena.bots.leases import MAX_ATTEMPTS
+from uno_arena.matches.models import Match
+from uno_arena.matches.queue import (
+    claim_match,
+    hand_back,
+    match_failed,
+    place_in_queue,
+    retry_match,
+)
+from uno_arena.matches.results import void_match
+
+Priority = Match.Priority
+
+
+@pytest.fixture
+def queue(league):
+    pair = [make_version(league), make_version(league)]
+    return lambda **options: make_match(league, pair, **options)
+
+
+def give_up_on(match):
+    for _ in range(MAX_ATTEMPTS):
+        Match.objects.update(lease_until=None)
+        match_failed(claim_match("worker"), "The disk caught fire.")
+    match.refresh_from_db()
+
+
+def test_a_match_keeps_the_limits_that_it_was_queued_with(league, queue):
+    match = queue(games=5)
+    league.limits = Limits(memory_mib=64).as_dict()
+    league.save()
+    match.refresh_from_db()
+    assert (match.games, Limits.from_dict(match.limits)) == (6, Limits())
+
+
+def test_the_most_urgent_goes_first_and_then_the_oldest(queue):
+    last, second, third = queue(priority=Priority.BACKGROUND), queue(), queue()
+    first = queue(priority=Priority.PROMPT)
+    assert [place_in_queue(match) for match in (first, second, third, last)] == [1, 2, 3, 4]
+    assert [claim_match("worker") for _ in range(5)] == [first, second, third, last, None]
+
+
+def test_owners_get_equal_time_however_many_or_slow_their_matches(queue):
+    seconds = {make_user("slow"): 10, make_user("quick"): 2}
+    for sponsor in seconds:
+        for _ in range(20):
+            queue(sponsor=sponsor)
+    used = Counter()
+    for _ in range(18):
+        match = claim_match("worker")
+        Match.objects.filter(pk=match.pk).update(
+            status="finished", finished_at=timezone.now(), seconds=seconds[match.sponsor]
+        )
+        used[match.sponsor.username] += seconds[match.sponsor]
+    assert used == {"slow": 30, "quick": 30}
+
+
+def test_workers_that_claim_together_serve_different_owners(queue, owner, outsider):
+    for sponsor in (owner, owner, None, None, outsider):
+        queue(sponsor=sponsor)
+    assert [claim_match("worker").sponsor for _ in range(3)] == [owner, None, outsider]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_racing_workers_claim_each_match_once(queue):
+    queued = [queue().pk for _ in range(20)]
+
+    def claim_all(worker):
+        try:
+            return [match.pk for match in iter(lambda: claim_match(worker), None)]
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pk for claimed in pool.map(claim_all, "abcd") for pk in claimed) == queued
+
+
+@pytest.mark.parametrize("revision", [REVISION - 1, REVISION + 1])
+def test_a_match_of_another_revision_is_left_alone(queue, revision):
+    foreign, own = queue(), queue()
+    Match.objects.filter(pk=foreign.pk).update(revision=revision)
+    assert [claim_match("worker"), claim_match("worker")] == [own, None]
+    foreign.refresh_from_db()
+    assert (foreign.status, foreign.attempts) == ("queued", 0)
+
+
+def test_a_match_handed_back_keeps_its_place_and_its_attempts(queue):
+    first, _ = queue(), queue()
+    hand_back(claim_match("leaving"))
+    again = claim_match("staying")
+    assert (again, again.attempts, again.worker) == (first, 0, "staying")
+
+
+def test_a_match_rests_after_a_host_failure(queue):
+    match = queue()
+    match_failed(claim(match), "No room.\0")
+    match.refresh_from_db()
+    assert (match.status, match.attempts) == ("queued", 1)
+    assert match.lease_until > match.queued_at
+
+
+def test_a_match_that_always_fails_ends_void_until_it_is_retried(queue):
+    match = queue()
+    give_up_on(match)
+    assert (match.status, match.host_error) == ("void", "The disk caught fire.")
+    assert "fire" not in match.void_reason
+    retry_match(match)
+    assert claim_match("worker") == match
+
+
+def test_a_cancelled_or_played_match_cannot_be_retried(queue):
+    for match in (queue(), play(queue())):
+        void_match(match, "Struck out.")
+        with pytest.raises(ConflictError, match="hosts failed"):
+            retry_match(match)
+
+
+def test_a_retry_cannot_change_a_sealed_season(league, queue):
+    match = queue()
+    give_up_on(match)
+    league.sealed_at = timezone.now()
+    league.save()
+    with pytest.raises(ConflictError, match="ended"):
+        retry_match(match)
