@@ -1,0 +1,1 @@
+"""The site's pages. They call the same operations and visibility rules as the API."""

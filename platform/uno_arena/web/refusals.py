@@ -1,0 +1,52 @@
+"""The three places where a page shows why an operation was refused."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponseBase
+
+from uno_arena.accounts.errors import RefusalError
+from uno_arena.web.errors import error_page
+
+Arguments = ParamSpec("Arguments")
+View = Callable[Concatenate[HttpRequest, Arguments], HttpResponseBase]
+
+
+@contextmanager
+def refusal_in_form(form: BaseForm) -> Iterator[None]:
+    """Beside the field at fault, with all that was typed still there."""
+    try:
+        yield
+    except RefusalError as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """At the top of the next page, for an action that is only a button."""
+    try:
+        yield
+    except RefusalError as refusal:
+        messages.error(request, str(refusal))
+
+
+def refusal_as_page(heading: str) -> Callable[[View[Arguments]], View[Arguments]]:
+    """In place of the whole page, with the refusal's own status."""
+
+    def decorate(view: View[Arguments]) -> View[Arguments]:
+        @wraps(view)
+        def guarded(
+            request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+        ) -> HttpResponseBase:
+            try:
+                return view(request, *args, **kwargs)
+            except RefusalError as refusal:
+                return error_page(request, refusal.status, heading, str(refusal))
+
+        return guarded
+
+    return decorate

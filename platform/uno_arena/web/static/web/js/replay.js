@@ -1,0 +1,179 @@
+// The replay's controls. The server sends one round at a time, with its positions and its log.
+
+import { Table } from "./table.js";
+
+const STEP_MS = 1100;
+const SLIDE_MS = 420;
+const ROUND_END_STEPS = 3;
+
+const byId = (id) => document.getElementById(id);
+
+class Replay {
+  #table;
+  #positions;
+  #lines;
+  #step = 0;
+  #speed = 1;
+  #playing = false;
+  #loading = false;
+  #timer;
+  #addressTimer;
+
+  /** Take over the round that is now in the page. */
+  mount() {
+    this.#positions = JSON.parse(byId("positions").textContent);
+    this.#lines = [...byId("log").children];
+    this.#table = new Table(byId("replay"));
+    byId("speed").value = this.#speed;
+    this.#show(Number(byId("replay").dataset.step) - 1, 0);
+    this.#setPlaying(this.#playing);
+  }
+
+  toggle() {
+    const over = this.#step === this.#last && !byId("next-round").href;
+    this.#setPlaying(!this.#playing);
+    if (over && this.#playing) this.#load(document.querySelector(".rounds a").href);
+  }
+
+  /** Go to a step. One past either end of the round leads into the next or the previous round. */
+  go(step) {
+    this.#setPlaying(false);
+    this.#advance(step);
+  }
+
+  move(steps) {
+    this.go(this.#step + steps);
+  }
+
+  toEnd() {
+    this.go(this.#last);
+  }
+
+  /** Open another round or view of this game. */
+  follow(link) {
+    if (!link.href) return;
+    const { pathname, searchParams } = new URL(link.href);
+    if (searchParams.has("step")) this.#setPlaying(false);
+    this.#load(`${pathname}?${searchParams}`);
+  }
+
+  watchFrom(seat) {
+    const url = this.#address();
+    if (seat) url.searchParams.set("seat", seat);
+    else url.searchParams.delete("seat");
+    // A seat sees the same events in the same order, so the step stays.
+    this.#load(url.href);
+  }
+
+  setSpeed(speed) {
+    this.#speed = speed;
+    this.#setPlaying(this.#playing);
+  }
+
+  get #last() {
+    return this.#positions.length - 1;
+  }
+
+  #advance(step) {
+    if (this.#loading) return;
+    if (step < 0) this.#load(byId("replay").dataset.before);
+    else if (step > this.#last) this.#load(byId("next-round").href);
+    else this.#show(step, Math.abs(step - this.#step) === 1 ? SLIDE_MS / Math.max(1, this.#speed) : 0);
+  }
+
+  async #load(url) {
+    if (!url) return this.#setPlaying(false);
+    const shown = byId("replay");
+    clearTimeout(this.#timer);
+    this.#loading = true;
+    await htmx.ajax("GET", url, { target: "#replay", swap: "outerHTML" }).catch(() => {});
+    this.#loading = false;
+    // After a failure the old round is still there, and the page has said why.
+    if (byId("replay") === shown) this.#setPlaying(false);
+    else this.mount();
+  }
+
+  #setPlaying(playing) {
+    this.#playing = playing;
+    clearTimeout(this.#timer);
+    byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
+    byId("play").classList.toggle("playing", playing);
+    // A screen reader can't keep up with play, so it hears only the steps taken by hand.
+    byId("caption").setAttribute("aria-live", playing ? "off" : "polite");
+    if (!playing || this.#loading) return;
+    const wait = (this.#step === this.#last ? ROUND_END_STEPS : 1) * STEP_MS;
+    this.#timer = setTimeout(() => {
+      this.#advance(this.#step + 1);
+      this.#setPlaying(this.#playing);
+    }, wait / this.#speed);
+  }
+
+  #show(step, duration) {
+    this.#step = step;
+    this.#table.show(this.#positions[step], duration);
+    const line = this.#lines[step];
+    const sentence = line.querySelector("a").textContent.trim();
+    this.#lines.forEach((other, index) => {
+      other.classList.toggle("ahead", index > step);
+      other.ariaCurrent = index === step ? "step" : null;
+    });
+    const log = byId("log");
+    log.scrollTop = line.offsetTop - (log.clientHeight - line.offsetHeight) / 2;
+    byId("caption").textContent = sentence;
+    byId("step-notes").replaceChildren(...[...line.querySelectorAll(".note")].map((note) => note.cloneNode(true)));
+    byId("scrubber").value = step + 1;
+    byId("scrubber").ariaValueText = `Step ${step + 1}: ${sentence}`;
+    byId("step").textContent = step + 1;
+    byId("copy-link").dataset.copy = this.#address();
+    // Browsers refuse address changes that come many times a second.
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => history.replaceState(null, "", this.#address()), 100);
+  }
+
+  #address() {
+    return new URL(this.#lines[this.#step].querySelector("a").href);
+  }
+}
+
+const replay = new Replay();
+
+const BUTTONS = {
+  play: () => replay.toggle(),
+  back: () => replay.move(-1),
+  forward: () => replay.move(1),
+};
+
+const KEYS = {
+  " ": BUTTONS.play,
+  ArrowLeft: BUTTONS.back,
+  ArrowRight: BUTTONS.forward,
+  Home: () => replay.go(0),
+  End: () => replay.toEnd(),
+  "[": () => replay.follow(byId("previous-round")),
+  "]": () => replay.follow(byId("next-round")),
+};
+
+document.addEventListener("click", (event) => {
+  BUTTONS[event.target.closest("button")?.id]?.();
+  const link = event.target.closest("a[data-step], a[data-jump]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.dataset.step) replay.go(link.dataset.step - 1);
+  else replay.follow(link);
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.id === "scrubber") replay.go(target.value - 1);
+  if (target.id === "speed") replay.setSpeed(Number(target.value));
+  if (target.id === "view") replay.watchFrom(target.value);
+});
+
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  const taken = target.matches("select") || (key === " " && target.matches("button, summary"));
+  if (taken || event.ctrlKey || event.metaKey || event.altKey || !(key in KEYS)) return;
+  event.preventDefault();
+  KEYS[key]();
+});
+
+replay.mount();

@@ -1,0 +1,74 @@
+// What every page shares: local times, confirmations, copy buttons and considerate polling.
+
+const DATE = new Intl.DateTimeFormat(undefined, {
+  year: "numeric", month: "short", day: "numeric",
+  hour: "2-digit", minute: "2-digit", timeZoneName: "short",
+});
+const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
+
+function relative(date) {
+  const seconds = (date - Date.now()) / 1000;
+  const [unit, size] = UNITS.find(([, length]) => Math.abs(seconds) >= length) ?? [];
+  return unit ? RELATIVE.format(Math.trunc(seconds / size), unit) : "just now";
+}
+
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    const date = new Date(time.dateTime);
+    time.title = DATE.format(date);
+    time.textContent = "relative" in time.dataset ? relative(date) : time.title;
+  }
+}
+
+function chooseOwnZone() {
+  for (const field of document.querySelectorAll("[data-own-zone]")) {
+    field.value ||= DATE.resolvedOptions().timeZone;
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const label = (button.dataset.label ??= button.textContent);
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = label), 1500);
+  } catch {
+    // Browsers keep the clipboard from pages served over plain HTTP.
+    prompt("Copy this:", button.dataset.copy);
+  }
+});
+
+const isPoll = (element) => element.getAttribute("hx-trigger")?.startsWith("every");
+const lastAnswers = new Map();
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden && isPoll(event.detail.elt)) event.preventDefault();
+});
+
+// Swapping in the same content would only cost the reader their selection.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const unchanged = lastAnswers.get(detail.target.id) === detail.serverResponse;
+  if (unchanged && isPoll(detail.requestConfig.elt)) detail.shouldSwap = false;
+  lastAnswers.set(detail.target.id, detail.serverResponse);
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) document.getElementById("offline").hidden = true;
+});
+
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
+}
+
+document.addEventListener("htmx:afterSwap", showLocalTimes);
+setInterval(showLocalTimes, 60_000);
+showLocalTimes();
+chooseOwnZone();

@@ -1,0 +1,128 @@
+// Draws one recorded position on the card table. It knows no rules: it compares the position with
+// what is on the table, and slides each card from where it was to where it is.
+
+const BACK = "back";
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Table {
+  #faces;
+  #hands;
+  #seats;
+  #part;
+  #discards;
+
+  constructor(root) {
+    this.#part = (name) => root.querySelector(`[data-part="${name}"]`);
+    this.#faces = new Map(
+      [...this.#part("faces").content.children].map((face) => [face.dataset.card, face]),
+    );
+    this.#seats = [...root.querySelectorAll("[data-seat]")];
+    this.#seats.sort((a, b) => a.dataset.seat - b.dataset.seat);
+    this.#hands = this.#seats.map((seat) => seat.querySelector(".hand"));
+  }
+
+  /** Show `position`, moving the cards over `duration` milliseconds. */
+  show(position, duration) {
+    const before = this.#places();
+    const left = [];
+    const came = [];
+    this.#hands.forEach((hand, seat) => {
+      const cards = position.hands[seat] ?? Array(position.counts[seat]).fill(BACK);
+      this.#fill(hand, cards, left, came);
+    });
+    this.#discard(position, left, came);
+    this.#label(position);
+    if (duration && !CALM.matches) this.#move(before, left, came, duration);
+  }
+
+  #places() {
+    const slots = [...this.#hands, this.#part("top")].flatMap((zone) => [...zone.children]);
+    return new Map(slots.map((slot) => [slot, slot.firstChild.getBoundingClientRect()]));
+  }
+
+  #slot(card) {
+    const slot = document.createElement("span");
+    slot.className = "slot";
+    slot.dataset.holds = card;
+    slot.append(this.#faces.get(card).cloneNode(true));
+    return slot;
+  }
+
+  /** Make `zone` hold `cards`, keeping those already there and noting those that leave or come. */
+  #fill(zone, cards, left, came) {
+    const spare = [...zone.children];
+    const slots = cards.map((card) => {
+      const kept = take(spare, (slot) => slot.dataset.holds === card);
+      if (kept) return kept;
+      came.push({ zone, slot: this.#slot(card) });
+      return came.at(-1).slot;
+    });
+    left.push(...spare.map((slot) => ({ zone, slot })));
+    zone.replaceChildren(...slots);
+  }
+
+  #discard(position, left, came) {
+    const top = this.#part("top");
+    // A card played on its twin is still another card.
+    if (position.discards !== this.#discards) this.#fill(top, [], left, came);
+    this.#discards = position.discards;
+    this.#fill(top, [position.top], left, came);
+    this.#part("under").replaceChildren(...(position.under ? [this.#slot(position.under)] : []));
+  }
+
+  #label(position) {
+    this.#seats.forEach((element, seat) => {
+      const acting = seat === position.seat;
+      const count = position.counts[seat];
+      element.classList.toggle("acting", acting);
+      element.querySelector(".count").textContent = `${count} card${count === 1 ? "" : "s"}`;
+      element.querySelector(".score").textContent = position.scores[seat];
+      element.querySelector(".callout").textContent = acting ? position.callout : "";
+    });
+    for (const chip of this.#part("color").children) chip.hidden = chip.dataset.color !== position.color;
+    this.#part("ring").classList.toggle("reversed", position.direction < 0);
+    this.#part("direction").textContent = position.direction < 0 ? "anticlockwise" : "clockwise";
+    this.#part("draw-count").textContent = position.draw_pile;
+    this.#part("draw").classList.toggle("spent", position.draw_pile === 0);
+    this.#part("pending").textContent = position.pending ? `${position.pending} to draw` : "";
+  }
+
+  #move(before, left, came, duration) {
+    const top = this.#part("top");
+    const pile = this.#part("draw").getBoundingClientRect();
+    const origins = new Map(before);
+    for (const { zone, slot } of came) {
+      const source = takeSource(left, zone, slot.dataset.holds, top);
+      if (source) origins.set(slot, before.get(source.slot));
+      else if (zone !== top) origins.set(slot, pile);
+    }
+    for (const slot of origins.keys()) {
+      for (const running of slot.firstChild.getAnimations()) running.cancel();
+    }
+    for (const [slot, now] of this.#places()) {
+      if (origins.has(slot)) slide(slot.firstChild, origins.get(slot), now, duration);
+    }
+  }
+}
+
+function take(items, test) {
+  const index = items.findIndex(test);
+  return index < 0 ? undefined : items.splice(index, 1)[0];
+}
+
+/** The card that left another zone and is most likely this one. A face-down card could be any. */
+function takeSource(left, zone, card, top) {
+  const others = (test) => take(left, (gone) => gone.zone !== zone && test(gone));
+  return (
+    others(({ slot }) => slot.dataset.holds === card) ??
+    others(({ slot }) => slot.dataset.holds === BACK) ??
+    others((gone) => card === BACK && gone.zone !== top)
+  );
+}
+
+function slide(card, from, to, duration) {
+  const [x, y] = [from.left - to.left, from.top - to.top];
+  if (Math.hypot(x, y) < 1) return;
+  const start = `translate(${x}px, ${y}px) scale(${from.width / to.width})`;
+  card.animate({ transform: [start, "none"] }, { duration, easing: "cubic-bezier(.3, 0, .2, 1)" });
+}

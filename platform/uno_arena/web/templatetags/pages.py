@@ -1,0 +1,102 @@
+"""The tags and filters that templates get from `{% load pages %}`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from django import template
+from django.core.paginator import Page
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from uno_arena.web.cards import draw_card
+from uno_arena.web.source import highlight
+
+_NOTE_HEADINGS = {
+    "print": "Printed",
+    "exception": "Raised an exception",
+    "illegal-move": "Gave an answer that was not on offer",
+    "missed-call": "Didn't call UNO",
+    "false-call": "Called UNO too early",
+}
+
+register = template.Library()
+register.simple_tag(draw_card, name="card")
+
+
+@register.simple_tag
+def when(moment: datetime | None, relative: bool = False) -> str:
+    """A time in UTC, which the browser rewrites in its reader's zone."""
+    if moment is None:
+        return ""
+    moment = moment.astimezone(UTC)
+    return format_html(
+        '<time datetime="{}"{}>{}</time>',
+        moment.isoformat(timespec="seconds"),
+        " data-relative" if relative else "",
+        f"{moment.day} {moment:%b %Y, %H:%M} UTC",
+    )
+
+
+@register.simple_tag
+def ago(moment: datetime | None) -> str:
+    return when(moment, relative=True)
+
+
+@register.filter
+def percent(share: object, digits: int = 0) -> str:
+    return f"{share:.{digits}%}" if isinstance(share, int | float) else "\N{EN DASH}"
+
+
+@register.filter
+def thousands(number: object) -> str:
+    return f"{number:,}" if isinstance(number, int | float) else "\N{EN DASH}"
+
+
+@register.filter
+def magnitude(number: int) -> int:
+    return abs(number)
+
+
+@register.filter
+def signed(number: float, digits: int = 2) -> str:
+    return f"{number:+z.{digits}f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def note_heading(kind: str) -> str:
+    return _NOTE_HEADINGS.get(kind, kind)
+
+
+@register.filter
+def python(source: str) -> SafeString:
+    """Highlight the code inside a `{% filter python %}` block."""
+    return highlight(source.strip("\n"), "example.py", numbered=False)
+
+
+@register.simple_tag(takes_context=True)
+def pager(context: template.RequestContext, page: "Page[Any]") -> SafeString:
+    return render_to_string("parts/pager.html", {"page": page}, context.request)
+
+
+@register.inclusion_tag("parts/interval.html")
+def interval(
+    value: float,
+    low: float,
+    high: float,
+    floor: float = 0,
+    ceiling: float = 1,
+    mark: float | None = None,
+) -> dict[str, str | None]:
+    """A dot and its interval on a scale from `floor` to `ceiling`, with a tick at `mark`."""
+
+    def place(number: float) -> str:
+        share = (number - floor) / (ceiling - floor) if ceiling > floor else 0.5
+        return f"{min(max(share, 0), 1):.1%}"
+
+    return {
+        "value": place(value),
+        "low": place(low),
+        "high": place(high),
+        "mark": None if mark is None else place(mark),
+    }

@@ -1,0 +1,118 @@
+"""One's own account: its bots, tokens, password and deletion."""
+
+from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from uno_arena.accounts import links, tokens
+from uno_arena.accounts.errors import InvalidError, NotAllowedError
+from uno_arena.accounts.users import find_user
+from uno_arena.bots.models import Bot
+from uno_arena.jobs.accounts import delete_account
+from uno_arena.web import forms
+from uno_arena.web.access import signed_in
+from uno_arena.web.addresses import public_url
+from uno_arena.web.refusals import refusal_as_page, refusal_in_form
+
+BOTS_ON_A_PAGE = 20
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    """A new token is shown in the answer to its own request, and is stored nowhere."""
+    user = signed_in(request)
+    form, secret = forms.TokenForm(request.POST or None), None
+    if form.is_valid():
+        with refusal_in_form(form):
+            _, secret = tokens.issue_token(user, form.cleaned_data["label"])
+            form = forms.TokenForm()
+    bots = Bot.objects.visible_to(user).filter(owner=user).select_related("league").order_by("-pk")
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": user.tokens.order_by("-pk"),
+        "page": Paginator(bots, BOTS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "site_url": public_url(request),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    if tokens.revoke_token(signed_in(request), pk):
+        messages.success(request, "The token no longer works.")
+    return redirect("account")
+
+
+@sensitive_post_parameters()
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = forms.ChangePasswordForm(user, request.POST or None)
+    if form.is_valid():
+        with refusal_in_form(form):
+            links.set_password(user, form.cleaned_data["password"])
+            user.save(update_fields=["password"])
+            user.links.all().delete()
+            update_session_auth_hash(request, user)
+            messages.success(request, "Your password is changed, and other sessions have ended.")
+            return redirect("account")
+    return render(request, "accounts/change.html", {"form": form, "what": "password"})
+
+
+@sensitive_post_parameters()
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = forms.ChangeEmailForm(user, request.POST or None, initial={"email": user.email})
+    if form.is_valid():
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.success(request, "Your email is changed.")
+        return redirect("account")
+    return render(request, "accounts/change.html", {"form": form, "what": "email"})
+
+
+@sensitive_post_parameters()
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = forms.ProofForm(user, request.POST or None)
+    if form.is_valid():
+        with refusal_in_form(form):
+            delete_account(user)
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    return render(request, "accounts/delete.html", {"form": form})
+
+
+@never_cache
+@login_required
+@refusal_as_page("This page is for admins")
+def reset_link(request: HttpRequest) -> HttpResponse:
+    """How a forgotten password is reset on a site that sends no mail."""
+    admin = signed_in(request)
+    if not admin.is_admin:
+        raise NotAllowedError("Only an admin can make a link that resets a password.")
+    form, link = forms.ResetLinkForm(request.POST or None), None
+    if form.is_valid():
+        with refusal_in_form(form):
+            user = find_user(form.cleaned_data["username"])
+            if user is None:
+                raise InvalidError(
+                    "No account has that name. Check its spelling.", field="username"
+                )
+            secret = links.issue_reset_link(admin, user)
+            link = public_url(request, reverse("reset-password", args=[secret]))
+    context = {"form": form, "link": link, "days": links.LIFETIME.days}
+    return render(request, "accounts/reset_link.html", context)

@@ -1,0 +1,180 @@
+"""A bot's page, and what its owner can do there."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Case, QuerySet, When
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from uno_arena.accounts.errors import InvalidError
+from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots import entries, lifecycle
+from uno_arena.bots.access import may_read_source
+from uno_arena.bots.models import Bot, FinalEntry, Version
+from uno_arena.jobs.health import why_no_work
+from uno_arena.ladder import challenges
+from uno_arena.ladder.history import head_to_head, rating_history, skill_of
+from uno_arena.ladder.scheduling import placing_progress
+from uno_arena.ladder.standings import standing_of
+from uno_arena.leagues.access import is_staff
+from uno_arena.matches.profile import style_of, style_of_field, worst_losses
+from uno_arena.web.access import asked_number, find_bot, find_version, signed_in
+from uno_arena.web.chart import rating_chart
+from uno_arena.web.forms import ChallengeForm
+from uno_arena.web.live import is_refresh, render_live
+from uno_arena.web.refusals import refusal_as_message
+
+VERSIONS_ON_A_PAGE = 10
+
+Status = Version.Status
+
+#: Each measure of `Style`, with its label and its format.
+_MEASURES = {
+    "bluffs_per_game": ("Bluffs in a game", ".2f"),
+    "bluffs_caught": ("Bluffs that were caught", ".0%"),
+    "challenges_per_game": ("Challenges in a game", ".2f"),
+    "challenges_right": ("Challenges that were right", ".0%"),
+    "points_left_per_round": ("Points left in hand in a round", ".1f"),
+    "cpu_ms_per_decision": ("CPU for a decision, ms", ".3f"),
+    "faults_per_game": ("Faults in a game", ".2f"),
+}
+
+
+def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
+    bot = find_bot(request, pk)
+    version = _shown_version(bot, asked_number(request, "v"))
+    skill, games = skill_of(version)
+    context = progress_context(version) | {
+        "bot": bot,
+        "standing": standing_of(version),
+        "skill": skill,
+        "games": games,
+        "chart": rating_chart(rating_history(bot)),
+        "rivalries": head_to_head(version, most=10),
+        "style": _style_rows(version),
+        "losses": worst_losses(version),
+    }
+    if not is_refresh(request):
+        versions = bot.versions.select_related("rating").order_by("-number")
+        context |= _rights(request.user, version) | {
+            "page": Paginator(versions, VERSIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+        }
+    return render_live(request, "bots/bot.html", "bots/record.html", context)
+
+
+def progress_context(version: Version) -> dict[str, object]:
+    """What `bots/progress.html` needs. A page keeps refreshing for as long as it is `waiting`."""
+    playing = version.status == Status.ACTIVE and not version.bot.disqualified
+    progress = placing_progress(version) if playing and not version.league.sealed_at else None
+    placing = progress if progress and progress.games < progress.needed else None
+    checking = version.status == Status.CHECKING
+    return {
+        "league": version.league,
+        "version": version,
+        "placing": placing,
+        "checks_ahead": lifecycle.unchecked().filter(pk__lt=version.pk).count() if checking else 0,
+        "waiting": bool(checking or placing),
+        "stalled": why_no_work() if checking or placing else None,
+    }
+
+
+@require_POST
+@login_required
+def retire(request: HttpRequest, pk: int) -> HttpResponse:
+    return _act(request, pk, lifecycle.retire, "{} is retired. It keeps its rating.")
+
+
+@require_POST
+@login_required
+def restore(request: HttpRequest, pk: int) -> HttpResponse:
+    return _act(request, pk, lifecycle.restore, "{} is back on the ladder.")
+
+
+@require_POST
+@login_required
+def choose_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
+    return _act(request, pk, entries.choose_final_entry, "{} is the final entry.")
+
+
+@require_POST
+@login_required
+def clear_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
+    def clear(user: User, version: Version) -> None:
+        entries.clear_final_entry(user, version.league)
+
+    return _act(request, pk, clear, "Your final entry is your newest active version again.")
+
+
+@require_POST
+@login_required
+def challenge(request: HttpRequest, pk: int) -> HttpResponse:
+    user, opponent = signed_in(request), find_version(request, pk)
+    form = ChallengeForm(_challengers(user, opponent), request.POST)
+    with refusal_as_message(request):
+        if not form.is_valid():
+            raise InvalidError("Choose one of your active bots to make the challenge.")
+        match = challenges.challenge(user, form.cleaned_data["challenger"], opponent)
+        return redirect("match", match.pk)
+    return _back_to(opponent)
+
+
+def _act(
+    request: HttpRequest, pk: int, operation: Callable[[User, Version], None], done: str
+) -> HttpResponse:
+    version = find_version(request, pk)
+    with refusal_as_message(request):
+        operation(signed_in(request), version)
+        messages.success(request, done.format(version))
+    return _back_to(version)
+
+
+def _back_to(version: Version) -> HttpResponse:
+    return redirect(reverse("bot", args=[version.bot_id], query={"v": version.number}))
+
+
+def _shown_version(bot: Bot, number: int | None) -> Version:
+    """By default the one that plays, or else the newest that was not rejected."""
+    versions = bot.versions.filter(number=number) if number else bot.versions.all()
+    preference = Case(
+        When(status=Status.ACTIVE, then=0), When(status=Status.REJECTED, then=2), default=1
+    )
+    version = versions.order_by(preference, "-number").first()
+    if version is None:
+        raise Http404
+    version.league = bot.league
+    return version
+
+
+def _style_rows(version: Version) -> list[list[str]]:
+    styles = asdict(style_of(version)), asdict(style_of_field(version.league))
+    return [
+        [label, *("\N{EN DASH}" if s[name] is None else format(s[name], form) for s in styles)]
+        for name, (label, form) in _MEASURES.items()
+    ]
+
+
+def _rights(viewer: Viewer, version: Version) -> dict[str, object]:
+    """Which controls to offer. The operations behind them check for themselves."""
+    rights: dict[str, object] = {"may_read_source": may_read_source(viewer, version)}
+    if not isinstance(viewer, User):
+        return rights
+    league, owns = version.league, version.bot.owner_id == viewer.pk
+    passed = version.status in {Status.ACTIVE, Status.RETIRED} and not version.bot.disqualified
+    challengers = _challengers(viewer, version)
+    if passed and (owns or version.status == Status.ACTIVE) and challengers.exists():
+        rights["challenge_form"] = ChallengeForm(challengers)
+    if owns:
+        rights["final_entry"] = entries.final_entries(league, viewer).get(viewer.pk)
+        rights["final_chosen"] = FinalEntry.objects.filter(league=league, owner=viewer).exists()
+    return rights | {"owns": owns, "passed": passed, "is_staff": is_staff(viewer, league)}
+
+
+def _challengers(user: User, opponent: Version) -> QuerySet[Version]:
+    own = Version.objects.filter(bot__league=opponent.league, bot__owner=user).active()
+    return own.exclude(pk=opponent.pk).select_related("bot").order_by("-pk")

@@ -1,0 +1,113 @@
+"""The front page, the list of leagues, and a league's ladder and rules."""
+
+from collections import Counter
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from arena.options import OPTIONS, PRESETS
+from arena.rules import Rules
+from sandbox.limits import BOUNDS
+from uno_arena.accounts.models import User
+from uno_arena.accounts.text import storable
+from uno_arena.bots.models import Version
+from uno_arena.ladder.standings import is_rebuilding, standings
+from uno_arena.leagues.access import may_create_league
+from uno_arena.leagues.models import MAIN_SLUG, League
+from uno_arena.matches.models import Match
+from uno_arena.matches.profile import seats_with_bots
+from uno_arena.web.access import asked_number, find_league, league_context
+from uno_arena.web.live import is_refresh, render_live
+
+LADDER_ROWS = 25
+LEAGUES_ON_A_PAGE = 30
+ACTIVITY_ROWS = 5
+LONGEST_SEARCH = 100
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    league = League.objects.visible_to(request.user).filter(slug=MAIN_SLUG).first()
+    if league is None:
+        return render(request, "leagues/home.html")
+    return _overview(request, league, "leagues/home.html")
+
+
+def ladder(request: HttpRequest, slug: str) -> HttpResponse:
+    return _overview(request, find_league(request, slug), "leagues/league.html")
+
+
+def activity(request: HttpRequest, slug: str) -> HttpResponse:
+    return render(request, "leagues/activity.html", _activity(request, find_league(request, slug)))
+
+
+def league_list(request: HttpRequest) -> HttpResponse:
+    leagues = League.objects.visible_to(request.user).order_by("-pk")
+    context = {
+        "page": Paginator(leagues, LEAGUES_ON_A_PAGE).get_page(request.GET.get("page")),
+        "may_organise": may_create_league(request.user),
+    }
+    return render(request, "leagues/list.html", context)
+
+
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_league(request, slug)
+    rule_set, classic, limits = league.rule_set.as_dict(), Rules().as_dict(), league.sandbox_limits
+    context = {
+        "preset": PRESETS[league.rule_set.preset],
+        "options": [
+            (option, rule_set[name], rule_set[name] != classic[name])
+            for name, option in OPTIONS.items()
+        ],
+        "limits": [(bound, getattr(limits, name)) for name, bound in BOUNDS.items()],
+        "deck": list(Counter(map(str, league.rule_set.deck)).items()),
+    }
+    return render(request, "leagues/rules.html", league_context(request, league, "rules") | context)
+
+
+def _overview(request: HttpRequest, league: League, template: str) -> HttpResponse:
+    context = _ladder(request, league)
+    if not is_refresh(request):
+        context |= league_context(request, league, "ladder") | _activity(request, league)
+    return render_live(request, template, "leagues/ladder.html", context)
+
+
+def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
+    search = storable(request.GET.get("q", "").strip(), LONGEST_SEARCH)
+    number = asked_number(request, "page") or 1
+    found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
+    paginator = Paginator(range(found.count), LADDER_ROWS)
+    if number > paginator.num_pages:
+        number = paginator.num_pages
+        found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
+    # A newcomer's interval spans everything, and would squeeze the others' into dots.
+    scale = [row for row in found.items if row.games] or found.items
+    return {
+        "league": league,
+        "search": search,
+        "page": Page(found.items, number, paginator),
+        "floor": min((row.skill.interval[0] for row in scale), default=0),
+        "ceiling": max((row.skill.interval[1] for row in scale), default=0),
+        "rebuilding": is_rebuilding(league),
+    }
+
+
+def _activity(request: HttpRequest, league: League) -> dict[str, object]:
+    matches = league.matches.filter(staff_only=False).prefetch_related(seats_with_bots())
+    user = request.user
+    return {
+        "league": league,
+        "running": matches.filter(status=Match.Status.RUNNING).order_by("pk")[:ACTIVITY_ROWS],
+        "finished": matches.filter(status=Match.Status.FINISHED).order_by("-pk")[:ACTIVITY_ROWS],
+        "own_versions": _own_versions(user, league) if isinstance(user, User) else [],
+    }
+
+
+def _own_versions(user: User, league: League) -> list[Version]:
+    """For each of their latest bots, the version that plays, or else the newest."""
+    versions = Version.objects.filter(bot__league=league, bot__owner=user).select_related("bot")
+    shown: dict[int, Version] = {}
+    for version in versions.defer("message", "warnings").order_by("-pk"):
+        if version.bot_id not in shown or version.status == Version.Status.ACTIVE:
+            shown[version.bot_id] = version
+    return list(shown.values())[: league.active_bots + ACTIVITY_ROWS]

@@ -1,0 +1,165 @@
+"""A league's matches, and one match's result, games and log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+
+from arena.log import log_lines
+from arena.record import Record
+from sandbox.report import Note
+from uno_arena.accounts.errors import GoneError
+from uno_arena.accounts.models import Viewer
+from uno_arena.bots.models import Version
+from uno_arena.jobs.health import why_no_work
+from uno_arena.ladder.history import rating_changes
+from uno_arena.ladder.models import RatingChange
+from uno_arena.ladder.win_rate import WinRate
+from uno_arena.leagues.access import is_staff
+from uno_arena.matches.models import Match, Seat
+from uno_arena.matches.profile import seats_with_bots
+from uno_arena.matches.queue import place_in_queue
+from uno_arena.matches.records import load_notes, load_record, may_read_notes
+from uno_arena.web.access import asked_number, find_league, find_match, league_context
+from uno_arena.web.live import render_live
+from uno_arena.web.refusals import refusal_as_page
+from uno_arena.web.scenes import bot_names
+
+MATCHES_ON_A_PAGE = 30
+GAMES_ON_A_PAGE = 120
+NOTES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Side:
+    """One bot's match, with the private parts only if the reader may see them."""
+
+    seat: Seat
+    name: str
+    rate: WinRate
+    change: RatingChange | None
+    cause: str
+    note_count: int
+    notes: list[tuple[Note, str | None]]
+    """The first few, faults before prints, each with its address in the replay."""
+
+    @property
+    def gain(self) -> float | None:
+        return self.change.mu - self.change.mu_before if self.change else None
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One game in the list of boards. `scores` go by bot, not by seat."""
+
+    number: int
+    winner: int | None
+    winner_name: str
+    scores: list[int]
+
+
+def match_list(request: HttpRequest, slug: str) -> HttpResponse:
+    """Paged by id and not by offset, so that nothing has to count a league's matches."""
+    league = find_league(request, slug)
+    context = league_context(request, league, "matches")
+    matches = (
+        league.matches.all() if context["is_staff"] else league.matches.filter(staff_only=False)
+    )
+    if (version_id := asked_number(request, "version")) is not None:
+        version = get_object_or_404(Version.objects.filter(league=league), pk=version_id)
+        matches = matches.filter(pk__in=version.seats.values("match"))
+        context["version"] = version
+    if before := asked_number(request, "before"):
+        matches = matches.filter(pk__lt=before)
+    rows = list(
+        matches.prefetch_related(seats_with_bots()).order_by("-pk")[: MATCHES_ON_A_PAGE + 1]
+    )
+    context |= {
+        "matches": rows[:MATCHES_ON_A_PAGE],
+        "before": before,
+        "older": rows[-2].pk if len(rows) > MATCHES_ON_A_PAGE else None,
+    }
+    return render_live(request, "matches/list.html", "matches/rows.html", context)
+
+
+def match_page(request: HttpRequest, pk: int) -> HttpResponse:
+    match = find_match(request, pk)
+    queued = match.status == Match.Status.QUEUED
+    unrated_yet = match.status == Match.Status.FINISHED and match.rated and not match.rating_order
+    context: dict[str, object] = {
+        "league": match.league,
+        "match": match,
+        "is_staff": is_staff(request.user, match.league),
+        "waiting": queued or unrated_yet or match.status == Match.Status.RUNNING,
+        "place": place_in_queue(match) if queued else None,
+        "stalled": why_no_work() if queued else None,
+    }
+    record = None
+    if match.played:
+        try:
+            record = load_record(match)
+        except GoneError as refusal:
+            context["expired"] = str(refusal)
+        sides = _sides(request.user, match, record)
+        context |= {"sides": sides, "fair_share": 1 / len(sides)}
+    if record:
+        boards = Paginator(range(record.match.boards), GAMES_ON_A_PAGE // record.match.legs)
+        page = boards.get_page(request.GET.get("page"))
+        names = bot_names(match)
+        context |= {"page": page, "boards": [(n + 1, _tiles(record, n, names)) for n in page]}
+    return render_live(request, "matches/match.html", "matches/result.html", context)
+
+
+@refusal_as_page("There is no log to download")
+def download_log(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    record = load_record(find_match(request, pk))
+    disposition = content_disposition_header(as_attachment=True, filename=f"match-{pk}.jsonl")
+    return StreamingHttpResponse(
+        log_lines(record), "application/x-ndjson", headers={"Content-Disposition": disposition}
+    )
+
+
+def _sides(viewer: Viewer, match: Match, record: Record | None) -> list[Side]:
+    changes = rating_changes(match)
+    sides = []
+    for seat, name in zip(match.seats.all(), bot_names(match), strict=True):
+        allowed = may_read_notes(viewer, seat)
+        notes = load_notes(viewer, seat) if allowed else []
+        notes.sort(key=lambda note: note.kind == "print")
+        sides.append(
+            Side(
+                seat,
+                name,
+                WinRate(seat.wins, seat.games),
+                changes.get(seat.version_id) if seat.rated else None,
+                cause=seat.cause if allowed and seat.failure else "",
+                note_count=len(notes),
+                notes=[(note, _address(match, record, note)) for note in notes[:NOTES_SHOWN]],
+            )
+        )
+    return sides
+
+
+def _address(match: Match, record: Record | None, note: Note) -> str | None:
+    if record is None or note.game is None or note.decision is None:
+        return None
+    game = note.game * record.match.legs + note.leg + 1
+    place = {"seat": note.seat, "decision": note.decision}
+    return reverse("replay", args=[match.pk, game], query=place)
+
+
+def _tiles(record: Record, board: int, names: Sequence[str]) -> list[Tile]:
+    tiles = []
+    for leg in range(record.match.legs):
+        index = board * record.match.legs + leg
+        game, seating = record.games[index], record.match.seating(leg)
+        seats = [seating.index(bot) for bot in range(len(names))]
+        first = [bot for bot, seat in enumerate(seats) if game.ranks[seat] == 0]
+        winner = first[0] if len(first) == 1 else None
+        name = "Tied" if winner is None else names[winner]
+        tiles.append(Tile(index + 1, winner, name, [game.scores[seat] for seat in seats]))
+    return tiles

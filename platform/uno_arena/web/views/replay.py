@@ -1,0 +1,90 @@
+"""Watching or reading one game. The page holds one round, so its size has a bound."""
+
+from collections.abc import Sequence
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from arena.cards import COLOR_NAMES
+from arena.record import Record
+from uno_arena.matches.models import Match
+from uno_arena.matches.records import load_notes, load_record
+from uno_arena.web.access import asked_number, find_match
+from uno_arena.web.live import render_live
+from uno_arena.web.refusals import refusal_as_page
+from uno_arena.web.scenes import Step, drawings, rounds_of, seat_names, table_sides
+
+
+@refusal_as_page("This game can't be shown")
+def replay_page(request: HttpRequest, pk: int, game: int) -> HttpResponse:
+    match, record, names = _open(request, pk, game)
+    result, plan = record.games[game - 1], record.match
+    seat = asked_number(request, "seat")
+    seat = seat if seat in range(plan.players) else None
+    notes = [note for each in match.seats.all() for note in load_notes(request.user, each)]
+    rounds = rounds_of(record, game - 1, seat, names, notes)
+    step = _asked_step(request, rounds, seat)
+    steps = rounds[step.round - 1]
+    sides = table_sides(plan.players, seat or 0)
+    context = {
+        "league": match.league,
+        "match": match,
+        "game": game,
+        "board": result.board + 1,
+        "leg": result.leg + 1,
+        "other_legs": [
+            (leg + 1, game - result.leg + leg) for leg in range(plan.legs) if leg != result.leg
+        ],
+        "names": names,
+        "seat": seat,
+        "view": "" if seat is None else f"&seat={seat}",
+        "sides": {side: [(n, names[n]) for n in seats] for side, seats in sides.items()},
+        "colors": COLOR_NAMES,
+        "faces": dict.fromkeys(plan.rules.deck),
+        "step": step,
+        "steps": steps,
+        "drawings": drawings(steps),
+        "step_before": rounds[step.round - 2][-1] if step.round > 1 else None,
+        "rounds": [(each[-1], _who_went_out(each, names)) for each in rounds],
+        "moments": [each for round in rounds for each in round if each.moment or each.notes],
+    }
+    return render_live(request, "matches/replay.html", "matches/round.html", context)
+
+
+@refusal_as_page("This game can't be shown")
+def transcript(request: HttpRequest, pk: int, game: int) -> HttpResponse:
+    match, record, names = _open(request, pk, game)
+    context = {
+        "league": match.league,
+        "match": match,
+        "game": game,
+        "rounds": [
+            (steps, zip(names, steps[-1].position.scores, strict=True))
+            for steps in rounds_of(record, game - 1, None, names)
+        ],
+    }
+    return render(request, "matches/transcript.html", context)
+
+
+def _open(request: HttpRequest, pk: int, game: int) -> tuple[Match, Record, list[str]]:
+    match = find_match(request, pk)
+    if not 1 <= game <= match.games:
+        raise Http404
+    record = load_record(match)
+    return match, record, seat_names(match, record.match.seating(record.games[game - 1].leg))
+
+
+def _asked_step(request: HttpRequest, rounds: Sequence[Sequence[Step]], seat: int | None) -> Step:
+    """The one that follows `?decision=` of this seat, or the nearest to `?round=&step=`."""
+    decision = seat, asked_number(request, "decision")
+    for steps in rounds:
+        for step in steps:
+            if decision in step.position.decisions:
+                return step
+    steps = rounds[min(asked_number(request, "round") or 1, len(rounds)) - 1]
+    return steps[min(asked_number(request, "step") or 1, len(steps)) - 1]
+
+
+def _who_went_out(steps: Sequence[Step], names: Sequence[str]) -> str:
+    seat = steps[-1].position.event["seat"]
+    return "No one" if seat is None else str(names[seat])

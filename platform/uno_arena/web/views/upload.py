@@ -1,0 +1,83 @@
+"""Handing in a bot, as a file or from the editor."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+
+from sandbox.limits import MIB
+from uno_arena.accounts.errors import NotAllowedError
+from uno_arena.accounts.models import User
+from uno_arena.bots import uploads
+from uno_arena.bots.models import Version
+from uno_arena.bots.source import LARGEST_SHOWN, source_files
+from uno_arena.jobs.health import why_no_work
+from uno_arena.leagues.access import check_may_enter, deadline_for
+from uno_arena.leagues.models import League
+from uno_arena.web.access import asked_number, find_league, league_context, signed_in
+from uno_arena.web.errors import error_page
+from uno_arena.web.forms import UploadForm
+from uno_arena.web.middleware import declared_size
+from uno_arena.web.refusals import refusal_in_form
+from uno_arena.workbench.starter import starter_source
+
+#: Beside the file, a request carries the editor's text and the form's other fields.
+_ENVELOPE = 2 * LARGEST_SHOWN
+
+
+@csrf_exempt
+@login_required(login_url="signup")
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    """The CSRF check reads the whole body, so it comes after the check of the size."""
+    league = find_league(request, slug)
+    limit = league.sandbox_limits.upload_mib
+    if declared_size(request) > limit * MIB + _ENVELOPE:
+        advice = f"An upload may be at most {limit} MiB. Go back and choose a smaller file."
+        return error_page(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", advice)
+    return _upload(request, league)
+
+
+@csrf_protect
+def _upload(request: HttpRequest, league: League) -> HttpResponse:
+    user = signed_in(request)
+    if request.method == "POST":
+        form = UploadForm(request.POST, request.FILES)
+    else:
+        form = UploadForm(initial=_starting_point(request, user, league))
+    if form.is_valid():
+        with refusal_in_form(form):
+            version, new = uploads.upload(user, league, form.cleaned_data["name"], *form.source())
+            if not new:
+                messages.info(request, f"This is the same as version {version.number}.")
+            return redirect("version", version.pk)
+    context = {
+        "form": form,
+        "closed": _why_closed(user, league),
+        "deadline": deadline_for(user, league),
+        "stalled": why_no_work(),
+        "limits": league.sandbox_limits,
+        "own_names": league.bots.filter(owner=user).values_list("name", flat=True),
+    }
+    return render(request, "bots/upload.html", league_context(request, league, "upload") | context)
+
+
+def _starting_point(request: HttpRequest, user: User, league: League) -> dict[str, str]:
+    """The starter bot, or with `?from=` one of the author's own versions."""
+    own = Version.objects.filter(league=league, bot__owner=user)
+    version = own.filter(pk=asked_number(request, "from") or 0).first()
+    if version is None:
+        return {"code": starter_source()}
+    files = source_files(version)
+    # The editor holds one file, and would silently drop a bundle's others.
+    return {"name": version.bot.name, "code": (files[0].text or "") if len(files) == 1 else ""}
+
+
+def _why_closed(user: User, league: League) -> str | None:
+    try:
+        check_may_enter(user, league)
+    except NotAllowedError as refusal:
+        return str(refusal)
+    return None

@@ -1,0 +1,69 @@
+"""One version: the verdict of its check, its source, and what changed in it."""
+
+import io
+
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from uno_arena.bots import source
+from uno_arena.bots.access import may_inspect, may_read_source
+from uno_arena.bots.models import Upload, Version
+from uno_arena.ladder.standings import standing_of
+from uno_arena.web.access import asked_number, find_version
+from uno_arena.web.live import is_refresh, render_live
+from uno_arena.web.source import highlight
+from uno_arena.web.views.bots import progress_context
+
+
+def version_page(request: HttpRequest, pk: int) -> HttpResponse:
+    version = find_version(request, pk)
+    context = progress_context(version) | {
+        "standing": standing_of(version),
+        "owns": version.bot.owner_id == request.user.pk,
+    }
+    if may_inspect(request.user, version):
+        output = Upload.objects.filter(version=version).values_list("check_output", flat=True)
+        context |= {"may_inspect": True, "output": output.first()}
+    if not is_refresh(request) and may_read_source(request.user, version):
+        files = source.source_files(version)
+        asked = (file for file in files if file.name == request.GET.get("file"))
+        file = next(asked, files[0] if files else None)
+        context |= {"may_read_source": True, "files": files, "file": file}
+        if file and file.text is not None:
+            context["code"] = highlight(file.text, file.name)
+    return render_live(request, "bots/version.html", "bots/verdict.html", context)
+
+
+def changes(request: HttpRequest, pk: int) -> HttpResponse:
+    """Against `?from=`, which is a version's number, or else against the version before."""
+    version = _readable_version(request, pk)
+    others = version.bot.versions.exclude(pk=version.pk).order_by("-number")
+    old = get_object_or_404(others, number=asked_number(request, "from") or version.number - 1)
+    text = source.diff(old, version)
+    context = {
+        "league": version.league,
+        "version": version,
+        "old": old,
+        "numbers": others.values_list("number", flat=True),
+        "code": text and highlight(text, "changes.diff", numbered=False),
+    }
+    return render(request, "bots/changes.html", context)
+
+
+def download(request: HttpRequest, pk: int) -> FileResponse:
+    version = _readable_version(request, pk)
+    upload = get_object_or_404(Upload.objects.only("data"), version=version)
+    return FileResponse(
+        io.BytesIO(upload.data),
+        as_attachment=True,
+        filename=version.filename,
+        content_type="application/octet-stream",
+    )
+
+
+def _readable_version(request: HttpRequest, pk: int) -> Version:
+    version = find_version(request, pk)
+    if not may_read_source(request.user, version):
+        raise PermissionDenied("A bot's source is for its owner and its league's staff.")
+    return version
