@@ -11,6 +11,7 @@ from uno_arena.accounts.models import Attempt
 from uno_arena.accounts.text import digest
 
 HOUR = timedelta(hours=1)
+GUESSING_WINDOW = timedelta(minutes=15)
 
 
 @transaction.atomic

@@ -1,7 +1,6 @@
 """Signing in, with a limit on guesses. The admin's form goes through it too."""
 
 import ipaddress
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -11,12 +10,11 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from uno_arena.accounts.errors import RateLimitError
-from uno_arena.accounts.limits import spend
+from uno_arena.accounts.limits import GUESSING_WINDOW, spend
 from uno_arena.accounts.models import User
 from uno_arena.accounts.text import storable
 from uno_arena.accounts.users import find_user
 
-WINDOW = timedelta(minutes=15)
 ACCOUNTS_AT_AN_ADDRESS = 20
 """A whole class may share an address, so it is allowed this many accounts' worth of slips."""
 
@@ -59,7 +57,9 @@ class LimitedBackend(ModelBackend):
         try:
             # Counted before the slow hash, or guesses sent together would all be tried.
             with transaction.atomic():
-                spent = [spend("failed sign-ins", *limit, WINDOW) for limit in limits.items()]
+                spent = [
+                    spend("failed sign-ins", *limit, GUESSING_WINDOW) for limit in limits.items()
+                ]
         except RateLimitError as error:
             raise ValidationError(str(error), code="limited") from None
         known = find_user(username)

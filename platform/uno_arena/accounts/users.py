@@ -8,8 +8,8 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from uno_arena.accounts import links
-from uno_arena.accounts.errors import ConflictError, InvalidError
-from uno_arena.accounts.limits import spend
+from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.accounts.limits import GUESSING_WINDOW, spend
 from uno_arena.accounts.models import OneTimeLink, User
 from uno_arena.accounts.text import check_fields, storable
 
@@ -49,6 +49,32 @@ def create_first_admin(secret: str, name: str, password: str, email: str = "") -
     with transaction.atomic():
         links.use_link(secret, OneTimeLink.Purpose.ADMIN)
         return _save(user)
+
+
+def check_password(user: User, password: str) -> None:
+    """For a change that a stolen session or token alone must not be able to make."""
+    guess = spend("wrong passwords", user.pk, settings.SIGNIN_ATTEMPTS, GUESSING_WINDOW)
+    if not user.check_password(storable(password)):
+        raise NotAllowedError("That is not your password.", field="current_password")
+    guess.delete()
+
+
+def change_password(user: User, password: str) -> None:
+    """Ends the account's other sessions, and any link that could reset it."""
+    links.set_password(user, password)
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        user.links.all().delete()
+
+
+@transaction.atomic
+def change_email(user: User, email: str) -> None:
+    """Links mailed to the old address stop working."""
+    draft = User(username=user.username, email=storable(email.strip()))
+    check_fields(draft, "password")
+    user.email = draft.email
+    user.save(update_fields=["email"])
+    user.links.all().delete()
 
 
 def anonymise(user: User) -> None:

@@ -78,7 +78,7 @@ class Node:
     def _start_celery(self) -> None:
         for duty, lane in self._lanes.items():
             if duty.woken_by:
-                app.task(name=duty.woken_by.value, shared=False)(lambda lane=lane: lane.run())
+                app.task(name=duty.woken_by.value, shared=False)(lane.run)
         app.conf.task_queues = [wake.queue for wake in self._wakes]
         worker = app.WorkController(
             hostname=self.name,

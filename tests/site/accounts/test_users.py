@@ -19,7 +19,14 @@ from uno_arena.accounts.links import (
 )
 from uno_arena.accounts.models import OneTimeLink, Token, User
 from uno_arena.accounts.tokens import MAX_TOKENS, issue_token, revoke_token, user_for_token
-from uno_arena.accounts.users import create_first_admin, create_user, sign_up
+from uno_arena.accounts.users import (
+    change_email,
+    change_password,
+    check_password,
+    create_first_admin,
+    create_user,
+    sign_up,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -135,6 +142,28 @@ def test_a_reset_ends_the_accounts_other_links(admin, owner):
     for secret in (used, other):
         with pytest.raises(GoneError):
             reset_password(secret, PASSWORD)
+
+
+@pytest.mark.parametrize(
+    ("change", "value"), [(change_password, NEW_PASSWORD), (change_email, "new@example.org")]
+)
+def test_a_new_password_or_address_ends_the_links_sent_before(admin, owner, change, value):
+    secret, before = issue_reset_link(admin, owner), User.objects.values().get(pk=owner.pk)
+    with pytest.raises(InvalidError):
+        change(owner, "x")
+    change(owner, value)
+    assert User.objects.values().get(pk=owner.pk) != before
+    with pytest.raises(GoneError):
+        reset_password(secret, PASSWORD)
+
+
+def test_a_signed_in_guesser_is_limited_too(owner, settings):
+    settings.SIGNIN_ATTEMPTS = 1
+    check_password(owner, PASSWORD)
+    with pytest.raises(NotAllowedError):
+        check_password(owner, "guess")
+    with pytest.raises(RateLimitError):
+        check_password(owner, PASSWORD)
 
 
 def test_a_link_expires(admin, owner):
