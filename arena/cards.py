@@ -78,7 +78,7 @@ class Card(Notation):
 
 
 _CARDS: dict[str, Card] = {}
-_by_order = attrgetter("_order")
+card_order = attrgetter("_order")
 
 
 def print_cards(rank: str, name: str, points: int) -> tuple[Card, ...]:
@@ -106,7 +106,7 @@ def print_cards(rank: str, name: str, points: int) -> tuple[Card, ...]:
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
     """The same as `sorted(cards)`, several times faster."""
-    return sorted(cards, key=_by_order)
+    return sorted(cards, key=card_order)
 
 
 def parse_cards(cards: str | Iterable[str]) -> list[Card]:

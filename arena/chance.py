@@ -8,6 +8,8 @@ from typing import TypeVar, cast
 
 T = TypeVar("T")
 
+_LOW_SIX_BITS = bytes(byte & 0x3F for byte in range(256))
+
 
 def digest(seed: str, label: str, size: int) -> bytes:
     """`size` bytes that reveal nothing of the seed, or of the bytes under any other label."""
@@ -29,10 +31,12 @@ class Chance:
         self._uses: dict[str, int] = {}
 
     def numbers(self, purpose: str, count: int) -> tuple[int, ...]:
-        """The next `count` numbers below 2**32 for this purpose."""
+        """The next `count` numbers below 2**30 for this purpose."""
         use = self._uses.get(purpose, 0)
         self._uses[purpose] = use + 1
-        data = digest(self._seed, f"{self._place}/{purpose}/{use}", 4 * count)
+        data = bytearray(digest(self._seed, f"{self._place}/{purpose}/{use}", 4 * count))
+        # Python sorts numbers of up to 30 bits about twice as fast as larger ones.
+        data[::4] = data[::4].translate(_LOW_SIX_BITS)
         return struct.unpack(f">{count}I", data)
 
     def shuffled(self, purpose: str, items: Sequence[T]) -> list[T]:

@@ -67,12 +67,12 @@ class Game:
     @property
     def has_choice(self) -> bool:
         """Whether the seat to move must be asked. If not, `take_forced_move` goes on."""
-        return len(self.round.offer.moves) > 1 and self.round.seat not in self.forfeits
+        return len(self.round.moves) > 1 and self.round.seat not in self.forfeits
 
     def take_forced_move(self) -> None:
         """Makes the only move on offer, or a stand-in's: the first."""
         round = self.round
-        round.phase.settle(round, round.offer.moves[0])
+        round.phase.settle(round, round.moves[0])
         if round.over:
             self._close_round()
 
@@ -84,7 +84,7 @@ class Game:
     def choose(self, choice: int) -> None:
         """Makes and records a choice. After a ChoiceError, nothing has changed."""
         round = self.round
-        moves = round.offer.moves
+        moves = round.moves
         if choice < len(moves):
             round.phase.settle(round, moves[choice])
         elif 0 <= choice - OTHER_CALL < len(moves) and (play := moves[choice - OTHER_CALL]).card:

@@ -8,9 +8,8 @@ from time import monotonic
 from types import ModuleType
 from typing import Final
 
-from arena.engine.offers import read_offer
 from arena.moves import Move
-from arena.protocol import EXCEPTION, ILLEGAL_MOVE, OTHER_CALL, Briefing, read_label
+from arena.protocol import EXCEPTION, ILLEGAL_MOVE, OTHER_CALL, Briefing, read_label, read_offer
 from arena.table import Table
 from arena.view import IllegalMoveError, View, read_answer
 

@@ -8,8 +8,11 @@ decision: a choice. The same bytes are the stored record of a game.
 import json
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from itertools import repeat
 from typing import Final
 
+from arena.moves import Move, parse_move
 from arena.rules import Rules
 
 
@@ -39,6 +42,9 @@ FORFEITS: Final = {
 }
 FORFEIT_FOR: Final = {failure: choice for choice, failure in FORFEITS.items()}
 
+_BLUFFS: Final = "*"
+_FAIR: Final = repeat(False)
+
 
 @dataclass(frozen=True)
 class Briefing:
@@ -56,6 +62,19 @@ class Briefing:
     def decode(cls, data: bytes) -> "Briefing":
         rules, players, seat, rng_key = json.loads(data)
         return cls(Rules(**rules), players, seat, rng_key)
+
+
+def write_offer(phase: str, moves: tuple[Move, ...]) -> str:
+    """Bluffs come last, and if one +4 on offer is a bluff they all are."""
+    return f"{_BLUFFS if moves[-1].bluff else ''}{phase} {' '.join(moves)}"
+
+
+@lru_cache(maxsize=1 << 11)
+def read_offer(text: str) -> tuple[str, tuple[Move, ...]]:
+    phase, *words = text.split(" ")
+    if phase.startswith(_BLUFFS):
+        return phase[1:], tuple([parse_move(word, word.startswith("W+4")) for word in words])
+    return phase, tuple(map(parse_move, words, _FAIR))
 
 
 def game_label(place: int, board: int) -> str:

@@ -14,7 +14,7 @@ from typing import Final, Protocol
 from arena.events import redact
 from arena.game import ChoiceError, Game, GameResult
 from arena.match import Match
-from arena.protocol import FORFEIT_FOR, FORFEITS, Briefing, Failure, game_label
+from arena.protocol import FORFEIT_FOR, FORFEITS, Briefing, Failure, game_label, write_offer
 
 GAMES_AT_ONCE: Final = 64
 # With two halves in flight, the referee works on one while a bot thinks about the other.
@@ -134,13 +134,12 @@ class _Seat:
         asked: list[_Table] = []
         lines: list[str] = []
         for table in tables:
-            offer = table.round.offer
-            if len(offer.moves) == 1 or number in table.forfeits:
-                if not _force(table, number):
-                    continue
-                offer = table.round.offer
+            round = table.round
+            if (len(round.moves) == 1 or number in table.forfeits) and not _force(table, number):
+                continue
             journal, sent = table.journal, table.sent
-            lines += (table.label, "".join(journal[sent[number] :]), offer.text)
+            news = "".join(journal[sent[number] :])
+            lines += (table.label, news, write_offer(round.phase.name, round.moves))
             sent[number] = len(journal)
             asked.append(table)
         batch = _Batch(asked)

@@ -8,7 +8,7 @@ from typing import Any
 from arena.cards import Card, Color, in_order
 from arena.events import LOGGED, redact
 from arena.log import decisions, describe
-from arena.protocol import game_label
+from arena.protocol import game_label, write_offer
 from arena.record import Record
 from arena.table import Table
 
@@ -75,7 +75,11 @@ def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:
     for game in decisions(record, index):
         if game.round.seat == seat:
             news, sent = "".join(game.journal[sent:]), len(game.journal)
-            lines = (game_label(0, game.board), news, game.round.offer.text)
+            lines = (
+                game_label(0, game.board),
+                news,
+                write_offer(game.round.phase.name, game.round.moves),
+            )
             yield redact("\n".join(lines), seat).encode()
 
 

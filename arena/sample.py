@@ -44,7 +44,7 @@ class Sample:
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return self._round.offer.moves
+        return self._round.moves
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
@@ -68,7 +68,7 @@ class Sample:
     def apply(self, move: Move | Card | str) -> None:
         """Makes a move for `seat`. It takes what `play` may return, or raises ValueError."""
         round = self._round
-        moves = round.offer.moves
+        moves = round.moves
         for offered in moves:
             if offered is move:
                 round.phase.settle(round, offered)

@@ -64,5 +64,5 @@ def make_view(
 
     view = View(rules, seat, 0, table, seed, lambda: time_left)
     view.phase = phase
-    view.moves = resume(view, {}).offer.moves
+    view.moves = resume(view, {}).moves
     return view

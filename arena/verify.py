@@ -134,7 +134,7 @@ class _Claim:
     def choice(self, game: Game) -> int:
         """The choice that would explain the next event. `check` then sees whether it does."""
         round, event = game.round, self._peek()
-        kind, moves = event.get("type"), round.offer.moves
+        kind, moves = event.get("type"), round.moves
         wanted: object = None
         if event.get("seat") == round.seat:
             if kind in ("fault", "forfeit") and event.get("phase") == round.phase.name:

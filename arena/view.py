@@ -200,7 +200,7 @@ class Views:
         self._views[seat] = (view, len(round.journal))
         to_move = seat == round.seat
         view.phase = round.phase.name if to_move else "turn"
-        view.moves = round.offer.moves if to_move else ()
+        view.moves = round.moves if to_move else ()
         return view
 
 

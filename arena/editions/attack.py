@@ -8,8 +8,7 @@ from arena.editions.classic import NUMBERS, REVERSE, SKIP, WILD
 from arena.engine.calling import judge_call
 from arena.engine.edition import Edition, Face
 from arena.engine.effects import skip, swap_hands
-from arena.engine.offers import make_offer
-from arena.engine.round import Effect, Offer, Round
+from arena.engine.round import Effect, Moves, Round
 from arena.engine.turn import TURN, offer_turn, pass_turn
 from arena.moves import Move, with_call
 
@@ -54,17 +53,16 @@ def _swept(round: Round, card: Card) -> list[Card]:
     return in_order(other for other in hand if other.color == card.color and other is not card)
 
 
-def _offer_turn(round: Round) -> Offer:
+def _offer_turn(round: Round) -> Moves:
     """A Discard All carries the call if one card is left once its colour has gone."""
-    offer = offer_turn(round)
+    moves = offer_turn(round)
     hand = round.hands[round.seat]
     if _SWEEPERS.isdisjoint(hand):
-        return offer
-    moves = (
+        return moves
+    return tuple(
         with_call(move, len(hand) - len(_swept(round, move.card)) == 2) if move.card else move
-        for move in offer.moves
+        for move in moves
     )
-    return make_offer("turn", moves)
 
 
 def _settle_turn(round: Round, move: Move) -> None:

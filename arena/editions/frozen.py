@@ -6,8 +6,7 @@ from arena.cards import print_cards
 from arena.editions.classic import CLASSIC
 from arena.engine.calling import judge_call
 from arena.engine.edition import Edition, Face
-from arena.engine.offers import make_offer
-from arena.engine.round import Offer, Phase, Round
+from arena.engine.round import Moves, Phase, Round
 from arena.moves import PASS, Move, with_call
 
 _MOST_SHED: Final = 3
@@ -20,10 +19,10 @@ def _invite_shedding(round: Round) -> None:
         round.next_turn()
 
 
-def _offer(round: Round) -> Offer:
+def _offer(round: Round) -> Moves:
     hand = round.hands[round.seat]
     warm = sorted({card for card in hand if card.color in ("R", "Y")})
-    return make_offer("shed", [*(with_call(Move(card), len(hand) == 2) for card in warm), PASS])
+    return (*(with_call(Move(card), len(hand) == 2) for card in warm), PASS)
 
 
 def _settle(round: Round, move: Move) -> None:

@@ -2,13 +2,9 @@
 
 from typing import Final
 
-from arena.engine.offers import make_offer
-from arena.engine.round import Offer, Phase, Round
+from arena.engine.round import Moves, Phase, Round
 from arena.engine.scoring import side
 from arena.moves import CATCH, PASS, UNO, Move
-
-_OFFENDER: Final = make_offer("uno", [UNO, PASS])
-_OPPONENT: Final = make_offer("uno", [CATCH, PASS])
 
 
 def judge_call(round: Round, move: Move) -> None:
@@ -42,8 +38,8 @@ def _ask_next_racer(round: Round) -> None:
         _take_effect(round)
 
 
-def _offer_race(round: Round) -> Offer:
-    return _OFFENDER if round.seat == round.player else _OPPONENT
+def _offer_race(round: Round) -> Moves:
+    return (UNO if round.seat == round.player else CATCH, PASS)
 
 
 def _settle_race(round: Round, move: Move) -> None:

@@ -3,12 +3,9 @@
 from typing import Final
 
 from arena.cards import in_order
-from arena.engine.offers import make_offer
 from arena.engine.round import Phase, Round
 from arena.events import secret
 from arena.moves import ACCEPT, CHALLENGE, Move
-
-_ACCEPT_OR_CHALLENGE: Final = make_offer("challenge", [ACCEPT, CHALLENGE])
 
 
 def plus_four(round: Round) -> None:
@@ -60,4 +57,4 @@ def _settle_challenge(round: Round, challenger: int, player: int) -> None:
         round.skip(challenger)
 
 
-ANSWER: Final = Phase("challenge", lambda round: _ACCEPT_OR_CHALLENGE, settle_answer, accept)
+ANSWER: Final = Phase("challenge", lambda round: (ACCEPT, CHALLENGE), settle_answer, accept)

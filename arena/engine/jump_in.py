@@ -3,7 +3,7 @@
 from typing import Final
 
 from arena.engine.offers import offer_plays
-from arena.engine.round import Offer, Phase, Round
+from arena.engine.round import Moves, Phase, Round
 from arena.engine.turn import play
 from arena.moves import PASS, Move
 
@@ -13,9 +13,9 @@ def invite_jumps(round: Round) -> None:
     round.ask(round.after(round.player), JUMP)
 
 
-def _offer_twin(round: Round) -> Offer:
-    twin = frozenset(round.discards[-1:]).intersection(round.hands[round.seat])
-    return offer_plays(round, "jump", twin, PASS)
+def _offer_twin(round: Round) -> Moves:
+    twin = {round.discards[-1]}.intersection(round.hands[round.seat])
+    return offer_plays(round, twin, (PASS,), forced=False) if twin else (PASS,)
 
 
 def _settle(round: Round, move: Move) -> None:

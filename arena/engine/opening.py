@@ -4,15 +4,12 @@ from typing import TYPE_CHECKING, Final
 
 from arena.cards import Card
 from arena.chance import Chance
-from arena.engine.offers import make_offer
 from arena.engine.round import Phase, Round
 from arena.events import secret
 from arena.moves import NAMINGS, Move
 
 if TYPE_CHECKING:
     from arena.engine.playbook import Playbook
-
-_ANY_COLOR: Final = make_offer("color", NAMINGS)
 
 
 def cut_for_deal(playbook: "Playbook", chance: Chance) -> int:
@@ -60,5 +57,5 @@ def _name_color(round: Round, move: Move) -> None:
 
 
 NAME_COLOR: Final = Phase(
-    "color", lambda round: _ANY_COLOR, _name_color, lambda round: _name_color(round, NAMINGS[0])
+    "color", lambda round: NAMINGS, _name_color, lambda round: _name_color(round, NAMINGS[0])
 )

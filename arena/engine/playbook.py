@@ -10,11 +10,13 @@ from arena.engine.challenge import ANSWER
 from arena.engine.edition import Face
 from arena.engine.effects import swap_hands
 from arena.engine.jump_in import JUMP, invite_jumps
+from arena.engine.offers import ways_to_play
 from arena.engine.opening import NAME_COLOR
+from arena.engine.round import Moves
 from arena.engine.seven_zero import pass_hands_on
 from arena.engine.stacking import STACK, STACK_OR_CHALLENGE, stack_four, stack_two
 from arena.engine.turn import DRAWN, draw_one, draw_until_playable
-from arena.moves import Move
+from arena.moves import Move, parse_move
 
 if TYPE_CHECKING:
     from arena.rules import Rules
@@ -55,10 +57,25 @@ class Playbook:
             }
             for color in COLORS
         }
-        swaps = any(face.swaps for face in faces)
+
+        # By seat, then by cards held, where 3 stands for any more than two.
         seats = range(players)
-        self.targets = [tuple(o for o in seats if swaps and o != seat) for seat in seats]
+        self.plays = [[self._plays(seat, held) for held in range(4)] for seat in seats]
         self.play_entries = [_PlayEntries(seat) for seat in seats]
+        self.plus_four = Card("W+4")
+        # By whether the play leaves one card.
+        self.bluffs = [
+            tuple(parse_move(str(play), True) for play in plays if rules.challenge)
+            for plays in (ways_to_play(self.plus_four, (), call) for call in (False, True))
+        ]
+
+    def _plays(self, seat: int, held: int) -> dict[Card, Moves]:
+        # A last card swaps nothing.
+        others = [other for other in range(self.players) if other != seat and held > 1]
+        return {
+            card: ways_to_play(card, others if face.swaps else (), call=held == 2)
+            for card, face in self.faces.items()
+        }
 
 
 @lru_cache(maxsize=32)

@@ -17,14 +17,7 @@ MAX_TURNS: Final = 1000
 NOBODY: Final = -1
 
 Effect = Callable[["Round"], None]
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    """The moves open to the seat that is asked, and the same as text for its sandbox."""
-
-    moves: tuple[Move, ...]
-    text: str
+Moves = tuple[Move, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +25,7 @@ class Phase:
     """A kind of question that the round can put to a seat."""
 
     name: str
-    offer: Callable[["Round"], Offer]
+    offer: Callable[["Round"], Moves]
     settle: Callable[["Round", Move], None]
     waive: Effect
     """The passive choice, which the referee takes after a fault."""
@@ -42,13 +35,10 @@ class Phase:
     """The first event when a card is laid in this phase."""
 
 
-_NO_OFFER: Final = Offer((), "")
-
-
 class Round:
     """Play from one deal until a player goes out.
 
-    Until the round is `over`, it waits for `seat` to pick one of `offer.moves`.
+    Until the round is `over`, it waits for `seat` to pick one of `moves`.
     """
 
     __slots__ = (
@@ -62,7 +52,7 @@ class Round:
         "hands",
         "idle_turns",
         "journal",
-        "offer",
+        "moves",
         "over",
         "pending",
         "phase",
@@ -116,7 +106,7 @@ class Round:
 
         self.seat = NOBODY
         self.phase = playbook.turn
-        self.offer = _NO_OFFER
+        self.moves: Moves = ()
 
         self.over = False
         self.winner: int | None = None
@@ -151,7 +141,7 @@ class Round:
     def ask(self, seat: int, phase: Phase) -> None:
         self.seat = seat
         self.phase = phase
-        self.offer = phase.offer(self)
+        self.moves = phase.offer(self)
 
     def start_turn(self, seat: int) -> None:
         if self.turns >= MAX_TURNS:
@@ -160,7 +150,7 @@ class Round:
         self.turns += 1
         self.seat = seat
         self.phase = turn = self.playbook.turn
-        self.offer = turn.offer(self)
+        self.moves = turn.offer(self)
 
     def next_turn(self) -> None:
         """Play moves on from the player of the top card."""
@@ -205,6 +195,8 @@ class Round:
             pile[:0] = reversed(self.chance.shuffled("reshuffle", self.discards[:-1]))
             del self.discards[:-1]
             self.journal.append("reshuffle;")
+        if count == 1 and pile:
+            return [pile.pop()]
         cards = pile[: -count - 1 : -1]
         del pile[len(pile) - len(cards) :]
         return cards
@@ -238,7 +230,7 @@ class Round:
         self.winner = winner
         self.seat = NOBODY
         self.phase = self.playbook.turn
-        self.offer = _NO_OFFER
+        self.moves = ()
         if winner is not None:
             self.points, self.scores = score(self.playbook.rules, self.hands, winner, self.scores)
         hands = "/".join([",".join(in_order(hand)) for hand in self.hands])

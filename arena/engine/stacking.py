@@ -3,8 +3,8 @@
 from typing import Final
 
 from arena.engine.challenge import accept, settle_answer, threaten_four
-from arena.engine.offers import make_offer, offer_plays
-from arena.engine.round import Offer, Phase, Round
+from arena.engine.offers import offer_plays
+from arena.engine.round import Moves, Phase, Round
 from arena.engine.turn import play
 from arena.moves import ACCEPT, CHALLENGE, Move
 
@@ -20,15 +20,14 @@ def stack_four(round: Round) -> None:
     round.ask(round.after(round.player), STACK_OR_CHALLENGE if challenge else STACK)
 
 
-def _offer_answers(round: Round) -> Offer:
+def _offer_answers(round: Round) -> Moves:
     top = round.discards[-1]
-    cards = frozenset(card for card in round.hands[round.seat] if card.rank == top.rank)
-    offer = offer_plays(round, round.phase.name, cards, ACCEPT)
+    cards = {card for card in round.hands[round.seat] if card.rank == top.rank}
+    plays = offer_plays(round, cards, (), forced=False)
     if top.color:
-        return offer
+        return (*plays, ACCEPT)
     # At a +4, `accept` is always first.
-    words = [ACCEPT, CHALLENGE] if round.playbook.rules.challenge else [ACCEPT]
-    return make_offer(round.phase.name, words + [move for move in offer.moves if move.card])
+    return (ACCEPT, CHALLENGE, *plays) if round.playbook.rules.challenge else (ACCEPT, *plays)
 
 
 def _settle(round: Round, move: Move) -> None:

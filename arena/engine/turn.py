@@ -4,19 +4,17 @@ from typing import Final
 
 from arena.cards import Card
 from arena.engine.calling import judge_call
-from arena.engine.offers import make_offer, offer_plays
-from arena.engine.round import Effect, Offer, Phase, Round
+from arena.engine.offers import offer_plays
+from arena.engine.round import Moves, Phase, Round
 from arena.moves import DRAW, PASS, Move
 
-_MUST_DRAW: Final = make_offer("turn", [DRAW])
+_DRAW: Final = (DRAW,)
 
 
-def offer_turn(round: Round) -> Offer:
+def offer_turn(round: Round) -> Moves:
     playbook = round.playbook
     cards = playbook.matching[round.color][round.discards[-1]].intersection(round.hands[round.seat])
-    if not cards:
-        return _MUST_DRAW
-    return offer_plays(round, "turn", cards, DRAW, playbook.rules.force_play)
+    return offer_plays(round, cards, _DRAW, playbook.rules.force_play) if cards else _DRAW
 
 
 def play(round: Round, move: Move, card: Card) -> None:
@@ -25,14 +23,6 @@ def play(round: Round, move: Move, card: Card) -> None:
         round.playbook.effects[card](round)
     else:
         judge_call(round, move)
-
-
-def play_or(otherwise: Effect, round: Round, move: Move) -> None:
-    """Settles a phase in which the seat either plays or declines."""
-    if move.card:
-        play(round, move, move.card)
-    else:
-        otherwise(round)
 
 
 def _settle_turn(round: Round, move: Move) -> None:
@@ -66,15 +56,20 @@ def _can_play(round: Round, card: Card) -> bool:
     if card not in playbook.matching[round.color][round.discards[-1]]:
         return False
     # With no challenges, a +4 that would be a bluff can't be played.
-    return playbook.rules.challenge or len(_offer_card(round, card, forced=False).moves) > 1
+    return playbook.rules.challenge or bool(offer_plays(round, (card,), (), forced=False))
 
 
-def _offer_card(round: Round, card: Card, forced: bool) -> Offer:
-    return offer_plays(round, "drawn", frozenset((card,)), PASS, forced)
+def _offer_drawn(round: Round) -> Moves:
+    return offer_plays(
+        round, round.hands[round.seat][-1:], (PASS,), round.playbook.rules.force_play
+    )
 
 
-def _offer_drawn(round: Round) -> Offer:
-    return _offer_card(round, round.hands[round.seat][-1], round.playbook.rules.force_play)
+def _settle_drawn(round: Round, move: Move) -> None:
+    if move.card:
+        play(round, move, move.card)
+    else:
+        pass_turn(round)
 
 
 def pass_turn(round: Round, had_a_card: bool = True) -> None:
@@ -96,10 +91,4 @@ def _waive_turn(round: Round) -> None:
 
 
 TURN: Final = Phase("turn", offer_turn, _settle_turn, _waive_turn)
-DRAWN: Final = Phase(
-    "drawn",
-    _offer_drawn,
-    lambda round, move: play_or(pass_turn, round, move),
-    pass_turn,
-    follows_on=True,
-)
+DRAWN: Final = Phase("drawn", _offer_drawn, _settle_drawn, pass_turn, follows_on=True)
