@@ -1,0 +1,139 @@
+"""The caller's own account: their bots, their entry in each league, and their tokens."""
+
+from datetime import datetime
+
+from ninja import Query, Router, Schema, Status
+from pydantic import BaseModel, Field
+
+from uno_arena.accounts import tokens, users
+from uno_arena.accounts.errors import NotAllowedError
+from uno_arena.api.access import SignedRequest, Token, find, find_league, find_version
+from uno_arena.api.bots import Bot
+from uno_arena.api.paging import Id, Page, Paging
+from uno_arena.bots import entries
+from uno_arena.jobs.accounts import delete_account
+from uno_arena.leagues.access import deadline_for, is_staff
+
+router = Router(tags=["Account"], auth=Token())
+
+
+class Account(BaseModel):
+    username: str
+    email: str
+    admin: bool
+
+
+class Entry(BaseModel):
+    staff: bool
+    deadline: datetime | None = Field(description="The closing time, or your own extension.")
+    version_id: int | None = Field(description="What stands for you in a final or a grading run.")
+
+
+class EntryChoice(Schema):
+    version_id: Id | None = Field(strict=True, description="Null for your newest active version.")
+
+
+class ApiToken(BaseModel, from_attributes=True):
+    id: int
+    label: str
+    prefix: str
+    created_at: datetime
+    last_used_at: datetime | None
+
+
+class NewApiToken(ApiToken):
+    token: str = Field(description="It is shown only now.")
+
+
+class Label(Schema):
+    label: str = Field("", max_length=60)
+
+
+class Proof(Schema):
+    current_password: str = Field(description="A token alone can't take over an account.")
+
+
+class NewPassword(Proof):
+    password: str
+
+
+class NewEmail(Proof):
+    email: str = Field(max_length=254, description="Empty to have none.")
+
+
+@router.get("/me", response=Account)
+def get_account(request: SignedRequest) -> Account:
+    user = request.auth
+    return Account(username=user.username, email=user.email, admin=user.is_admin)
+
+
+@router.put("/me/password", response={204: None})
+def change_password(request: SignedRequest, body: NewPassword) -> Status[None]:
+    """Ends your sessions in the pages. Your tokens keep working."""
+    users.check_password(request.auth, body.current_password)
+    users.change_password(request.auth, body.password)
+    return Status(204, None)
+
+
+@router.put("/me/email", response=Account)
+def change_email(request: SignedRequest, body: NewEmail) -> Account:
+    users.check_password(request.auth, body.current_password)
+    users.change_email(request.auth, body.email)
+    return get_account(request)
+
+
+@router.post("/me/delete", response={204: None})
+def delete_own_account(request: SignedRequest, body: Proof) -> Status[None]:
+    """Erases you and your code for good. Your bots' names and results stay."""
+    users.check_password(request.auth, body.current_password)
+    delete_account(request.auth)
+    return Status(204, None)
+
+
+@router.get("/me/bots", response=Page[Bot])
+def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
+    bots = request.auth.bots.visible_to(request.auth).select_related("league")
+    return paging.of_rows(bots.order_by("pk"), Bot.of)
+
+
+@router.get("/leagues/{league}/entry", response=Entry)
+def get_entry(request: SignedRequest, league: str) -> Entry:
+    """Your deadline and your final entry."""
+    user, found = request.auth, find_league(request, league)
+    final = entries.final_entries(found, user).get(user.pk)
+    return Entry(
+        staff=is_staff(user, found),
+        deadline=deadline_for(user, found),
+        version_id=final.pk if final else None,
+    )
+
+
+@router.put("/leagues/{league}/entry", response=Entry)
+def choose_entry(request: SignedRequest, league: str, choice: EntryChoice) -> Entry:
+    """The choice outlasts later uploads."""
+    found = find_league(request, league)
+    if choice.version_id is None:
+        entries.clear_final_entry(request.auth, found)
+    else:
+        version = find_version(request, choice.version_id)
+        if version.league != found or version.bot.owner != request.auth:
+            raise NotAllowedError("Choose a version of your own from this league.")
+        entries.choose_final_entry(request.auth, version)
+    return get_entry(request, league)
+
+
+@router.get("/me/tokens", response=Page[ApiToken])
+def list_tokens(request: SignedRequest, paging: Query[Paging]) -> Page[ApiToken]:
+    return paging.of_rows(request.auth.tokens.order_by("pk"), ApiToken.model_validate)
+
+
+@router.post("/me/tokens", response={201: NewApiToken})
+def make_token(request: SignedRequest, body: Label) -> Status[NewApiToken]:
+    token, secret = tokens.issue_token(request.auth, body.label)
+    return Status(201, NewApiToken(**dict(ApiToken.model_validate(token)), token=secret))
+
+
+@router.delete("/me/tokens/{id}", response={204: None})
+def revoke_token(request: SignedRequest, id: int) -> Status[None]:
+    tokens.revoke_token(request.auth, find(request.auth.tokens.all(), pk=id).pk)
+    return Status(204, None)

@@ -1,0 +1,143 @@
+"""Bots: handing one in, its versions, and its ratings over time."""
+
+import io
+from datetime import datetime
+from typing import BinaryIO, Self, cast
+
+from ninja import Query, Router, Status
+from ninja.errors import HttpError
+from pydantic import BaseModel, Field
+
+from sandbox.limits import KIB, MIB
+from uno_arena.accounts.errors import InvalidError, OversizeError
+from uno_arena.accounts.text import storable
+from uno_arena.api.access import Request, SignedRequest, Token, find_bot, find_league
+from uno_arena.api.paging import Page, Paging
+from uno_arena.api.shapes import Skill, Version
+from uno_arena.bots import models
+from uno_arena.bots.access import may_inspect
+from uno_arena.bots.uploads import NAME_LENGTH, upload
+from uno_arena.ladder import history
+from uno_arena.leagues.models import League
+
+router = Router(tags=["Bots"])
+
+_ROOM_FOR_HEADERS = 64 * KIB
+
+# Declared by hand, because ninja would spool the whole body to disk before the route could see
+# which league's limit applies.
+_FORM = {
+    "type": "object",
+    "required": ["name", "file"],
+    "properties": {
+        "name": {"type": "string", "minLength": 1, "maxLength": NAME_LENGTH},
+        "file": {"type": "string", "format": "binary", "description": "A .py file or a zip."},
+    },
+}
+
+
+class Bot(BaseModel):
+    id: int
+    name: str
+    owner: str
+    league: str
+    house: bool
+    disqualified: bool
+    disqualified_reason: str
+
+    @classmethod
+    def of(cls, bot: models.Bot) -> Self:
+        return cls(
+            id=bot.pk,
+            name=bot.name,
+            owner=bot.owner.username,
+            league=bot.league.slug,
+            house=bot.house,
+            disqualified=bot.disqualified,
+            disqualified_reason=bot.disqualified_reason,
+        )
+
+
+class RatingPoint(BaseModel):
+    version: int
+    at: datetime
+    games: int
+    rating: Skill
+
+    @classmethod
+    def of(cls, point: history.Point) -> Self:
+        rating = Skill.of(point.skill)
+        return cls(version=point.version_number, at=point.when, games=point.games, rating=rating)
+
+
+class BotQuery(Paging):
+    owner: str | None = Field(None, description="Only this account's.")
+
+
+@router.post(
+    "/leagues/{league}/bots",
+    response={201: Version, 200: Version},
+    auth=Token(),
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
+    },
+)
+def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
+    """A name that you have used makes that bot's next version.
+
+    The latest version's own bytes give 200 and that version. Follow the check at
+    `/versions/{id}` until the status is no longer `checking`.
+    """
+    found = find_league(request, league)
+    _check_length(request, found)
+    stream, filename = _file(request)
+    version, new = upload(request.auth, found, request.POST.get("name", ""), stream, filename)
+    return Status(201 if new else 200, Version.of(version, inspected=True))
+
+
+@router.get("/leagues/{league}/bots", response=Page[Bot])
+def list_bots(request: Request, league: str, query: Query[BotQuery]) -> Page[Bot]:
+    """Oldest first, whether or not they are on the ladder."""
+    bots = find_league(request, league).bots.select_related("owner").order_by("pk")
+    if query.owner is not None:
+        bots = bots.filter(owner__username__iexact=storable(query.owner))
+    return query.of_rows(bots, Bot.of)
+
+
+@router.get("/bots/{id}", response=Bot)
+def get_bot(request: Request, id: int) -> Bot:
+    return Bot.of(find_bot(request, id))
+
+
+@router.get("/bots/{id}/versions", response=Page[Version])
+def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Version]:
+    """Newest first."""
+    versions = find_bot(request, id).versions.select_related("league").order_by("-number")
+    inspected = any(may_inspect(request.auth, version) for version in versions[:1])
+    return paging.of_rows(versions, lambda version: Version.of(version, inspected=inspected))
+
+
+@router.get("/bots/{id}/ratings", response=Page[RatingPoint])
+def get_rating_history(request: Request, id: int, paging: Query[Paging]) -> Page[RatingPoint]:
+    """The rating after each match, oldest first and across versions, thinned to 200 points."""
+    return paging.of(history.rating_history(find_bot(request, id)), RatingPoint.of)
+
+
+def _check_length(request: SignedRequest, league: League) -> None:
+    """Django never reads more of a body than its header declares."""
+    declared = request.headers.get("Content-Length", "")
+    if not declared and "Transfer-Encoding" in request.headers:
+        raise HttpError(411, "Send the upload with a Content-Length header, not in chunks.")
+    limit = league.sandbox_limits.upload_mib
+    if declared.isdecimal() and int(declared) > limit * MIB + _ROOM_FOR_HEADERS:
+        raise OversizeError(f"The upload is over this league's limit of {limit} MiB. Send less.")
+
+
+def _file(request: SignedRequest) -> tuple[BinaryIO, str]:
+    if file := request.FILES.get("file"):
+        return cast(BinaryIO, file), file.name or ""
+    if "file" in request.POST:  # A part with no file name is pasted code.
+        return io.BytesIO(request.POST["file"].encode(errors="replace")), "bot.py"
+    raise InvalidError(
+        "Send a multipart form with `name` and `file`, like curl's `-F name=mine -F file=@bot.py`."
+    )

@@ -1,0 +1,108 @@
+"""Leagues, their ladders, and joining one."""
+
+from datetime import datetime
+from typing import Any, Self
+
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from uno_arena.accounts.text import storable
+from uno_arena.api.access import Request, SignedRequest, Token, find_league
+from uno_arena.api.paging import Id, Page, Paging
+from uno_arena.ladder import standings
+from uno_arena.leagues import models
+from uno_arena.leagues.members import accept_invite
+
+router = Router(tags=["Leagues"])
+
+
+class League(BaseModel):
+    slug: str
+    name: str
+    description: str
+    public: bool
+    players: int
+    rules: dict[str, Any] = Field(description="The preset, and every option's value.")
+    limits: dict[str, float]
+    games_per_match: int
+    active_bots: int = Field(description="How many bots each owner may have on the ladder.")
+    placing_games: int = Field(description="A rank is provisional until it has this many games.")
+    opens_at: datetime | None
+    closes_at: datetime | None
+    sealed_at: datetime | None = Field(description="When the standings became the record.")
+
+    @classmethod
+    def of(cls, league: models.League) -> Self:
+        return cls.model_validate(league, from_attributes=True)
+
+
+class Standing(BaseModel):
+    rank: int
+    owner: str
+    name: str
+    version_id: int
+    mu: float
+    sigma: float
+    games: int
+    provisional: bool
+    bot_id: int
+    version: int
+    house: bool
+    interval: tuple[float, float] = Field(description="The 95% interval for `mu`.")
+    movement: int | None = Field(description="Places gained lately. Null for a newcomer.")
+    close_above: bool = Field(description="Too close to call with the one ranked next above.")
+    close_below: bool
+
+    @classmethod
+    def of(cls, row: standings.Standing) -> Self:
+        bot = row.version.bot
+        return cls(
+            rank=row.rank,
+            owner=bot.owner.username,
+            name=bot.name,
+            version_id=row.version.pk,
+            mu=row.mu,
+            sigma=row.sigma,
+            games=row.games,
+            provisional=row.provisional,
+            bot_id=bot.pk,
+            version=row.version.number,
+            house=bot.house,
+            interval=row.skill.interval,
+            movement=row.movement,
+            close_above=row.close_above,
+            close_below=row.close_below,
+        )
+
+
+class LadderQuery(Paging):
+    search: str = Field("", max_length=100, description="Part of a bot's or an owner's name.")
+    version: Id | None = Field(None, description="Only this version's row.")
+
+
+@router.get("/leagues", response=Page[League])
+def list_leagues(request: Request, paging: Query[Paging]) -> Page[League]:
+    """The public leagues, and the private ones that you belong to."""
+    return paging.of_rows(models.League.objects.visible_to(request.auth).order_by("pk"), League.of)
+
+
+@router.get("/leagues/{league}", response=League)
+def get_league(request: Request, league: str) -> League:
+    return League.of(find_league(request, league))
+
+
+@router.get("/leagues/{league}/ladder", response=Page[Standing])
+def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page[Standing]:
+    """In rank order, by `mu` less three `sigma`. A filtered row keeps its true rank."""
+    found = find_league(request, league)
+    if query.version is not None:
+        rows = map(standings.standing_of, found.versions.filter(pk=query.version))
+        return query.of([row for row in rows if row], Standing.of)
+    page = standings.standings(found, query.offset, query.limit, storable(query.search))
+    return Page(items=[Standing.of(row) for row in page.items], count=page.count)
+
+
+@router.post("/invites/{code}", response=League, auth=Token())
+def join_league(request: SignedRequest, code: str) -> League:
+    """`code` is the last part of an invite link. Accepting it twice changes nothing."""
+    return League.of(accept_invite(request.auth, code))

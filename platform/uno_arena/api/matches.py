@@ -1,0 +1,113 @@
+"""Matches: their results, their logs, and what a bot said in private."""
+
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from arena.log import log_lines
+from sandbox.report import Note
+from uno_arena.accounts.errors import NotAllowedError
+from uno_arena.api.access import Request, SignedRequest, Token, find, find_league, find_match
+from uno_arena.api.downloads import answers_with, download
+from uno_arena.api.paging import Id, Page, Paging
+from uno_arena.api.shapes import Match, Skill, private
+from uno_arena.ladder.history import rating_changes
+from uno_arena.ladder.models import RatingChange
+from uno_arena.matches import models
+from uno_arena.matches.records import load_notes, load_record, may_read_notes
+
+router = Router(tags=["Matches"])
+
+_JSON_LINES = "application/x-ndjson"
+
+
+class Seat(BaseModel):
+    position: int = Field(description="Its place in `version_ids`. Chairs rotate from leg to leg.")
+    version_id: int
+    name: str
+    owner: str
+    rated: bool
+    tallies: dict[str, int | float] = Field(description=", ".join(models.TALLIES))
+    rating_before: Skill | None
+    rating_after: Skill | None
+    failure: str | None = Field(description="timeout, memory, load-error, crash or protocol.")
+    cause: str | None = private("What went wrong, with any traceback.")
+
+
+class MatchInFull(Match):
+    league: str
+    rules: dict[str, Any]
+    revision: int
+    rounds: int
+    void_reason: str
+    seats: list[Seat]
+
+
+class MatchQuery(Paging):
+    version: Id | None = Field(None, description="Only those that this version sat in.")
+    bot: Id | None = Field(None, description="Only those that any version of this bot sat in.")
+    status: models.Match.Status | None = None
+
+
+@router.get("/leagues/{league}/matches", response=Page[Match])
+def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Page[Match]:
+    """Newest first."""
+    matches = models.Match.objects.visible_to(request.auth)
+    matches = matches.filter(league=find_league(request, league))
+    for key, pk in {"version": query.version, "version__bot": query.bot}.items():
+        if pk is not None:
+            # Not a join, which would list a match twice if a version has two of its seats.
+            matches = matches.filter(pk__in=models.Seat.objects.filter(**{key: pk}).values("match"))
+    if query.status:
+        matches = matches.filter(status=query.status)
+    return query.of_rows(matches.order_by("-pk").prefetch_related("seats"), Match.of)
+
+
+@router.get("/matches/{id}", response=MatchInFull)
+def get_match(request: Request, id: int) -> MatchInFull:
+    match = find_match(request, id)
+    changes = rating_changes(match)
+    seats = match.seats.select_related("version__bot__owner", "version__league")
+    return MatchInFull(
+        **dict(Match.of(match)),
+        league=match.league.slug,
+        rules=match.rules,
+        revision=match.revision,
+        rounds=match.rounds,
+        void_reason=match.void_reason,
+        seats=[_seat(request, seat, changes) for seat in seats],
+    )
+
+
+@router.get("/matches/{id}/log", openapi_extra=answers_with(_JSON_LINES))
+def get_log(request: Request, id: int) -> StreamingHttpResponse:
+    """One game a line, as `uno-arena verify` reads it. 409 until played, 410 once expired."""
+    match = find_match(request, id)
+    return download(log_lines(load_record(match)), _JSON_LINES, f"match-{match.pk}.jsonl")
+
+
+@router.get("/matches/{id}/seats/{position}/notes", response=Page[Note], auth=Token())
+def get_notes(request: SignedRequest, id: int, position: int, paging: Query[Paging]) -> Page[Note]:
+    """What your bot printed and raised, each with the decision at which it did."""
+    seat = find(find_match(request, id).seats.all(), position=position)
+    if not may_read_notes(request.auth, seat):
+        raise NotAllowedError("A bot's notes are only for its owner and the league's staff.")
+    return paging.of(load_notes(request.auth, seat), lambda note: note)
+
+
+def _seat(request: Request, seat: models.Seat, changes: dict[int, RatingChange]) -> Seat:
+    change = changes.get(seat.version_id) if seat.rated else None
+    return Seat(
+        position=seat.position,
+        version_id=seat.version_id,
+        name=seat.version.bot.name,
+        owner=seat.version.bot.owner.username,
+        rated=seat.rated,
+        tallies={tally: getattr(seat, tally) for tally in models.TALLIES},
+        rating_before=Skill.of(change.before) if change else None,
+        rating_after=Skill.of(change.after) if change else None,
+        failure=seat.failure or None,
+        cause=seat.cause if may_read_notes(request.auth, seat) else None,
+    )

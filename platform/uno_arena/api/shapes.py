@@ -1,0 +1,98 @@
+"""The objects that several areas of the API answer with."""
+
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import BaseModel, Field
+
+from uno_arena.bots import models as bots
+from uno_arena.ladder import skill
+from uno_arena.matches import models as matches
+
+
+def private(description: str) -> Any:
+    """A field that is left out for a reader who has no right to it."""
+    return Field(
+        None,
+        description=f"{description} Only for the bot's owner, the league's staff and admins.",
+        exclude_if=lambda value: value is None,
+    )
+
+
+class Version(BaseModel):
+    id: int
+    name: str
+    version: int = Field(description="Its number among its bot's versions, from 1.")
+    status: bots.Version.Status
+    bot_id: int
+    owner: str
+    league: str
+    received_at: datetime
+    checked_at: datetime | None
+    retired_reason: str
+    message: str | None = private("The upload check's verdict.")
+    warnings: list[str] | None = private("The upload check's warnings.")
+    filename: str | None = private("The uploaded file's name.")
+    sha256: str | None = private("The uploaded file's hash.")
+
+    @classmethod
+    def of(cls, version: bots.Version, *, inspected: bool = False) -> Self:
+        shown = cls(
+            id=version.pk,
+            name=version.bot.name,
+            version=version.number,
+            status=bots.Version.Status(version.status),
+            bot_id=version.bot_id,
+            owner=version.bot.owner.username,
+            league=version.league.slug,
+            received_at=version.received_at,
+            checked_at=version.checked_at,
+            retired_reason=version.retired_reason,
+        )
+        if inspected:
+            shown.message, shown.warnings = version.message, version.warnings
+            shown.filename, shown.sha256 = version.filename, version.sha256
+        return shown
+
+
+class Skill(BaseModel):
+    mu: float
+    sigma: float
+    interval: tuple[float, float] = Field(description="The 95% interval for `mu`.")
+
+    @classmethod
+    def of(cls, belief: skill.Skill) -> Self:
+        return cls(mu=belief.mu, sigma=belief.sigma, interval=belief.interval)
+
+
+class Match(BaseModel):
+    id: int
+    status: matches.Match.Status
+    kind: matches.Match.Kind
+    version_ids: list[int]
+    games: int
+    rated: bool
+    progress: int = Field(description="Games played so far.")
+    wins: list[int] = Field(description="Games won, in the order of `version_ids`.")
+    commitment: str = Field(description="A hash of the seed, published when the match is queued.")
+    seed: str | None = Field(description="Published once the match has been played.")
+    queued_at: datetime
+    finished_at: datetime | None
+
+    @classmethod
+    def of(cls, match: matches.Match) -> Self:
+        seats = match.seats.all()
+        return cls(
+            id=match.pk,
+            status=matches.Match.Status(match.status),
+            kind=matches.Match.Kind(match.kind),
+            version_ids=[seat.version_id for seat in seats],
+            games=match.games,
+            rated=match.rated,
+            progress=match.progress,
+            wins=[seat.wins for seat in seats],
+            commitment=match.commitment,
+            seed=match.public_seed,
+            queued_at=match.queued_at,
+            finished_at=match.finished_at,
+        )

@@ -1,0 +1,105 @@
+"""Tournaments, as a spectator follows them."""
+
+from datetime import datetime
+from typing import Self
+
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from uno_arena.api.access import Request, find, find_league
+from uno_arena.api.paging import Page, Paging
+from uno_arena.tournaments import models
+from uno_arena.tournaments.formats.duels import Stage
+from uno_arena.tournaments.tables import Row, Table, table_of
+
+router = Router(tags=["Tournaments"])
+
+
+class Tournament(BaseModel, from_attributes=True):
+    id: int
+    name: str
+    format: models.Tournament.Kind
+    status: models.Tournament.Status
+    size: int = Field(description="How many entrants it has.")
+    games: int = Field(description="In each duel.")
+    started_at: datetime
+    ended_at: datetime | None
+
+
+class Placing(BaseModel):
+    place: int
+    version_id: int
+    name: str
+    owner: str
+    points: float
+    won: int = Field(description="Duels, byes and walkovers included.")
+    level: int
+    lost: int
+    games: int
+    games_won: int
+
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        return cls(
+            place=row.place,
+            version_id=row.version.pk,
+            name=row.version.bot.name,
+            owner=row.version.bot.owner.username,
+            points=row.points,
+            won=row.won,
+            level=row.level,
+            lost=row.lost,
+            games=row.rate.games,
+            games_won=row.rate.wins,
+        )
+
+
+class Duel(BaseModel):
+    stage: Stage
+    round: int
+    state: models.Duel.State
+    version_ids: list[int] = Field(description="Only one for a bye.")
+    games_won: list[int]
+    match_ids: list[int]
+
+    @classmethod
+    def of(cls, duel: models.Duel, table: Table) -> Self:
+        seeds = [seed for seed in (duel.first, duel.second) if seed is not None]
+        return cls(
+            stage=Stage(duel.stage),
+            round=duel.round,
+            state=models.Duel.State(duel.state),
+            version_ids=[table.versions[seed].pk for seed in seeds],
+            games_won=[duel.first_games, duel.second_games][: len(seeds)],
+            match_ids=table.match_ids.get(duel.pk, []),
+        )
+
+
+@router.get("/leagues/{league}/tournaments", response=Page[Tournament])
+def list_tournaments(request: Request, league: str, paging: Query[Paging]) -> Page[Tournament]:
+    """Newest first. Grading runs show only to the league's staff."""
+    tournaments = models.Tournament.objects.visible_to(request.auth)
+    tournaments = tournaments.filter(league=find_league(request, league)).order_by("-pk")
+    return paging.of_rows(tournaments, Tournament.model_validate)
+
+
+@router.get("/tournaments/{id}", response=Tournament)
+def get_tournament(request: Request, id: int) -> Tournament:
+    return Tournament.model_validate(_find_tournament(request, id))
+
+
+@router.get("/tournaments/{id}/standings", response=Page[Placing])
+def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
+    """Best first, on the results so far."""
+    return paging.of(table_of(_find_tournament(request, id)).rows, Placing.of)
+
+
+@router.get("/tournaments/{id}/duels", response=Page[Duel])
+def list_duels(request: Request, id: int, paging: Query[Paging]) -> Page[Duel]:
+    """The bracket or the cross table, as far as it has been drawn."""
+    table = table_of(_find_tournament(request, id))
+    return paging.of(table.duels, lambda duel: Duel.of(duel, table))
+
+
+def _find_tournament(request: Request, pk: int) -> models.Tournament:
+    return find(models.Tournament.objects.visible_to(request.auth), pk=pk)
