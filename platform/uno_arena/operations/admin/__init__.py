@@ -1,0 +1,15 @@
+"""Django's admin pages. Rows are read-only, and every change goes through an operation."""
+
+from django.contrib import admin
+from django.contrib.auth import admin as _registers_groups  # noqa: F401
+from django.contrib.auth.models import Group
+
+from uno_arena.operations.admin import people, play
+
+__all__ = ["people", "play"]
+
+admin.site.site_header = admin.site.site_title = "Uno Arena admin"
+admin.site.index_title = "Records"
+admin.site.disable_action("delete_selected")
+# Rights come from being an admin, an organiser or a league's staff, never from a group.
+admin.site.unregister(Group)

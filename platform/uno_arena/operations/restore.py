@@ -1,0 +1,119 @@
+"""Loading a site from a backup, into SQLite or PostgreSQL, whichever it came from."""
+
+import re
+import zipfile
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from uno_arena.operations import schema
+from uno_arena.operations.archive import (
+    Manifest,
+    UnusableBackupError,
+    later_release,
+    open_backup,
+    read_rows,
+)
+
+_NOT_FOR_POSTGRESQL = re.compile("[\0\ud800-\udfff]")
+
+
+class SiteExistsError(Exception):
+    """The database already holds a site."""
+
+
+def restore(file: IO[bytes], *, overwrite: bool = False) -> Manifest:
+    """Builds the tables as they were at the backup, fills them, and migrates them to today.
+
+    All of it is one transaction. If anything fails, the database is as it was.
+    """
+    archive, manifest = open_backup(file)
+    models = _models(manifest)
+    # SQLite can alter tables only with its foreign keys off, and can't turn them off inside a
+    # transaction. They are checked before the commit.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        if tables := schema.existing_tables():
+            if not overwrite:
+                raise SiteExistsError
+            _drop(tables)
+        _migrate_to(manifest.migrations)
+        try:
+            for name, model in models.items():
+                _fill(model, manifest.tables[name].columns, archive)
+            connection.check_constraints()
+        except (DataError, IntegrityError, TypeError, ValidationError, ValueError) as error:
+            raise UnusableBackupError(f"The database refused the backup's rows: {error}") from error
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+                cursor.execute(statement)
+        call_command("migrate", verbosity=0, skip_checks=True)
+    return manifest
+
+
+def _models(manifest: Manifest) -> dict[str, type[Model]]:
+    try:
+        models = schema.models_after(manifest.migrations)
+    except schema.UnknownMigrationError as error:
+        raise later_release() from error
+    expected = {name: sorted(schema.columns(model)) for name, model in models.items()}
+    found = {name: sorted(table.columns) for name, table in manifest.tables.items()}
+    if not found or found != expected:
+        raise UnusableBackupError(
+            "The backup's tables are not those of the migrations that it names. "
+            "Use an unedited file that `uno-arena backup` wrote."
+        )
+    return models
+
+
+def _drop(tables: list[str]) -> None:
+    editor = connection.schema_editor()
+    with connection.cursor() as cursor:
+        for table in tables:
+            cursor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+
+
+def _migrate_to(migrations: list[schema.Migration]) -> None:
+    executor = MigrationExecutor(connection)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [step for step in everything if (step[0].app_label, step[0].name) in migrations]
+    executor.migrate(None, plan)
+
+
+def _fill(model: type[Model], columns: list[str], archive: zipfile.ZipFile) -> None:
+    # Plain SQL, because saving a model would give its `auto_now` fields today's date.
+    by_column = {field.attname: field for field in model._meta.local_concrete_fields}
+    fields = [by_column[column] for column in columns]
+    database = transaction.get_connection()
+    table = database.ops.quote_name(model._meta.db_table)
+    names = ", ".join(database.ops.quote_name(field.column) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    rows = read_rows(archive, model._meta.db_table)
+    if database.vendor == "postgresql":
+        rows = ([_fit_for_postgresql(value) for value in row] for row in rows)
+    values = (
+        [
+            field.get_db_prep_save(field.to_python(value), database)
+            for field, value in zip(fields, row, strict=True)
+        ]
+        for row in rows
+    )
+    with database.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {table}")  # A migration may have added rows of its own.
+        cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values)
+
+
+def _fit_for_postgresql(value: object) -> object:
+    """SQLite stores characters that PostgreSQL refuses. One of them must not strand a site."""
+    match value:
+        case str():
+            return _NOT_FOR_POSTGRESQL.sub("\N{REPLACEMENT CHARACTER}", value)
+        case list():
+            return [_fit_for_postgresql(item) for item in value]
+        case dict():
+            return {_fit_for_postgresql(k): _fit_for_postgresql(v) for k, v in value.items()}
+    return value

@@ -1,0 +1,83 @@
+"""How the site's work stands now. The status page and the metrics both show these figures."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet, Sum
+from django.utils import timezone
+
+from arena.rules import REVISION
+from uno_arena.bots.lifecycle import unchecked
+from uno_arena.jobs.models import Worker
+from uno_arena.matches.models import Match
+
+RECENT = timedelta(minutes=5)
+
+WORKER_STATES = ("ready", "starting", "unfit", "mismatched", "silent")
+
+
+@dataclass(frozen=True)
+class Queue:
+    name: str
+    holds: str
+    depth: int
+    oldest: datetime | None
+
+    @property
+    def age(self) -> timedelta:
+        return timezone.now() - self.oldest if self.oldest else timedelta()
+
+
+@dataclass(frozen=True)
+class Pace:
+    """What was finished within `RECENT`."""
+
+    matches: int
+    games: int
+    rounds: int
+
+    @property
+    def rounds_per_second(self) -> float:
+        return self.rounds / RECENT.total_seconds()
+
+
+def queues() -> list[Queue]:
+    """In the order in which a bot meets them."""
+    queued = Match.objects.filter(status=Match.Status.QUEUED)
+    running = Match.objects.filter(status=Match.Status.RUNNING)
+    return [
+        _queue("checks", "Uploads to check", unchecked(), "received_at"),
+        _queue("matches", "Matches to play", queued, "queued_at"),
+        _queue("running", "Matches under way", running, "started_at"),
+        _queue("ratings", "Results to rate", Match.objects.awaiting_rating(), "finished_at"),
+    ]
+
+
+def pace() -> Pace:
+    recent = Match.objects.filter(finished_at__gte=timezone.now() - RECENT)
+    return Pace(
+        **recent.aggregate(
+            matches=Count("pk"), games=Sum("games", default=0), rounds=Sum("rounds", default=0)
+        )
+    )
+
+
+def workers() -> list[tuple[Worker, str]]:
+    """Each worker and scheduler with one of `WORKER_STATES`, the living first."""
+    rows = Worker.objects.annotate(heard=Exists(Worker.objects.alive().filter(pk=OuterRef("pk"))))
+    return [(row, _state(row, heard=row.heard)) for row in rows.order_by("-heard", "role", "name")]
+
+
+def _queue(name: str, holds: str, jobs: QuerySet[Any], since: str) -> Queue:
+    return Queue(name, holds, **jobs.aggregate(depth=Count("pk"), oldest=Min(since)))
+
+
+def _state(worker: Worker, *, heard: bool) -> str:
+    if not heard:
+        return "silent"
+    if worker.revision != REVISION:
+        return "mismatched"
+    if worker.fit or worker.role == Worker.Role.SCHEDULER:
+        return "ready"
+    return "unfit" if worker.problem else "starting"
