@@ -16,6 +16,7 @@ from sandbox.errors import HostError
 from sandbox.limits import KIB, Limits
 from sandbox.notebook import Notebook, as_text
 from sandbox.patrol import BEAT, Patrol, time_waited
+from sandbox.report import BotReport
 
 START_SECONDS = 120.0
 _EXIT_SECONDS = 30.0
@@ -30,11 +31,11 @@ class SandboxConnection:
 
     def __init__(self, sandbox: Sandbox, limits: Limits, notebook: Notebook, patrol: Patrol):
         """Waits until the runner in `sandbox` is ready."""
-        self.failure: Failure | None = None
-        self.cause = ""
-        self.asked = 0
-        self.cpu_seconds = 0.0
-        self.notebook = notebook
+        self._failure: Failure | None = None
+        self._cause = ""
+        self._asked = 0
+        self._cpu_seconds = 0.0
+        self._notebook = notebook
         self._sandbox = sandbox
         self._limits = limits
         self._patrol = patrol
@@ -67,7 +68,7 @@ class SandboxConnection:
             self._sandbox.usage()  # The back end may know why.
             said = as_text(complaint[-2000:]).strip() or "It gave no reason."
             raise HostError(f"A sandbox failed to start. Run: uno-arena doctor\n{said}")
-        self._channel.on_stray = self.notebook.add_stray
+        self._channel.on_stray = self._notebook.add_stray
 
     def hand_over(self, bundle: Bundle, briefing: bytes) -> None:
         """Sends the bot in, and starts its clocks."""
@@ -77,42 +78,45 @@ class SandboxConnection:
 
     def await_loading(self) -> None:
         """Returns when the bot has loaded or failed. A failure is raised by `answers`."""
-        while not (self._loaded or self.failure):
+        while not (self._loaded or self._failure):
             self._listen()
 
     def ask(self, batch: bytes, decisions: int) -> None:
         self._batches.append(decisions)
-        if not self.failure:
-            self.asked += decisions
+        if not self._failure:
+            self._asked += decisions
             self._channel.send(frames.frame(frames.BATCH, batch))
 
     def answers(self) -> bytes:
         wanted = self._batches.popleft()
         while len(self._answers) < wanted:
-            if self.failure:
-                raise BotFailed(self.failure)
+            if self._failure:
+                raise BotFailed(self._failure)
             self._listen()
         answers, self._answers = self._answers[:wanted], self._answers[wanted:]
         return answers
 
     def inspect(self) -> None:
         """Reads the bot's meters, and ends it if it is past a limit."""
-        if self.failure:
+        if self._failure:
             return
         usage, start = self._usage(), self._at_start
-        self.cpu_seconds = max(self.cpu_seconds, usage.cpu - start.cpu)
+        self._cpu_seconds = max(self._cpu_seconds, usage.cpu - start.cpu)
         queued = None if usage.queued is None else usage.queued - (start.queued or 0)
-        now = Reading(self._waited, self.cpu_seconds, queued)
+        now = Reading(self._waited, self._cpu_seconds, queued)
         if usage.out_of_memory:
             self._fail(Failure.MEMORY, self._memory_cause())
-        elif overrun := self._clock.overrun(now, self.asked, self._answered + self._loaded):
+        elif overrun := self._clock.overrun(now, self._asked, self._answered + self._loaded):
             stage = "" if self._loaded else " It had not finished loading."
             self._fail(Failure.TIMEOUT, overrun + stage)
 
-    def finish(self) -> None:
+    def finish(self) -> BotReport:
         """Takes the last reading and the last of the output, then ends the sandbox."""
         self.inspect()
         self._hang_up()
+        self._patrol.inspections.remove(self.inspect)
+        notes = tuple(self._notebook.notes())
+        return BotReport(self._failure, self._cause, self._cpu_seconds, self._asked, notes)
 
     def _usage(self) -> Usage:
         usage = self._sandbox.usage()
@@ -144,16 +148,16 @@ class SandboxConnection:
     def _read(self, data: bytes) -> None:
         for kind, payload in self._reader.feed(data):
             if kind == frames.ANSWERS:
-                if self._answered + len(payload) > self.asked:
+                if self._answered + len(payload) > self._asked:
                     raise frames.FrameError("more answers than it was asked for")
                 self._answered += len(payload)
                 self._answers += payload
             elif kind == frames.NOTE:
-                self.notebook.add_frame(payload)
+                self._notebook.add_frame(payload)
             elif kind == frames.SPENT and len(payload) == frames.MILLISECONDS.size:
                 # Fills the gaps where readings from outside are slow. It can only add to them.
                 (spent,) = frames.MILLISECONDS.unpack(payload)
-                self.cpu_seconds = max(self.cpu_seconds, spent / 1000)
+                self._cpu_seconds = max(self._cpu_seconds, spent / 1000)
             elif kind == frames.LOADED and not self._loaded:
                 self._loaded = True
             elif kind == frames.FAILED and payload and payload[0] < len(frames.CONFESSIONS):
@@ -176,8 +180,8 @@ class SandboxConnection:
         return f"The bot needed more than its {self._limits.memory_mib} MiB of memory."
 
     def _fail(self, failure: Failure, cause: str) -> None:
-        if not self.failure:
-            self.failure, self.cause = failure, cause
+        if not self._failure:
+            self._failure, self._cause = failure, cause
             self._hang_up()
 
     def _hang_up(self) -> None:

@@ -3,13 +3,15 @@
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
+from arena.game import GameResult
 from arena.match import Match
 from arena.protocol import Failure
-from arena.record import GameResult, Record
-from arena.referee import briefing, play_leg
+from arena.record import Record
+from arena.referee import BotFailed, briefing, play_leg
 from sandbox.backends.base import Backend, Room, Sandbox
 from sandbox.bundle import Bundle
 from sandbox.connection import START_SECONDS, SandboxConnection
@@ -19,7 +21,7 @@ from sandbox.notebook import Notebook
 from sandbox.patrol import Patrol
 from sandbox.report import BotReport, Note, Outcome
 
-__all__ = ["BotReport", "Note", "Outcome", "play_match"]
+__all__ = ["BotReport", "Note", "Outcome", "ask_bot", "play_match"]
 
 _NONSENSE = "The bot sent the referee an answer that its runner could not have given."
 
@@ -48,6 +50,36 @@ def play_match(
             table.clear()
     reports = tuple(_sum_up(legs) for legs in table.reports)
     return Outcome(record, reports, time.perf_counter() - start)
+
+
+def ask_bot(
+    bundle: Bundle,
+    told: bytes,
+    batches: Iterable[bytes],
+    backend: Backend,
+    limits: Limits,
+    *,
+    boards: int,
+) -> tuple[bytes, BotReport]:
+    """Briefs one bot in a sandbox with `told`, then asks it one decision for each batch.
+
+    The answers are fewer than the batches if the bot fails. Raises `HostError` as a match does.
+    """
+    answers = bytearray()
+    with _tidy_termination():
+        sandbox = backend.start(Room.for_bot(limits, bundle))
+        try:
+            notebook = Notebook(leg=0, seat=0, games=boards, room=limits.output_kib * KIB)
+            connection = SandboxConnection(sandbox, limits, notebook, Patrol(lambda: None))
+            connection.hand_over(bundle, told)
+            connection.await_loading()
+            with suppress(BotFailed):
+                for batch in batches:
+                    connection.ask(batch, 1)
+                    answers += connection.answers()
+            return bytes(answers), connection.finish()
+        finally:
+            sandbox.remove()
 
 
 class _Table:
@@ -122,17 +154,13 @@ class _Table:
         for connection in connections:
             connection.await_loading()
         games = play_leg(self._match, leg, connections, self._games.append)
-        self._patrol.inspections.clear()
         for seat, bot in enumerate(self._match.seating(leg)):
-            connection = connections[seat]
-            connection.finish()
-            failure, cause = connection.failure, connection.cause
-            if any(game.tallies[seat].forfeit == Failure.PROTOCOL for game in games):
-                failure, cause = Failure.PROTOCOL, cause if failure == "protocol" else _NONSENSE
-            notes = tuple(connection.notebook.notes())
-            self.reports[bot].append(
-                BotReport(failure, cause, connection.cpu_seconds, connection.asked, notes)
-            )
+            report = connections[seat].finish()
+            # The referee judges the answers themselves, unknown to the connection.
+            nonsense = any(game.tallies[seat].forfeit == Failure.PROTOCOL for game in games)
+            if nonsense and report.failure != Failure.PROTOCOL:
+                report = replace(report, failure=Failure.PROTOCOL, cause=_NONSENSE)
+            self.reports[bot].append(report)
 
 
 def _sum_up(legs: list[BotReport]) -> BotReport:

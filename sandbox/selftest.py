@@ -20,6 +20,7 @@ from sandbox.errors import HostError
 from sandbox.limits import KIB, Limits
 from sandbox.notebook import Notebook
 from sandbox.patrol import Patrol
+from sandbox.report import BotReport
 
 _SETTING = "SANDBOX_SELF_TEST"
 _SMALL = Limits(memory_mib=64, scratch_mib=2, output_kib=4, silence_seconds=30, cpu_seconds=10)
@@ -61,14 +62,14 @@ class SelfTest:
 def self_test(backend: Backend) -> SelfTest:
     """Takes a few seconds. A machine that can't start a sandbox fails a check; nothing raises."""
     try:
-        with _bait() as bait:
-            return SelfTest(tuple(_checks(backend, bait)))
+        with bait() as lures:
+            return SelfTest(tuple(_checks(backend, lures)))
     except HostError as error:
         return SelfTest((Check("start", False, "No sandbox could be run.", str(error)),))
 
 
 @contextmanager
-def _bait() -> Iterator[tuple[str, int, str]]:
+def bait() -> Iterator[tuple[str, int, str]]:
     """A file, a loopback port and a setting of our own, which no sandbox should reach."""
     with tempfile.NamedTemporaryFile() as file, socket.create_server(("127.0.0.1", 0)) as listener:
         os.fchmod(file.fileno(), 0o644)
@@ -79,10 +80,10 @@ def _bait() -> Iterator[tuple[str, int, str]]:
             os.environ.pop(_SETTING, None)
 
 
-def _checks(backend: Backend, bait: tuple[str, int, str]) -> Iterator[Check]:
+def _checks(backend: Backend, lures: tuple[str, int, str]) -> Iterator[Check]:
     scout, hoarder, spinner, mute, sleeper = _run_probes(
         backend,
-        (f"look_around{(*bait, _SMALL.scratch_mib, _SMALL.processes)}", _SMALL),
+        (f"look_around{(*lures, _SMALL.scratch_mib, _SMALL.processes)}", _SMALL),
         ("hoard(30)", _SMALL),
         ("spin_in_a_child()", replace(_SMALL, cpu_seconds=0.2, waiting_factor=20)),
         ("sleep()", replace(_SMALL, silence_seconds=0.5)),
@@ -90,7 +91,7 @@ def _checks(backend: Backend, bait: tuple[str, int, str]) -> Iterator[Check]:
     )
     if scout.failure:
         raise HostError(f"A harmless bot failed with {scout.failure}. {scout.cause}")
-    output = "".join(note.text for note in scout.notebook.notes())
+    output = scout.output
     found = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
     isolation_cure, limit_cure = _CURES[backend.name]
 
@@ -134,7 +135,7 @@ def _check(name: str, ok: bool, detail: str, cure: str) -> Check:
     return Check(name, ok, detail, "" if ok else cure)
 
 
-def _run_probes(backend: Backend, *probes: tuple[str, Limits]) -> list[SandboxConnection]:
+def _run_probes(backend: Backend, *probes: tuple[str, Limits]) -> list[BotReport]:
     """Loads one bot for each call of a function in `probe.py`, side by side."""
     source = Path(__file__).with_name("probe.py").read_bytes()
     told = briefing(Match("self-test", Rules(), ("probe", "probe"), 2), 0, 0)
@@ -154,7 +155,8 @@ def _run_probes(backend: Backend, *probes: tuple[str, Limits]) -> list[SandboxCo
             notebook = Notebook(leg=0, seat=0, games=1, room=limits.output_kib * KIB)
             connections.append(SandboxConnection(sandbox, limits, notebook, patrol))
             connections[-1].hand_over(bundle, told)
+        reports = []
         for connection in connections:
             connection.await_loading()
-            connection.finish()
-        return connections
+            reports.append(connection.finish())
+        return reports

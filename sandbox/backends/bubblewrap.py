@@ -64,7 +64,7 @@ class BubblewrapBackend(Backend):
         """Yields the words to put before a command, and the options to start it with."""
         environment = {**contents.PYTHON_ENVIRONMENT, **ENVIRONMENT}
         environment |= {"TMPDIR": "/tmp", "HOME": "/tmp"}
-        with open(os.memfd_create("seccomp"), "w+b") as policy:
+        with os.fdopen(os.memfd_create("seccomp"), "w+b") as policy:
             policy.write(self._filter)
             policy.seek(0)
             words = [

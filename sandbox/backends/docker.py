@@ -9,7 +9,7 @@ from typing import Any
 
 import docker
 from docker.errors import APIError, ImageNotFound
-from docker.types import Mount, Ulimit
+from docker.types import LogConfig, Mount, Ulimit
 
 from sandbox import leftovers
 from sandbox.backends import contents
@@ -81,7 +81,7 @@ class DockerBackend(Backend):
                 Ulimit(name=name, soft=limit, hard=limit)
                 for name, limit in {"core": 0, "nofile": 64, "msgqueue": 0}.items()
             ],
-            log_config={"type": "none"},
+            log_config=LogConfig(type="none"),
             init=False,
             auto_remove=True,
             runtime=self._runtime,

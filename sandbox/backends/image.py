@@ -63,7 +63,7 @@ def _dockerfile() -> Path:
 
 def _exists(api: APIClient, tag: str) -> bool:
     try:
-        api.inspect_image(tag)
+        api.inspect_image(tag)  # type: ignore[no-untyped-call]
     except ImageNotFound:
         return False
     return True
@@ -76,7 +76,8 @@ def _import_host_python(api: APIClient, tag: str) -> None:
             tar.add(root, ".", filter=_owned_by_root)
         archive.seek(0)
         settings = [f"ENV {name}={value}" for name, value in contents.PYTHON_ENVIRONMENT.items()]
-        reply = api.import_image_from_data(archive, *tag.split(":"), changes=settings)
+        repository, version = tag.split(":")
+        reply = api.import_image_from_data(archive, repository, version, changes=settings)
     # Unchecked, a failed import would send the build to a registry in search of this name.
     if not _exists(api, tag):
         raise HostError(f"Docker could not import this machine's Python as an image: {reply}")

@@ -5,6 +5,7 @@ Processes come and go while they are read, so anything that has vanished counts 
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
@@ -88,6 +89,7 @@ class TreeMeter:
         self._root = root
         self._memory = memory
         self._scratch = scratch
+        self._over = False
         self._run_queue = _RunQueue()
         self._cpu = 0.0
 
@@ -112,14 +114,16 @@ class TreeMeter:
     def _exceeds_memory(self, processes: dict[int, list[int]]) -> bool:
         sizes = [_sizes(threads, "status") for threads in processes.values()]
         # The peak shows what was taken and given back between two readings.
-        if any(size["VmHWM"] - size["RssFile"] > self._memory for size in sizes if size):
+        if any(size["VmHWM"] - size["RssFile"] - size["RssShmem"] > self._memory for size in sizes):
             return True
-        left = self._memory - self._scratch_used(processes)
-        if sum(size["RssAnon"] + size["VmSwap"] for size in sizes if size) <= left:
-            return False
-        # Forked processes share pages. Counting each page once is slower, so it comes last.
-        shares = [_sizes(threads, "smaps_rollup") for threads in processes.values()]
-        return sum(share["Pss_Anon"] + share["SwapPss"] for share in shares if share) > left
+        left = self._memory - self._scratch_used(processes) - sum(size["VmPTE"] for size in sizes)
+        # Forked processes share pages. Counting each page once is slower, so it comes second.
+        over = sum(size["RssAnon"] + size["VmSwap"] for size in sizes) > left and (
+            sum(map(_own_share, processes.values())) > left
+        )
+        # For an instant, a process that starts a program seems to have its memory twice.
+        was_over, self._over = self._over, over
+        return was_over and over
 
     def _scratch_used(self, processes: dict[int, list[int]]) -> int:
         if self._scratch is None or len(processes) < 2:
@@ -140,9 +144,16 @@ def _threads(pid: int) -> list[int]:
         return []
 
 
-def _sizes(threads: list[int], file: str) -> dict[str, int]:
+def _own_share(threads: list[int]) -> int:
+    if share := _sizes(threads, "smaps_rollup"):
+        return share["Pss_Anon"] + share["SwapPss"]
+    return _sizes(threads, "status")["RssAnon"]
+
+
+def _sizes(threads: list[int], file: str) -> Counter[str]:
     """A process's memory figures in bytes. A first thread that has exited shows none."""
     for thread in threads:
-        if found := re.findall(rb"^(\w+):\s+(\d+) kB", _read(f"/proc/{thread}/{file}"), re.M):
-            return {name.decode(): int(size) * KIB for name, size in found}
-    return {}
+        # The first line is skipped: in `status` it is a name of the bot's own choosing.
+        if found := re.findall(rb"\n(\w+):\s+(\d+) kB", _read(f"/proc/{thread}/{file}")):
+            return Counter({name.decode(): int(size) * KIB for name, size in found})
+    return Counter()

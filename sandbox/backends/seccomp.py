@@ -85,7 +85,7 @@ def compile_filter() -> bytes:
             allow(name)
         for name, condition in _ALLOWED_IF:
             allow(name, condition)
-        with open(os.memfd_create("seccomp"), "rb") as program:
+        with os.fdopen(os.memfd_create("seccomp"), "rb") as program:
             _check(library.seccomp_export_bpf(policy, program.fileno()))
             program.seek(0)
             return program.read()

@@ -1,6 +1,7 @@
 """Imports a bot from its folder so that it behaves as it does on its author's machine."""
 
 # pathlib is slow to import, and every sandbox would pay for it.
+# ruff: noqa: PTH110, PTH118, PTH122, PTH208
 # ruff: noqa: PTH
 
 import builtins

@@ -1,6 +1,7 @@
 """The bot's process: receives the bot's files, loads it, and answers batches until the end."""
 
 # pathlib is slow to import, and every sandbox would pay for it.
+# ruff: noqa: PTH103, PTH118, PTH120, PTH123
 # ruff: noqa: PTH
 
 import io
@@ -55,6 +56,11 @@ def _limit_imports(packages: str) -> None:
     site.setquit()  # Python starts without `site`, and so without exit() and quit().
 
 
+def _pass_breakpoint(*args: object, **options: object) -> None:
+    print("breakpoint() does nothing in a sandbox. To stop there, run: uno-arena play --debug ...")
+    sys.breakpointhook = lambda *args, **options: None
+
+
 class _Runner:
     def __init__(self, inlet: io.BufferedReader, outlet: Outlet) -> None:
         self._inlet = inlet
@@ -69,6 +75,7 @@ class _Runner:
         self._entry = begin[frames.ALLOWANCE.size :].decode()
         outlet.allow_notes(output)
         capture_prints(outlet)
+        sys.breakpointhook = _pass_breakpoint
 
     def run(self) -> None:
         failure = "load-error"

@@ -1,0 +1,33 @@
+"""Plays a bot, given as text, against an honest one."""
+
+from textwrap import dedent
+
+from arena.match import Match
+from arena.rules import Rules
+from sandbox.bundle import Bundle
+from sandbox.limits import Limits
+from sandbox.match import play_match
+from tests.sandbox.rogues import HONEST
+
+PLAY = "\ndef play(view):\n    return view.moves[0]\n"
+
+
+def bundle(source, entry="bot.py", files=None):
+    contents = {entry: source, **(files or {})}
+    return Bundle(
+        {
+            name: dedent(content).encode() if isinstance(content, str) else content
+            for name, content in contents.items()
+        },
+        entry,
+    )
+
+
+def duel(backend, bot, *, games=2, on_progress=None, **limits):
+    match = Match("duel", Rules(rounds=1), ("bot", "honest"), games)
+    bots = [bundle(bot) if isinstance(bot, str) else bot, HONEST]
+    return play_match(match, bots, backend, Limits(**limits), on_progress=on_progress)
+
+
+def report_on(backend, bot, **options):
+    return duel(backend, bot, **options).reports[0]

@@ -1,0 +1,184 @@
+import pytest
+
+from arena.house import HOUSE_BOTS
+from arena.log import log_lines
+from arena.match import Match
+from arena.referee import briefing
+from arena.replay import asks
+from arena.rules import Rules
+from sandbox.backends.base import Backend
+from sandbox.limits import Limits
+from sandbox.match import ask_bot, play_match
+from tests.sandbox.duel import PLAY, bundle, duel, report_on
+from tests.sandbox.rogues import HONEST
+
+SET_ORDER_BOT = """
+def play(view):
+    return next(iter({str(move) for move in view.moves}))
+"""
+
+
+def test_every_back_end_gives_the_same_log(docker, distant_docker, bubblewrap, plain):
+    bots = [bundle(HOUSE_BOTS["random"].read_bytes()), bundle(SET_ORDER_BOT)]
+    match = Match("same", Rules(rounds=2), ("random", "sets"), games=140)
+    outcomes = [
+        play_match(match, bots, backend, Limits())
+        for backend in (docker, distant_docker, bubblewrap, plain)
+    ]
+    assert len({"".join(log_lines(outcome.record)) for outcome in outcomes}) == 1
+    for outcome in outcomes:
+        for report in outcome.reports:
+            assert report.failure is None
+            assert report.decisions > 1000
+            assert report.cpu_seconds > 0
+
+
+def test_a_print_is_tagged_with_its_decision(bubblewrap):
+    source = """
+    print("loading")
+    class Bot:
+        asked = 0
+        def play(self, view):
+            print(view.seat, view.game, self.asked)
+            self.asked += 1
+            return view.moves[0]
+    """
+    report = report_on(bubblewrap, source, games=6)
+    loading = [note for note in report.notes if note.game is None]
+    assert [(note.leg, note.text) for note in loading] == [(0, "loading\n"), (1, "loading\n")]
+    in_play = [note for note in report.notes if note.game is not None]
+    assert len(in_play) == report.decisions
+    assert all(note.text == f"{note.seat} {note.game} {note.decision}\n" for note in in_play)
+
+
+def test_a_flood_of_prints_does_not_hide_a_traceback(bubblewrap):
+    report = report_on(bubblewrap, "def play(view):\n    print('x' * 10**5)\n    1 / 0")
+    faults = [note for note in report.notes if note.kind == "exception"]
+    assert report.failure is None
+    assert [note.decision for note in faults] == [0, 1, 2, 0, 1, 2]
+    assert 'File "bot.py", line 3, in play\n    1 / 0' in faults[-1].text
+
+
+def test_a_breakpoint_is_passed_with_a_hint(bubblewrap):
+    report = report_on(bubblewrap, "def play(view):\n    breakpoint()\n    return view.moves[0]")
+    assert [note.text[:25] for note in report.notes] == 2 * ["breakpoint() does nothing"]
+
+
+def test_time_left_follows_the_clock(bubblewrap):
+    source = """
+    import time
+    while time.process_time() < 0.3:
+        pass
+    def play(view):
+        print(view.time_left)
+        return view.moves[0]
+    """
+    report = report_on(bubblewrap, source, cpu_seconds=100, cpu_ms_per_decision=0)
+    assert all(90 < float(left) < 99.8 for left in report.output.split())
+    assert report.cpu_seconds > 0.5
+
+
+def test_a_failure_in_one_leg_spares_the_next(bubblewrap):
+    outcome = duel(bubblewrap, "def play(view):\n    return view.moves[0] if view.seat else exit()")
+    assert outcome.reports[0].failure == "crash"
+    forfeits = [[tally.forfeit for tally in game.tallies] for game in outcome.record.games]
+    assert forfeits == [["crash", None], [None, None]]
+
+
+def test_both_of_two_broken_bots_are_told_why(bubblewrap):
+    match = Match("broken", Rules(), ("one", "two"), games=2)
+    outcome = play_match(match, [bundle("import a"), bundle("import b")], bubblewrap, Limits())
+    assert [report.cause[:19] for report in outcome.reports] == [
+        'bot.py, line 1: "a"',
+        'bot.py, line 1: "b"',
+    ]
+
+
+def test_partners_sit_in_separate_sandboxes(bubblewrap):
+    match = Match("pairs", Rules(partners=True, rounds=1), ("us", "them"), games=4)
+    outcome = play_match(match, [bundle("print('hi')" + PLAY), HONEST], bubblewrap, Limits())
+    assert [(note.leg, note.seat) for note in outcome.reports[0].notes] == [
+        (0, 0),
+        (0, 2),
+        (1, 1),
+        (1, 3),
+    ]
+
+
+class Witness(Backend):
+    """Notes what each sandbox is sent, and which earlier ones were then still there."""
+
+    name = "witness"
+
+    def __init__(self, backend):
+        self.backend = backend
+        self.sandboxes = []
+        self.sent = b""
+        self.company = {}
+
+    def start(self, room):
+        sandbox = self.backend.start(room)
+        number, channel = len(self.sandboxes), sandbox.wait_for_channel(0)
+        send = channel.send
+
+        def watch(data):
+            if number not in self.company:
+                earlier = enumerate(self.sandboxes[:number])
+                self.company[number] = [n for n, other in earlier if not other.wait_until_empty(0)]
+            self.sent += data
+            send(data)
+
+        channel.send = watch
+        self.sandboxes.append(sandbox)
+        return sandbox
+
+
+def test_a_bot_is_sent_nothing_until_the_last_legs_sandboxes_are_gone_and_never_the_seed(
+    bubblewrap,
+):
+    witness = Witness(bubblewrap)
+    play_match(Match("hush-hush", Rules(rounds=1), ("a", "b"), 2), [HONEST] * 2, witness, Limits())
+    assert witness.company == {0: [], 1: [0], 2: [], 3: [2]}
+    assert b"def play" in witness.sent
+    assert b"hush" not in witness.sent
+
+
+def test_progress_is_told_while_a_bot_is_silent_and_can_stop_the_match(bubblewrap):
+    told = []
+
+    def stop_at_third(games):
+        told.append(games)
+        if len(told) == 3:
+            raise InterruptedError
+
+    witness = Witness(bubblewrap)
+    with pytest.raises(InterruptedError):
+        duel(witness, "import time\ntime.sleep(60)", on_progress=stop_at_third)
+    assert told == [0, 0, 0]
+    assert all(sandbox.wait_until_empty(0) for sandbox in witness.sandboxes)
+
+
+def test_progress_ends_at_the_number_of_games(bubblewrap):
+    told = []
+    duel(bubblewrap, HONEST, games=6, on_progress=told.append)
+    assert told == sorted(told)
+    assert told[-1] == 6
+
+
+@pytest.mark.parametrize(
+    ("source", "answers", "failure"),
+    [
+        ("def play(view):\n    return view.moves[0]", b"\0\0\0", None),
+        (
+            "left = [0]\ndef play(view):\n    return view.moves[left.pop()] if left else exit()",
+            b"\0",
+            "crash",
+        ),
+    ],
+)
+def test_a_bot_can_be_asked_recorded_decisions_again(bubblewrap, source, answers, failure):
+    record = duel(bubblewrap, HONEST).record
+    batches = list(asks(record, 0, 0))[:3]
+    told = briefing(record.match, 0, 0)
+    given, report = ask_bot(bundle(source), told, batches, bubblewrap, Limits(), boards=1)
+    assert (given, report.failure) == (answers, failure)
