@@ -1,0 +1,1 @@
+"""The organiser's pages, and the tournaments that everyone can watch."""

@@ -1,0 +1,73 @@
+"""The files that the staff take away."""
+
+import io
+import tempfile
+from typing import IO
+
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest
+from django.urls import reverse
+
+from uno_arena.leagues.models import League
+from uno_arena.tournaments.exports import ladder_csv, tournament_csv, write_sources
+from uno_arena.tournaments.models import Tournament
+from uno_arena.tournaments.spreadsheet import to_csv
+from uno_arena.web.access import signed_in
+from uno_arena.web.addresses import public_url
+from uno_arena.web.organise.access import check_staff, find_own_league, find_tournament
+
+
+@login_required
+def invites(request: HttpRequest, slug: str) -> FileResponse:
+    """For a mail merge. Those who have joined have no link left."""
+    site = public_url(request)
+    rows = [["name", "email", "student_id", "invite"]]
+    for listing in find_own_league(request, slug).roster.all():
+        link = "" if listing.user_id else site + reverse("invite", args=[listing.invite_code])
+        rows.append([listing.name, listing.email, listing.student_id, link])
+    return _sheet(to_csv(rows), f"{slug}-invites")
+
+
+@login_required
+def ladder_results(request: HttpRequest, slug: str) -> FileResponse:
+    return _sheet(ladder_csv(signed_in(request), find_own_league(request, slug)), f"{slug}-ladder")
+
+
+@login_required
+def tournament_results(request: HttpRequest, pk: int) -> FileResponse:
+    tournament = find_tournament(request, pk)
+    check_staff(request, tournament.league)
+    return _sheet(tournament_csv(signed_in(request), tournament), _name(tournament))
+
+
+@login_required
+def final_sources(request: HttpRequest, slug: str) -> FileResponse:
+    return _sources(request, find_own_league(request, slug), None, slug)
+
+
+@login_required
+def frozen_sources(request: HttpRequest, pk: int) -> FileResponse:
+    tournament = find_tournament(request, pk)
+    check_staff(request, tournament.league)
+    return _sources(request, tournament.league, tournament, _name(tournament))
+
+
+def _name(tournament: Tournament) -> str:
+    return f"{tournament.league.slug}-{tournament.format}-{tournament.pk}"
+
+
+def _sheet(data: bytes, name: str) -> FileResponse:
+    return _attachment(io.BytesIO(data), f"{name}.csv", "text/csv; charset=utf-8")
+
+
+def _sources(
+    request: HttpRequest, league: League, tournament: Tournament | None, name: str
+) -> FileResponse:
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    write_sources(signed_in(request), league, file, tournament)
+    file.seek(0)
+    return _attachment(file, f"{name}-sources.zip", "application/zip")
+
+
+def _attachment(file: IO[bytes], filename: str, content_type: str) -> FileResponse:
+    return FileResponse(file, as_attachment=True, filename=filename, content_type=content_type)

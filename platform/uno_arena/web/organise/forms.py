@@ -1,0 +1,90 @@
+"""What the staff fill in. A form checks an input's shape; its operation rules on the rest."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from django import forms
+from django.http import QueryDict
+
+from uno_arena.accounts.models import User
+from uno_arena.bots.models import Version
+from uno_arena.leagues.roster_reader import MAX_BYTES
+from uno_arena.tournaments.models import Tournament
+from uno_arena.tournaments.planning import GRADING_GAMES, MAX_GAMES
+from uno_arena.web.organise.zoned_form import ZonedForm, time_field
+
+Kind = Tournament.Kind
+
+
+class StaffForm(forms.Form):
+    user = forms.CharField(label="Username", max_length=150)
+
+    def clean_user(self) -> User:
+        name = self.cleaned_data["user"]
+        if user := User.objects.filter(username__iexact=name).first():
+            return user
+        raise forms.ValidationError("No account has that name. Ask them to sign up first.")
+
+
+class ExtensionForm(ZonedForm):
+    deadline = time_field("Deadline", "Empty: the same as everyone else's.")
+    field_order = ["deadline"]
+
+
+class RosterForm(forms.Form):
+    file = forms.FileField(label="A CSV file", required=False, allow_empty_file=True)
+    pasted = forms.CharField(
+        label="Or paste the list",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 10, "placeholder": "Name, Email, ID"}),
+    )
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if not self.errors and (given["file"] is None) == (not given["pasted"].strip()):
+            raise forms.ValidationError("Choose a file or paste a list, and not both at once.")
+
+    def roster(self) -> bytes:
+        if (file := self.cleaned_data["file"]) is not None:
+            return cast(bytes, file.read(MAX_BYTES + 1))
+        return cast(str, self.cleaned_data["pasted"]).encode(errors="replace")
+
+
+class TournamentForm(forms.Form):
+    name = forms.CharField(max_length=80, initial="Final")
+    format = forms.ChoiceField(choices=[(k.value, k.label) for k in Kind if k != Kind.GRADING])
+    games = forms.IntegerField(
+        label="Games in a duel",
+        min_value=2,
+        max_value=MAX_GAMES,
+        help_text="A bot that wins 55% of games takes 82% of 100-game duels, and 97% at 400.",
+    )
+    top = forms.IntegerField(
+        label="Only the ladder's top", min_value=2, required=False, help_text="Empty: everyone."
+    )
+    rounds = forms.IntegerField(
+        label="Swiss rounds",
+        min_value=1,
+        required=False,
+        help_text="Empty: enough to leave one entrant unbeaten.",
+    )
+    house_bots = forms.BooleanField(label="The house bots play too", required=False)
+
+
+class GradingForm(forms.Form):
+    name = forms.CharField(max_length=80, initial="Grading")
+    games = forms.IntegerField(
+        label="Games against each baseline", min_value=2, max_value=MAX_GAMES, initial=GRADING_GAMES
+    )
+
+    def __init__(self, data: QueryDict | None, choices: Sequence[Version], **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        versions = {str(version.pk): version for version in choices}
+        self.fields["baselines"] = forms.TypedMultipleChoiceField(
+            choices=[(pk, f"{v.bot.name} ({v.bot.owner.username})") for pk, v in versions.items()],
+            coerce=versions.__getitem__,
+            widget=forms.CheckboxSelectMultiple,
+            help_text="The house bots, and any that the staff have uploaded.",
+            error_messages={"required": "Choose at least one."},
+        )

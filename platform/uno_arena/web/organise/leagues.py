@@ -1,0 +1,92 @@
+"""Creating a league, changing its terms, and the overview from which it is run."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from uno_arena.bots.entries import final_entries
+from uno_arena.bots.models import Version
+from uno_arena.jobs.leagues import change_league, open_league
+from uno_arena.ladder.season import entries_have_closed
+from uno_arena.ladder.standings import is_rebuilding
+from uno_arena.leagues import members
+from uno_arena.leagues.access import last_deadline, may_create_league
+from uno_arena.leagues.models import League
+from uno_arena.tournaments.exports import participants
+from uno_arena.web.access import signed_in
+from uno_arena.web.addresses import public_url
+from uno_arena.web.live import render_live
+from uno_arena.web.organise.access import find_own_league, manage_context
+from uno_arena.web.organise.league_form import LeagueForm
+from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+
+
+@login_required
+def new_league(request: HttpRequest) -> HttpResponse:
+    if not may_create_league(request.user):
+        raise PermissionDenied("Only organisers can create a league. Ask an admin to make you one.")
+    form = LeagueForm(request.POST or None, League(public=False))
+    if form.is_valid():
+        with refusal_in_form(form):
+            league = open_league(signed_in(request), slug=form.cleaned_data["slug"], **form.terms())
+            messages.success(request, "The league is ready. Share its invite, or add a roster.")
+            return redirect("organise:manage", league.slug)
+    return render(request, "organise/new_league.html", {"form": form})
+
+
+@login_required
+def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_own_league(request, slug)
+    form = LeagueForm(request.POST or None, league)
+    if form.is_valid():
+        with refusal_in_form(form):
+            change_league(signed_in(request), league, **form.terms())
+            messages.success(request, "The settings are saved.")
+            return redirect("organise:manage", slug)
+    context = manage_context(request, league, "settings") | {"form": form}
+    return render(request, "organise/settings.html", context)
+
+
+@login_required
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_own_league(request, slug)
+    statuses = Counter(person.status for person in participants(league, final_entries(league)))
+    context = manage_context(request, league, "manage") | {
+        "invite": public_url(request, reverse("invite", args=[league.invite_code])),
+        "expected": statuses.total(),
+        "joined": statuses.total() - statuses["not joined"],
+        "entered": statuses["entered"],
+        "checking": league.versions.filter(status=Version.Status.CHECKING).count(),
+        "pending": league.matches.pending().count(),
+        "last_deadline": last_deadline(league),
+        "entries_have_closed": entries_have_closed(league),
+        "rebuilding": is_rebuilding(league),
+        "disqualified": league.bots.exclude(disqualified_at=None).select_related("owner"),
+    }
+    return render_live(request, "organise/manage.html", "organise/season.html", context)
+
+
+@login_required
+@require_POST
+def close_now(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_own_league(request, slug)
+    with refusal_as_message(request):
+        if not league.has_closed():
+            change_league(signed_in(request), league, closes_at=timezone.now())
+        messages.success(request, "Entries are closed. Those that came in time are still placed.")
+    return redirect("organise:manage", slug)
+
+
+@login_required
+@require_POST
+def renew_invite(request: HttpRequest, slug: str) -> HttpResponse:
+    members.renew_invite(signed_in(request), find_own_league(request, slug))
+    messages.success(request, "There is a new link, and the old one no longer works.")
+    return redirect("organise:manage", slug)

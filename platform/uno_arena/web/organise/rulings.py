@@ -1,0 +1,53 @@
+"""The staff's buttons for voiding a match, disqualifying a bot and rebuilding a ladder."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from uno_arena.ladder import rulings
+from uno_arena.web.access import find_bot, find_match, signed_in
+from uno_arena.web.organise.access import check_staff, find_own_league
+from uno_arena.web.refusals import refusal_as_message
+
+
+@login_required
+@require_POST
+def void(request: HttpRequest, pk: int) -> HttpResponse:
+    match = find_match(request, pk)
+    check_staff(request, match.league)
+    with refusal_as_message(request):
+        rulings.void_result(signed_in(request), match, request.POST.get("reason", ""))
+        messages.success(request, "The match is void, and counts for nothing.")
+    return redirect("match", pk)
+
+
+@login_required
+@require_POST
+def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
+    bot = find_bot(request, pk)
+    check_staff(request, bot.league)
+    with refusal_as_message(request):
+        rulings.disqualify(signed_in(request), bot, request.POST.get("reason", ""))
+        messages.success(request, f"{bot.name} is disqualified, and its matches no longer count.")
+    return redirect("bot", pk)
+
+
+@login_required
+@require_POST
+def reinstate(request: HttpRequest, pk: int) -> HttpResponse:
+    bot = find_bot(request, pk)
+    check_staff(request, bot.league)
+    with refusal_as_message(request):
+        rulings.reinstate(signed_in(request), bot)
+        messages.success(request, f"{bot.name} is back, and its matches count again.")
+    return redirect("bot", pk)
+
+
+@login_required
+@require_POST
+def rebuild(request: HttpRequest, slug: str) -> HttpResponse:
+    rulings.order_rebuild(signed_in(request), find_own_league(request, slug))
+    messages.success(request, "The ratings are rebuilt from the stored results, oldest first.")
+    return redirect("organise:manage", slug)

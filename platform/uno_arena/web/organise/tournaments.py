@@ -1,0 +1,109 @@
+"""Planning a tournament or a grading run, and watching it fill."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from uno_arena.jobs.models import Worker
+from uno_arena.leagues.models import League
+from uno_arena.tournaments import planning, running
+from uno_arena.tournaments.tables import table_of
+from uno_arena.web.access import find_league, league_context, signed_in
+from uno_arena.web.live import render_live
+from uno_arena.web.organise.access import check_staff, find_own_league, find_tournament
+from uno_arena.web.organise.forms import GradingForm, TournamentForm
+from uno_arena.web.organise.scoreboard import scoreboard
+from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+
+TOURNAMENTS_ON_A_PAGE = 30
+
+
+def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_league(request, slug)
+    tournaments = league.tournaments.visible_to(request.user).order_by("-pk")
+    page = Paginator(tournaments, TOURNAMENTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    context = league_context(request, league, "tournaments") | {"page": page}
+    return render(request, "organise/tournaments.html", context)
+
+
+def tournament_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = find_tournament(request, pk)
+    context = league_context(request, tournament.league, "tournaments")
+    context |= scoreboard(table_of(tournament))
+    return render_live(request, "organise/tournament.html", "organise/scoreboard.html", context)
+
+
+@login_required
+def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
+    league, actor = find_own_league(request, slug), signed_in(request)
+    form = TournamentForm(request.POST or None, initial={"games": league.games_per_match})
+    return _plan_then_start(
+        request,
+        league,
+        form,
+        lambda: planning.plan_tournament(actor, league, **form.cleaned_data),
+        "organise/new_tournament.html",
+    )
+
+
+@login_required
+def new_grading(request: HttpRequest, slug: str) -> HttpResponse:
+    league, actor = find_own_league(request, slug), signed_in(request)
+    form = GradingForm(request.POST or None, planning.baseline_choices(league))
+    return _plan_then_start(
+        request,
+        league,
+        form,
+        lambda: planning.plan_grading(actor, league, **form.cleaned_data),
+        "organise/new_grading.html",
+    )
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = find_tournament(request, pk)
+    check_staff(request, tournament.league)
+    with refusal_as_message(request):
+        running.cancel(signed_in(request), tournament)
+    return redirect("organise:tournament", pk)
+
+
+def _plan_then_start(
+    request: HttpRequest,
+    league: League,
+    form: Form,
+    make_plan: Callable[[], planning.Plan],
+    template: str,
+) -> HttpResponse:
+    """Sending the form shows the plan, beside a button that starts exactly that."""
+    context = league_context(request, league, "tournaments") | {"form": form}
+    if form.is_valid():
+        with refusal_in_form(form):
+            plan = make_plan()
+            if "start" in request.POST:
+                return redirect("organise:tournament", planning.start(plan).pk)
+            workers = Worker.objects.alive().referees().filter(fit=True).count()
+            context |= {
+                "plan": plan,
+                "workers": workers,
+                "duration": _roughly(planning.estimate(plan, workers)),
+            }
+    return render(request, template, context)
+
+
+def _roughly(duration: timedelta | None) -> str | None:
+    if duration is None:
+        return None
+    seconds = duration.total_seconds()
+    if seconds < 90:
+        return f"{max(5 * round(seconds / 5), 5)} seconds"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} minutes"
+    return f"{seconds / 3600:,.1f} hours"

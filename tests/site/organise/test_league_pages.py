@@ -1,0 +1,202 @@
+import csv
+import io
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.options import make_rules
+from tests.site.factories import make_match, make_user, make_version
+from tests.site.ladder.scripted import finish, ratings
+from tests.site.tournaments.contest import entries, started
+from uno_arena.ladder.results import apply_results
+from uno_arena.leagues.members import join
+from uno_arena.leagues.models import League
+from uno_arena.web.organise.urls import urlpatterns
+
+
+def url(name, *args):
+    return reverse(f"organise:{name}", args=args)
+
+
+def send(client, address, **changes):
+    """Send a page's form back as a browser would, with these fields changed."""
+    form = client.get(address).context["form"]
+    shown = {field.name: field.value() for field in form if field.value() not in (None, False)}
+    for name, value in shown.items():
+        if isinstance(value, datetime):
+            shown[name] = f"{value:%Y-%m-%dT%H:%M}"
+    return client.post(address, shown | changes)
+
+
+def errors(response):
+    return {name: " ".join(texts) for name, texts in response.context["form"].errors.items()}
+
+
+@pytest.fixture
+def desk(client, staff):
+    client.force_login(staff)
+    return client
+
+
+@pytest.fixture
+def create(client, admin):
+    client.force_login(admin)
+    return lambda **fields: send(client, url("new-league"), name="Cup", slug="cup", **fields)
+
+
+def test_a_new_league_is_private_has_house_bots_and_takes_its_presets_options(create):
+    create(preset="house", jump_in="off", target=" 1,000 ", players=4, memory_mib=512)
+    league = League.objects.get(slug="cup")
+    assert league.rule_set == make_rules({"preset": "house", "jump_in": False, "target": 1000})
+    assert (league.public, league.players, league.sandbox_limits.memory_mib) == (False, 4, 512)
+    assert league.bots.filter(house=True).exists()
+
+
+def test_times_are_read_in_the_zone_that_the_form_names(create):
+    create(closes_at="2031-07-01T23:59", zone="America/New_York")
+    assert League.objects.get(slug="cup").closes_at == datetime(2031, 7, 2, 3, 59, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("fields", "where", "message"),
+    [
+        ({"scoring": "rounds"}, "rounds", "needs a fixed number of rounds"),
+        ({"target": "lots"}, "target", "whole number"),
+        ({"partners": "on"}, "players", "needs four players"),
+        ({"scratch_mib": 200}, "scratch_mib", "half of memory_mib"),
+        ({"cpu_seconds": "nan"}, "cpu_seconds", "Enter a number"),
+        ({"game_budget": 10}, "game_budget", "must cover"),
+        ({"closes_at": "2031-03-30T02:30", "zone": "Europe/Paris"}, "closes_at", "clocks change"),
+        ({"closes_at": "9999-12-31T23:59", "zone": "America/Lima"}, "closes_at", "between"),
+        ({"closes_at": "2031-01-01T00:00", "zone": "../etc"}, "zone", "valid choice"),
+        ({"opens_at": "2031-01-02T00:00", "closes_at": "2031-01-01T00:00"}, "closes_at", "after"),
+        ({"description": "a\0b"}, "description", "Null characters"),
+    ],
+)
+def test_a_wrong_term_is_explained_beside_its_field(create, fields, where, message):
+    assert message in errors(create(**fields))[where]
+    assert not League.objects.filter(slug="cup").exists()
+
+
+def test_only_an_organiser_creates_a_league(client, outsider):
+    client.force_login(outsider)
+    assert client.get(url("new-league")).status_code == 403
+
+
+def test_saving_the_settings_untouched_changes_nothing(desk, league):
+    league.rules = make_rules({"preset": "house", "stacking": False, "rounds": 5}).as_dict()
+    league.closes_at = timezone.now()
+    league.save()
+    before = League.objects.values().get()
+    assert send(desk, url("settings", "main")).status_code == 302
+    assert League.objects.values().get() == before
+
+
+def test_fixed_rules_are_not_offered_and_cannot_be_sent(desk, league):
+    League.objects.update(rules_fixed_at=timezone.now())
+    send(desk, url("settings", "main"), name="Renamed", preset="attack", players=3)
+    league.refresh_from_db()
+    assert (league.name, league.rule_set.preset, league.players) == ("Renamed", "classic", 2)
+
+
+def test_closing_and_then_extending_one_deadline(desk, league, owner):
+    join(owner, league)
+    desk.post(url("close", "main"))
+    league.refresh_from_db()
+    assert league.has_closed()
+    until = timezone.now().replace(second=0, microsecond=0) + timedelta(days=1)
+    desk.post(url("extend", "main", owner.pk), {"deadline": f"{until:%Y-%m-%dT%H:%M}"})
+    assert league.memberships.get(user=owner).deadline == until
+
+
+def test_the_invite_link_can_be_replaced(desk, league):
+    old = desk.get(url("manage", "main")).context["invite"]
+    assert desk.post(url("renew-invite", "main"), follow=True).context["invite"] != old
+
+
+def test_staff_are_added_by_name_but_the_last_cannot_leave(desk, league, staff, owner):
+    assert "No account" in errors(desk.post(url("staff", "main"), {"user": "nobody"}))["user"]
+    answer = desk.post(url("remove-staff", "main", staff.pk), follow=True)
+    assert "no staff" in answer.text
+    desk.post(url("staff", "main"), {"user": "OWNER"})
+    desk.post(url("remove-staff", "main", staff.pk))
+    assert [member.user for member in league.memberships.filter(role="staff")] == [owner]
+
+
+def test_a_roster_pasted_or_uploaded_gives_each_person_one_invite(desk, league):
+    desk.post(url("roster", "main"), {"pasted": "Name\tEmail\r\n<b>Li</b>\tli@example.org"})
+    saved = "Name;Email\n<b>Li</b>;li@example.org\nZoë;z@example.org".encode("cp1252")
+    file = SimpleUploadedFile("class.csv", saved)
+    page = desk.post(url("roster", "main"), {"file": file}, follow=True).text
+    assert "Added 1 person, each with an invite. 1 was on the roster already." in page
+    assert "&lt;b&gt;Li" in page
+    sheet = desk.get(url("invites-csv", "main")).getvalue().decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(sheet)))
+    assert "Zoë" in desk.get(rows[1]["invite"]).text
+    desk.post(url("remove-listing", "main", league.roster.last().pk))
+    assert desk.get(rows[1]["invite"]).status_code >= 400
+
+
+def test_a_roster_that_cannot_be_read_is_kept_in_the_form(desk, league):
+    answer = desk.post(url("roster", "main"), {"pasted": "Name,Email\nLi,li-at-example"})
+    assert "Line 2" in errors(answer)["__all__"]
+    assert "Li,li-at-example" in answer.text
+
+
+def test_the_entrants_page_takes_no_more_queries_for_more_people(
+    desk, league, django_assert_max_num_queries
+):
+    for index in range(15):
+        league.roster.create(name=f"Person {index}", user=make_version(league).bot.owner)
+    with django_assert_max_num_queries(13):
+        assert desk.get(url("entrants", "main")).text.count("Person ") == 15
+
+
+def test_void_disqualify_reinstate_and_rebuild_from_the_pages(desk, league):
+    first, second = finish(make_match(league)), finish(make_match(league))
+    apply_results(league)
+    desk.post(url("void", first.pk), {"reason": "The host was failing."})
+    kept = ratings(league)
+    assert len(kept) == 2
+    bot = second.seats.first().version.bot
+    assert "Reinstate" in desk.post(url("disqualify", bot.pk), {"reason": "X"}, follow=True).text
+    assert ratings(league) == {}
+    desk.post(url("reinstate", bot.pk))
+    desk.post(url("rebuild", "main"))
+    assert ratings(league) == kept
+
+
+def test_the_exports_download(desk, league):
+    entries(league, "ab")
+    sheet, sources = desk.get(url("ladder-csv", "main")), desk.get(url("sources", "main"))
+    assert sheet["Content-Disposition"] == 'attachment; filename="main-ladder.csv"'
+    assert sheet.getvalue().count(b"\n") == 3
+    assert len(zipfile.ZipFile(io.BytesIO(sources.getvalue())).namelist()) == 3
+
+
+@pytest.mark.parametrize(("member", "refusal"), [(True, 403), (False, 404)])
+def test_every_address_refuses_entrants_and_hides_from_outsiders(
+    client, league, staff, member, refusal
+):
+    League.objects.update(public=False)
+    a, b = entries(league, "ab")
+    ids = {
+        "entrants": a.bot.owner_id,
+        "staff": staff.pk,
+        "roster": league.roster.create(name="Li").pk,
+        "matches": make_match(league, [a, b]).pk,
+        "bots": a.bot_id,
+        "tournaments": started(staff, league, "swiss").pk,
+    }
+    client.force_login(a.bot.owner if member else make_user())
+    watchable = {"tournaments", "tournament"} if member else set()
+    for route in urlpatterns[1:]:
+        address = f"/{route.pattern}".replace("<slug:slug>", "main")
+        for word, pk in ids.items():
+            address = address.replace(f"{word}/<int:pk>", f"{word}/{pk}")
+        expected = 200 if route.name in watchable else refusal
+        assert client.post(address, {"reason": "Mine."}).status_code == expected, address
