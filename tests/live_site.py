@@ -47,7 +47,7 @@ class LiveSite:
         }
         self._prefix = list(prefix)
         self._processes = []
-        self._probe = None
+        self._probe = self._label = None
 
     def __enter__(self):
         return self
@@ -137,13 +137,13 @@ class LiveSite:
 
     def containers(self):
         """This site's own, running or not."""
-        label = self.call(_label)
-        engine = docker.from_env()
+        self._label = self._label or self.call(_label)
+        engine = docker.from_env(timeout=PATIENCE)
         try:
             everyones = engine.api.containers(all=True)
         finally:
             engine.close()
-        return [found["Id"] for found in everyones if label in found["Labels"].values()]
+        return [found["Id"] for found in everyones if self._label in found["Labels"].values()]
 
     def wait_until(self, condition, seconds=PATIENCE):
         """Returns the condition's first true value, or fails with the end of the site's log."""

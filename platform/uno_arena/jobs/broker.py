@@ -20,7 +20,7 @@ from redis import RedisError
 
 log = logging.getLogger(__name__)
 
-app = Celery("uno_arena", broker=settings.REDIS_URL or "memory://", fixups=[])
+app = Celery("uno_arena", broker=settings.REDIS_URL or "memory://localhost/", fixups=[])
 app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
@@ -55,7 +55,10 @@ class Wake(StrEnum):
         return Path(settings.DATA_DIR, "bells", self)
 
     def send(self) -> None:
-        app.send_task(self.value, queue=self.queue)
+        queue = self.queue
+        # Celery declares nothing for a broadcast, and kombu drops what goes to an unknown exchange.
+        declare = [queue.exchange if settings.REDIS_URL else queue]
+        app.send_task(self.value, queue=queue, declare=declare)
 
 
 def wake(*tasks: Wake) -> None:

@@ -1,0 +1,21 @@
+"""A worker that is killed the moment it has stored a result, before it can rate it."""
+
+import os
+import signal
+
+import django
+
+from uno_arena.cli import main
+
+if __name__ == "__main__":
+    django.setup()
+    from uno_arena.jobs import referee
+
+    store = referee.finish_match
+
+    def store_and_die(match, outcome):
+        store(match, outcome)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    referee.finish_match = store_and_die
+    main(["worker"])
