@@ -5,8 +5,8 @@ import zipfile
 from typing import IO
 
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.core.management.color import no_style
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
@@ -41,7 +41,7 @@ def restore(file: IO[bytes], *, overwrite: bool = False) -> Manifest:
             if not overwrite:
                 raise SiteExistsError
             _drop(tables)
-        _migrate_to(manifest.migrations)
+        _migrate(only=manifest.migrations)
         try:
             for name, model in models.items():
                 _fill(model, manifest.tables[name].columns, archive)
@@ -51,7 +51,8 @@ def restore(file: IO[bytes], *, overwrite: bool = False) -> Manifest:
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
-        call_command("migrate", verbosity=0, skip_checks=True)
+        _migrate()
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
     return manifest
 
 
@@ -77,10 +78,16 @@ def _drop(tables: list[str]) -> None:
             cursor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
 
 
-def _migrate_to(migrations: list[schema.Migration]) -> None:
-    executor = MigrationExecutor(connection)
-    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    plan = [step for step in everything if (step[0].app_label, step[0].name) in migrations]
+def _migrate(only: list[schema.Migration] | None = None) -> None:
+    def settle(step: str, *_: object) -> None:
+        # What a commit would do. PostgreSQL would carry its checks over into the next migration.
+        if step == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if only is not None:
+        plan = [step for step in plan if (step[0].app_label, step[0].name) in only]
     executor.migrate(None, plan)
 
 
