@@ -61,8 +61,9 @@ def _read_toml(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_FILE_KIB * 1024 + 1)
-    except OSError as error:
-        raise RulesError(f"The rules file can't be read: {error.strerror}.") from None
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", error)
+        raise RulesError(f"The rules file can't be read: {why}.") from None
     if len(data) > _MAX_FILE_KIB * 1024:
         raise RulesError(f"A rules file can be at most {_MAX_FILE_KIB} KiB.")
     text = _BARE_WORD.sub(r'\1"\2"', decode_text(data).translate(_TYPOGRAPHY).rstrip("\x1a"))
@@ -102,7 +103,7 @@ def _read_value(option: Option, given: object) -> object:
     try:
         option.check(value)
     except RulesError as error:
-        hint = _suggest(str(value), option.choices)
+        hint = _suggest(value, option.choices) if isinstance(value, str) else ""
         raise RulesError(f"{error}{hint}", option.name) from None
     return value
 

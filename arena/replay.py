@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.cards import Card, Color, in_order
-from arena.events import LOGGED, redact
+from arena.events import LOGGED, Event, read_journal, redact
 from arena.log import decisions, describe
 from arena.protocol import game_label, write_offer
 from arena.record import Record
@@ -58,14 +58,17 @@ def replay(record: Record, index: int, seat: int | None = None) -> Replay:
     table = Table(record.match.players, len(record.match.rules.deck))
     positions: list[Position] = []
     since: list[tuple[int, int]] = []
-    journal = game.journal if seat is None else [redact(entry, seat) for entry in game.journal]
-    for start, end in _stretches(journal):
-        table.read("".join(journal[start:end]))
+    for at, entry in enumerate(game.journal):
         # A choice with no event of its own, such as a pass in a race, goes with the next one.
-        event_at = next(at for at in range(start, end) if _is_event(journal[at]))
-        since += [each for at in range(start, event_at + 1) for each in decided.get(at, ())]
-        positions.append(_position(table, seat, tuple(since)))
-        since = [each for at in range(event_at + 1, end) for each in decided.get(at, ())]
+        since += decided.get(at, ())
+        table.read(entry)
+        [event] = read_journal(entry if seat is None else redact(entry, seat))
+        if event.type in LOGGED:
+            positions.append(_position(table, seat, event, tuple(since)))
+            since.clear()
+        elif event.type in ("reverse", "threat"):
+            # These complete the event before them.
+            positions[-1] = replace(positions[-1], direction=table.direction, pending=table.pending)
     return Replay(describe(record.match, game), tuple(positions))
 
 
@@ -83,30 +86,17 @@ def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:
             yield redact("\n".join(lines), seat).encode()
 
 
-def _is_event(entry: str) -> bool:
-    return entry.rstrip(";").partition(" ")[0] in LOGGED
-
-
-def _stretches(journal: list[str]) -> Iterator[tuple[int, int]]:
-    """Cuts the journal so that each event has the bookkeeping that goes with it."""
-    cuts = [
-        at
-        for at, entry in enumerate(journal)
-        if entry.startswith("round ") or (_is_event(entry) and not entry.startswith("flip "))
-    ]
-    return zip(cuts, [*cuts[1:], len(journal)], strict=True)
-
-
-def _position(table: Table, seat: int | None, decided: tuple[tuple[int, int], ...]) -> Position:
-    event = table.events[-1]
+def _position(
+    table: Table, seat: int | None, event: Event, decided: tuple[tuple[int, int], ...]
+) -> Position:
     all_open = seat is None or event.type == "end"
     return Position(
         round=table.round,
         dealer=table.dealer,
         event=event.as_dict(),
         hands=tuple(
-            tuple(in_order(cards)) if (all_open or holder == seat) and len(cards) == count else None
-            for holder, (cards, count) in enumerate(zip(table.known, table.counts, strict=True))
+            tuple(in_order(cards)) if all_open or holder == seat else None
+            for holder, cards in enumerate(table.known)
         ),
         counts=tuple(table.counts),
         top=table.discards[-1],

@@ -52,7 +52,11 @@ class Option:
             or (isinstance(value, int) and self.low <= value <= self.high)
         ):
             return
-        raise RulesError(f"{self.name} must be {self.expected}, not {value!r:.40}.", self.name)
+        # Python refuses to print an enormous number.
+        given = (
+            "a number that long" if isinstance(value, int) and abs(value) > 1e20 else repr(value)
+        )
+        raise RulesError(f"{self.name} must be {self.expected}, not {given:.40}.", self.name)
 
 
 def _switch(default: bool, help: str) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from arena.cards import COLORS, Card, Color, parse_cards
+from arena.engine.playbook import playbook_for
 from arena.events import Event
 from arena.options import make_rules
 from arena.rules import Rules
@@ -55,6 +56,8 @@ def make_view(
     table.player = seat if phase == "shed" else (seat - direction) % len(counts)
     if phase in ("challenge", "stack"):
         table.pending = (2 if top_card.color else 4) if pending is None else pending
+    if phase not in (phases := playbook_for(rules, len(counts)).phases):
+        raise ValueError(f"There is no phase {phase!r}. The phases are {', '.join(phases)}.")
     if table.color is None and phase != "color":
         raise ValueError(f'Name the colour in force, as in "{top_card}:G".')
     if strangers := set(cards + table.discards) - set(rules.deck):

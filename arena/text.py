@@ -16,7 +16,7 @@ def decode_text(data: bytes) -> str:
 
     It never raises: a byte that means nothing becomes U+FFFD.
     """
-    if wide := _wide_encoding(data):
+    if wide := wide_encoding(data):
         text = data.decode(wide, errors="replace")
     else:
         data = data.removeprefix(codecs.BOM_UTF8)
@@ -27,7 +27,8 @@ def decode_text(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _wide_encoding(data: bytes) -> str | None:
+def wide_encoding(data: bytes) -> str | None:
+    """The UTF-16 or UTF-32 codec that a file's first bytes call for, if any."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -1,6 +1,7 @@
 """Reading a log back: it is played again from its seed, and must come out the same."""
 
 import json
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -44,7 +45,8 @@ def read_log(lines: Iterable[str]) -> Record:
         try:
             line = _read_line(text)
             match = match or _read_match(line)
-            results.append(_replay(match, len(results), line))
+            _check_place(match, len(results), line)
+            results.append(_replay(match, line))
         except (LogError, RulesError) as error:
             raise LogError(f"Line {number}: {error}") from None
     if match is None:
@@ -52,6 +54,16 @@ def read_log(lines: Iterable[str]) -> Record:
     if len(results) < match.games:
         raise LogError(f"The log is cut short: it has {len(results)} of {match.games} games.")
     return Record(match, results)
+
+
+def read_game(text: str) -> Record:
+    """A record of just the game on one line of a log. Raises LogError if that line is wrong."""
+    try:
+        line = _read_line(text)
+        match = _read_match(line)
+        return Record(match, [_replay(match, line)])
+    except (LogError, RulesError) as error:
+        raise LogError(f"The game can't be replayed: {error}") from None
 
 
 def _read_line(text: str) -> dict[str, Any]:
@@ -73,10 +85,16 @@ def _read_line(text: str) -> dict[str, Any]:
 def _read_match(line: dict[str, Any]) -> Match:
     if not all(isinstance(name, str) for name in line["bots"]):
         raise LogError('the field "bots" should list names.')
-    return Match(line["seed"], make_rules(line["rules"]), tuple(line["bots"]), line["games"])
+    # The line has the bots by seat, and they move up one seat each leg.
+    bots = deque(line["bots"])
+    bots.rotate(-(line["leg"] % max(len(bots), 1)))
+    match = Match(line["seed"], make_rules(line["rules"]), tuple(bots), line["games"])
+    if line["board"] not in range(match.boards) or line["leg"] not in range(match.legs):
+        raise LogError("the match has no such board or leg.")
+    return match
 
 
-def _replay(match: Match, index: int, line: dict[str, Any]) -> GameResult:
+def _check_place(match: Match, index: int, line: dict[str, Any]) -> None:
     if index == match.games:
         raise LogError(f"the match has only {match.games} games.")
     board, leg = divmod(index, match.legs)
@@ -88,8 +106,10 @@ def _replay(match: Match, index: int, line: dict[str, Any]) -> GameResult:
     if line["seed"] != match.seed or make_rules(line["rules"]) != match.rules:
         raise LogError("the seed or the rules are not those of the first line.")
 
-    game = Game(match, board, leg)
-    claim = _Claim(line["rounds"], f"board {board}, leg {leg}")
+
+def _replay(match: Match, line: dict[str, Any]) -> GameResult:
+    game = Game(match, line["board"], line["leg"])
+    claim = _Claim(line["rounds"], match.players, f"board {game.board}, leg {game.leg}")
     while True:
         game.advance()
         claim.check("".join(game.journal))
@@ -107,7 +127,8 @@ def _replay(match: Match, index: int, line: dict[str, Any]) -> GameResult:
 class _Claim:
     """What a line says happened, read in step with the engine."""
 
-    def __init__(self, rounds: list[Any], game: str) -> None:
+    def __init__(self, rounds: list[Any], players: int, game: str) -> None:
+        self._players = players
         self._rounds = rounds
         self._game = game
         self._round = -1
@@ -172,7 +193,11 @@ class _Claim:
 
     def _check_deal(self, event: Any) -> None:
         hands = self._rounds[self._round]["hands"]
-        if hands[event.seat : event.seat + 1] != [list(event.cards)]:
+        if len(hands) != self._players:
+            raise LogError(
+                f"{self._game}, round {self._round}: it has hands for {len(hands)} seats."
+            )
+        if hands[event.seat] != list(event.cards):
             raise LogError(
                 f"{self._game}, round {self._round}: the seed deals seat {event.seat} "
                 f"{' '.join(event.cards)}, which is not the hand in the log."

@@ -1,0 +1,63 @@
+"""Recorded games and test vectors, so that a change in behaviour shows as a diff.
+
+A diff here means that stored matches would replay differently. After a change that is meant,
+raise the revision and run the tests with RECORD_GAMES=1.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+
+from arena.chance import Chance
+from arena.log import decisions, log_lines
+from arena.match import commitment
+from arena.options import PRESETS
+from arena.record import Record, RecordError
+from tests.arena.local import play, wayward
+
+RECORDED = Path(__file__).with_name("recorded")
+
+
+def transcript(record):
+    *_, game = decisions(record, 0)
+    log = hashlib.sha256("".join(log_lines(record)).encode()).hexdigest()
+    return "".join(game.journal).replace(";", "\n") + f"sha256 of the match's log: {log}\n"
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_recorded_game_plays_and_replays_the_same(preset):
+    record = play([wayward] * 3, seed="recorded", preset=preset, rounds=2)
+    text, stored = RECORDED / f"{preset}.txt", RECORDED / f"{preset}.record"
+    if os.environ.get("RECORD_GAMES"):
+        text.write_text(transcript(record))
+        stored.write_bytes(record.pack())
+    assert transcript(record) == text.read_text()
+    assert Record.unpack(stored.read_bytes()) == record
+
+
+def test_numbers_follow_the_documented_algorithm():
+    stream = hashlib.shake_256(b"3/1/deal/0/uno").digest(12)
+    expected = tuple(int.from_bytes(stream[at : at + 4]) % 2**30 for at in (0, 4, 8))
+    assert Chance("uno", "3/1").numbers("deal", 3) == expected
+
+
+def test_the_documented_vectors():
+    chance = Chance("uno", "0/0")
+    assert chance.numbers("deal", 3) == (763598271, 84774990, 319618542)
+    assert "".join(Chance("uno", "0/0").shuffled("deal", "abcdefgh")) == "bcfeahgd"
+    assert commitment("uno") == hashlib.sha256(b"uno").hexdigest()
+
+
+def test_each_purpose_has_a_stream_of_its_own():
+    plain, raced = Chance("uno", "0/0"), Chance("uno", "0/0")
+    race = raced.numbers("race", 4)
+    assert race != raced.numbers("race", 4)
+    assert race != plain.numbers("reshuffle", 4) == raced.numbers("reshuffle", 4)
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[1:]])
+def test_a_damaged_record_is_refused(damage):
+    with pytest.raises(RecordError):
+        Record.unpack(damage((RECORDED / "classic.record").read_bytes()))

@@ -1,0 +1,85 @@
+import pytest
+
+from arena.events import LOGGED
+from arena.narration import narrate
+from arena.options import PRESETS
+from arena.referee import briefing
+from arena.replay import asks, replay
+from tests.arena.local import LocalBot, play, wayward
+
+NAMES = ["Ada", "{0}", "Cy"]
+
+
+@pytest.fixture(scope="module", params=PRESETS)
+def record(request):
+    return play([wayward] * 3, preset=request.param, opening_wild="choose")
+
+
+def test_there_is_one_position_for_each_event_and_it_shows_every_card(record):
+    shown = replay(record, 0)
+    events = [event for round in shown.log["rounds"] for event in round["events"]]
+    assert [position.event for position in shown.positions] == events
+    for position in shown.positions:
+        assert tuple(map(len, position.hands)) == position.counts
+        cards = sum(position.counts) + position.draw_pile + position.discards
+        assert cards == len(record.match.rules.deck)
+    assert list(shown.positions[-1].scores) == shown.log["scores"]
+
+
+def test_from_one_seat_other_hands_show_only_at_the_end_of_a_round(record):
+    for position in replay(record, 0, seat=1).positions:
+        hidden = [hand is None for hand in position.hands]
+        assert hidden == ([False] * 3 if position.event["type"] == "end" else [True, False, True])
+        assert {seat for seat, _ in position.decisions} <= {1}
+        if position.event["type"] == "draw" and position.event["seat"] != 1:
+            assert position.event["cards"] is None
+
+
+def test_each_decision_is_at_the_event_that_it_led_to(record):
+    positions = replay(record, 0).positions
+    for seat in range(3):
+        numbers = [n for position in positions for who, n in position.decisions if who == seat]
+        assert numbers == list(range(len(list(asks(record, 0, seat)))))
+    for position in positions:
+        if position.event["type"] in ("fault", "challenge", "jump"):
+            assert position.decisions[-1][0] == position.event["seat"]
+
+
+def test_a_bot_asked_again_sees_the_same_and_answers_the_same(record):
+    answers = []
+    for seat in range(3):
+        bot = LocalBot(wayward, briefing(record.match, 0, seat))
+        answers.append([b"".join(bot.player.answer(batch))[0] for batch in asks(record, 0, seat)])
+    order = [each for position in replay(record, 0).positions for each in position.decisions]
+    assert bytes(answers[seat][number] for seat, number in order) == record.games[0].choices
+
+
+def test_every_kind_of_event_has_a_sentence():
+    told = set()
+    for preset in PRESETS:
+        record = play([wayward] * 3, preset=preset, opening_wild="choose", seed=preset)
+        for position in (p for index in range(3) for p in replay(record, index).positions):
+            sentence = narrate(position.event, NAMES)
+            assert sentence.endswith(".")
+            assert "None" not in sentence
+            told.add(position.event["type"])
+    assert told == set(LOGGED)
+
+
+@pytest.mark.parametrize(
+    ("event", "sentence"),
+    [
+        ({"type": "play", "seat": 0, "move": "W:G!"}, "Ada plays Wild, names green and calls UNO."),
+        (
+            {"type": "draw", "seat": 2, "count": 2, "cards": ["R5", "GS"], "reason": "+2"},
+            "Cy draws 2 cards for the +2: red 5, green Skip.",
+        ),
+        (
+            {"type": "draw", "seat": 2, "count": 1, "cards": None, "reason": "turn"},
+            "Cy draws a card.",
+        ),
+        ({"type": "catch", "seat": 0, "target": 1}, "Ada catches {0} without the call."),
+    ],
+)
+def test_sentences(event, sentence):
+    assert narrate(event, NAMES) == sentence

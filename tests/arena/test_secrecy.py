@@ -1,0 +1,113 @@
+"""A bot never learns a hidden card: not from an event, and not from the shape of its batches."""
+
+import random
+from itertools import count
+
+import pytest
+
+import arena.game
+from arena.engine.opening import deal
+from arena.events import LOGGED, read_journal, redact
+from arena.log import decisions
+from arena.record import Record
+from arena.referee import briefing, play_leg
+from tests.arena.local import new_match, seat_bots
+from tests.arena.scenario import deal as rig
+
+SPY = 0
+
+
+def careless(view):
+    """Forgets calls and draws by choice, but never challenges: that would reveal a hand."""
+    moves = [move for move in view.moves if move != "challenge"]
+    move = moves[0] if view.rng.random() < 0.8 else view.rng.choice(moves)
+    return move.removesuffix("!") if view.rng.random() < 0.3 else move
+
+
+def repeating(games):
+    """Repeats the public moves of `games`, whatever else it now holds."""
+
+    def play(view):
+        event = games[view.game][len(view.events)]
+        kind = view.phase if view.phase in ("jump", "shed") else "play"
+        if event.seat == view.seat and event.type == kind and view.phase != "uno":
+            return event.move
+        if event.seat == view.seat and event.type in view.moves:
+            return event.type
+        return next(move for move in ("pass", "accept", "draw") if move in view.moves)
+
+    return play
+
+
+def exchanging(games, by_color):
+    """Deals as before, then exchanges the cards of every kind that the spy never sees."""
+    boards = count()
+
+    def deal_again(playbook, chance):
+        hands, pile = deal(playbook, chance)
+        board = next(boards)
+        seen = {*hands[SPY], *pile[-8:]}
+        seen |= {card for event in games[board] for card in (event.card, *(event.cards or ()))}
+        places = [(cards, at) for cards in (*hands, pile) for at in range(len(cards))]
+        rng = random.Random(board)
+        for color in ("R", "Y", "G", "B", None) if by_color else ("any",):
+            hidden = [
+                (cards, at)
+                for cards, at in places
+                if cards[at] not in seen and color in ("any", cards[at].color)
+            ]
+            others = rng.sample([cards[at] for cards, at in hidden], len(hidden))
+            for (cards, at), card in zip(hidden, others, strict=True):
+                cards[at] = card
+        return hands, pile
+
+    return deal_again
+
+
+@pytest.mark.parametrize(
+    ("players", "boards", "preset"),
+    [
+        (2, 6, "classic"),
+        (2, 80, "classic"),
+        (4, 40, "classic"),
+        (2, 40, "house"),
+        (3, 80, "house"),
+        (3, 40, "attack"),
+        (3, 40, "h2o"),
+        (2, 80, "frozen"),
+    ],
+)
+def test_batches_do_not_change_when_hidden_cards_are_exchanged(
+    players, boards, preset, monkeypatch
+):
+    match = new_match(players, players * boards, preset=preset, rounds=1, hand_size=5)
+    before = seat_bots(match, 0, [careless] * players)
+    record = Record(match, play_leg(match, 0, before))
+    games = []
+    for index in range(boards):
+        *_, game = decisions(record, index)
+        journal = redact("".join(game.journal), SPY)
+        games.append([event for event in read_journal(journal) if event.type in LOGGED])
+
+    # A Discard All shows every card of its colour, so in Attack colours must stay put.
+    monkeypatch.setattr(arena.game, "deal", exchanging(games, by_color=preset == "attack"))
+    after = seat_bots(match, 0, [careless] + [repeating(games)] * (players - 1))
+    play_leg(match, 0, after)
+
+    assert after[1].batches != before[1].batches
+    assert after[SPY].batches == before[SPY].batches
+
+
+def test_a_sandbox_is_never_sent_the_seed():
+    match = new_match(2, seed="the-secret-seed")
+    bots = seat_bots(match, 0, [careless] * 2)
+    play_leg(match, 0, bots)
+    assert b"secret" not in briefing(match, 0, 0) + b"".join(bots[0].batches)
+
+
+def test_a_bluff_and_a_fair_plus_four_look_the_same_to_the_next_player():
+    bluff, fair = (rig([f"W+4 {card} B1", "Y1 Y2"], top="R5") for card in ("R1", "G1"))
+    for table in (bluff, fair):
+        table.play("W+4:G")
+    assert redact("".join(bluff.journal), 1) == redact("".join(fair.journal), 1)
+    assert type(bluff.view(1).events[-1].move) is str
