@@ -1,0 +1,186 @@
+"""Play a match between bots, with the site's referee and limits.
+
+Every board is played once from each seat, so the luck of the deal mostly cancels.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from arena.log import log_lines
+from arena.match import Match, new_seed
+from arena.options import load_rules
+from sandbox.limits import Limits
+from sandbox.match import Outcome, play_match
+from uno_arena.cli import arguments
+from uno_arena.cli.display import percent_range, print_table, progress
+from uno_arena.cli.outcome import CommandError, Status, printable
+from uno_arena.cli.troubles import Trouble, find_trouble
+from uno_arena.ladder.win_rate import WinRate
+from uno_arena.workbench.entrants import Entrant
+
+_LINES_SHOWN = 10
+_HEADINGS = ("Bot", "Wins", "Rate", "95% interval", "Points", "Faults", "Forfeits", "CPU")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=arguments.BOT_HELP)
+    parser.add_argument(
+        "--games",
+        type=arguments.positive,
+        default=100,
+        metavar="N",
+        help="rounded up to a multiple of the players (default: 100)",
+    )
+    arguments.add_seed(parser)
+    arguments.add_rules(parser)
+    arguments.add_sandbox(parser)
+    parser.add_argument("--log", type=Path, metavar="FILE", help="write the match log here")
+    parser.add_argument("--output", action="store_true", help="show all that the bots printed")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--debug",
+        action="store_true",
+        help="then ask the first bot its decisions again outside the sandbox, "
+        "stopping at breakpoint() and at an exception",
+    )
+    arguments.add_json(mode)
+    parser.epilog = "example: uno-arena play mybot.py house:counter --games 200 --log match.jsonl"
+
+
+def run(args: argparse.Namespace) -> Status:
+    if len(args.bots) < 2:
+        raise CommandError("A match needs two bots or more. Add an opponent, such as house:random.")
+    with arguments.plain_errors():
+        rules = load_rules(args.rules, args.set)
+        bots = [arguments.entrant(argument) for argument in args.bots]
+        seed = new_seed() if args.seed is None else args.seed
+        match = Match(seed, rules, tuple(bot.name for bot in bots), args.games)
+        if args.log:
+            _check_log_path(args.log, [*args.bots, args.rules or ""])
+        backend = arguments.sandbox(args.sandbox)
+        with progress(match.games, lambda done: f"{done:,} of {match.games:,} games") as advance:
+            bundles = [bot.bundle for bot in bots]
+            outcome = play_match(match, bundles, backend, Limits(), on_progress=advance)
+
+    if args.log:
+        with _writing(args.log, Status.HOST_FAULT), args.log.open("w", newline="\n") as log:
+            log.writelines(log_lines(outcome.record))
+    troubles = [
+        find_trouble(bot, report, outcome.record, args.log)
+        for bot, report in zip(bots, outcome.reports, strict=True)
+    ]
+    if args.json:
+        print(json.dumps(_as_json(outcome, troubles, backend.name)))
+        return Status.OK
+    labels = _labels(bots)
+    _print_notes(outcome, troubles, labels, lines=sys.maxsize if args.output else _LINES_SHOWN)
+    _print_result(outcome, labels, backend.name)
+    if args.debug:
+        _debug(bots[0], outcome)
+    return Status.OK
+
+
+def _check_log_path(path: Path, inputs: Sequence[str]) -> None:
+    """Fails before the match rather than after it, and leaves an older log whole until then."""
+    with _writing(path, Status.BAD_INPUT):
+        if path.suffix == ".py" or path.resolve() in {Path(each).resolve() for each in inputs}:
+            raise CommandError(f"The log would replace {path}. Name a file such as match.jsonl.")
+        path.open("a").close()
+
+
+@contextmanager
+def _writing(path: Path, status: Status) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"The log can't be written to {path}: {error.strerror}."
+        raise CommandError(message, status) from error
+
+
+def _as_json(outcome: Outcome, troubles: Sequence[Trouble], sandbox: str) -> dict[str, object]:
+    record, match = outcome.record, outcome.record.match
+    bots = []
+    for name, totals, report, trouble in zip(
+        match.bots, record.totals(), outcome.reports, troubles, strict=True
+    ):
+        wins = WinRate(totals.wins, match.games)
+        bots.append(
+            {
+                "name": name,
+                **asdict(totals),
+                "win_rate": wins.rate,
+                "interval": wins.interval,
+                "cpu_seconds": report.cpu_seconds,
+                "decisions": report.decisions,
+                "failure": report.failure,
+                **asdict(trouble),
+                "output": report.output,
+            }
+        )
+    return {
+        "games": match.games,
+        "rounds": record.rounds,
+        "seconds": outcome.seconds,
+        "seed": match.seed,
+        "sandbox": sandbox,
+        "rules": match.rules.as_dict(),
+        "bots": bots,
+    }
+
+
+def _labels(bots: Sequence[Entrant]) -> list[str]:
+    """Names, or what was typed where names are alike, as old/bot.py and new/bot.py are."""
+    names = [bot.name for bot in bots]
+    return [printable(bot.argument if names.count(bot.name) > 1 else bot.name) for bot in bots]
+
+
+def _print_notes(
+    outcome: Outcome, troubles: Sequence[Trouble], labels: Sequence[str], lines: int
+) -> None:
+    for label, report, trouble in zip(labels, outcome.reports, troubles, strict=True):
+        if printed := report.output.splitlines():
+            shown = [f"  {line}" for line in printed[:lines]]
+            if len(printed) > lines:
+                shown.append(f"  ... {len(printed) - lines:,} more lines. --output shows them all.")
+            print(printable("\n".join([f"{label} printed:", *shown])), end="\n\n")
+        for paragraph in trouble.paragraphs(label):
+            print(printable(paragraph), end="\n\n")
+
+
+def _print_result(outcome: Outcome, labels: Sequence[str], sandbox: str) -> None:
+    record, match = outcome.record, outcome.record.match
+    rows = []
+    for label, totals, report in zip(labels, record.totals(), outcome.reports, strict=True):
+        wins = WinRate(totals.wins, match.games)
+        rows.append(
+            (
+                f"{label} ({report.failure})" if report.failure else label,
+                f"{totals.wins:,}",
+                f"{wins.rate:.1%}",
+                percent_range(wins.interval),
+                f"{totals.points:,}",
+                f"{totals.faults:,}",
+                f"{totals.forfeits:,}",
+                f"{report.cpu_seconds:.1f} s",
+            )
+        )
+    print_table(_HEADINGS, rows)
+    played = f"{match.games:,} games, {record.rounds:,} rounds in {outcome.seconds:.1f} s"
+    print(f"\n{played}. Rules: {match.rules.preset}. Sandbox: {sandbox}.")
+    print(f"Seed: {printable(match.seed)}")
+
+
+def _debug(bot: Entrant, outcome: Outcome) -> None:
+    from uno_arena.workbench.debugger import BotStoppedError, debug_match
+
+    print(printable(f"\nAsking {bot.name} again, outside the sandbox. At the prompt, q quits."))
+    try:
+        if debug_match(bot.bundle, outcome.record):
+            print("That was its last decision. Put breakpoint() wherever you want to stop.")
+    except BotStoppedError as error:
+        print(printable(str(error)))

@@ -1,0 +1,75 @@
+"""Upload a bot to the site that you logged in to, wait for its check, and follow its rank.
+
+The bot stays entered if you stop following it.
+"""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+from http import HTTPStatus
+from pathlib import Path
+
+from sandbox.intake import IntakeError, UnreadableError, write_zip
+from sandbox.limits import BOUNDS, Limits
+from uno_arena.cli import arguments
+from uno_arena.cli.outcome import CommandError, Status, printable
+from uno_arena.workbench.client import RefusedError, SiteError
+from uno_arena.workbench.credentials import NoLoginError, load_login
+from uno_arena.workbench.entrants import Entrant, read_entrant
+from uno_arena.workbench.following import Follower
+
+# Only the site knows its league's limits, so here a bot is held to the widest that any can set.
+_WIDEST = Limits.from_dict(
+    {name: BOUNDS[name].high for name in ("upload_mib", "unpacked_mib", "files")}
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bot", metavar="BOT", help=arguments.BOT_HELP)
+    parser.add_argument("--name", help="the bot's name on the ladder (default: the file's)")
+    parser.add_argument("--league", default="main", help="as in its address (default: main)")
+    parser.add_argument(
+        "--wait",
+        type=float,
+        default=600,
+        metavar="SECONDS",
+        help="how long to follow the bot; 0 only uploads it (default: 600)",
+    )
+    arguments.add_json(parser)
+    parser.epilog = "example: uno-arena submit mybot.py --league autumn-cup"
+
+
+def run(args: argparse.Namespace) -> Status:
+    try:
+        client = load_login()
+        bot = read_entrant(args.bot, _WIDEST)
+        version = client.upload(args.league, args.name or bot.name, *_upload_of(bot))
+        follower = Follower(client, args.league, version)
+        for news in follower.news(args.wait):
+            print(printable(news), file=sys.stderr if args.json else sys.stdout, flush=True)
+    except (NoLoginError, UnreadableError) as error:
+        raise CommandError(str(error)) from error
+    except IntakeError as error:
+        raise CommandError(str(error), Status.FAILED_CHECK) from error
+    except RefusedError as error:
+        too_large = error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        status = Status.FAILED_CHECK if too_large else Status.BAD_INPUT
+        raise CommandError(str(error), status) from error
+    except SiteError as error:
+        raise CommandError(str(error), Status.HOST_FAULT) from error
+
+    ok = follower.version.status in ("checking", "active")
+    if args.json:
+        standing = follower.standing and asdict(follower.standing)
+        print(json.dumps({"ok": ok, **asdict(follower.version), "standing": standing}))
+    return Status.OK if ok else Status.FAILED_CHECK
+
+
+def _upload_of(bot: Entrant) -> tuple[str, bytes]:
+    """The name and content to send: a lone source as itself, and more as a zip with no clutter."""
+    bundle, path = bot.bundle, Path(bot.argument)
+    if len(bundle.files) > 1:
+        return "bot.zip", write_zip(bundle)
+    is_source = path.is_file() and path.name == bundle.entry
+    return bundle.entry, path.read_bytes() if is_source else bundle.files[bundle.entry]

@@ -1,0 +1,56 @@
+"""Plays two bots against each other until the sequential test has a verdict."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from arena.match import Match
+from arena.record import Record
+from arena.rules import Rules
+from sandbox.backends import Backend
+from sandbox.limits import Limits
+from sandbox.match import Outcome, play_match
+from uno_arena.workbench.entrants import Entrant
+from uno_arena.workbench.sequential import SequentialTest
+
+GAMES_PER_BOARD = 2
+
+
+@dataclass(frozen=True)
+class Comparison:
+    new: Entrant
+    old: Entrant
+    rules: Rules
+    seed: str
+    test: SequentialTest
+    cap: int
+    """The most games to play."""
+
+    @property
+    def games(self) -> int:
+        return self.test.boards * GAMES_PER_BOARD
+
+    def play(self, backend: Backend, on_progress: Callable[[int], None]) -> Iterator[Outcome]:
+        """Yields each match once the test has seen it. The seed fixes all of them."""
+        names, bundles = (self.new.name, self.old.name), (self.new.bundle, self.old.bundle)
+        for number, boards in enumerate(self.test.batches(-(-self.cap // GAMES_PER_BOARD))):
+            match = Match(f"{self.seed}/{number}", self.rules, names, boards * GAMES_PER_BOARD)
+            outcome = play_match(
+                match,
+                bundles,
+                backend,
+                Limits(),
+                on_progress=lambda done: on_progress(self.games + done),
+            )
+            self.test.observe(board_shares(outcome.record))
+            yield outcome
+
+
+def game_shares(record: Record) -> list[float]:
+    """For each game, 1 if the first bot beat the second, 0 if it lost, and a half for a tie."""
+    return [0.5 if ours == theirs else float(ours < theirs) for ours, theirs in record.ranks()]
+
+
+def board_shares(record: Record) -> list[float]:
+    """One observation for each board: its games share their luck, so they aren't independent."""
+    shares = game_shares(record)
+    return [(one + other) / 2 for one, other in zip(shares[::2], shares[1::2], strict=True)]

@@ -1,0 +1,70 @@
+"""Match logs on an author's disk, as they were saved and as `play` keeps them."""
+
+import gzip
+import hashlib
+import io
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from arena.log import game_log
+from arena.record import Record
+from arena.text import decode_text, wide_encoding
+from arena.verify import LogError, read_game
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_HEAD = 256
+_LONGEST_LINE = 2**26  # More than 200 rounds of 1,000 turns can fill.
+_GAMES_KEPT = 50
+
+
+class NoSuchGameError(LookupError):
+    """The log has fewer games than that."""
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """A log's lines one at a time, in any encoding, with any line ending, gzipped or not."""
+    with ExitStack() as stack:
+        file: io.BufferedReader | gzip.GzipFile = stack.enter_context(path.open("rb"))
+        try:
+            if file.peek(_HEAD).startswith(_GZIP_MAGIC):
+                file = stack.enter_context(gzip.GzipFile(fileobj=file))
+            wide = wide_encoding(file.peek(_HEAD))
+            # Latin-1 keeps every byte as it is, so `decode_text` can still judge each line.
+            text = stack.enter_context(io.TextIOWrapper(file, wide or "latin-1", errors="replace"))
+            while line := text.readline(_LONGEST_LINE):
+                if len(line) == _LONGEST_LINE:
+                    raise LogError("A line is longer than any game. This is not a match log.")
+                yield (line if wide else decode_text(line.encode("latin-1"))).strip("\ufeff\x1a")
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise LogError("The compressed log is cut or garbled.") from error
+
+
+def find_game(path: Path, number: int) -> Record:
+    """A record of just the log's game with this number, counted from 1. It has been verified."""
+    games = 0
+    for games, line in enumerate(filter(str.strip, read_lines(path)), start=1):
+        if games == number:
+            return read_game(line)
+    if not games:
+        raise LogError("The log is empty.")
+    raise NoSuchGameError(f"The log has no game {number}. Its games are 1 to {games}.")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uno-arena" / "games"
+
+
+def keep_game(record: Record, index: int) -> Path:
+    """Saves one game in the user's cache, which holds only the latest few."""
+    folder = cache_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    line = f"{json.dumps(game_log(record, index))}\n".encode()
+    path = folder / f"{hashlib.sha256(line).hexdigest()[:10]}.jsonl"
+    path.write_bytes(line)
+    for old in sorted(folder.glob("*.jsonl"), key=os.path.getmtime)[:-_GAMES_KEPT]:
+        old.unlink(missing_ok=True)
+    return path

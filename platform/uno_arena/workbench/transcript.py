@@ -1,0 +1,63 @@
+"""A replay as lines for a terminal. Cards are in notation, so colour only repeats what is said."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from arena.cards import Card
+from arena.narration import narrate
+from arena.replay import Position
+
+_SUIT_STYLES = {"R": "red", "Y": "yellow", "G": "green", "B": "bright_blue", None: "magenta"}
+_BIG_MOMENTS = ("challenge", "catch", "fault", "forfeit", "end")
+_SENTENCE_WIDTH = 40
+_MARGIN = " " * 13
+
+
+def transcript(
+    positions: Iterable[Position], names: Sequence[str], seat: int | None
+) -> Iterator[Text]:
+    """Each event is a line: `seat`'s decision, the top card, the event, and the mover's hand."""
+    for number, in_round in groupby(positions, key=lambda position: position.round):
+        first, *rest = in_round
+        yield Text(f"\nRound {number + 1}, dealt by {names[first.dealer]}", "bold")
+        yield from _hands(first, names)
+        for position in (first, *rest):
+            yield _event(position, names, seat)
+            if position.event["type"] == "end":
+                yield from _hands(position, names)
+                scores = zip(names, position.scores, strict=True)
+                yield Text(f"{_MARGIN}Scores: {', '.join(f'{who} {got}' for who, got in scores)}")
+
+
+def _cards(notations: Iterable[Card]) -> Text:
+    return Text(" ").join(Text(str(card), _SUIT_STYLES[card.color]) for card in notations)
+
+
+def _event(position: Position, names: Sequence[str], seat: int | None) -> Text:
+    event, top, color = position.event, position.top, position.color
+    decided = [number for who, number in position.decisions if who == seat]
+    pile = f"{top}:{color}" if color and not top.color else str(top)
+    line = Text.assemble(
+        (f"#{decided[-1] + 1}".ljust(6) if decided else " " * 6, "dim"),
+        (f"{pile:<6} ", _SUIT_STYLES[color]),
+        (narrate(event, names), "bold" if event["type"] in _BIG_MOMENTS else ""),
+    )
+    if event["type"] in ("play", "draw", "shed", "discard", "receive"):
+        line.pad_right(max(len(_MARGIN) + _SENTENCE_WIDTH - line.cell_len, 1))
+        line += _hand(position, event["seat"])
+    return line
+
+
+def _hands(position: Position, names: Sequence[str]) -> Iterator[Text]:
+    width = max(map(len, names))
+    for seat, name in enumerate(names):
+        yield Text.assemble(f"{_MARGIN}{name:<{width}}  ", _hand(position, seat))
+
+
+def _hand(position: Position, seat: int) -> Text:
+    hand, count = position.hands[seat], position.counts[seat]
+    if hand is None:
+        return Text(f"[{count} {'card' if count == 1 else 'cards'}]", "dim")
+    return Text.assemble("[", _cards(hand), "]")
