@@ -1,8 +1,6 @@
-"""A bot's files as one immutable value, and the form in which they travel to a sandbox.
+"""A bot's files as one immutable value, and the form in which the site stores them."""
 
-The runner unpacks bundles inside the sandbox, so this module stays light to import.
-"""
-
+import hashlib
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -50,8 +48,6 @@ class Bundle:
     @cached_property
     def digest(self) -> str:
         """The SHA-256 of the packed form: equal for equal bundles, however they were handed in."""
-        import hashlib  # Not at the top: it loads OpenSSL, which the runner has no use for.
-
         return hashlib.sha256(self.pack()).hexdigest()
 
     def pack(self) -> bytes:

@@ -1,5 +1,6 @@
 """One bot's container, from its creation to its removal."""
 
+import os
 import select
 import shutil
 import socket
@@ -7,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docker import APIClient
@@ -42,7 +44,7 @@ class Container(Sandbox):
     def __init__(self, backend: "DockerBackend", room: Room) -> None:
         self._backend = backend
         self._room = room
-        self._id: str | None = None
+        self._name = self._id = ""
         self._channel: Channel | None = None
         self._cgroup: CgroupMeter | None = None
         self._reported_cpu = 0.0
@@ -111,28 +113,34 @@ class Container(Sandbox):
                 self._discard(api)
 
     def _discard(self, api: APIClient) -> None:
-        if self._id:
+        if self._name:
             with suppress(APIError):  # It is already gone, or on its way.
-                api.remove_container(self._id, force=True)
+                api.remove_container(self._name, force=True)
 
     def _live(self) -> None:
         try:
-            with self._backend.connect() as api:
-                try:
-                    with closing(self._launch(api)) as events:
-                        self._started.set()
-                        self._follow(events)
-                except BaseException:
-                    if not self._started.is_set():
-                        self._discard(api)
-                    raise
-        except HostError as error:
-            self._fault = error
+            with self._backend.connect() as api, closing(self._launch(api)) as events:
+                self._started.set()
+                self._follow(events)
         except Exception as error:  # Whatever it was, the thread that waits must hear of it.
-            self._fault = engine_fault(error)
+            self._fault = error if isinstance(error, HostError) else engine_fault(error)
+            self._abandon()
         finally:
             self._started.set()
             self._finished.set()
+
+    def _abandon(self) -> None:
+        try:
+            with self._backend.connect() as api:
+                self._discard(api)
+        except ENGINE_ERRORS:
+            if self._name:
+                self._backend.abandoned.add(self._name)
+
+    def _create(self, api: APIClient, door: Path | None) -> None:
+        # Named here, so that it can be removed even if the engine's reply is lost.
+        self._name = f"uno-arena-{os.urandom(8).hex()}"
+        self._id = self._backend.create(api, self._name, self._room, door)
 
     def _launch(self, api: APIClient) -> Any:
         """Starts the container, and returns the stream of its events from its creation on."""
@@ -140,12 +148,11 @@ class Container(Sandbox):
             with suppress(_NoPipesError):
                 self._start_with_pipes(api)
         if self._channel is None:
-            self._id = self._backend.create(api, self._room, door=None)
+            self._create(api, door=None)
             self._channel = AttachChannel(api, self._id)
             api.start(self._id)
             self._backend.pipes = False
 
-        assert self._id is not None
         with suppress(NotFound):
             self._cgroup = CgroupMeter.find(
                 api.inspect_container(self._id)["State"]["Pid"], self._id
@@ -163,7 +170,7 @@ class Container(Sandbox):
                 listener.bind(str(door))
                 door.chmod(0o666)  # The folder keeps other users out.
                 listener.listen(1)
-                self._id = self._backend.create(api, self._room, door)
+                self._create(api, door)
                 api.start(self._id)
                 self._channel = self._pass_pipes(api, self._id, listener)
         except (OSError, _NoPipesError) as error:  # The engine's refusals are OSErrors too.
@@ -210,7 +217,6 @@ class Container(Sandbox):
 
     def _follow_stats(self) -> None:
         """Takes the engine's reading, about once a second. `_follow` reports a lost engine."""
-        assert self._id is not None
         with suppress(*ENGINE_ERRORS), self._backend.connect() as api:
             for stats in api.stats(self._id, decode=True):
                 if self._died.is_set() or self._finished.is_set():

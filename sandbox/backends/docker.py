@@ -1,6 +1,5 @@
 """The Docker back end: what a bot's container may do, and the reaping of orphans."""
 
-import os
 import sys
 import time
 from contextlib import suppress
@@ -38,6 +37,8 @@ class DockerBackend(Backend):
         self._runtime = runtime
         self._base = chosen_base()
         self._version: str | None = None
+        # Containers of this process that it lost sight of, as when the engine was away.
+        self.abandoned: set[str] = set()
         try:
             with self.connect() as api:
                 self._version = api.api_version
@@ -55,15 +56,15 @@ class DockerBackend(Backend):
     def start(self, room: Room) -> Sandbox:
         return Container(self, room)
 
-    def create(self, api: docker.APIClient, room: Room, door: Path | None) -> str:
+    def create(self, api: docker.APIClient, name: str, room: Room, door: Path | None) -> str:
         """Makes a container that takes its streams through the socket `door`, or else by attach."""
         try:
-            return self._create(api, room, door)
+            return self._create(api, name, room, door)
         except ImageNotFound:  # Someone pruned it under a running worker.
             self.image = ensure_image(api, self._base)
-            return self._create(api, room, door)
+            return self._create(api, name, room, door)
 
-    def _create(self, api: docker.APIClient, room: Room, door: Path | None) -> str:
+    def _create(self, api: docker.APIClient, name: str, room: Room, door: Path | None) -> str:
         settings = {"packages": contents.PACKAGES} | ({"socket": _DOOR} if door else {})
         scratch = f"size={room.scratch},nr_inodes={_SCRATCH_FILES},mode=1777,noexec,nosuid,nodev"
         confinement = api.create_host_config(
@@ -78,8 +79,8 @@ class DockerBackend(Backend):
             memswap_limit=room.memory,
             pids_limit=room.processes,
             ulimits=[
-                Ulimit(name=name, soft=limit, hard=limit)
-                for name, limit in {"core": 0, "nofile": 64, "msgqueue": 0}.items()
+                Ulimit(name=resource, soft=limit, hard=limit)
+                for resource, limit in {"core": 0, "nofile": 64, "msgqueue": 0}.items()
             ],
             log_config=LogConfig(type="none"),
             init=False,
@@ -89,7 +90,7 @@ class DockerBackend(Backend):
         created = api.create_container(
             self.image,
             entrypoint=runner_command("python3", contents.CODE, settings),
-            name=f"uno-arena-{os.urandom(8).hex()}",
+            name=name,
             hostname="sandbox",
             user=_NOBODY,
             working_dir="/",
@@ -104,15 +105,17 @@ class DockerBackend(Backend):
 
     def reap(self) -> int:
         removed = super().reap()
+        abandoned = self.abandoned.copy()
         try:
             with self.connect() as api:
                 ours = api.containers(all=True, filters={"label": f"{SITE_LABEL}={self._site}"})
-                for container in filter(_is_orphan, ours):
-                    with suppress(APIError):  # Another worker was quicker.
-                        api.remove_container(container["Id"], force=True)
+                for container in abandoned.union(c["Id"] for c in ours if _is_orphan(c)):
+                    with suppress(APIError):  # It is already gone, or on its way.
+                        api.remove_container(container, force=True)
                         removed += 1
         except ENGINE_ERRORS as error:
             raise engine_fault(error) from error
+        self.abandoned -= abandoned
         return removed
 
 

@@ -99,7 +99,7 @@ def test_a_link_or_pipe_in_a_folder_is_refused(tmp_path, make):
 def test_what_is_not_there_is_told_from_what_is_wrong(tmp_path):
     with pytest.raises(UnreadableError, match=r"nope\.py does not exist"):
         read_path(tmp_path / "nope.py", Limits())
-    with pytest.raises(UnreadableError, match='no house bot called "nope". Choose from random'):
+    with pytest.raises(UnreadableError, match=r'no house bot called "nope"\. Choose from random'):
         house_bundle("nope")
 
 

@@ -1,0 +1,87 @@
+"""What only the machine can cause is never blamed on a bot."""
+
+import os
+import signal
+
+import pytest
+from docker import from_env
+
+from sandbox.backends import HostError, open_backend
+from tests.resilience.faults import DockerProxy
+from tests.sandbox import traces
+from tests.sandbox.duel import duel
+
+SLEEPER = "import time\ndef play(view):\n    time.sleep(600)"
+
+
+def play_until(backend, trouble, ready):
+    """Causes `trouble` once, in the first leg, when the second leg's sandboxes are there too."""
+    pending = [trouble]
+
+    def on_progress(games):
+        if pending and ready():
+            pending.pop()()
+
+    with pytest.raises(HostError) as fault:
+        duel(backend, SLEEPER, on_progress=on_progress, silence_seconds=120, cpu_seconds=120)
+    return str(fault.value)
+
+
+@pytest.fixture
+def proxy(tmp_path_factory, docker, monkeypatch):
+    proxy = DockerProxy(tmp_path_factory.mktemp("proxy"))
+    yield proxy
+    proxy.close()
+
+
+@pytest.mark.parametrize(
+    ("backend", "action", "words"),
+    [
+        ("docker", lambda api, id: api.remove_container(id, force=True), "killed"),
+        ("distant_docker", lambda api, id: api.kill(id), "killed"),
+        ("docker", lambda api, id: api.pause(id), "paused"),
+    ],
+    indirect=["backend"],
+    ids=["removed", "killed", "paused"],
+)
+def test_a_container_that_someone_else_ends(backend, site, action, words):
+    seen = []
+
+    def first_leg_is_under_way():
+        seen.extend(id for id in traces.containers(site) if id not in seen)
+        return len(seen) == 4
+
+    with from_env().api as api:
+        fault = play_until(backend, lambda: action(api, seen[0]), first_leg_is_under_way)
+    assert f"Something else {words}" in fault
+    assert traces.containers(site) == []
+
+
+@pytest.mark.parametrize("pipes", [True, False])
+def test_an_engine_that_goes_away(proxy, site, pipes, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("DOCKER_HOST", proxy.url)
+        backend = open_backend("docker", site=site)
+        backend.pipes = pipes
+        fault = play_until(backend, proxy.cut, lambda: len(traces.containers(site)) == 4)
+        assert "Docker engine" in fault
+        with pytest.raises(HostError, match="can't be reached"):
+            duel(backend, SLEEPER)
+
+        proxy.mend()
+        assert traces.eventually(lambda: not backend.reap() and not traces.containers(site))
+        assert duel(backend, "def play(view): return view.moves[0]").reports[0].failure is None
+
+
+def test_a_bubblewrap_that_someone_else_kills(bubblewrap):
+    started = []
+
+    class Recording(type(bubblewrap)):
+        def start(self, room):
+            started.append(super().start(room))
+            return started[-1]
+
+    def kill_the_first():
+        os.kill(started[0]._process.pid, signal.SIGKILL)
+
+    assert "signal 9" in play_until(Recording(), kill_the_first, lambda: len(started) == 4)

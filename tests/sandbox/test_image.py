@@ -1,0 +1,57 @@
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from docker import from_env
+
+from sandbox.backends import HostError, contents, image, open_backend
+from tests.sandbox.duel import PLAY, report_on
+
+
+@pytest.fixture
+def api():
+    with from_env().api as api:
+        yield api
+
+
+def test_new_code_is_built_once_on_the_cached_base_and_again_if_pruned(
+    docker, site, api, monkeypatch, caplog
+):
+    mark = uuid.uuid4().hex
+    code = contents.code_files() | {"arena/mark.py": f"print({mark!r})".encode()}
+    monkeypatch.setattr(contents, "code_files", lambda: code)
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(lambda _: open_backend("docker", site=site), range(2))
+    try:
+        assert first.image == second.image != docker.image
+        assert caplog.text.count("Building the bot image") == 1
+        old, new = (api.inspect_image(b.image)["RootFS"]["Layers"] for b in (docker, first))
+        assert old[:3] == new[:3]
+
+        api.remove_image(first.image)
+        assert report_on(first, "import arena.mark" + PLAY).output == 2 * f"{mark}\n"
+    finally:
+        api.remove_image(first.image)
+
+
+def test_a_base_without_python_is_refused_with_the_cure(api, monkeypatch):
+    name = f"uno-arena-empty-{uuid.uuid4().hex}"
+    api.import_image_from_data(bytes(1024), name)
+    monkeypatch.setenv(image.BASE_SETTING, name)
+    try:
+        with pytest.raises(HostError, match=r"(?s)python3.*Set UNO_ARENA_BOT_BASE"):
+            open_backend("docker")
+    finally:
+        for child in api.images(filters={"dangling": True, "since": name}):
+            if name_is_ancestor(api, name, child["Id"]):
+                api.remove_image(child["Id"], noprune=True)
+        api.remove_image(name)
+
+
+def name_is_ancestor(api, name, child):
+    return any(f"{name}:latest" in (layer["Tags"] or ()) for layer in api.history(child))
+
+
+def test_a_host_that_is_not_linux_takes_a_public_base(monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    assert image.chosen_base() == image.PUBLIC_BASE
