@@ -1,0 +1,1 @@
+"""`uno-arena bench`: our speed beside RLCard's, measured in one run."""

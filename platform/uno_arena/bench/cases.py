@@ -1,0 +1,129 @@
+"""What is measured, against what, and the target of each."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from uno_arena.bench import peer
+from uno_arena.bench.command import time_play
+from uno_arena.bench.engine import sampled_rounds
+from uno_arena.bench.figures import Figure, Target, alternate
+from uno_arena.bench.scratch import Server, scratch_data
+
+_RATE = "rounds/s"
+_RANDOM_PAIR = ("random", "random")
+_WORKERS = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How much to measure. The targets are for these defaults."""
+
+    sandbox: str = "docker"
+    pairs: int = 5
+    games: int = 1000
+    seconds: float = 3.0  #: For each measurement that runs until it is stopped.
+    games_per_match: int = 100
+    placing_games: int = 600
+    big_tables: tuple[int, ...] = (4, 10)
+
+    @classmethod
+    def quick(cls) -> "Plan":
+        return cls(
+            pairs=1, games=4, seconds=0.1, games_per_match=2, placing_games=2, big_tables=(4,)
+        )
+
+
+def play(plan: Plan) -> Iterator[Figure]:
+    yield _beside_env_run(plan, "play", _RANDOM_PAIR, Target(at_least=2))
+
+
+def views(plan: Plan) -> Iterator[Figure]:
+    yield _beside_env_run(plan, "play, offensive v counter", ("offensive", "counter"), None)
+
+
+def _beside_env_run(plan: Plan, name: str, bots: tuple[str, str], target: Target | None) -> Figure:
+    ours, theirs = alternate(
+        plan.pairs,
+        lambda: time_play(bots, plan.games, plan.sandbox).rounds_a_second,
+        partial(peer.env_run, plan.seconds),
+    )
+    return Figure(name, _RATE, ours, peer.ENV_RUN, theirs, target)
+
+
+def engine(plan: Plan) -> Iterator[Figure]:
+    ours, theirs = alternate(
+        plan.pairs, partial(sampled_rounds, plan.seconds), partial(peer.bare_game, plan.seconds)
+    )
+    yield Figure("engine", _RATE, ours, peer.BARE_GAME, theirs, Target(at_least=2))
+
+
+def scale(plan: Plan) -> Iterator[Figure]:
+    def cost(players: int, games: int) -> float:
+        return time_play(["random"] * players, games, plan.sandbox).microseconds_a_decision
+
+    larger = {"ten times the games": partial(cost, 2, 10 * plan.games)}
+    larger |= {f"{seats} players": partial(cost, seats, plan.games) for seats in plan.big_tables}
+    usual, *others = alternate(plan.pairs, partial(cost, 2, plan.games), *larger.values())
+    for name, costs in zip(larger, others, strict=True):
+        yield Figure(f"play, {name}", "µs/decision", costs, "play", usual, Target(under=1))
+
+
+def site(plan: Plan) -> Iterator[Figure]:
+    with scratch_data(UNO_ARENA_SANDBOX=plan.sandbox) as data:
+        from uno_arena.bench.site import retire_everyone
+
+        retire_everyone()
+        with Server(data, _WORKERS) as server:
+            yield from _throughput(plan, server)
+            if sys.platform == "linux":
+                yield from _memory(plan, server)
+            yield _placing(plan, server)
+
+
+def _throughput(plan: Plan, server: Server) -> Iterator[Figure]:
+    from uno_arena.bench.site import play_season, stored_bytes
+
+    sizes = []
+
+    def season() -> float:
+        before = stored_bytes()
+        played = play_season(server, 4, plan.games, plan.games_per_match)
+        sizes.append((stored_bytes() - before) / played.games)
+        return played.rounds / played.seconds
+
+    ours, theirs = alternate(plan.pairs, season, partial(peer.env_run, plan.seconds))
+    yield Figure("whole site", _RATE, ours, peer.ENV_RUN, theirs, Target(at_least=1))
+    yield Figure("stored size", "bytes/game", sizes, target=Target(under=1000))
+
+
+def _memory(plan: Plan, server: Server) -> Iterator[Figure]:
+    """A peak never falls, so this comes after default matches and before any others."""
+    from uno_arena.bench.site import peak_memory_mib, play_season
+
+    usual = peak_memory_mib()
+    yield Figure("worker's peak", "MiB", [usual], target=Target(under=200))
+    play_season(server, 2, 10 * plan.games_per_match, 10 * plan.games_per_match)
+    name, larger = "worker's peak, ten times the games", peak_memory_mib()
+    yield Figure(name, "MiB", [larger], "worker's peak", [usual], Target(under=2))
+
+
+def _placing(plan: Plan, server: Server) -> Figure:
+    from uno_arena.bench.site import seconds_to_place, settled_league
+
+    # The house bots are only placed: more games between them would just delay the measurement.
+    league = settled_league(
+        server,
+        games_per_match=plan.games_per_match,
+        placing_games=plan.placing_games,
+        game_budget=plan.placing_games,
+    )
+    seconds = [seconds_to_place(server, league) for _ in range(plan.pairs)]
+    return Figure(f"upload to {plan.placing_games} games", "s", seconds, target=Target(under=60))
+
+
+CASES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
+    case.__name__: case for case in (play, views, engine, scale, site)
+}
+NEED_NO_PEER = frozenset({"scale"})

@@ -1,0 +1,45 @@
+"""`uno-arena play` timed from outside, as a whole process."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from time import perf_counter
+from typing import NamedTuple
+
+from arena.house import HOUSE_BOTS
+from sandbox.errors import HostError
+
+# -P keeps a bot named random.py in the current folder from hiding the standard module.
+UNO_ARENA = (sys.executable, "-P", "-m", "uno_arena.cli")
+
+
+class Timing(NamedTuple):
+    seconds: float
+    rounds: int
+    decisions: int
+
+    @property
+    def rounds_a_second(self) -> float:
+        return self.rounds / self.seconds
+
+    @property
+    def microseconds_a_decision(self) -> float:
+        return 1e6 * self.seconds / self.decisions
+
+
+def time_play(bots: Sequence[str], games: int, sandbox: str) -> Timing:
+    """`bots` are names of house bots, which are passed by path like anyone's files."""
+    files = [str(HOUSE_BOTS[name]) for name in bots]
+    command = [*UNO_ARENA, "play", *files, f"--games={games}", f"--sandbox={sandbox}", "--json"]
+    start = perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True)
+    seconds = perf_counter() - start
+    if done.returncode:
+        raise HostError(done.stderr.strip().removeprefix("uno-arena: "))
+    match = json.loads(done.stdout)
+    for bot in match["bots"]:
+        # Forfeited games are quick, and would flatter the figure.
+        if bot["failure"] or bot["faults"]:
+            raise HostError(f"The bot {bot['name']} failed here. Run: uno-arena doctor")
+    return Timing(seconds, match["rounds"], sum(bot["decisions"] for bot in match["bots"]))

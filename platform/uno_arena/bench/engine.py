@@ -1,0 +1,32 @@
+"""The engine alone, driven through `view.sample()` as a search bot drives it."""
+
+import random
+from itertools import cycle
+
+from arena.game import Game
+from arena.match import Match, new_seed
+from arena.rules import Rules
+from arena.view import GameViews, View
+from uno_arena.bench.peer import rounds_a_second
+
+_OPENINGS = 200
+
+
+def sampled_rounds(seconds: float) -> float:
+    """Whole rounds a second, each from the first decision of a game, the sampling included."""
+    match = Match(new_seed(), Rules(), ("one", "other"), 2 * _OPENINGS)
+    openings = cycle([_opening(match, board) for board in range(match.boards)])
+    choose = random.Random().choice
+
+    def play_round() -> None:
+        sample = next(openings).sample()
+        while moves := sample.moves:
+            plays = [move for move in moves if move.card and not move.bluff]
+            sample.apply(choose(plays) if plays else moves[0])
+
+    return rounds_a_second(play_round, seconds)
+
+
+def _opening(match: Match, board: int) -> View:
+    game = Game(match, board, leg=0)
+    return GameViews(game, match).view(game.round.seat)

@@ -1,0 +1,80 @@
+"""Measure our speed beside RLCard's, in alternating pairs, and print medians, ranges and ratios.
+
+All the cases take about a quarter of an hour, on a machine that is doing nothing else. The site
+case runs a throwaway site of its own. RLCard comes with: pip install 'uno-arena[bench]'
+"""
+
+import argparse
+import importlib.util
+import json
+import os
+import platform
+import sys
+from dataclasses import asdict, replace
+
+from sandbox.backends import open_backend
+from uno_arena.bench.cases import CASES, NEED_NO_PEER, Plan
+from uno_arena.bench.figures import Figure, Spread
+from uno_arena.cli import arguments
+from uno_arena.cli.outcome import CommandError, Status
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--case", action="append", choices=CASES, help="run only this; repeat it for several"
+    )
+    parser.add_argument(
+        "--pairs",
+        type=arguments.positive,
+        metavar="N",
+        help=f"how often to take each measurement (default: {Plan.pairs})",
+    )
+    parser.add_argument(
+        "--sandbox",
+        choices=("docker", "bubblewrap"),
+        default=Plan.sandbox,
+        help="where bots run (default: %(default)s)",
+    )
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
+    arguments.add_json(parser)
+    parser.epilog = "example: uno-arena bench --case play --case engine"
+
+
+def run(args: argparse.Namespace) -> Status:
+    cases = list(dict.fromkeys(args.case or CASES))
+    if set(cases) - NEED_NO_PEER and not importlib.util.find_spec("rlcard"):
+        raise CommandError("RLCard is not installed. Run: pip install 'uno-arena[bench]'")
+    plan = Plan.quick() if args.quick else Plan()
+    plan = replace(plan, sandbox=args.sandbox, pairs=args.pairs or plan.pairs)
+    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    print(f"Measuring on {machine}, with {plan.sandbox}.", file=sys.stderr)
+
+    figures = []
+    with arguments.plain_errors():
+        if cases != ["engine"]:
+            open_backend(plan.sandbox)  # Builds the image, which no measurement should pay for.
+        for case in cases:
+            for figure in CASES[case](plan):
+                figures.append(replace(figure, target=None) if args.quick else figure)
+                print(_describe(figures[-1]), file=sys.stderr if args.json else None, flush=True)
+    if args.json:
+        measured = [figure.as_dict() for figure in figures]
+        print(json.dumps({"machine": machine, "plan": asdict(plan), "figures": measured}))
+    return Status.OK
+
+
+def _describe(figure: Figure) -> str:
+    rows = {"measured": _spread(Spread.of(figure.values), f" {figure.unit}")}
+    if figure.baseline and figure.ratio:
+        rows[figure.baseline] = _spread(Spread.of(figure.baseline_values), f" {figure.unit}")
+        rows["ratio"] = _spread(figure.ratio, "x")
+    if target := figure.target:
+        bound = f"under {target.under:,g}" if target.under else f"at least {target.at_least:,g}"
+        unit = "x" if figure.baseline else f" {figure.unit}"
+        rows["target"] = f"{bound}{unit}: {'met' if figure.met else 'MISSED'}"
+    return "\n".join([f"\n{figure.name}", *(f"  {name:16}{text}" for name, text in rows.items())])
+
+
+def _spread(spread: Spread, unit: str) -> str:
+    median, low, high = (f"{value:,.0f}" if value >= 100 else f"{value:#.3g}" for value in spread)
+    return f"{median}{unit}" if low == high else f"{median}{unit} ({low} to {high})"
