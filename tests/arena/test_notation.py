@@ -57,7 +57,8 @@ def test_a_card_is_its_notation(notation, color, rank, points):
 
 def test_cards_sort_by_colour_then_rank_with_wilds_last():
     order = [Card(name) for name in ["R0", "R9", "RS", "RR", "R+2", "Y0", "G5", "B+2", "W", "W+4"]]
-    assert sorted(order[::-1]) == order
+    backwards = order[::-1]
+    assert sorted(backwards) == order
     assert Card("G1") > Card("Y9") >= Card("Y9")
     assert Card("Y9") <= Card("G1")
 

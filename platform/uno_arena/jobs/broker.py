@@ -58,7 +58,7 @@ class Wake(StrEnum):
         queue = self.queue
         # Celery declares nothing for a broadcast, and kombu drops what goes to an unknown exchange.
         declare = [queue.exchange if settings.REDIS_URL else queue]
-        app.send_task(self.value, queue=queue, declare=declare)
+        app.send_task(self.value, queue=queue, declare=declare)  # type: ignore[arg-type]
 
 
 def wake(*tasks: Wake) -> None:

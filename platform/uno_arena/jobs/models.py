@@ -26,7 +26,7 @@ class Installation(models.Model):
         return self.label
 
     @classmethod
-    def current(cls) -> Self:
+    def current(cls) -> "Installation":
         return cls._default_manager.get_or_create(pk=1)[0]
 
 

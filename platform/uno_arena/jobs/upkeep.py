@@ -16,6 +16,7 @@ from django.utils import timezone
 from uno_arena.accounts.models import Attempt, OneTimeLink
 from uno_arena.bots import leases
 from uno_arena.bots.lifecycle import check_failed, unchecked
+from uno_arena.bots.models import Version
 from uno_arena.jobs.broker import Wake, wake
 from uno_arena.jobs.models import Worker
 from uno_arena.ladder.results import apply_results
@@ -58,7 +59,7 @@ def sweep_leases() -> None:
                     continue
                 if isinstance(job, Match):
                     match_failed(job, f"The worker {job.worker} stopped answering.")
-                else:
+                elif isinstance(job, Version):
                     check_failed(job)
             log.warning("lease expired", extra={job._meta.model_name or "": pk, "by": job.worker})
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery, Value
+from django.db.models import OuterRef, PositiveIntegerField, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from uno_arena.ladder.models import Ladder, Rating, RatingChange
@@ -150,14 +150,14 @@ def rewind(league: League, order: int | None) -> None:
         ladder.applied = order - 1
         undone = RatingChange.objects.filter(version__league=league, order__gte=order)
         last_kept = RatingChange.objects.filter(version=OuterRef("pk"), order__lt=order)
-        priors = {"mu": PRIOR_MU, "sigma": PRIOR_SIGMA, "games": 0}
+        priors = {
+            "mu": Value(PRIOR_MU),
+            "sigma": Value(PRIOR_SIGMA),
+            "games": Value(0, PositiveIntegerField()),
+        }
         Rating.objects.filter(version__in=undone.values("version")).update(
             **{
-                name: Coalesce(
-                    Subquery(last_kept.order_by("-order").values(name)[:1]),
-                    Value(prior),
-                    output_field=Rating._meta.get_field(name),
-                )
+                name: Coalesce(Subquery(last_kept.order_by("-order").values(name)[:1]), prior)
                 for name, prior in priors.items()
             }
         )

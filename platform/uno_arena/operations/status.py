@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet, Sum
+from django.db.models import Count, Min, QuerySet, Sum
 from django.utils import timezone
 
 from arena.rules import REVISION
@@ -65,8 +65,9 @@ def pace() -> Pace:
 
 def workers() -> list[tuple[Worker, str]]:
     """Each worker and scheduler with one of `WORKER_STATES`, the living first."""
-    rows = Worker.objects.annotate(heard=Exists(Worker.objects.alive().filter(pk=OuterRef("pk"))))
-    return [(row, _state(row, heard=row.heard)) for row in rows.order_by("-heard", "role", "name")]
+    alive = set(Worker.objects.alive().values_list("pk", flat=True))
+    rows = sorted(Worker.objects.order_by("role", "name"), key=lambda row: row.pk not in alive)
+    return [(row, _state(row, heard=row.pk in alive)) for row in rows]
 
 
 def _queue(name: str, holds: str, jobs: QuerySet[Any], since: str) -> Queue:

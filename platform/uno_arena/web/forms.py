@@ -7,7 +7,6 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.db.models import QuerySet
 
-from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.bots.uploads import NAME_LENGTH
 
@@ -67,14 +66,6 @@ class ProofForm(forms.Form):
 
     current_password = _password_field("Current password", "current-password")
     field_order = ["current_password"]
-
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user = user
-
-    def clean_current_password(self) -> None:
-        if not self.user.check_password(self.cleaned_data["current_password"]):
-            raise forms.ValidationError("That is not your password. Try again.")
 
 
 class ChangePasswordForm(ProofForm, NewPasswordForm):

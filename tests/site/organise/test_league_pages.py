@@ -70,7 +70,7 @@ def test_times_are_read_in_the_zone_that_the_form_names(create):
         ({"scratch_mib": 200}, "scratch_mib", "half of memory_mib"),
         ({"cpu_seconds": "nan"}, "cpu_seconds", "Enter a number"),
         ({"game_budget": 10}, "game_budget", "must cover"),
-        ({"closes_at": "2031-03-30T02:30", "zone": "Europe/Paris"}, "closes_at", "clocks change"),
+        ({"closes_at": "2031-03-30T02:30", "zone": "Europe/Paris"}, "closes_at", "ambiguous"),
         ({"closes_at": "9999-12-31T23:59", "zone": "America/Lima"}, "closes_at", "between"),
         ({"closes_at": "2031-01-01T00:00", "zone": "../etc"}, "zone", "valid choice"),
         ({"opens_at": "2031-01-02T00:00", "closes_at": "2031-01-01T00:00"}, "closes_at", "after"),

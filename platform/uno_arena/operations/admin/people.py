@@ -15,15 +15,17 @@ from uno_arena.ladder.rulings import order_rebuild
 from uno_arena.leagues.models import League, Membership, RosterEntry
 from uno_arena.operations.admin.records import Records
 
+_SUMMARY = ("username", "email", "is_active", "is_organiser", "is_superuser", "date_joined")
+
 
 @admin.register(User)
 class Users(Records):
     """The one page that edits: an account's rights are not a record of anything."""
 
-    list_display = ["username", "email", "is_active", "is_organiser", "is_superuser", "date_joined"]
+    list_display = _SUMMARY
     list_filter = ["is_active", "is_organiser", "is_superuser"]
     search_fields = ["username", "email"]
-    fields = [*list_display, "last_login", "deleted_at"]
+    fields = [*_SUMMARY, "last_login", "deleted_at"]
     readonly_fields = ["username", "date_joined", "last_login", "deleted_at"]
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:

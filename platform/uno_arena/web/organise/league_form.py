@@ -1,6 +1,6 @@
 """A league's terms as one form. Rules and limits are judged by their own validators."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from django import forms
@@ -92,6 +92,7 @@ class LeagueForm(ZonedForm):
         else:
             self.fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
         for name, bound in BOUNDS.items():
+            field: Callable[..., forms.Field]
             field = forms.IntegerField if bound.kind is int else forms.FloatField
             self.fields[name] = field(
                 label=bound.label, min_value=bound.low, max_value=bound.high, help_text=bound.help

@@ -28,10 +28,6 @@ def time_field(label: str, help_text: str) -> forms.DateTimeField:
             MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC), _YEARS),
             MaxValueValidator(datetime(2200, 1, 1, tzinfo=UTC), _YEARS),
         ],
-        error_messages={
-            "ambiguous_timezone": "The clocks change at that time in %(current_timezone)s, so it "
-            "comes twice or never. Choose an hour earlier or later."
-        },
     )
 
 

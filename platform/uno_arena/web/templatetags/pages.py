@@ -1,13 +1,14 @@
 """The tags and filters that templates get from `{% load pages %}`."""
 
+import re
 from datetime import UTC, datetime
 from typing import Any
 
 from django import template
 from django.core.paginator import Page
 from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from uno_arena.web.cards import draw_card
 from uno_arena.web.source import highlight
@@ -66,6 +67,12 @@ def signed(number: float, digits: int = 2) -> str:
 @register.filter
 def note_heading(kind: str) -> str:
     return _NOTE_HEADINGS.get(kind, kind)
+
+
+@register.filter
+def with_code(message: str) -> SafeString:
+    """Set what a message has between backticks as code."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
 @register.filter

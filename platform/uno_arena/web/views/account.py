@@ -11,9 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from uno_arena.accounts import links, tokens
+from uno_arena.accounts import links, tokens, users
 from uno_arena.accounts.errors import InvalidError, NotAllowedError
-from uno_arena.accounts.users import find_user
 from uno_arena.bots.models import Bot
 from uno_arena.jobs.accounts import delete_account
 from uno_arena.web import forms
@@ -57,12 +56,11 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def change_password(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.ChangePasswordForm(user, request.POST or None)
+    form = forms.ChangePasswordForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
-            links.set_password(user, form.cleaned_data["password"])
-            user.save(update_fields=["password"])
-            user.links.all().delete()
+            users.check_password(user, form.cleaned_data["current_password"])
+            users.change_password(user, form.cleaned_data["password"])
             update_session_auth_hash(request, user)
             messages.success(request, "Your password is changed, and other sessions have ended.")
             return redirect("account")
@@ -73,12 +71,13 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @login_required
 def change_email(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.ChangeEmailForm(user, request.POST or None, initial={"email": user.email})
+    form = forms.ChangeEmailForm(request.POST or None, initial={"email": user.email})
     if form.is_valid():
-        user.email = form.cleaned_data["email"]
-        user.save(update_fields=["email"])
-        messages.success(request, "Your email is changed.")
-        return redirect("account")
+        with refusal_in_form(form):
+            users.check_password(user, form.cleaned_data["current_password"])
+            users.change_email(user, form.cleaned_data["email"])
+            messages.success(request, "Your email is changed.")
+            return redirect("account")
     return render(request, "accounts/change.html", {"form": form, "what": "email"})
 
 
@@ -86,9 +85,10 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.ProofForm(user, request.POST or None)
+    form = forms.ProofForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
+            users.check_password(user, form.cleaned_data["current_password"])
             delete_account(user)
             logout(request)
             messages.success(request, "Your account is deleted.")
@@ -107,7 +107,7 @@ def reset_link(request: HttpRequest) -> HttpResponse:
     form, link = forms.ResetLinkForm(request.POST or None), None
     if form.is_valid():
         with refusal_in_form(form):
-            user = find_user(form.cleaned_data["username"])
+            user = users.find_user(form.cleaned_data["username"])
             if user is None:
                 raise InvalidError(
                     "No account has that name. Check its spelling.", field="username"

@@ -18,6 +18,7 @@ from uno_arena.leagues.models import MAIN_SLUG, League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.web.access import asked_number, find_league, league_context
+from uno_arena.web.cards import EFFECTS
 from uno_arena.web.live import is_refresh, render_live
 
 LADDER_ROWS = 25
@@ -53,6 +54,8 @@ def league_list(request: HttpRequest) -> HttpResponse:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request, slug)
     rule_set, classic, limits = league.rule_set.as_dict(), Rules().as_dict(), league.sandbox_limits
+    deck = Counter(league.rule_set.deck)
+    ranks = {card.rank: card for card in deck}
     context = {
         "preset": PRESETS[league.rule_set.preset],
         "options": [
@@ -60,7 +63,8 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
             for name, option in OPTIONS.items()
         ],
         "limits": [(bound, getattr(limits, name)) for name, bound in BOUNDS.items()],
-        "deck": list(Counter(map(str, league.rule_set.deck)).items()),
+        "deck": list(deck.items()),
+        "actions": [(card, EFFECTS[rank]) for rank, card in ranks.items() if rank in EFFECTS],
     }
     return render(request, "leagues/rules.html", league_context(request, league, "rules") | context)
 
@@ -76,12 +80,11 @@ def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     search = storable(request.GET.get("q", "").strip(), LONGEST_SEARCH)
     number = asked_number(request, "page") or 1
     found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
-    paginator = Paginator(range(found.count), LADDER_ROWS)
+    paginator: Paginator[object] = Paginator(range(found.count), LADDER_ROWS)
     if number > paginator.num_pages:
         number = paginator.num_pages
         found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
-    # A newcomer's interval spans everything, and would squeeze the others' into dots.
-    scale = [row for row in found.items if row.games] or found.items
+    scale = [row for row in found.items if row.games]
     return {
         "league": league,
         "search": search,

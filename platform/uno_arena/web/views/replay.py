@@ -32,9 +32,7 @@ def replay_page(request: HttpRequest, pk: int, game: int) -> HttpResponse:
         "game": game,
         "board": result.board + 1,
         "leg": result.leg + 1,
-        "other_legs": [
-            (leg + 1, game - result.leg + leg) for leg in range(plan.legs) if leg != result.leg
-        ],
+        "next_leg": game - result.leg + (result.leg + 1) % plan.legs,
         "names": names,
         "seat": seat,
         "view": "" if seat is None else f"&seat={seat}",
@@ -46,7 +44,7 @@ def replay_page(request: HttpRequest, pk: int, game: int) -> HttpResponse:
         "drawings": drawings(steps),
         "step_before": rounds[step.round - 2][-1] if step.round > 1 else None,
         "rounds": [(each[-1], _who_went_out(each, names)) for each in rounds],
-        "moments": [each for round in rounds for each in round if each.moment or each.notes],
+        "moments": [moment for each in rounds for moment in _moments(each)],
     }
     return render_live(request, "matches/replay.html", "matches/round.html", context)
 
@@ -83,6 +81,12 @@ def _asked_step(request: HttpRequest, rounds: Sequence[Sequence[Step]], seat: in
                 return step
     steps = rounds[min(asked_number(request, "round") or 1, len(rounds)) - 1]
     return steps[min(asked_number(request, "step") or 1, len(steps)) - 1]
+
+
+def _moments(steps: Sequence[Step]) -> list[Step]:
+    """Of a round's notes only the first counts, since a bot may print at every decision."""
+    first_note = next((step for step in steps if step.notes), None)
+    return [step for step in steps if step.moment or step is first_note]
 
 
 def _who_went_out(steps: Sequence[Step], names: Sequence[str]) -> str:

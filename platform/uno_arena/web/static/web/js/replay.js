@@ -118,9 +118,8 @@ class Replay {
       other.ariaCurrent = index === step ? "step" : null;
     });
     const log = byId("log");
-    log.scrollTop = line.offsetTop - (log.clientHeight - line.offsetHeight) / 2;
+    log.scrollTop = line.offsetTop - Math.max(0, log.clientHeight - line.offsetHeight) / 2;
     byId("caption").textContent = sentence;
-    byId("step-notes").replaceChildren(...[...line.querySelectorAll(".note")].map((note) => note.cloneNode(true)));
     byId("scrubber").value = step + 1;
     byId("scrubber").ariaValueText = `Step ${step + 1}: ${sentence}`;
     byId("step").textContent = step + 1;
