@@ -2,7 +2,6 @@
 
 # pathlib is slow to import, and every sandbox would pay for it.
 # ruff: noqa: PTH110, PTH118, PTH122, PTH208
-# ruff: noqa: PTH
 
 import builtins
 import os

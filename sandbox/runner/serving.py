@@ -2,7 +2,6 @@
 
 # pathlib is slow to import, and every sandbox would pay for it.
 # ruff: noqa: PTH103, PTH118, PTH120, PTH123
-# ruff: noqa: PTH
 
 import io
 import os

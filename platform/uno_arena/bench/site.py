@@ -43,8 +43,8 @@ def retire_everyone() -> None:
 
 def new_league(**terms: Unpack[Terms]) -> League:
     """One with no house bots."""
-    name = _new_name()
-    return create_league(create_user(name, admin=True), slug=name, name=name, **terms)
+    slug = terms["name"] = _new_name()
+    return create_league(create_user(slug, admin=True), slug=slug, **terms)
 
 
 def new_author(server: Server) -> Client:
@@ -104,7 +104,7 @@ def stored_bytes() -> int:
 
 def peak_memory_mib() -> float:
     """The most that any worker has held since it started. Only Linux tells."""
-    peaks = []
+    peaks: list[int] = []
     for name in Worker.objects.alive().referees().values_list("name", flat=True):
         _, pid, _ = name.rsplit(":", 2)
         status = Path("/proc", pid, "status").read_text()

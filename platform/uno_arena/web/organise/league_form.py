@@ -15,6 +15,10 @@ from uno_arena.web.organise.zoned_form import ZonedForm, time_field
 
 _PLAIN = ("name", "description", "public", *RANGES)
 _TIMES = ("opens_at", "closes_at")
+_NUMBER_FIELDS: dict[type, Callable[..., forms.Field]] = {
+    int: forms.IntegerField,
+    float: forms.FloatField,
+}
 
 
 def _count_field(name: str, label: str, help_text: str) -> forms.IntegerField:
@@ -92,9 +96,7 @@ class LeagueForm(ZonedForm):
         else:
             self.fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
         for name, bound in BOUNDS.items():
-            field: Callable[..., forms.Field]
-            field = forms.IntegerField if bound.kind is int else forms.FloatField
-            self.fields[name] = field(
+            self.fields[name] = _NUMBER_FIELDS[bound.kind](
                 label=bound.label, min_value=bound.low, max_value=bound.high, help_text=bound.help
             )
 
