@@ -43,7 +43,8 @@ def fill(league: League, bots: int, matches: int) -> tuple[User, dict[str, str]]
     )
     Ladder.objects.update_or_create(league=league, defaults={"applied": matches})
 
-    match = league.matches.latest("pk")
+    middle = league.matches.latest("pk").pk - matches // 2
+    match = league.matches.filter(seats__version=settled).latest("pk")
     StoredRecord.objects.create(match=match, data=_record(league).pack())
     source = house_bundle("counter").pack()
     Upload.objects.create(version=settled, data=source, packed_bundle=source)
@@ -55,7 +56,7 @@ def fill(league: League, bots: int, matches: int) -> tuple[User, dict[str, str]]
         "ladder, search": f"{ladder}?q=bot1",
         "matches under way": reverse("league-activity", args=[league.slug]),
         "matches": listing,
-        "matches, middle page": f"{listing}?before={match.pk - matches // 2}",
+        "matches, middle page": f"{listing}?before={middle}",
         "matches of the busiest bot": f"{listing}?version={busiest.pk}",
         "bot": reverse("bot", args=[settled.bot_id]),
         "bot, the busiest": reverse("bot", args=[busiest.bot_id]),

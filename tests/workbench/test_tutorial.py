@@ -73,3 +73,4 @@ def test_the_sites_refusals_are_passed_on(site, uno):
     Path("big.py").write_bytes(b"#" * 30 * 2**20)
     big = uno("submit", "big.py")
     assert (big.status, "limit of 10 MiB" in big.err) == (1, True), big.err
+    assert "no such league" in uno("submit", "big.py", "--league", "nowhere").err

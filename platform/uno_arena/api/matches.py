@@ -12,7 +12,7 @@ from uno_arena.accounts.errors import NotAllowedError
 from uno_arena.api.access import Request, SignedRequest, Token, find, find_league, find_match
 from uno_arena.api.downloads import answers_with, download
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.api.shapes import Match, Skill, private
+from uno_arena.api.shapes import Match, MatchStatus, Skill, private
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.matches import models
@@ -48,7 +48,7 @@ class MatchInFull(Match):
 class MatchQuery(Paging):
     version: Id | None = Field(None, description="Only those that this version sat in.")
     bot: Id | None = Field(None, description="Only those that any version of this bot sat in.")
-    status: models.Match.Status | None = None
+    status: MatchStatus | None = None
 
 
 @router.get("/leagues/{league}/matches", response=Page[Match])

@@ -1,9 +1,10 @@
 """The objects that several areas of the API answer with."""
 
 from datetime import datetime
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field
+from django.db.models import TextChoices
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from uno_arena.bots import models as bots
 from uno_arena.ladder import skill
@@ -19,11 +20,19 @@ def private(description: str) -> Any:
     )
 
 
+def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:
+    """The schema files an enum under its bare name, and several of ours share one."""
+    return WithJsonSchema({"type": "string", "enum": choices.values})
+
+
+MatchStatus = Annotated[matches.Match.Status, spelt_out(matches.Match.Status)]
+
+
 class Version(BaseModel):
     id: int
     name: str
     version: int = Field(description="Its number among its bot's versions, from 1.")
-    status: bots.Version.Status
+    status: Annotated[bots.Version.Status, spelt_out(bots.Version.Status)]
     bot_id: int
     owner: str
     league: str
@@ -67,8 +76,8 @@ class Skill(BaseModel):
 
 class Match(BaseModel):
     id: int
-    status: matches.Match.Status
-    kind: matches.Match.Kind
+    status: MatchStatus
+    kind: Annotated[matches.Match.Kind, spelt_out(matches.Match.Kind)]
     version_ids: list[int]
     games: int
     rated: bool

@@ -1,13 +1,14 @@
 """Tournaments, as a spectator follows them."""
 
 from datetime import datetime
-from typing import Self
+from typing import Annotated, Self
 
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from uno_arena.api.access import Request, find, find_league
 from uno_arena.api.paging import Page, Paging
+from uno_arena.api.shapes import spelt_out
 from uno_arena.tournaments import models
 from uno_arena.tournaments.formats.duels import Stage
 from uno_arena.tournaments.tables import Row, Table, table_of
@@ -18,8 +19,8 @@ router = Router(tags=["Tournaments"])
 class Tournament(BaseModel, from_attributes=True):
     id: int
     name: str
-    format: models.Tournament.Kind
-    status: models.Tournament.Status
+    format: Annotated[models.Tournament.Kind, spelt_out(models.Tournament.Kind)]
+    status: Annotated[models.Tournament.Status, spelt_out(models.Tournament.Status)]
     size: int = Field(description="How many entrants it has.")
     games: int = Field(description="In each duel.")
     started_at: datetime

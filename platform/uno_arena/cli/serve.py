@@ -85,7 +85,7 @@ def _children(args: argparse.Namespace, listener: socket.socket) -> list[Child]:
         *(*_PYTHON, "gunicorn", "uno_arena.wsgi", f"--bind=fd://{listener.fileno()}"),
         *("--preload", f"--workers={min(_cores() + 1, 4)}", "--threads=4"),
         *("--graceful-timeout=5", "--log-level=warning", "--no-control-socket"),
-        "--config=python:uno_arena",  # Which sets nothing, but keeps ./gunicorn.conf.py unread.
+        "--config=python:uno_arena.gunicorn_hooks",
     ]
     worker = [*_PYTHON, "uno_arena.cli", "worker"]
     children = [Child("site", gunicorn, [listener.fileno()])]

@@ -9,7 +9,7 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from arena import View
+from arena import make_view
 from arena.rules import Rules
 from benchmarks.pages_site import fill
 from sandbox.report import Note
@@ -119,7 +119,7 @@ def test_the_error_page_needs_no_database():
 def test_the_guide_names_all_that_a_view_has(client, db):
     table = client.get(at("guide")).text.partition('id="view"')[2]
     listed = re.findall(r"<code>(\w+)</code>", " ".join(re.findall(r"<th scope.*?</th>", table)))
-    assert sorted(listed) == [name for name in dir(View) if not name.startswith("_")]
+    assert sorted(listed) == [name for name in dir(make_view("R5", "R1")) if not name.startswith("_")]
 
 
 def test_the_guides_bots_play_without_a_fault(client, league):
