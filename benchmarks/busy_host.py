@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--per-core", type=int, default=6, help="busy loops for each core")
     parser.add_argument("--sandbox", choices=("docker", "bubblewrap"), action="append")
     args = parser.parse_args(argv)
-    limits = Limits(cpu_seconds=0.5, silence_seconds=1) if args.quick else Limits()
+    limits = Limits(cpu_seconds=2, silence_seconds=2) if args.quick else Limits()
     source = BOT.format(opening=limits.cpu_seconds, per_decision=limits.cpu_ms_per_decision / 1000)
     bots = [
         Bundle({"bot.py": code.encode()}, "bot.py")

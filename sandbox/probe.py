@@ -52,7 +52,8 @@ def spin_in_a_child() -> None:
 
 
 def sleep() -> None:
-    time.sleep(_GIVE_UP_SECONDS)
+    """Its clocks run only once the referee waits for it, which on a busy host is much later."""
+    time.sleep(15 * _GIVE_UP_SECONDS)
 
 
 def _succeeds(attempt: Callable[[], object]) -> bool:

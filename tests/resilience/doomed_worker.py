@@ -1,6 +1,7 @@
 """A worker that is killed the moment it has stored a result, before it can rate it."""
 
 import os
+import secrets
 import signal
 
 import django
@@ -8,6 +9,7 @@ import django
 from uno_arena.cli import main
 
 if __name__ == "__main__":
+    os.environ["UNO_ARENA_SECRET_KEY"] = secrets.token_hex(32)
     django.setup()
     from uno_arena.jobs import referee
 

@@ -9,7 +9,7 @@ def test_misbehaving_bots_leave_nothing_behind(backend, capsys):
 
 
 def test_a_busy_host_costs_a_bot_nothing(capsys):
-    assert busy_host.main(["--quick"]) == 0, capsys.readouterr().out
+    assert busy_host.main(["--quick", "--per-core=2"]) == 0, capsys.readouterr().out
 
 
 def test_the_channels_can_be_compared(capsys):

@@ -25,8 +25,11 @@ def test_new_code_is_built_once_on_the_cached_base_and_again_if_pruned(
     try:
         assert first.image == second.image != docker.image
         assert caplog.text.count("Building the bot image") == 1
-        old, new = (api.inspect_image(b.image)["RootFS"]["Layers"] for b in (docker, first))
-        assert old[:3] == new[:3]
+        old, new = (
+            [step["Id"] for step in api.history(backend.image) if "furnish" in step["CreatedBy"]]
+            for backend in (docker, first)
+        )
+        assert old == new != []
 
         api.remove_image(first.image)
         assert report_on(first, "import arena.mark" + PLAY).output == 2 * f"{mark}\n"

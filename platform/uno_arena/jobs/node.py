@@ -76,6 +76,8 @@ class Node:
             Worker.objects.filter(name=self.name).delete()
 
     def _start_celery(self) -> None:
+        # The pool's threads look tasks up in the default app, and drop in silence what it lacks.
+        app.set_default()
         for duty, lane in self._lanes.items():
             if duty.woken_by:
                 app.task(name=duty.woken_by.value, shared=False)(lane.run)
