@@ -14,12 +14,12 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import choose_file, download, follow, press, register
 from tests.live_site import LiveSite
 
 ENTRANTS = int(os.environ.get("CONTEST_ENTRANTS", "5"))
 FULL_SIZE = ENTRANTS > 5
 PATIENCE_MS = 1000 * (900 if FULL_SIZE else 120)
-PASSWORD = "a long test password"
 # Of every fifteen entrants, these few go wrong.
 FATES = {1: "broken", 2: "late", 3: "extended", 8: "crashing", 9: "late", 12: "absent"}
 SOURCES = {
@@ -41,27 +41,6 @@ def play(view):
 """
 
 
-def press(page, name):
-    page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
-
-
-def register(page, name, button):
-    page.get_by_label("Username").fill(name)
-    for field in page.locator("input[type=password]").all():
-        field.fill(PASSWORD)
-    press(page, button)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        follow(page, name)
-    return started.value.path().read_bytes()
-
-
 def sheet(data):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
@@ -79,8 +58,7 @@ class Student:
         press(self.page, f"Join as {self.name}")
         follow(self.page, "Upload a bot")
         self.page.get_by_label("Bot name").fill(f"bot-{self.name}")
-        file = {"name": "bot.py", "mimeType": "text/x-python", "buffer": self.source.encode()}
-        self.page.locator("input[type=file]").set_input_files(file)
+        choose_file(self.page, self.source)
 
     def upload(self):
         press(self.page, "Upload and check")

@@ -22,7 +22,8 @@ def words_of(markup):
 
 
 def positions_of(response):
-    return json.loads(re.search(r'<script id="positions".*?>(.*?)</script>', response.text)[1])
+    drawn = re.search(r'<div id="positions" hidden>(.*?)</div>', response.text)[1]
+    return json.loads(html.unescape(drawn))
 
 
 def keeps_refreshing(response):

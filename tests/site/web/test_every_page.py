@@ -64,7 +64,7 @@ def test_pages_hold_nothing_that_their_policy_forbids(author, pages):
         answer = author.get(page)
         assert "default-src 'none'" in answer["Content-Security-Policy"]
         assert "unsafe" not in answer["Content-Security-Policy"]
-        inline = r"<style|<[^>]*\s(style|on\w+)=|<script(?![^>]*(src=|application/json))"
+        inline = r"<style|<[^>]*\s(style|on\w+)=|<script(?![^>]*src=)"
         assert not re.search(inline, answer.text), page
         assert not re.search(r'(src|href)="(\w+:)?//', answer.text), page
         assert "UNO is a trademark of Mattel" in answer.text
@@ -119,7 +119,9 @@ def test_the_error_page_needs_no_database():
 def test_the_guide_names_all_that_a_view_has(client, db):
     table = client.get(at("guide")).text.partition('id="view"')[2]
     listed = re.findall(r"<code>(\w+)</code>", " ".join(re.findall(r"<th scope.*?</th>", table)))
-    assert sorted(listed) == [name for name in dir(make_view("R5", "R1")) if not name.startswith("_")]
+    assert sorted(listed) == [
+        name for name in dir(make_view("R5", "R1")) if not name.startswith("_")
+    ]
 
 
 def test_the_guides_bots_play_without_a_fault(client, league):

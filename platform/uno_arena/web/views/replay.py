@@ -1,5 +1,6 @@
 """Watching or reading one game. The page holds one round, so its size has a bound."""
 
+import json
 from collections.abc import Sequence
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -41,7 +42,7 @@ def replay_page(request: HttpRequest, pk: int, game: int) -> HttpResponse:
         "faces": dict.fromkeys(plan.rules.deck),
         "step": step,
         "steps": steps,
-        "drawings": drawings(steps),
+        "drawings": json.dumps(drawings(steps), separators=(",", ":")),
         "step_before": rounds[step.round - 2][-1] if step.round > 1 else None,
         "rounds": [(each[-1], _who_went_out(each, names)) for each in rounds],
         "moments": [moment for each in rounds for moment in _moments(each)],

@@ -1,0 +1,49 @@
+"""The main job, as a newcomer meets it: a real site, a real worker and real containers."""
+
+import re
+
+from playwright.sync_api import expect
+
+from arena.verify import read_log
+from tests.browser.steps import choose_file, download, follow, press, register
+
+PLACING_MS = 240_000
+BROKEN = "import torch\n\ndef play(view):\n    return view.moves[0]\n"
+SOUND = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.moves[0]\r\n"
+
+
+def test_a_newcomer_signs_up_uploads_is_ranked_and_reads_a_game(live_site, open_page):
+    author, spectator = open_page(), open_page()
+    spectator.goto(live_site.url)
+    author.goto(live_site.url)
+    follow(author, "Upload a bot")
+    register(author, "ada", "Sign up")
+
+    author.get_by_label("Bot name").fill("first")
+    choose_file(author, BROKEN)
+    press(author, "Upload and check")
+    expect(author.locator("#verdict")).to_contain_text('bot.py, line 1: "torch" is not available')
+
+    follow(author, "Mend it and try again")
+    choose_file(author, SOUND, "My Bot.py.txt")
+    press(author, "Upload and check")
+    expect(author.locator("#verdict")).to_contain_text("It passed its check")
+    placed = re.compile(r"number \d on the ladder, after [\d,]+ games")
+    expect(author.locator("#verdict")).to_contain_text(placed, timeout=PLACING_MS)
+
+    # The spectator's page has not been loaded again since before the upload.
+    row = spectator.locator("#ladder tr", has_text="ada")
+    expect(row).to_contain_text("first")
+    expect(row).not_to_contain_text("provisional")
+
+    follow(author, "See how it plays")
+    follow(author, "Matches")
+    author.locator("#matches tbody a").last.click()
+    assert len(read_log(download(author, "Download the log").decode().splitlines()).games) == 100
+    follow(author, "Watch the first game")
+    expect(author.locator("#log .note").first).to_contain_text("<b>thinking</b>")
+    spectator.goto(author.url)
+    expect(spectator.locator("#log li").first).to_be_visible()
+    expect(spectator.locator("#log .note")).to_have_count(0)
+    follow(spectator, "Read the whole game")
+    expect(spectator.get_by_role("main")).to_contain_text("goes out")
