@@ -1,6 +1,7 @@
 """Cards, and the notation that names them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from operator import attrgetter
 from typing import Final, Literal, NoReturn, Self
 
@@ -107,6 +108,17 @@ def print_cards(rank: str, name: str, points: int) -> tuple[Card, ...]:
 def in_order(cards: Iterable[Card]) -> list[Card]:
     """The same as `sorted(cards)`, several times faster."""
     return sorted(cards, key=card_order)
+
+
+def without(copies: Mapping[Card, tuple[Card, ...]], *taken: Iterable[Card]) -> list[Card]:
+    """What is left of a deck that has these copies of each card, in the deck's order."""
+    left = dict(copies)
+    for cards in taken:
+        for card in cards:
+            if not left.get(card):
+                raise ValueError(f"Every {card} in the deck is already somewhere else.")
+            left[card] = left[card][1:]
+    return [*chain.from_iterable(left.values())]
 
 
 def parse_cards(cards: str | Iterable[str]) -> list[Card]:

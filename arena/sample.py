@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from copy import copy
 from dataclasses import replace
+from random import Random
 
-from arena.cards import Card, in_order, parse_cards
+from arena.cards import Card, in_order, parse_cards, without
 from arena.chance import Chance
 from arena.engine.calling import draw_racers
 from arena.engine.playbook import playbook_for
@@ -81,7 +81,8 @@ class Sample:
 
     def copy(self) -> "Sample":
         """The same position, with the same cards still to come."""
-        twin = copy(self)
+        twin = Sample.__new__(Sample)
+        twin._origin, twin._table, twin._dealt = self._origin, self._table, self._dealt
         twin._round = self._round.copy()
         twin._views = Views()
         return twin
@@ -129,25 +130,27 @@ def _deal_unseen(
 ) -> tuple[list[list[Card]], list[Card]]:
     table = view._table
     hands = _place_cards(table, supposed)
-    left = Counter(view.rules.deck)
-    for cards in (*hands, table.discards):
-        for card in cards:
-            left[card] -= 1
-    if extra := [card for card, count in left.items() if count < 0]:
-        raise ImpossibleHandError(f"Every {extra[0]} in the deck is already somewhere else.")
-
-    luck = view.rng.random
-    # After a reshuffle, the draw pile can hold only cards that were among the discards.
-    recycled = left & Counter(table.reshuffled) if table.reshuffled else None
-    if recycled:
-        pile = sorted(recycled.elements(), key=lambda _: luck())[: table.draw_pile]
-        left.subtract(pile)
-    else:
-        pile = []
-    pool = sorted(left.elements(), key=lambda _: luck())
+    try:
+        left = without(view.rules.edition.copies, *hands, table.discards)
+    except ValueError as error:
+        raise ImpossibleHandError(str(error)) from None
+    pile = []
+    if table.reshuffled:
+        # The draw pile can now hold only cards that were among the discards.
+        recycled = Counter(left) & Counter(table.reshuffled)
+        pile = _shuffled(recycled.elements(), view.rng)[: table.draw_pile]
+        left = [*(Counter(left) - Counter(pile)).elements()]
+    pool = _shuffled(left, view.rng)
     for hand, count in zip(hands, table.counts, strict=True):
-        hand += [pool.pop() for _ in range(count - len(hand))]
+        wanted = count - len(hand)
+        hand += pool[:wanted]
+        del pool[:wanted]
     return hands, pool + pile
+
+
+def _shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
+    luck = rng.random
+    return sorted(cards, key=lambda _: luck())
 
 
 def _place_cards(table: Table, supposed: Mapping[int, str | Iterable[str]]) -> list[list[Card]]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from copy import copy
 from typing import Any, Final
 
 from arena.cards import Card, Color
@@ -32,7 +31,8 @@ class Table:
         return self.deck_size - sum(self.counts) - len(self.discards)
 
     def copy(self) -> "Table":
-        twin = copy(self)
+        twin = Table.__new__(Table)
+        vars(twin).update(vars(self))
         twin.known = [cards.copy() for cards in self.known]
         twin.counts = self.counts.copy()
         twin.discards = self.discards.copy()

@@ -1,12 +1,11 @@
 """What one seat knows when it is asked for a move."""
 
 import random
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from arena.cards import Card, Color, in_order
+from arena.cards import Card, Color, in_order, without
 from arena.engine.round import Round
 from arena.events import Event, redact
 from arena.moves import Move
@@ -145,10 +144,7 @@ class View:
     def unseen(self) -> tuple[Card, ...]:
         """The deck less own hand and the discards, sorted."""
         table = self._table
-        unseen = Counter(self.rules.deck)
-        for card in table.known[self.seat] + table.discards:
-            unseen[card] -= 1
-        return tuple(unseen.elements())
+        return tuple(without(self.rules.edition.copies, table.known[self.seat], table.discards))
 
     @property
     def events(self) -> tuple[Event, ...]:

@@ -1,5 +1,6 @@
 """What an edition is made of. Each edition is one file in `arena.editions`."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -43,3 +44,7 @@ class Edition:
     @cached_property
     def deck(self) -> tuple[Card, ...]:
         return tuple(in_order(card for face in self.faces for card in face.cards * face.copies))
+
+    @cached_property
+    def copies(self) -> Mapping[Card, tuple[Card, ...]]:
+        return {card: (card,) * count for card, count in Counter(self.deck).items()}

@@ -21,7 +21,7 @@ def _offer_twin(round: Round) -> Moves:
 def _settle(round: Round, move: Move) -> None:
     if move.card:
         round.journal.append(f"jump {round.seat} {move};")
-        play(round, move, move.card)
+        play(round, move)
     else:
         _decline(round)
 

@@ -16,6 +16,7 @@ from arena.engine.round import Moves
 from arena.engine.seven_zero import pass_hands_on
 from arena.engine.stacking import STACK, STACK_OR_CHALLENGE, stack_four, stack_two
 from arena.engine.turn import DRAWN, draw_one, draw_until_playable
+from arena.events import secret
 from arena.moves import Move, parse_move
 
 if TYPE_CHECKING:
@@ -62,6 +63,10 @@ class Playbook:
         seats = range(players)
         self.plays = [[self._plays(seat, held) for held in range(4)] for seat in seats]
         self.play_entries = [_PlayEntries(seat) for seat in seats]
+        self.draw_entries = [
+            {card: f"draw {seat} 1 {secret(seat, [card])} turn;" for card in cards}
+            for seat in seats
+        ]
         self.plus_four = Card("W+4")
         # By whether the play leaves one card.
         self.bluffs = [

@@ -195,8 +195,6 @@ class Round:
             pile[:0] = reversed(self.chance.shuffled("reshuffle", self.discards[:-1]))
             del self.discards[:-1]
             self.journal.append("reshuffle;")
-        if count == 1 and pile:
-            return [pile.pop()]
         cards = pile[: -count - 1 : -1]
         del pile[len(pile) - len(cards) :]
         return cards
@@ -204,6 +202,13 @@ class Round:
     def give(self, seat: int, cards: list[Card], reason: str) -> None:
         self.hands[seat] += cards
         self.journal.append(f"draw {seat} {len(cards)} {secret(seat, cards)} {reason};")
+
+    def draw_top_card(self) -> Card:
+        """The commonest draw, made quick: the seat to move takes one from a pile that has one."""
+        seat, card = self.seat, self.draw_pile.pop()
+        self.hands[seat].append(card)
+        self.journal.append(self.playbook.draw_entries[seat][card])
+        return card
 
     def draw(self, seat: int, count: int, reason: str) -> None:
         self.give(seat, self.take(count), reason)

@@ -32,7 +32,7 @@ def _offer_answers(round: Round) -> Moves:
 
 def _settle(round: Round, move: Move) -> None:
     if move.card:
-        play(round, move, move.card)
+        play(round, move)
     else:
         settle_answer(round, move)
 

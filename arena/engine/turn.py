@@ -17,7 +17,12 @@ def offer_turn(round: Round) -> Moves:
     return offer_plays(round, cards, _DRAW, playbook.rules.force_play) if cards else _DRAW
 
 
-def play(round: Round, move: Move, card: Card) -> None:
+def play(round: Round, move: Move) -> None:
+    """Lays the move's card, and lets it take effect. The only move with no card is `draw`."""
+    card = move.card
+    if card is None:
+        round.playbook.draw_in_turn(round)
+        return
     round.lay(move, card)
     if round.cards_left > 1 and not move.uno:
         round.playbook.effects[card](round)
@@ -25,15 +30,13 @@ def play(round: Round, move: Move, card: Card) -> None:
         judge_call(round, move)
 
 
-def _settle_turn(round: Round, move: Move) -> None:
-    if move.card:
-        play(round, move, move.card)
-    else:
-        round.playbook.draw_in_turn(round)
-
-
 def draw_one(round: Round) -> None:
-    _consider_drawn(round, round.take(1))
+    if not round.draw_pile:
+        _consider_drawn(round, round.take(1))
+    elif _can_play(round, round.draw_top_card()):
+        round.ask(round.seat, DRAWN)
+    else:
+        pass_turn(round)
 
 
 def draw_until_playable(round: Round) -> None:
@@ -67,7 +70,7 @@ def _offer_drawn(round: Round) -> Moves:
 
 def _settle_drawn(round: Round, move: Move) -> None:
     if move.card:
-        play(round, move, move.card)
+        play(round, move)
     else:
         pass_turn(round)
 
@@ -90,5 +93,5 @@ def _waive_turn(round: Round) -> None:
     end_turn(round, round.can_draw)
 
 
-TURN: Final = Phase("turn", offer_turn, _settle_turn, _waive_turn)
+TURN: Final = Phase("turn", offer_turn, play, _waive_turn)
 DRAWN: Final = Phase("drawn", _offer_drawn, _settle_drawn, pass_turn, follows_on=True)

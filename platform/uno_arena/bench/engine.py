@@ -21,8 +21,11 @@ def sampled_rounds(seconds: float) -> float:
     def play_round() -> None:
         sample = next(openings).sample()
         while moves := sample.moves:
-            plays = [move for move in moves if move.card and not move.bluff]
-            sample.apply(choose(plays) if plays else moves[0])
+            # Fair plays come first, so there is a choice among them only if the second is one.
+            if len(moves) > 1 and moves[1].card and moves[0].card:
+                sample.apply(choose([move for move in moves if move.card and not move.bluff]))
+            else:
+                sample.apply(moves[0])
 
     return rounds_a_second(play_round, seconds)
 

@@ -29,7 +29,8 @@ def bare_game(seconds: float) -> float:
     def play_round() -> None:
         state, _ = game.init_game()
         while not game.is_over():
-            state, _ = game.step(choose(state["legal_actions"]))
+            actions = state["legal_actions"]
+            state, _ = game.step(choose(actions) if len(actions) > 1 else actions[0])
 
     return rounds_a_second(play_round, seconds)
 
