@@ -26,7 +26,10 @@ class Sample:
     Unlike the referee, it also stops at a seat that has only one move.
     """
 
-    __slots__ = ("_dealt", "_origin", "_round", "_table", "_views")
+    __slots__ = ("_dealt", "_origin", "_round", "_table", "_views", "moves")
+
+    moves: tuple[Move, ...]
+    """Those on offer to `seat`. Not a property, because a search reads it at every step."""
 
     def __init__(self, view: View, hands: Mapping[int, str | Iterable[str]]) -> None:
         if not view.moves:
@@ -34,6 +37,7 @@ class Sample:
         self._origin = view
         self._table = view._table.copy()
         self._round = resume(view, hands)
+        self.moves = self._round.moves
         self._dealt = tuple(map(tuple, self._round.hands))
         self._views = Views()
 
@@ -41,10 +45,6 @@ class Sample:
     def seat(self) -> int:
         """The seat to move, or -1 when the round is over."""
         return self._round.seat
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return self._round.moves
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
@@ -68,22 +68,26 @@ class Sample:
     def apply(self, move: Move | Card | str) -> None:
         """Makes a move for `seat`. It takes what `play` may return, or raises ValueError."""
         round = self._round
-        moves = round.moves
-        for offered in moves:
-            if offered is move:
-                round.phase.settle(round, offered)
-                return
-        if round.over:
+        for chosen in round.moves:
+            if chosen is move:
+                break
+        else:
+            chosen = self._interpret(move)
+        round.phase.settle(round, chosen)
+        self.moves = round.moves
+
+    def _interpret(self, answer: Move | Card | str) -> Move:
+        if self.over:
             raise IllegalMoveError("The round is over.")
-        place, other_call = read_answer(move, moves)
-        chosen = moves[place]
-        round.apply(with_call(chosen, not chosen.uno) if other_call else chosen)
+        place, other_call = read_answer(answer, self._round.moves)
+        move = self._round.moves[place]
+        return with_call(move, not move.uno) if other_call else move
 
     def copy(self) -> "Sample":
         """The same position, with the same cards still to come."""
         twin = Sample.__new__(Sample)
         twin._origin, twin._table, twin._dealt = self._origin, self._table, self._dealt
-        twin._round = self._round.copy()
+        twin._round, twin.moves = self._round.copy(), self.moves
         twin._views = Views()
         return twin
 
