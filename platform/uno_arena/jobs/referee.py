@@ -1,6 +1,6 @@
 """A worker's two jobs: checking an upload and refereeing a match.
 
-It can have one of each under way, on separate threads, so no check waits behind a match.
+It has a thread for each, so no check waits behind a match.
 """
 
 import contextlib
@@ -58,6 +58,10 @@ class Referee:
         self.fitness = fitness
         self.stopping = threading.Event()
         self._held: set[_Held] = set()
+
+    @property
+    def is_checking(self) -> bool:
+        return any(isinstance(held.job, Version) for held in self._held.copy())
 
     def check_next(self) -> Version | None:
         """Returns the version that it took up, whatever came of it, or None if there was none."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from sandbox.backends import HostError
+from uno_arena.bots.models import Version
 from uno_arena.jobs import upkeep
 from uno_arena.jobs.broker import Wake, wake
 from uno_arena.jobs.referee import Referee
@@ -33,14 +34,18 @@ def referee_duties(referee: Referee) -> list[Duty]:
 
     def check_uploads() -> None:
         while version := referee.check_next():
-            upkeep.advance_league(League.objects.get(pk=version.league_id))
+            follow_up(version)
 
     def referee_matches() -> None:
-        while match := referee.play_next():
-            if match.kind == Match.Kind.LADDER:
-                upkeep.advance_league(League.objects.get(pk=match.league_id))
-            elif match.kind != Match.Kind.CHALLENGE:
-                upkeep.advance_tournaments()
+        # When uploads pile up, as before a deadline, their verdicts matter more than any rank.
+        while job := (referee.is_checking and referee.check_next()) or referee.play_next():
+            follow_up(job)
+
+    def follow_up(job: Version | Match) -> None:
+        if isinstance(job, Version) or job.kind == Match.Kind.LADDER:
+            upkeep.advance_league(League.objects.get(pk=job.league_id))
+        elif job.kind != Match.Kind.CHALLENGE:
+            upkeep.advance_tournaments()
 
     def test_sandbox() -> None:
         if referee.fitness.recover():
