@@ -14,6 +14,7 @@ from uno_arena.bench.scratch import Server, scratch_data
 _RATE = "rounds/s"
 _RANDOM_PAIR = ("random", "random")
 _WORKERS = 2
+_SHORT_TURNS = 10
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,10 @@ def _beside_env_run(plan: Plan, name: str, bots: tuple[str, str], target: Target
 
 
 def engine(plan: Plan) -> Iterator[Figure]:
+    """Both sides can stop at any moment, so short turns keep a drifting machine from mattering."""
+    turn = plan.seconds / _SHORT_TURNS
     ours, theirs = alternate(
-        plan.pairs, partial(sampled_rounds, plan.seconds), partial(peer.bare_game, plan.seconds)
+        plan.pairs * _SHORT_TURNS, partial(sampled_rounds, turn), partial(peer.bare_game, turn)
     )
     yield Figure("engine", _RATE, ours, peer.BARE_GAME, theirs, Target(at_least=2))
 

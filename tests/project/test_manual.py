@@ -1,0 +1,56 @@
+"""The manual's links, paths and tables stay true."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from uno_arena.cli import COMMANDS
+from uno_arena.environment import SETTINGS
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_link_leads_somewhere(path):
+    for file, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [path.name for path in PAGES[1:] if f"(docs/{path.name})" not in readme] == []
+
+
+def test_every_path_in_the_architecture_exists():
+    paths = re.findall(r"`(\w+/[\w/.]*)`", page("architecture"))
+    homes = (ROOT, ROOT / "platform/uno_arena")
+    assert len(paths) > 20
+    assert [path for path in paths if not any((home / path).exists() for home in homes)] == []
+
+
+def test_every_setting_is_listed_with_its_default():
+    listed = re.findall(r"^\| `(\w+)` \|(?: `(.*?)`)? \|", page("settings"), re.MULTILINE)
+    assert dict(listed) == {name: setting.default for name, setting in SETTINGS.items()}
+
+
+def test_every_command_is_listed():
+    assert [name for name in COMMANDS if not re.search(f"`{name}[ `]", page("commands"))] == []
+
+
+def test_the_training_example_plays_a_game_to_its_end():
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page("training"), re.DOTALL)[1], names)
+    assert names["env"].agents == []
