@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from arena.editions import PRESETS
 from arena.rules import OPTIONS, PRESET, Option, Rules, RulesError
-from arena.text import decode_text
+from arena.text import decode_text, unfenced
 
 __all__ = ["OPTIONS", "PRESETS", "load_rules", "make_rules"]
 
@@ -66,7 +66,8 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise RulesError(f"The rules file can't be read: {why}.") from None
     if len(data) > _MAX_FILE_KIB * 1024:
         raise RulesError(f"A rules file can be at most {_MAX_FILE_KIB} KiB.")
-    text = _BARE_WORD.sub(r'\1"\2"', decode_text(data).translate(_TYPOGRAPHY).rstrip("\x1a"))
+    text = unfenced(decode_text(data)).translate(_TYPOGRAPHY).rstrip("\x1a")
+    text = _BARE_WORD.sub(r'\1"\2"', text)
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

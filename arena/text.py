@@ -1,6 +1,7 @@
 """Reading text files the way people really save them."""
 
 import codecs
+import re
 
 # The UTF-32 marks come first, because one of them begins with a UTF-16 mark.
 _MARKS = (
@@ -9,6 +10,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_FENCED = re.compile(r"\A(\s*)```[\w ]*(\n.*\n)[ \t]*```\s*\Z", re.DOTALL)
 
 
 def decode_text(data: bytes) -> str:
@@ -25,6 +27,11 @@ def decode_text(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unfenced(text: str) -> str:
+    """Without the code fence that comes with text copied from a chat. Lines keep their numbers."""
+    return _FENCED.sub(r"\1\2", text)
 
 
 def wide_encoding(data: bytes) -> str | None:

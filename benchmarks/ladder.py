@@ -8,7 +8,7 @@ real ones.
 
 import argparse
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean, median
 
@@ -27,14 +27,9 @@ def like_a_class(rng: random.Random) -> float:
     return rng.gauss(centre, spread)
 
 
-def far_apart(rng: random.Random) -> float:
-    return rng.gauss(0, 6)
-
-
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    skill: Callable[[random.Random], float] = like_a_class
     seats: int = 2
     together: bool = False  #: They arrive at once, not one by one.
     placing_only: bool = False  #: Nobody plays on to settle a close call.
@@ -42,10 +37,9 @@ class Scenario:
 
 SCENARIOS = (
     Scenario("one by one"),
-    Scenario("one by one, far apart", skill=far_apart),
     Scenario("one by one, only placed", placing_only=True),
     Scenario("all at once, only placed", together=True, placing_only=True),
-    Scenario("one by one, four seats", seats=4),
+    Scenario("one by one, only placed, four seats", seats=4, placing_only=True),
 )
 
 
@@ -55,7 +49,7 @@ class Trial:
     def __init__(self, scenario: Scenario, bots: int, seed: int) -> None:
         self._rng = random.Random(f"{scenario.name} {seed}")
         self._seats = scenario.seats
-        self.truth = {bot: scenario.skill(self._rng) for bot in range(bots)}
+        self.truth = {bot: like_a_class(self._rng) for bot in range(bots)}
         self.league = League(self._play, scenario.seats, self._rng)
         self._arrivals = []
         for bot in self.truth:
@@ -114,7 +108,7 @@ def _times(ratio: float) -> str:
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one tiny field, to see that it runs")
-    parser.add_argument("--seeds", type=int, default=3, help="fields for each scenario")
+    parser.add_argument("--seeds", type=int, default=1, help="fields for each scenario")
     args = parser.parse_args(argv)
     for scenario in SCENARIOS[:1] if args.quick else SCENARIOS:
         print(report(scenario, *((6, 1) if args.quick else (200, args.seeds))), flush=True)

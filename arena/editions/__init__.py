@@ -13,19 +13,21 @@ from arena.engine.edition import Edition
 
 @dataclass(frozen=True)
 class Preset:
+    title: str
     edition: Edition
     summary: str
     settings: Mapping[str, object] = field(default_factory=dict)
 
 
 PRESETS: Final[Mapping[str, Preset]] = {
-    "classic": Preset(CLASSIC, "The 108-card game as printed."),
+    "classic": Preset("Classic", CLASSIC, "The 108-card game as printed."),
     "house": Preset(
+        "House",
         CLASSIC,
         "Classic with stacking, seven-zero and jump-in.",
         {"stacking": True, "seven_zero": True, "jump_in": True},
     ),
-    "attack": Preset(ATTACK, "A launcher that fires cards takes the place of drawing."),
-    "h2o": Preset(H2O, "Classic with Downpour cards, which make everyone else draw."),
-    "frozen": Preset(FROZEN, "Classic with a wild card that sheds red and yellow cards."),
+    "attack": Preset("Attack", ATTACK, "A launcher that fires cards takes the place of drawing."),
+    "h2o": Preset("H2O", H2O, "Classic with Downpour cards, which make everyone else draw."),
+    "frozen": Preset("Frozen", FROZEN, "Classic with a wild card that sheds red and yellow cards."),
 }

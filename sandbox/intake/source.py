@@ -5,7 +5,7 @@ import re
 import textwrap
 from contextlib import suppress
 
-from arena.text import decode_text
+from arena.text import decode_text, unfenced
 from sandbox.intake.errors import IntakeError, shown
 
 _SAVE_AS_TEXT = "Save the code as plain text in a .py file."
@@ -27,7 +27,6 @@ _DECLARATION = r"\A(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)
 _CHARACTER_SETS = ("cp", "iso8859", "mac", "koi8", "shift_jis", "euc", "gb", "big5", "tis")
 
 _LONGEST_PASTE = 2**18
-_FENCED = re.compile(r"\A(\s*)```[\w ]*(\n.*\n)[ \t]*```\s*\Z", re.DOTALL)
 _INDENT = re.compile("^[ \t\N{NO-BREAK SPACE}]+", re.MULTILINE)
 
 
@@ -78,7 +77,7 @@ def _decode(data: bytes) -> str:
 
 def _undo_pasting(text: str) -> str:
     """Removes what chats and web pages add: a code fence, no-break spaces and a common indent."""
-    text = _FENCED.sub(r"\1\2", text)
+    text = unfenced(text)
     if "\N{NO-BREAK SPACE}" in text:
         text = _INDENT.sub(lambda indent: indent[0].replace("\N{NO-BREAK SPACE}", " "), text)
     code = (line for line in text.split("\n") if line.strip() and line.lstrip()[0] != "#")

@@ -50,6 +50,7 @@ def test_set_overrides_the_file_and_the_last_one_wins(tmp_path):
         CLEAN.replace("1000", '"1,000"').replace("force_play", "force-play"),
         CLEAN.replace("1000", "1000.0").replace("true", "yes"),
         f"[Rules]\n{CLEAN}",
+        f"```toml\n{CLEAN}\n```\n",
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, data):

@@ -27,6 +27,7 @@ def test_any_usual_encoding_and_line_ending_reads_alike(encoding, newline):
         CLEAN.replace("007", '"=""007"""').replace("1042", "'1042"),
         CLEAN.replace("zoe@", "Zoe@").replace("ë", "e\N{COMBINING DIAERESIS}"),
         CLEAN + CLEAN,
+        f"```csv\n{CLEAN}```\n",
         CLEAN.removeprefix("Name,Email,ID\n"),
         "ID,Group,Last name,First name,Email\n"
         "007,A,Ångström,Zoë,zoe@example.org\n1042,B,Wei,Li,li@example.org",

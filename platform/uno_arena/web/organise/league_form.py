@@ -67,7 +67,7 @@ class LeagueForm(ZonedForm):
     opens_at = time_field("Opens", "Empty: at once.")
     closes_at = time_field("Closes", "Empty: never.")
     preset = forms.ChoiceField(
-        choices=[(name, f"{name.capitalize()}: {each.summary}") for name, each in PRESETS.items()]
+        choices=[(name, f"{each.title}: {each.summary}") for name, each in PRESETS.items()]
     )
     players = forms.IntegerField(
         label="Seats at the table", min_value=MIN_PLAYERS, max_value=MAX_PLAYERS

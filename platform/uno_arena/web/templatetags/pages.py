@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from arena.options import PRESETS
 from uno_arena.web.cards import draw_card
 from uno_arena.web.source import highlight
 
@@ -107,3 +108,8 @@ def interval(
         "high": place(high),
         "mark": None if mark is None else place(mark),
     }
+
+
+@register.filter
+def preset_title(preset: str) -> str:
+    return PRESETS[preset].title
