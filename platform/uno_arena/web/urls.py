@@ -18,6 +18,7 @@ from uno_arena.web.views import (
 urlpatterns = [
     path("", leagues.home, name="home"),
     path("guide/", site.guide, name="guide"),
+    path("favicon.ico", site.icon),
     path("healthz", site.health, name="health"),
     path("signup/", entry.sign_up, name="signup"),
     path("signin/", entry.sign_in, name="signin"),

@@ -1,8 +1,9 @@
-"""What belongs to no league: the bot guide and the health check."""
+"""What belongs to no league: the bot guide, the icon and the health check."""
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 
 from sandbox.limits import Limits
@@ -17,6 +18,11 @@ def guide(request: HttpRequest) -> HttpResponse:
         "site_url": public_url(request),
     }
     return render(request, "guide.html", context)
+
+
+def icon(request: HttpRequest) -> HttpResponse:
+    """Browsers ask for this on pages that name no icon, such as the admin's."""
+    return redirect(static("web/mark.svg"))
 
 
 @never_cache
