@@ -94,8 +94,8 @@ def report(scenario: Scenario, bots: int, seeds: int) -> str:
     plain = mean(trial.league.coverage(trial.truth, 1 / WIDENING) for trial in trials)
     as_true, placed = zip(*(trial.at_random() for trial in trials), strict=True)
     return (
-        f"{scenario.name}: intervals hold {mean(shown):.1%} (worst field {min(shown):.1%}, "
-        f"plain sigma {plain:.1%}); tau {mean(t.league.tau(t.truth) for t in trials):.3f} "
+        f"{scenario.name}: intervals hold {mean(shown):.1%} (plain sigma {plain:.1%}); "
+        f"tau {mean(t.league.tau(t.truth) for t in trials):.3f} "
         f"after {mean(trial.league.games for trial in trials):,.0f} games; random pairing needs "
         f"{_times(median(as_true))} for that tau and {_times(median(placed))} to place all"
     )
