@@ -84,8 +84,9 @@ def prospects(guess: Sample, seat: int) -> float:
     theirs = min(others, key=len)
     card = guess.moves[0].card
     tempo = 1.3 if card and card.color else 0.77
-    odds = (distance(theirs) / distance(mine)) ** 2.4 * (tempo if guess.seat == seat else 1 / tempo)
-    return float(odds * stake(theirs, mine) - stake(mine, theirs)) / (odds + 1)
+    odds: float = (distance(theirs) / distance(mine)) ** 2.4
+    odds *= tempo if guess.seat == seat else 1 / tempo
+    return (odds * stake(theirs, mine) - stake(mine, theirs)) / (odds + 1)
 
 
 def distance(hand: Sequence[Card]) -> float:
