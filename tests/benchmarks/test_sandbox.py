@@ -3,9 +3,9 @@ import pytest
 from benchmarks import busy_host, channels, leaks
 
 
-@pytest.mark.parametrize("backend", ["docker", "bubblewrap"], indirect=True)
+@pytest.mark.parametrize("backend", ["docker", "bubblewrap"])
 def test_misbehaving_bots_leave_nothing_behind(backend, capsys):
-    assert leaks.main(["--quick", "--sandbox", backend.name]) == 0, capsys.readouterr().out
+    assert leaks.main(["--quick", "--sandbox", backend]) == 0, capsys.readouterr().out
 
 
 def test_a_busy_host_costs_a_bot_nothing(capsys):
