@@ -30,6 +30,14 @@ _INTERFERENCE = {"kill": "killed", "pause": "paused"}
 _GRACE_SECONDS = 2.0
 _REMOVAL_SECONDS = 30.0
 
+# Kept for the whole process, because a worker opens a new back end after the engine was away.
+_followed: set[str] = set()
+
+
+def is_followed(name: str) -> bool:
+    """Whether a thread of this process still answers for the container of this name."""
+    return name in _followed
+
 
 class _NoPipesError(Exception):
     """The container can't be reached through a socket file, so it must be attached to."""
@@ -109,8 +117,7 @@ class Container(Sandbox):
             return
         if not self._forced:
             self._forced = True
-            with suppress(*ENGINE_ERRORS), self._backend.connect() as api:
-                self._discard(api)
+            self._abandon()
 
     def _discard(self, api: APIClient) -> None:
         if self._name:
@@ -126,20 +133,20 @@ class Container(Sandbox):
             self._fault = error if isinstance(error, HostError) else engine_fault(error)
             self._abandon()
         finally:
+            _followed.discard(self._name)
             self._started.set()
             self._finished.set()
 
     def _abandon(self) -> None:
-        try:
-            with self._backend.connect() as api:
-                self._discard(api)
-        except ENGINE_ERRORS:
-            if self._name:
-                self._backend.abandoned.add(self._name)
+        """If the engine is away, the back end reaps the container once it is back."""
+        with suppress(*ENGINE_ERRORS), self._backend.connect() as api:
+            self._discard(api)
 
     def _create(self, api: APIClient, door: Path | None) -> None:
+        _followed.discard(self._name)
         # Named here, so that it can be removed even if the engine's reply is lost.
         self._name = f"uno-arena-{os.urandom(8).hex()}"
+        _followed.add(self._name)
         self._id = self._backend.create(api, self._name, self._room, door)
 
     def _launch(self, api: APIClient) -> Any:

@@ -13,7 +13,7 @@ from docker.types import LogConfig, Mount, Ulimit
 from sandbox import leftovers
 from sandbox.backends import contents
 from sandbox.backends.base import ENVIRONMENT, Backend, Room, Sandbox, runner_command
-from sandbox.backends.container import Container
+from sandbox.backends.container import Container, is_followed
 from sandbox.backends.engine import ENGINE_ERRORS, engine_fault
 from sandbox.backends.image import chosen_base, ensure_image
 from sandbox.errors import HostError
@@ -37,8 +37,6 @@ class DockerBackend(Backend):
         self._runtime = runtime
         self._base = chosen_base()
         self._version: str | None = None
-        # Containers of this process that it lost sight of, as when the engine was away.
-        self.abandoned: set[str] = set()
         try:
             with self.connect() as api:
                 self._version = api.api_version
@@ -105,17 +103,15 @@ class DockerBackend(Backend):
 
     def reap(self) -> int:
         removed = super().reap()
-        abandoned = self.abandoned.copy()
         try:
             with self.connect() as api:
                 ours = api.containers(all=True, filters={"label": f"{SITE_LABEL}={self._site}"})
-                for container in abandoned.union(c["Id"] for c in ours if _is_orphan(c)):
+                for container in filter(_is_orphan, ours):
                     with suppress(APIError):  # It is already gone, or on its way.
-                        api.remove_container(container, force=True)
+                        api.remove_container(container["Id"], force=True)
                         removed += 1
         except ENGINE_ERRORS as error:
             raise engine_fault(error) from error
-        self.abandoned -= abandoned
         return removed
 
 
@@ -129,6 +125,9 @@ def _check_runtime(api: docker.APIClient, runtime: str) -> None:
 
 
 def _is_orphan(container: dict[str, Any]) -> bool:
+    owner = container["Labels"].get(OWNER_LABEL, "")
+    if owner == leftovers.this_process():
+        return not any(is_followed(name.removeprefix("/")) for name in container["Names"] or ())
     longest = _LONGEST_LEG if container["State"] == "running" else _LONGEST_START
     too_old: bool = time.time() - container["Created"] > longest
-    return too_old or leftovers.is_dead(container["Labels"].get(OWNER_LABEL, ""))
+    return too_old or leftovers.is_dead(owner)

@@ -65,9 +65,12 @@ def test_nothing_outlives_a_referee_that_is_ended(backend, site, ending, monkeyp
         assert traces.eventually(lambda: not any(map(traces.is_running, processes)))
 
 
-def test_reaping_takes_only_this_sites_containers_whose_owner_is_dead(docker):
+def test_reaping_takes_only_this_sites_containers_that_nobody_answers_for(docker):
     with subprocess.Popen(["true"]) as ended:
-        dead = leftovers.this_process().replace(f".{os.getpid()}", f".{ended.pid}")
+        dead, alive = (
+            leftovers.this_process().replace(f".{os.getpid()}", f".{pid}")
+            for pid in (ended.pid, os.getppid())
+        )
     ours, theirs = uuid.uuid4().hex, uuid.uuid4().hex
     with from_env().api as api:
 
@@ -76,8 +79,9 @@ def test_reaping_takes_only_this_sites_containers_whose_owner_is_dead(docker):
             return api.create_container(docker.image, "python3", labels=labels)["Id"]
 
         make(ours, dead)
+        make(ours, leftovers.this_process())  # As when the engine's reply was lost in an outage.
         spared = {
-            make(ours, leftovers.this_process()),
+            make(ours, alive),
             make(ours, f"another-machine.{ended.pid}"),
             make(theirs, dead),
         }
@@ -87,6 +91,13 @@ def test_reaping_takes_only_this_sites_containers_whose_owner_is_dead(docker):
         finally:
             for container in traces.containers(ours) + traces.containers(theirs):
                 api.remove_container(container)
+
+
+def test_reaping_in_mid_match_spares_the_containers_in_use(docker, site):
+    another, reaped = open_backend("docker", site=site), []
+    outcome = duel(docker, PLAY, on_progress=lambda games: reaped.append(another.reap()))
+    assert reaped
+    assert [report.failure for report in outcome.reports] == [None, None]
 
 
 def test_a_bot_in_no_sandbox_still_leaves_no_child_behind(plain):

@@ -69,6 +69,7 @@ def test_an_engine_that_goes_away(proxy, site, pipes, monkeypatch):
             duel(backend, SLEEPER)
 
         proxy.mend()
+        backend = open_backend("docker", site=site)  # As a worker does when it tests itself again.
         assert traces.eventually(lambda: not backend.reap() and not traces.containers(site))
         assert duel(backend, "def play(view): return view.moves[0]").reports[0].failure is None
 
