@@ -118,6 +118,10 @@ class LiveSite:
         """Returns the account's API token."""
         return self.call(_add_user, name, password, admin)
 
+    def retire_house_bots(self, *, but=()):
+        """Before `serve`, so that only a test's own uploads make work."""
+        self.call(_retire_house_bots, but)
+
     def get(self, path, token=None):
         """`path` is under /api/v1."""
         return requests.get(f"{self.url}/api/v1{path}", headers=_bearer(token), timeout=PATIENCE)
@@ -163,6 +167,15 @@ def _add_user(name, password, admin):
     from uno_arena.accounts.users import create_user
 
     return issue_token(create_user(name, password, admin=admin))[1]
+
+
+def _retire_house_bots(spared):
+    from uno_arena.bots.lifecycle import withdraw
+    from uno_arena.bots.models import Version
+    from uno_arena.jobs.preparation import prepare_site
+
+    prepare_site()
+    withdraw(Version.objects.exclude(bot__name__in=spared), "Not needed.")
 
 
 def _label():

@@ -2,14 +2,23 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from arena.verify import read_log
 from tests.browser.steps import choose_file, download, follow, press, register
+from tests.live_site import LiveSite
 
 PLACING_MS = 240_000
 BROKEN = "import torch\n\ndef play(view):\n    return view.moves[0]\n"
 SOUND = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.moves[0]\r\n"
+
+
+@pytest.fixture
+def live_site(tmp_path):
+    with LiveSite(tmp_path) as site:
+        site.serve()
+        yield site
 
 
 def test_a_newcomer_signs_up_uploads_is_ranked_and_reads_a_game(live_site, open_page):

@@ -70,6 +70,7 @@ class Student:
 @pytest.fixture
 def site(tmp_path):
     with LiveSite(tmp_path) as site:
+        site.retire_house_bots()
         site.serve(workers=2)
         yield site
 

@@ -8,10 +8,8 @@ from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
 from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.lifecycle import withdraw
-from uno_arena.bots.models import Version
 from uno_arena.jobs.health import why_no_work
 from uno_arena.jobs.models import Worker
-from uno_arena.jobs.preparation import prepare_site
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import rebuild
 from uno_arena.leagues.models import League
@@ -19,12 +17,6 @@ from uno_arena.matches.models import Match, Seat
 
 GAMES = 20
 PLACING = 2 * GAMES
-
-
-def prepare_quiet_site():
-    """With the house bots retired, only a test's own uploads make work."""
-    prepare_site()
-    withdraw(Version.objects.all(), "Not needed.")
 
 
 def open_contest(slug, entrants):

@@ -55,7 +55,7 @@ def shared_fleet(tmp_path_factory):
         contextlib.closing(DockerProxy(folder)) as proxy,
         Fleet(folder, database, broker, proxy) as fleet,
     ):
-        fleet.call(probes.prepare_quiet_site)
+        fleet.retire_house_bots()
         fleet.replace_the_dead()
         fleet.serve(workers=0)
         yield fleet

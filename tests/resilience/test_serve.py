@@ -71,7 +71,7 @@ def shared_site(tmp_path_factory):
         LiveSite(folder, prefix=enter, **timing) as site,
     ):
         site.disk = disk
-        site.call(probes.prepare_quiet_site)
+        site.retire_house_bots()
         site.serve(workers=2)
         yield site
 

@@ -16,6 +16,7 @@ TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with LiveSite(tmp_path_factory.mktemp("site"), UNO_ARENA_SANDBOX="bubblewrap") as site:
+        site.retire_house_bots(but=["random"])
         site.serve(workers=1)
         yield site
 
