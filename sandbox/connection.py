@@ -80,6 +80,7 @@ class SandboxConnection:
         """Returns when the bot has loaded or failed. A failure is raised by `answers`."""
         while not (self._loaded or self._failure):
             self._listen()
+        self.inspect()  # Or a short leg could be over before a limit broken in loading was seen.
 
     def ask(self, batch: bytes, decisions: int) -> None:
         self._batches.append(decisions)
