@@ -118,15 +118,18 @@ class Round:
         self.phase.settle(self, move)
 
     def copy(self) -> "Round":
-        twin = Round.__new__(Round)
-        for name in self.__slots__:
-            setattr(twin, name, getattr(self, name))
-        twin.chance = self.chance.copy()
-        twin.journal = self.journal.copy()
-        twin.tally = self.tally.copy()
-        twin.hands = [hand.copy() for hand in self.hands]
-        twin.draw_pile = self.draw_pile.copy()
-        twin.discards = self.discards.copy()
+        hands, draw_pile = [hand.copy() for hand in self.hands], self.draw_pile.copy()
+        twin = Round(
+            self.playbook, self.chance.copy(), hands, draw_pile, self.scores, self.journal.copy()
+        )
+        twin.tally, twin.discards = self.tally.copy(), self.discards.copy()
+        twin.color, twin.previous_color = self.color, self.previous_color
+        twin.direction, twin.pending = self.direction, self.pending
+        twin.turns, twin.idle_turns = self.turns, self.idle_turns
+        twin.player, twin.played, twin.racers = self.player, self.played, self.racers
+        twin.cards_left, twin.cards_shed = self.cards_left, self.cards_shed
+        twin.seat, twin.phase, twin.moves = self.seat, self.phase, self.moves
+        twin.over, twin.winner, twin.points = self.over, self.winner, self.points
         return twin
 
     # Whose move it is

@@ -39,7 +39,7 @@ class BubblewrapBackend(Backend):
         self._root = _cached(
             f"python-{contents.host_python_fingerprint()}", contents.copy_host_python
         )
-        code = contents.code_files()
+        code = contents.code_files(for_host_python=True)
         self._code = _cached(
             f"code-{contents.fingerprint(self._root, code)}",
             lambda folder: _write_code(code, folder),

@@ -29,10 +29,12 @@ _LEFT_OUT = shutil.ignore_patterns(
 )
 
 
-def code_files() -> dict[str, bytes]:
+def code_files(*, for_host_python: bool) -> dict[str, bytes]:
     """Our own code that runs beside a bot, by its path from the source root."""
     paths = [
         *(SOURCE_ROOT / "arena").rglob("*.py"),
+        # A compiled engine may not load on any other Python, or with another C library.
+        *((SOURCE_ROOT / "arena").rglob("*.so") if for_host_python else ()),
         *(SOURCE_ROOT / "sandbox/runner").glob("*.py"),
         SOURCE_ROOT / "sandbox/__init__.py",
         SOURCE_ROOT / "sandbox/frames.py",

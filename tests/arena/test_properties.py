@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import islice
 
 import pytest
 
@@ -74,6 +75,16 @@ def test_every_move_on_offer_is_listed_once_and_accepted(record):
             after.apply(move)
             assert cards_in(after) == deck
             assert after.over or after.moves
+
+
+def test_a_copy_of_a_round_has_all_its_state_and_shares_no_list(record):
+    for game in islice(decisions(record, 0), 150):
+        round, twin = game.round, game.round.copy()
+        for name in dir(round):
+            value = getattr(round, name)
+            if not (name.startswith("_") or callable(value) or name == "chance"):
+                assert getattr(twin, name) == value, name
+                assert not (isinstance(value, list) and getattr(twin, name) is value), name
 
 
 def test_a_view_built_from_events_agrees_with_the_engine(record):

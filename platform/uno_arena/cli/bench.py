@@ -12,6 +12,7 @@ import platform
 import sys
 from dataclasses import asdict, replace
 
+from arena.engine import turn
 from sandbox.backends import open_backend
 from uno_arena.bench.cases import CASES, NEED_NO_PEER, Plan
 from uno_arena.bench.figures import Figure, Spread
@@ -47,7 +48,8 @@ def run(args: argparse.Namespace) -> Status:
     plan = Plan.quick() if args.quick else Plan()
     plan = replace(plan, sandbox=args.sandbox, pairs=args.pairs or plan.pairs)
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-    print(f"Measuring on {machine}, with {plan.sandbox}.", file=sys.stderr)
+    engine = "plain" if turn.__file__.endswith(".py") else "compiled"
+    print(f"Measuring on {machine}, with {plan.sandbox} and the {engine} engine.", file=sys.stderr)
 
     figures = []
     with arguments.plain_errors():
@@ -59,7 +61,8 @@ def run(args: argparse.Namespace) -> Status:
                 print(_describe(figures[-1]), file=sys.stderr if args.json else None, flush=True)
     if args.json:
         measured = [figure.as_dict() for figure in figures]
-        print(json.dumps({"machine": machine, "plan": asdict(plan), "figures": measured}))
+        setting = {"machine": machine, "engine": engine, "plan": asdict(plan)}
+        print(json.dumps(setting | {"figures": measured}))
     return Status.OK
 
 
