@@ -69,7 +69,7 @@ class Student:
 
 @pytest.fixture
 def site(tmp_path):
-    with LiveSite(tmp_path) as site:
+    with LiveSite(tmp_path, UNO_ARENA_SANDBOX="bubblewrap") as site:
         site.retire_house_bots()
         site.serve(workers=2)
         yield site
