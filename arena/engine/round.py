@@ -118,6 +118,7 @@ class Round:
         self.phase.settle(self, move)
 
     def copy(self) -> "Round":
+        """Field by field, because a compiled class can't be made without `__init__`."""
         hands, draw_pile = [hand.copy() for hand in self.hands], self.draw_pile.copy()
         twin = Round(
             self.playbook, self.chance.copy(), hands, draw_pile, self.scores, self.journal.copy()
