@@ -1,8 +1,28 @@
 """Every test can use the site's models. Those that ask for `db` get a database."""
 
 import os
+from itertools import count
+from random import Random
 
 import django
+import pytest
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--luck", default="", help="any word, for other deals and pairings")
+
+
+@pytest.fixture(autouse=True)
+def seeded_site(request):
+    """A test meets the same deals, pairings and names in every run, whatever ran before it."""
+    rng = Random(request.config.getoption("luck") + request.node.name)
+    # Not the `monkeypatch` fixture, which a test may undo.
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("arena.match.new_seed", "uno_arena.tournaments.planning.new_seed"):
+            patch.setattr(name, lambda: rng.randbytes(32).hex())
+        patch.setattr("uno_arena.ladder.scheduling.Random", lambda: rng)
+        patch.setattr("tests.site.factories._numbers", count(1))
+        yield

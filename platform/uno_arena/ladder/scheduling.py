@@ -1,8 +1,8 @@
 """Keep the workers supplied with the matches that the matchmaker asks for, and no others."""
 
-import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 
 from django.db import transaction
 
@@ -84,7 +84,7 @@ def _has_work(league: League, workers: int) -> bool:
 
 def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[Fixture]:
     """Add the next fixtures to the field, for as long as there is a need and room."""
-    rng = random.Random()
+    rng = Random()
     while True:
         line = [turn for turn in field.line() if not closed or turn.need in _OWED_AFTER_CLOSING]
         waiting = [fixture for fixture in field.fixtures if not fixture.played]

@@ -97,7 +97,9 @@ def test_an_upload_found_to_be_costly_leaves_a_worker_for_others(league):
     assert sum("slow" in names(match) for match in schedule(league, workers=2)) == 1
 
 
-def test_an_owner_with_three_bots_gets_no_more_than_an_owner_with_one(league):
+def test_an_owner_with_three_bots_gets_no_more_than_an_owner_with_one(db):
+    # With less to play, a bot that is twice picked as an opponent would need no match of its own.
+    league = with_house(placing_games=600, game_budget=600)
     greedy, modest = make_user(), make_user()
     for owner in (greedy, greedy, greedy, modest):
         make_version(league, owner)
