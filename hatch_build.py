@@ -1,6 +1,7 @@
 """Compiles the engine into a wheel with mypyc, if HATCH_BUILD_HOOKS_ENABLE is set."""
 
 import contextlib
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -28,7 +29,11 @@ class CompileEngine(BuildHookInterface[Any]):
             sources = [str(path) for path in ENGINE.glob("*.py") if path.name not in LEFT_PLAIN]
             setup(
                 packages=[],
-                ext_modules=mypycify(sorted(sources), group_name="arena.engine.compiled"),
+                ext_modules=mypycify(
+                    sorted(sources),
+                    group_name="arena.engine.compiled",
+                    opt_level=os.environ.get("MYPYC_OPT_LEVEL", "3"),
+                ),
                 script_args=["--quiet", "build_ext", "--inplace"],
             )
         for module in (scratch / ENGINE).glob("*.so"):

@@ -1,6 +1,6 @@
 """What does a match cost PostgreSQL and Redis, and so how many workers could they feed?
 
-    python -m benchmarks.fleet [--quick]
+    python -m benchmarks.fleet [--sandbox docker|bubblewrap] [--quick]
 
 It reads the servers' CPU time from /proc, so it needs Linux.
 """
@@ -47,11 +47,11 @@ def cost_so_far(database: Postgres, broker: Redis) -> Cost:
     return Cost(database_cpu, waited_ms / 1000, cpu_seconds(broker.pid))
 
 
-def report(server: Server, database: Postgres, broker: Redis, workers: int, games: int) -> str:
+def report(server: Server, database: Postgres, broker: Redis, workers: int, *, quick: bool) -> str:
     from uno_arena.bench.site import play_season
 
     before = cost_so_far(database, broker)
-    season = play_season(server, 4, games, min(games, 100))
+    season = play_season(server, 2, 2, 2) if quick else play_season(server, 4, 2000)
     after = cost_so_far(database, broker)
     cost = Cost(*((end - start) / season.matches for start, end in zip(before, after, strict=True)))
     match_seconds = workers * season.seconds / season.matches
@@ -69,18 +69,21 @@ def report(server: Server, database: Postgres, broker: Redis, workers: int, game
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a few games, to see that it runs")
+    parser.add_argument("--sandbox", choices=("docker", "bubblewrap"), default="docker")
     args = parser.parse_args(argv)
     with (
         Postgres(durable=True) as database,
         Redis() as broker,
-        scratch_data(DATABASE_URL=database.url, REDIS_URL=broker.url) as data,
+        scratch_data(
+            DATABASE_URL=database.url, REDIS_URL=broker.url, UNO_ARENA_SANDBOX=args.sandbox
+        ) as data,
     ):
         from uno_arena.bench.site import retire_everyone
 
         retire_everyone()
         for workers in (1,) if args.quick else (1, 2):
             with Server(data, workers) as server:
-                print(report(server, database, broker, workers, 2 if args.quick else 2000))
+                print(report(server, database, broker, workers, quick=args.quick))
 
 
 if __name__ == "__main__":

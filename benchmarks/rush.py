@@ -1,6 +1,6 @@
 """The last minute before a deadline: 200 users upload, while the ladder is being played.
 
-    python -m benchmarks.rush [--postgresql] [--quick]
+    python -m benchmarks.rush [--postgresql] [--sandbox docker|bubblewrap] [--quick]
 
 The exit status is 1 if an upload is refused, lost or wrongly judged.
 """
@@ -69,13 +69,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", action="store_true", help="with Redis, and not on SQLite")
     parser.add_argument("--quick", action="store_true", help="two users, to see that it runs")
+    parser.add_argument("--sandbox", choices=("docker", "bubblewrap"), default="docker")
     args = parser.parse_args(argv)
     with ExitStack() as stack:
-        settings = {}
+        settings = {"UNO_ARENA_SANDBOX": args.sandbox}
         if args.postgresql:
             settings["DATABASE_URL"] = stack.enter_context(Postgres(durable=True)).url
             settings["REDIS_URL"] = stack.enter_context(Redis()).url
         data = stack.enter_context(scratch_data(**settings))
+        if args.quick:
+            from uno_arena.bench.site import retire_everyone
+
+            retire_everyone()
         server = stack.enter_context(Server(data, 1 if args.quick else WORKERS))
         return 0 if rush(server, *((2, 0) if args.quick else (200, 60))) else 1
 

@@ -15,6 +15,11 @@ def pytest_addoption(parser):
     parser.addoption("--luck", default="", help="any word, for other deals and pairings")
 
 
+def pytest_collection_modifyitems(items):
+    """The short files go last, so that no core is left alone with a long one at the end."""
+    items.sort(key=lambda item: item.nodeid.startswith(("tests/arena/", "tests/site/")))
+
+
 @pytest.fixture(autouse=True)
 def seeded_site(request):
     """A test meets the same deals, pairings and names in every run, whatever ran before it."""

@@ -32,8 +32,8 @@ def test_bench_gives_every_figure_as_json_and_claims_no_target_when_quick():
         ("ladder_order --sandbox=bubblewrap", r"tau \S+ once placed"),
         ("verdicts --sandbox=bubblewrap", r"a verdict takes \d"),
         ("pages", r"front page .*\d"),
-        ("rush", "2 are active"),
-        ("fleet", r"one league feeds \d"),
+        ("rush --sandbox=bubblewrap", "2 are active"),
+        ("fleet --sandbox=bubblewrap", r"one league feeds \d"),
     ],
 )
 def test_it_runs(words, said):

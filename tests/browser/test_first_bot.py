@@ -17,6 +17,7 @@ SOUND = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.move
 @pytest.fixture
 def live_site(tmp_path):
     with LiveSite(tmp_path) as site:
+        site.retire_house_bots(but=["random"])
         site.serve()
         yield site
 

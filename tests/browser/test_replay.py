@@ -11,6 +11,8 @@ from tests.browser.steps import follow, press
 from tests.site.factories import make_league, make_match, play
 
 PHONE = {"width": 360, "height": 740}
+STEP_FOR_EACH = """lines => lines.forEach(() => document.body.dispatchEvent(
+    new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true})))"""
 
 
 def open_replay(page, rules, players=2):
@@ -86,8 +88,8 @@ def test_the_other_leg_deals_the_same_cards_to_the_other_bot(replay):
 def test_every_preset_plays_through_and_fits_a_phone(page, preset, players):
     page.set_viewport_size(PHONE)
     open_replay(page, make_rules({"preset": preset, "rounds": 1}), players)
-    for _ in range(page.locator("#log > li").count() - 1):
-        page.keyboard.press("ArrowRight")
+    # In one call, since a round trip for each of hundreds of steps is slow.
+    page.locator("#log > li:not(:first-child)").evaluate_all(STEP_FOR_EACH)
     expect(page.locator("#caption")).to_contain_text("goes out")
     expect(page.locator(".hand:not(:has(.card))")).to_have_count(1)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -41,7 +41,9 @@ def install(folder, **environment):
 
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
-    return install(tmp_path_factory.mktemp("compiled"), HATCH_BUILD_HOOKS_ENABLE="1")
+    """Unoptimised, since the C compiler would take most of this file's time."""
+    folder = tmp_path_factory.mktemp("compiled")
+    return install(folder, HATCH_BUILD_HOOKS_ENABLE="1", MYPYC_OPT_LEVEL="0")
 
 
 def test_the_wheel_serves_pages_and_checks_an_upload(tmp_path):
