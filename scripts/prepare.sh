@@ -64,7 +64,9 @@ install_project() {
     say "Installing the pinned dependencies"
     # Unlike --constraint, these variables also pin the tools that build a package.
     (cd "$root" && PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
-        "$venv/bin/python" -m pip install --quiet --editable ".${extras:+[$extras]}" >&2) || exit 3
+        "$venv/bin/python" -m pip install --quiet --no-compile --editable ".${extras:+[$extras]}" >&2) || exit 3
+    # pip would use one core for this. Like pip, it passes over files that don't compile.
+    "$venv/bin/python" -W ignore -m compileall -qq -j0 "$venv/lib" || true
     echo "$wanted" >"$venv/installed-base"
     echo "$wanted" >"$stamp"
 }

@@ -22,7 +22,7 @@ _QUIET = [
 @pytest.fixture(scope="module")
 def browser():
     """Playwright keeps an event loop running in this thread, so it must not outlive the module."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     assert program, "The browser tests need Chromium on the PATH."
     expect.set_options(timeout=PATIENCE_MS)

@@ -18,6 +18,7 @@ SOUND = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.move
 def live_site(tmp_path):
     with LiveSite(tmp_path) as site:
         site.retire_house_bots(but=["random"])
+        site.place_after(200)
         site.serve()
         yield site
 

@@ -16,12 +16,12 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match, Seat
 
 GAMES = 20
-PLACING = 2 * GAMES
 
 
-def open_contest(slug, entrants):
+def open_contest(slug, entrants, matches_each):
     """Returns the entrants' tokens."""
-    league = make_league(slug, games_per_match=GAMES, placing_games=PLACING, game_budget=PLACING)
+    games = matches_each * GAMES
+    league = make_league(slug, games_per_match=GAMES, placing_games=games, game_budget=games)
     add_house_bots(league)
     withdraw(league.versions.all(), "Not needed.")
     return [issue_token(create_user(f"{slug}-{number}"))[1] for number in range(entrants)]
@@ -53,7 +53,7 @@ def matches(slug, **where):
 
 def is_settled(slug):
     league = League.objects.get(slug=slug)
-    placed = Rating.objects.filter(games__gte=PLACING).values("version")
+    placed = Rating.objects.filter(games__gte=league.placing_games).values("version")
     return not (
         league.versions.filter(status="checking").exists()
         or league.versions.active().exclude(pk__in=placed).exists()

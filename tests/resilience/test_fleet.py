@@ -73,7 +73,7 @@ def test_every_message_delivered_twice_with_two_schedulers(fleet):
     second = fleet.spawn(*COMMAND, "worker", "--scheduler")
     fleet.wait_until(lambda: len(fleet.call(probes.workers, role="scheduler")) == 2)
     with every_message_twice(fleet.broker.url) as repeated:
-        contest = Contest(fleet).start()
+        contest = Contest(fleet, matches_each=2).start()
         contest.add_latecomers()
         contest.assert_nothing_is_lost()
     assert len(repeated) >= 4
