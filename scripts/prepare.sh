@@ -70,3 +70,6 @@ install_project() {
     echo "$wanted" >"$venv/installed-base"
     echo "$wanted" >"$stamp"
 }
+
+# One list for the tests and the checks, which CI runs side by side in the same environment.
+install_test_tools() { install_project test,bench,training; }
