@@ -22,6 +22,8 @@ from sandbox.notebook import Notebook
 from sandbox.patrol import Patrol
 from sandbox.report import BotReport
 
+# Read with the code, since a process that then gives up root may not reach this folder.
+_PROBE = Path(__file__).with_name("probe.py").read_bytes()
 _SETTING = "SANDBOX_SELF_TEST"
 _SMALL = Limits(memory_mib=64, scratch_mib=2, output_kib=4, silence_seconds=30, cpu_seconds=10)
 
@@ -137,11 +139,10 @@ def _check(name: str, ok: bool, detail: str, cure: str) -> Check:
 
 def _run_probes(backend: Backend, *probes: tuple[str, Limits]) -> list[BotReport]:
     """Loads one bot for each call of a function in `probe.py`, side by side."""
-    source = Path(__file__).with_name("probe.py").read_bytes()
     told = briefing(Match("self-test", Rules(), ("probe", "probe"), 2), 0, 0)
     patrol = Patrol(lambda: None)
     bundles = [
-        Bundle({"probe.py": source + f"\n{call}\ndef play(view): pass\n".encode()}, "probe.py")
+        Bundle({"probe.py": _PROBE + f"\n{call}\ndef play(view): pass\n".encode()}, "probe.py")
         for call, _ in probes
     ]
     with ExitStack() as cleanup:
