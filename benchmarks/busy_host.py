@@ -13,12 +13,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from arena.match import Match
+from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends import open_backend
 from sandbox.bundle import Bundle
+from sandbox.host.match import play_match
 from sandbox.limits import Limits
-from sandbox.match import play_match
 
 BOT = """
 import time

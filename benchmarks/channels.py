@@ -11,13 +11,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import median
 
-from arena.match import Match
+from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends import open_backend
 from sandbox.backends.docker import DockerBackend
+from sandbox.host.match import play_match
 from sandbox.intake import house_bundle
 from sandbox.limits import Limits
-from sandbox.match import play_match
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -10,13 +10,13 @@ import argparse
 import random
 from collections.abc import Sequence
 
-from arena.match import Match
+from arena.referee.match import Match
 from arena.rules import Rules
 from benchmarks.ladder_league import GAMES, QUOTA, League
 from benchmarks.lapsing import lapsing_bot
 from sandbox.backends import Backend, open_backend
+from sandbox.host.match import play_match
 from sandbox.limits import Limits
-from sandbox.match import play_match
 
 
 def report(backend: Backend, bots: int, rules: Rules, seed: int) -> str:

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 
 from sandbox.backends import Backend, open_backend
-from sandbox.selftest import self_test
+from sandbox.host.selftest import self_test
 from tests.sandbox import traces
 from tests.sandbox.rogues import ROGUES, Rogue
 

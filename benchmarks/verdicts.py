@@ -10,13 +10,13 @@ import random
 from collections.abc import Callable, Sequence
 from statistics import mean
 
-from arena.match import Match
+from arena.referee.match import Match
 from arena.rules import Rules
 from benchmarks.lapsing import lapsing_bot
 from sandbox.backends import open_backend
+from sandbox.host.match import play_match
 from sandbox.intake import house_bundle
 from sandbox.limits import Limits
-from sandbox.match import play_match
 from uno_arena.workbench.comparison import GAMES_PER_BOARD, board_shares, game_shares
 from uno_arena.workbench.sequential import DEFAULT_CAP, SequentialTest, Verdict
 

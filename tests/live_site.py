@@ -176,7 +176,7 @@ def _add_user(name, password, admin):
 def _retire_house_bots(spared):
     from uno_arena.bots.lifecycle import withdraw
     from uno_arena.bots.models import Version
-    from uno_arena.jobs.preparation import prepare_site
+    from uno_arena.workflows.preparation import prepare_site
 
     prepare_site()
     withdraw(Version.objects.exclude(bot__name__in=spared), "Not needed.")

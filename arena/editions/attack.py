@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Final
 
-from arena.cards import Card, in_order, print_cards
 from arena.editions.classic import NUMBERS, REVERSE, SKIP, WILD
 from arena.engine.calling import judge_call
+from arena.engine.cards import Card, in_order, print_cards
 from arena.engine.edition import Edition, Face
 from arena.engine.effects import skip, swap_hands
+from arena.engine.moves import Move, with_call
 from arena.engine.round import Effect, Moves, Round
 from arena.engine.turn import TURN, offer_turn, pass_turn
-from arena.moves import Move, with_call
 
 
 def _press(round: Round, seat: int, presses: int, reason: str) -> None:

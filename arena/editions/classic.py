@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from arena.cards import print_cards
+from arena.engine.cards import print_cards
 from arena.engine.challenge import deal_four, plus_four
 from arena.engine.edition import Edition, Face
 from arena.engine.effects import deal_two, open_with_reverse, plus_two, reverse, skip

@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from arena.cards import print_cards
 from arena.editions.classic import CLASSIC
 from arena.engine.calling import judge_call
+from arena.engine.cards import print_cards
 from arena.engine.edition import Edition, Face
+from arena.engine.moves import PASS, Move, with_call
 from arena.engine.round import Moves, Phase, Round
-from arena.moves import PASS, Move, with_call
 
 _MOST_SHED: Final = 3
 

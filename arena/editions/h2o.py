@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from arena.cards import print_cards
 from arena.editions.classic import CLASSIC
+from arena.engine.cards import print_cards
 from arena.engine.edition import Edition, Face
 from arena.engine.round import Round
 

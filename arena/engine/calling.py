@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from arena.engine.moves import CATCH, PASS, UNO, Move
 from arena.engine.round import Moves, Phase, Round
 from arena.engine.scoring import side
-from arena.moves import CATCH, PASS, UNO, Move
 
 
 def judge_call(round: Round, move: Move) -> None:

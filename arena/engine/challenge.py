@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from arena.cards import in_order
+from arena.engine.cards import in_order
+from arena.engine.events import secret
+from arena.engine.moves import ACCEPT, CHALLENGE, Move
 from arena.engine.round import Phase, Round
-from arena.events import secret
-from arena.moves import ACCEPT, CHALLENGE, Move
 
 
 def plus_four(round: Round) -> None:

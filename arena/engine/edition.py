@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from arena.cards import Card, in_order
+from arena.engine.cards import Card, in_order
 from arena.engine.effects import no_effect
 from arena.engine.round import Effect, Phase, Round
 from arena.engine.turn import TURN

@@ -2,10 +2,10 @@
 
 from typing import Final
 
+from arena.engine.moves import PASS, Move
 from arena.engine.offers import offer_plays
 from arena.engine.round import Moves, Phase, Round
 from arena.engine.turn import play
-from arena.moves import PASS, Move
 
 
 def invite_jumps(round: Round) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from arena.cards import COLORS, Card, card_order
+from arena.engine.cards import COLORS, Card, card_order
+from arena.engine.moves import parse_move, with_call
 from arena.engine.round import Moves, Round
-from arena.moves import parse_move, with_call
 
 
 def ways_to_play(card: Card, targets: Collection[int], call: bool) -> Moves:

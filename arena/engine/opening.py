@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Final
 
-from arena.cards import Card
-from arena.chance import Chance
+from arena.engine.cards import Card
+from arena.engine.chance import Chance
+from arena.engine.events import secret
+from arena.engine.moves import NAMINGS, Move
 from arena.engine.round import Phase, Round
-from arena.events import secret
-from arena.moves import NAMINGS, Move
 
 if TYPE_CHECKING:
     from arena.engine.playbook import Playbook

@@ -4,20 +4,20 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from arena.cards import COLORS, Card, Color
 from arena.engine.calling import RACE
+from arena.engine.cards import COLORS, Card, Color
 from arena.engine.challenge import ANSWER
 from arena.engine.edition import Face
 from arena.engine.effects import swap_hands
+from arena.engine.events import secret
 from arena.engine.jump_in import JUMP, invite_jumps
+from arena.engine.moves import Move, parse_move
 from arena.engine.offers import ways_to_play
 from arena.engine.opening import NAME_COLOR
 from arena.engine.round import Moves
 from arena.engine.seven_zero import pass_hands_on
 from arena.engine.stacking import STACK, STACK_OR_CHALLENGE, stack_four, stack_two
 from arena.engine.turn import DRAWN, draw_one, draw_until_playable
-from arena.events import secret
-from arena.moves import Move, parse_move
 
 if TYPE_CHECKING:
     from arena.rules import Rules

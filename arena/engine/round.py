@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
 
-from arena.cards import Card, Color, in_order
-from arena.chance import Chance
+from arena.engine.cards import Card, Color, in_order
+from arena.engine.chance import Chance
+from arena.engine.events import secret
+from arena.engine.moves import PASS, Move
 from arena.engine.scoring import score
-from arena.events import secret
-from arena.moves import PASS, Move
 
 if TYPE_CHECKING:
     from arena.engine.playbook import Playbook

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from arena.cards import Card
+from arena.engine.cards import Card
 
 if TYPE_CHECKING:
     from arena.rules import Rules

@@ -3,10 +3,10 @@
 from typing import Final
 
 from arena.engine.challenge import accept, settle_answer, threaten_four
+from arena.engine.moves import ACCEPT, CHALLENGE, Move
 from arena.engine.offers import offer_plays
 from arena.engine.round import Moves, Phase, Round
 from arena.engine.turn import play
-from arena.moves import ACCEPT, CHALLENGE, Move
 
 
 def stack_two(round: Round) -> None:

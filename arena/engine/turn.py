@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from arena.cards import Card
 from arena.engine.calling import judge_call
+from arena.engine.cards import Card
+from arena.engine.moves import DRAW, PASS, Move
 from arena.engine.offers import offer_plays
 from arena.engine.round import Moves, Phase, Round
-from arena.moves import DRAW, PASS, Move
 
 _DRAW: Final = (DRAW,)
 

@@ -12,11 +12,11 @@ from typing import Final, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.cards import COLORS, Card
+from arena.bot.view import IllegalMoveError, View
+from arena.engine.cards import COLORS, Card
+from arena.engine.moves import ACCEPT, CATCH, CHALLENGE, DRAW, NAMINGS, PASS, UNO, Move
 from arena.engine.playbook import playbook_for
-from arena.moves import ACCEPT, CATCH, CHALLENGE, DRAW, NAMINGS, PASS, UNO, Move
 from arena.rules import Rules
-from arena.view import IllegalMoveError, View
 
 _MANY_CARDS: Final = 20  # Counts are scaled by this, and capped at 1.
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game import Game
-from arena.match import Match, new_seed
-from arena.options import make_rules
-from arena.protocol import ILLEGAL_MOVE
+from arena.bot.view import GameViews, IllegalMoveError, View
+from arena.engine.choices import ILLEGAL_MOVE
+from arena.engine.game import Game
+from arena.referee.match import Match, new_seed
 from arena.rules import Rules
+from arena.rules.reading import make_rules
 from arena.training.encoding import action_mask, action_names, encode, move_for, observation_size
-from arena.view import GameViews, IllegalMoveError, View
 
 try:
     from gymnasium import spaces

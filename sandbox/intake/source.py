@@ -5,8 +5,8 @@ import re
 import textwrap
 from contextlib import suppress
 
-from arena.text import decode_text, unfenced
 from sandbox.intake.errors import IntakeError, shown
+from sandbox.text import decode_text, unfenced
 
 _SAVE_AS_TEXT = "Save the code as plain text in a .py file."
 _USE_ZIP = "Hand in a .zip, or a single .py file."

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
-from arena.player import BotFactory, NoBotError, find_bot
+from arena.bot.player import BotFactory, NoBotError, find_bot
 
 # The bot's folder as a package, whose modules can't be mistaken for the standard library's.
 _PACKAGE = "_bot"

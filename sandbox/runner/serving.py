@@ -10,7 +10,7 @@ import sys
 from time import process_time
 from typing import NoReturn
 
-from arena.player import Player
+from arena.bot.player import Player
 from sandbox import frames
 from sandbox.runner.loading import NumpyFinder, explain, load_bot, shorten
 from sandbox.runner.outlet import Outlet, capture_prints, encode

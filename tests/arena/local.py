@@ -3,12 +3,12 @@
 import importlib.util
 from collections import deque
 
+from arena.bot.player import Player, find_bot
 from arena.house import HOUSE_BOTS
-from arena.match import Match
-from arena.options import make_rules
-from arena.player import Player, find_bot
-from arena.record import Record
-from arena.referee import briefing, play_leg
+from arena.records.record import Record
+from arena.referee.leg import briefing, play_leg
+from arena.referee.match import Match
+from arena.rules.reading import make_rules
 
 
 class LocalBot:

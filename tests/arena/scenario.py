@@ -3,16 +3,16 @@
 from collections import Counter
 
 from arena import Card, Move
-from arena.cards import parse_cards
-from arena.chance import Chance
+from arena.bot.view import GameViews, read_answer
+from arena.engine.cards import parse_cards
+from arena.engine.chance import Chance
+from arena.engine.choices import EXCEPTION, FORFEIT_FOR, ILLEGAL_MOVE, OTHER_CALL, Failure
+from arena.engine.game import Game
 from arena.engine.opening import open_round
 from arena.engine.round import Round
-from arena.game import Game
-from arena.log import add_rounds
-from arena.match import Match
-from arena.options import make_rules
-from arena.protocol import EXCEPTION, FORFEIT_FOR, ILLEGAL_MOVE, OTHER_CALL, Failure
-from arena.view import GameViews, read_answer
+from arena.records.log import add_rounds
+from arena.referee.match import Match
+from arena.rules.reading import make_rules
 
 
 class Scenario(Game):

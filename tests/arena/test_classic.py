@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 from arena import Rules
-from arena.chance import Chance
+from arena.engine.chance import Chance
+from arena.engine.game import Game
 from arena.engine.opening import cut_for_deal
 from arena.engine.playbook import playbook_for
 from arena.engine.scoring import rank
-from arena.game import Game
-from arena.log import game_log
+from arena.records.log import game_log
 from tests.arena.local import first_move, new_match, play
 from tests.arena.scenario import bluffs, deal
 

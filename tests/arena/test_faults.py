@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.game import ChoiceError
-from arena.protocol import OTHER_CALL, Failure
+from arena.engine.choices import OTHER_CALL, Failure
+from arena.engine.game import ChoiceError
 from tests.arena.scenario import deal
 
 THREE = ["R1 R2 G2", "R3 R4 Y3", "R6 R7 B3"]

@@ -7,7 +7,7 @@ import pytest
 from arena import Rules
 from arena.engine import opening
 from arena.engine.playbook import playbook_for
-from arena.log import game_log
+from arena.records.log import game_log
 from tests.arena.local import first_move, play
 from tests.arena.scenario import bluffs, deal
 

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.bot.player import find_bot
+from arena.engine.events import LOGGED
 from arena.engine.playbook import playbook_for
-from arena.events import LOGGED
-from arena.options import OPTIONS, PRESETS, load_rules, make_rules
-from arena.player import find_bot
+from arena.rules.reading import OPTIONS, PRESETS, make_rules
 from tests.arena.local import Factory, first_move, play
+from uno_arena.workbench.rules import load_rules
 
 DOCS = Path(__file__).parents[2] / "docs"
 RULES, BOTS, LOGS = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("rules", "bots", "logs"))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import arena
 from arena import Card, Move, Rules
-from arena.cards import NotationError
-from arena.moves import parse_move
+from arena.engine.cards import NotationError
+from arena.engine.moves import parse_move
 
 
 def test_the_public_names():

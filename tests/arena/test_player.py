@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from arena import Card, Move, Rules
-from arena.player import NoBotError, Player, find_bot
-from arena.protocol import EXCEPTION, ILLEGAL_MOVE, OTHER_CALL, Briefing
+from arena.bot.player import NoBotError, Player, find_bot
+from arena.engine.choices import EXCEPTION, ILLEGAL_MOVE, OTHER_CALL
+from arena.referee.protocol import Briefing
 from tests.arena.local import Factory, LocalBot
 
 TOLD = Briefing(Rules(), 2, 0, "key").encode()

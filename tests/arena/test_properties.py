@@ -6,16 +6,16 @@ from itertools import islice
 
 import pytest
 
+from arena.bot.view import GameViews
+from arena.engine.choices import OTHER_CALL
 from arena.house import HOUSE_BOTS
-from arena.log import decisions, log_lines
-from arena.match import Match
-from arena.options import PRESETS, make_rules
-from arena.protocol import OTHER_CALL
-from arena.record import Record
-from arena.referee import play_leg
+from arena.records.log import decisions, log_lines
+from arena.records.record import Record
+from arena.records.verify import read_log
+from arena.referee.leg import play_leg
+from arena.referee.match import Match
 from arena.rules import RulesError
-from arena.verify import read_log
-from arena.view import GameViews
+from arena.rules.reading import PRESETS, make_rules
 from tests.arena.local import first_move, house, play, seat_bots, wayward
 
 SWITCHES = ("stacking", "seven_zero", "jump_in", "draw_until_playable", "force_play", "partners")

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from arena.chance import Chance
-from arena.log import decisions, log_lines
-from arena.match import commitment
-from arena.options import PRESETS
-from arena.record import Record, RecordError
+from arena.engine.chance import Chance
+from arena.records.log import decisions, log_lines
+from arena.records.record import Record, RecordError
+from arena.referee.match import commitment
+from arena.rules.reading import PRESETS
 from tests.arena.local import play, wayward
 
 RECORDED = Path(__file__).with_name("recorded")

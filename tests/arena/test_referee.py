@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from arena.log import game_log, log_lines
-from arena.protocol import FORFEIT_FOR, Failure
-from arena.referee import GAMES_AT_ONCE, BotFailed, briefing, play_leg
+from arena.engine.choices import FORFEIT_FOR, Failure
+from arena.records.log import game_log, log_lines
+from arena.referee.leg import GAMES_AT_ONCE, BotFailed, briefing, play_leg
 from tests.arena.local import Factory, LocalBot, first_move, new_match, play, seat_bots, wayward
 
 

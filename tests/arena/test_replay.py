@@ -1,10 +1,10 @@
 import pytest
 
-from arena.events import LOGGED
-from arena.narration import narrate
-from arena.options import PRESETS
-from arena.referee import briefing
-from arena.replay import asks, replay
+from arena.engine.events import LOGGED
+from arena.records.narration import narrate
+from arena.records.replay import asks, replay
+from arena.referee.leg import briefing
+from arena.rules.reading import PRESETS
 from tests.arena.local import LocalBot, play, wayward
 
 NAMES = ["Ada", "{0}", "Cy"]

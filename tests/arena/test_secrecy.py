@@ -5,12 +5,12 @@ from itertools import count
 
 import pytest
 
-import arena.game
+import arena.engine.game
+from arena.engine.events import LOGGED, read_journal, redact
 from arena.engine.opening import deal
-from arena.events import LOGGED, read_journal, redact
-from arena.log import decisions
-from arena.record import Record
-from arena.referee import briefing, play_leg
+from arena.records.log import decisions
+from arena.records.record import Record
+from arena.referee.leg import briefing, play_leg
 from tests.arena.local import new_match, seat_bots
 from tests.arena.scenario import deal as rig
 
@@ -90,7 +90,7 @@ def test_batches_do_not_change_when_hidden_cards_are_exchanged(
         games.append([event for event in read_journal(journal) if event.type in LOGGED])
 
     # A Discard All shows every card of its colour, so in Attack colours must stay put.
-    monkeypatch.setattr(arena.game, "deal", exchanging(games, by_color=preset == "attack"))
+    monkeypatch.setattr(arena.engine.game, "deal", exchanging(games, by_color=preset == "attack"))
     after = seat_bots(match, 0, [careless] + [repeating(games)] * (players - 1))
     play_leg(match, 0, after)
 

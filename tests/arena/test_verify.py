@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from arena.log import log_lines
-from arena.verify import LogError, read_game, read_log
+from arena.records.log import log_lines
+from arena.records.verify import LogError, read_game, read_log
 from tests.arena.local import first_move, play, wayward
 
 LINES = list(log_lines(play([wayward, first_move], games=4, target=150)))

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.verify import read_log
+from arena.records.verify import read_log
 from tests.browser.steps import choose_file, download, follow, press, register
 from tests.live_site import LiveSite
 

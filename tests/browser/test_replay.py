@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.options import PRESETS, make_rules
 from arena.rules import Rules
+from arena.rules.reading import PRESETS, make_rules
 from tests.browser.steps import follow, press
 from tests.site.factories import make_league, make_match, play
 

@@ -13,10 +13,10 @@ from django.test import override_settings
 from tests.site.factories import make_match, make_user, play
 from tests.site.sample import make_sample
 from uno_arena.accounts.models import User
-from uno_arena.jobs.preparation import needs_migrating
 from uno_arena.leagues.models import League
 from uno_arena.operations.backup import back_up
 from uno_arena.operations.restore import restore
+from uno_arena.workflows.preparation import needs_migrating
 
 _LATER_MIGRATION = """
 from django.db import migrations

@@ -6,8 +6,8 @@ from hashlib import sha256
 from django.contrib.auth import authenticate
 from django.core.management import call_command
 
-from arena.log import log_lines
-from arena.options import PRESETS, make_rules
+from arena.records.log import log_lines
+from arena.rules.reading import PRESETS, make_rules
 from tests.site.factories import PASSWORD, make_league, make_match, play
 from tests.site.sample import make_sample
 from uno_arena.accounts.models import User

@@ -9,7 +9,7 @@ from tests.live_site import LiveSite
 from tests.operations import survey
 from tests.operations.release import RELEASED
 from tests.services import Postgres
-from uno_arena.jobs.preparation import prepare_site
+from uno_arena.workflows.preparation import prepare_site
 
 every_release = pytest.mark.parametrize(
     "release", sorted(RELEASED.iterdir()), ids=lambda folder: folder.name

@@ -7,7 +7,7 @@ import pytest
 
 from sandbox.backends import open_backend
 from sandbox.backends.meters import CgroupMeter
-from sandbox.selftest import self_test
+from sandbox.host.selftest import self_test
 
 
 def proven(backend):

@@ -2,11 +2,11 @@
 
 from textwrap import dedent
 
-from arena.match import Match
+from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.bundle import Bundle
+from sandbox.host.match import play_match
 from sandbox.limits import Limits
-from sandbox.match import play_match
 from tests.sandbox.rogues import HONEST
 
 PLAY = "\ndef play(view):\n    return view.moves[0]\n"

@@ -6,13 +6,13 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.match import Match
+from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends import Backend
 from sandbox.bundle import Bundle
+from sandbox.host.match import Outcome, play_match
+from sandbox.host.selftest import bait
 from sandbox.limits import Limits
-from sandbox.match import Outcome, play_match
-from sandbox.selftest import bait
 
 HONEST = Bundle({"bot.py": b"def play(view):\n    return view.moves[0]\n"}, "bot.py")
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from sandbox import frames
 from sandbox.backends.base import Sandbox, Usage
 from sandbox.channel import PipeChannel
-from sandbox.connection import SandboxConnection
+from sandbox.host.connection import SandboxConnection
+from sandbox.host.output import Notebook
+from sandbox.host.watchdog import Patrol
 from sandbox.limits import KIB, Limits
-from sandbox.notebook import Notebook
-from sandbox.patrol import Patrol
 from tests.sandbox.rogues import HONEST
 
 GAMES = 4

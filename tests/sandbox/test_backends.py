@@ -13,8 +13,8 @@ from sandbox.backends import HostError, open_backend
 from sandbox.backends.attach import AttachChannel
 from sandbox.backends.base import Room
 from sandbox.channel import PipeChannel
+from sandbox.host.selftest import self_test
 from sandbox.limits import Limits
-from sandbox.selftest import self_test
 from tests.sandbox import traces
 from tests.sandbox.duel import report_on
 from tests.sandbox.rogues import HONEST
@@ -116,7 +116,7 @@ def test_bubblewrap_holds_for_an_ordinary_user(bubblewrap):
     script = """
 import os
 from sandbox.backends import open_backend
-from sandbox.selftest import self_test
+from sandbox.host.selftest import self_test
 
 backend = open_backend("bubblewrap")
 if os.geteuid() == 0:

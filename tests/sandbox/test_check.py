@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.options import PRESETS, make_rules
-from sandbox.check import check_bot
+from arena.rules.reading import PRESETS, make_rules
 from sandbox.errors import HostError
+from sandbox.host.check import check_bot
 from sandbox.limits import Limits
 from tests.sandbox.intake.uploads import BOT, SOURCE, upload, upload_zip
 
@@ -129,6 +129,6 @@ def test_the_first_move_passes_under_any_rules(check, rules):
 
 
 def test_a_walkover_is_no_trial(check, monkeypatch):
-    monkeypatch.setattr("sandbox.check.house_bundle", lambda name: upload(b"broken"))
+    monkeypatch.setattr("sandbox.host.check.house_bundle", lambda name: upload(b"broken"))
     with pytest.raises(HostError, match="house bot failed"):
         check(upload(BOT))

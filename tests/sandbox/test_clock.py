@@ -1,8 +1,8 @@
 import pytest
 
-from sandbox.clock import STRETCH, Clock, Reading
+from sandbox.host.clock import STRETCH, Clock, Reading
+from sandbox.host.watchdog import time_waited
 from sandbox.limits import Limits
-from sandbox.patrol import time_waited
 
 
 def overrun(reading, asked=0, answered=0):

@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.referee import BotFailed
+from arena.referee.leg import BotFailed
 from sandbox import frames
 from sandbox.backends.base import Usage
-from sandbox.connection import SandboxConnection
 from sandbox.errors import HostError
 from sandbox.frames import frame
+from sandbox.host.connection import SandboxConnection
+from sandbox.host.output import Notebook
+from sandbox.host.watchdog import Patrol
 from sandbox.limits import KIB, Limits
-from sandbox.notebook import Notebook
-from sandbox.patrol import Patrol
 from tests.sandbox.scripted import GAMES, ScriptedSandbox, scripted
 
 LOADED = frame(frames.LOADED)

@@ -1,14 +1,14 @@
 import pytest
 
 from arena.house import HOUSE_BOTS
-from arena.log import log_lines
-from arena.match import Match
-from arena.referee import briefing
-from arena.replay import asks
+from arena.records.log import log_lines
+from arena.records.replay import asks
+from arena.referee.leg import briefing
+from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends.base import Backend
+from sandbox.host.match import ask_bot, play_match
 from sandbox.limits import Limits
-from sandbox.match import ask_bot, play_match
 from tests.sandbox.duel import PLAY, bundle, duel, report_on
 from tests.sandbox.rogues import HONEST
 

@@ -7,20 +7,20 @@ from types import ModuleType
 
 from django.utils import timezone
 
-import arena.match
-from arena.player import Player, find_bot
-from arena.protocol import Failure
-from arena.record import Record
-from arena.referee import BotFailed, briefing, play_leg
+import arena.referee.match
+from arena.bot.player import Player, find_bot
+from arena.engine.choices import Failure
+from arena.records.record import Record
+from arena.referee.leg import BotFailed, briefing, play_leg
 from arena.rules import Rules
 from sandbox.bundle import Bundle
+from sandbox.host.report import BotReport, Outcome
 from sandbox.limits import Limits
-from sandbox.report import BotReport, Outcome
 from uno_arena.accounts.users import create_user
-from uno_arena.bots import leases
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import Version
 from uno_arena.bots.uploads import store_version
+from uno_arena.core import leases
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
@@ -93,7 +93,7 @@ def outcome_of(match, *, failing=None, notes=None, seconds=1.0):
     failing, notes = failing or {}, notes or {}
     versions = [seat.version for seat in match.seats.all()]
     names = tuple(version.bot.name for version in versions)
-    plan = arena.match.Match(match.seed, match.rule_set, names, match.games)
+    plan = arena.referee.match.Match(match.seed, match.rule_set, names, match.games)
     games, decisions = [], [0] * len(versions)
     for leg in range(plan.legs):
         seating = plan.seating(leg)

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from sandbox.report import Note
+from sandbox.host.report import Note
 from tests.site.factories import SOURCE, make_league, make_match, make_user, make_version, play
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.entries import choose_final_entry

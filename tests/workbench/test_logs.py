@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from arena.game import Game
-from arena.log import log_lines
-from arena.match import Match, commitment
-from arena.options import PRESETS, make_rules
-from arena.record import Record
+from arena.engine.game import Game
+from arena.records.log import log_lines
+from arena.records.record import Record
+from arena.referee.match import Match, commitment
+from arena.rules.reading import PRESETS, make_rules
 from uno_arena.workbench.logs import keep_game
 
 SEED = "señor"

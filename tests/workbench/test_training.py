@@ -7,7 +7,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from arena import make_view
-from arena.options import PRESETS
+from arena.rules.reading import PRESETS
 from arena.training import action_mask, action_names, encode, move_for, observation_parts
 from arena.training.environment import UnoEnv
 

@@ -13,16 +13,16 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from uno_arena.accounts.errors import (
+from uno_arena.accounts.models import OneTimeLink, User
+from uno_arena.core.errors import (
     ConflictError,
     GoneError,
     InvalidError,
     NotAllowedError,
     RateLimitError,
 )
-from uno_arena.accounts.limits import spend
-from uno_arena.accounts.models import OneTimeLink, User
-from uno_arena.accounts.text import digest, storable
+from uno_arena.core.rate_limits import spend
+from uno_arena.core.text import digest, storable
 
 LIFETIME = timedelta(days=3)
 _MAILS_FOR_AN_ACCOUNT = 3

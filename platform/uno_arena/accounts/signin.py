@@ -9,11 +9,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 
-from uno_arena.accounts.errors import RateLimitError
-from uno_arena.accounts.limits import GUESSING_WINDOW, spend
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import storable
 from uno_arena.accounts.users import find_user
+from uno_arena.core.errors import RateLimitError
+from uno_arena.core.rate_limits import GUESSING_WINDOW, spend
+from uno_arena.core.text import storable
 
 ACCOUNTS_AT_AN_ADDRESS = 20
 """A whole class may share an address, so it is allowed this many accounts' worth of slips."""

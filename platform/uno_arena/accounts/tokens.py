@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from uno_arena.accounts.errors import ConflictError
 from uno_arena.accounts.models import Token, User
-from uno_arena.accounts.text import digest, storable
+from uno_arena.core.errors import ConflictError
+from uno_arena.core.text import digest, storable
 
 MAX_TOKENS = 20
 _USE_NOTED_EVERY = timedelta(minutes=5)

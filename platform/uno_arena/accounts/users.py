@@ -8,10 +8,10 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from uno_arena.accounts import links
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
-from uno_arena.accounts.limits import GUESSING_WINDOW, spend
 from uno_arena.accounts.models import OneTimeLink, User
-from uno_arena.accounts.text import check_fields, storable
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.core.rate_limits import GUESSING_WINDOW, spend
+from uno_arena.core.text import check_fields, storable
 
 HOUSE = "house"
 _DELETED = "deleted-"

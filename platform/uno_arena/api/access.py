@@ -9,9 +9,9 @@ from ninja.errors import AuthenticationError, HttpError
 from ninja.security import HttpBearer
 
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.accounts.text import storable
 from uno_arena.accounts.tokens import user_for_token
 from uno_arena.bots.models import Bot, Version
+from uno_arena.core.text import storable
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 

@@ -6,13 +6,13 @@ from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel, Field
 
 from uno_arena.accounts import tokens, users
-from uno_arena.accounts.errors import NotAllowedError
 from uno_arena.api.access import SignedRequest, Token, find, find_league, find_version
 from uno_arena.api.bots import Bot
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.bots import entries
-from uno_arena.jobs.accounts import delete_account
+from uno_arena.core.errors import NotAllowedError
 from uno_arena.leagues.access import deadline_for, is_staff
+from uno_arena.workflows.accounts import delete_account
 
 router = Router(tags=["Account"], auth=Token())
 

@@ -9,14 +9,14 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from sandbox.limits import KIB, MIB
-from uno_arena.accounts.errors import InvalidError, OversizeError
-from uno_arena.accounts.text import storable
 from uno_arena.api.access import Request, SignedRequest, Token, find_bot, find_league
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.shapes import Skill, Version
 from uno_arena.bots import models
 from uno_arena.bots.access import may_inspect
 from uno_arena.bots.uploads import NAME_LENGTH, upload
+from uno_arena.core.errors import InvalidError, OversizeError
+from uno_arena.core.text import storable
 from uno_arena.ladder import history
 from uno_arena.leagues.models import League
 

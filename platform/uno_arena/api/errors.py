@@ -15,7 +15,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from pydantic import BaseModel, Field
 
-from uno_arena.accounts.errors import RateLimitError, RefusalError
+from uno_arena.core.errors import RateLimitError, RefusalError
 
 logger = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from typing import Any, Self
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from uno_arena.accounts.text import storable
 from uno_arena.api.access import Request, SignedRequest, Token, find_league
 from uno_arena.api.paging import Id, Page, Paging
+from uno_arena.core.text import storable
 from uno_arena.ladder import standings
 from uno_arena.leagues import models
 from uno_arena.leagues.members import accept_invite

@@ -6,13 +6,13 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from arena.log import log_lines
-from sandbox.report import Note
-from uno_arena.accounts.errors import NotAllowedError
+from arena.records.log import log_lines
+from sandbox.host.report import Note
 from uno_arena.api.access import Request, SignedRequest, Token, find, find_league, find_match
 from uno_arena.api.downloads import answers_with, download
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.api.shapes import Match, MatchStatus, Skill, private
+from uno_arena.core.errors import NotAllowedError
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.matches import models

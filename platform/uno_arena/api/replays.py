@@ -6,12 +6,12 @@ from ninja import Query, Router
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
-from arena import replay
-from arena.narration import narrate
-from arena.record import Record
-from uno_arena.accounts.errors import InvalidError
+from arena.records import replay
+from arena.records.narration import narrate
+from arena.records.record import Record
 from uno_arena.api.access import Request, find_match
 from uno_arena.api.paging import Id, Page, Paging
+from uno_arena.core.errors import InvalidError
 from uno_arena.matches.records import load_record
 
 router = Router(tags=["Matches"])

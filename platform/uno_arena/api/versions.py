@@ -6,13 +6,13 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel, Field
 
-from uno_arena.accounts.errors import GoneError, NotAllowedError
 from uno_arena.api.access import Request, SignedRequest, Token, find_version
 from uno_arena.api.downloads import answers_with, download
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.api.shapes import Match, Skill, Version, private
 from uno_arena.bots import lifecycle, models, source
 from uno_arena.bots.access import may_inspect, may_read_source
+from uno_arena.core.errors import GoneError, NotAllowedError
 from uno_arena.ladder import challenges, history
 from uno_arena.ladder.scheduling import Progress, placing_progress
 from uno_arena.matches import profile

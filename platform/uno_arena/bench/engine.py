@@ -3,10 +3,10 @@
 import random
 from itertools import cycle
 
-from arena.game import Game
-from arena.match import Match, new_seed
+from arena.bot.view import GameViews, View
+from arena.engine.game import Game
+from arena.referee.match import Match, new_seed
 from arena.rules import Rules
-from arena.view import GameViews, View
 from uno_arena.bench.peer import rounds_a_second
 
 _OPENINGS = 200

@@ -40,7 +40,7 @@ def scratch_data(**settings: str) -> Iterator[Path]:
             settings, DJANGO_SETTINGS_MODULE="uno_arena.settings", UNO_ARENA_DATA=folder
         )
         django.setup()
-        from uno_arena.jobs.preparation import prepare_site
+        from uno_arena.workflows.preparation import prepare_site
 
         prepare_site()
         yield Path(folder)

@@ -1,8 +1,8 @@
 """Who may look inside a version, and who may change its standing."""
 
-from uno_arena.accounts.errors import NotAllowedError
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
+from uno_arena.core.errors import NotAllowedError
 from uno_arena.leagues.access import check_may_enter, is_staff
 
 

@@ -1,9 +1,9 @@
 """The one version that stands for an entrant in a final or a grading run."""
 
-from uno_arena.accounts.errors import ConflictError
 from uno_arena.accounts.models import User
 from uno_arena.bots.access import check_may_manage
 from uno_arena.bots.models import FinalEntry, Version
+from uno_arena.core.errors import ConflictError
 from uno_arena.leagues.access import check_may_enter
 from uno_arena.leagues.models import League
 

@@ -9,12 +9,12 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from uno_arena.accounts.errors import ConflictError
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import storable
-from uno_arena.bots import leases
 from uno_arena.bots.access import check_may_manage
 from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.core import leases
+from uno_arena.core.errors import ConflictError
+from uno_arena.core.text import storable
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import lock_league
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.leases import Leased
+from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
 

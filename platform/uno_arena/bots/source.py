@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from difflib import unified_diff
 
-from uno_arena.accounts.text import storable
 from uno_arena.bots.models import Version
+from uno_arena.core.text import storable
 
 #: Bounds on the work for one request. The upload itself can always be downloaded whole.
 LARGEST_SHOWN = 256 * 1024

@@ -13,13 +13,13 @@ from django.utils import timezone
 
 from sandbox.intake import IntakeError, TooLargeError, read_upload
 from sandbox.limits import MIB
-from uno_arena.accounts.errors import InvalidError, NotAllowedError, OversizeError
-from uno_arena.accounts.limits import spend
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import storable
-from uno_arena.bots.leases import MAX_ATTEMPTS
 from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.core.errors import InvalidError, NotAllowedError, OversizeError
+from uno_arena.core.leases import MAX_ATTEMPTS
+from uno_arena.core.rate_limits import spend
+from uno_arena.core.text import storable
 from uno_arena.leagues.access import check_may_enter
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> Status:
         from uno_arena.accounts.tokens import issue_token
         from uno_arena.accounts.users import create_user
         from uno_arena.jobs.models import Installation
-        from uno_arena.jobs.preparation import needs_migrating, prepare_site
+        from uno_arena.workflows.preparation import needs_migrating, prepare_site
 
         if needs_migrating():
             prepare_site()

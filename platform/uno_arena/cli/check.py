@@ -4,13 +4,13 @@ import argparse
 import json
 from dataclasses import asdict
 
-from arena.options import load_rules
-from sandbox.check import Verdict, check_bot
+from sandbox.host.check import Verdict, check_bot
 from sandbox.intake import IntakeError, UnreadableError
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.entrants import read_entrant
+from uno_arena.workbench.rules import load_rules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

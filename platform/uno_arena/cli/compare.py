@@ -9,14 +9,14 @@ import json
 import time
 from collections import Counter
 
-from arena.match import new_seed
-from arena.options import load_rules
+from arena.referee.match import new_seed
 from sandbox.backends import Backend
 from uno_arena.cli import arguments
 from uno_arena.cli.display import percent_range, progress
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.cli.troubles import find_trouble
 from uno_arena.workbench.comparison import Comparison
+from uno_arena.workbench.rules import load_rules
 from uno_arena.workbench.sequential import DEFAULT_CAP, DEFAULT_MARGIN, SequentialTest, Verdict
 
 _SENTENCES = {

@@ -9,7 +9,7 @@ import os
 from dataclasses import asdict
 
 from sandbox.backends import BACKENDS, HostError, open_backend
-from sandbox.selftest import SelfTest, self_test
+from sandbox.host.selftest import SelfTest, self_test
 from uno_arena.cli.outcome import CommandError, Status, printable
 
 

@@ -8,7 +8,7 @@ import argparse
 import getpass
 import sys
 
-from arena.text import decode_text
+from sandbox.text import decode_text
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.client import AddressError, Client, RefusedError, SiteError, site_address
 from uno_arena.workbench.credentials import is_token, login_file, save_login

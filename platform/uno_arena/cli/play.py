@@ -11,17 +11,17 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from arena.log import log_lines
-from arena.match import Match, new_seed
-from arena.options import load_rules
+from arena.records.log import log_lines
+from arena.referee.match import Match, new_seed
+from sandbox.host.match import Outcome, play_match
 from sandbox.limits import Limits
-from sandbox.match import Outcome, play_match
 from uno_arena.cli import arguments
 from uno_arena.cli.display import percent_range, print_table, progress
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.cli.troubles import Trouble, find_trouble
 from uno_arena.ladder.win_rate import WinRate
 from uno_arena.workbench.entrants import Entrant
+from uno_arena.workbench.rules import load_rules
 
 _LINES_SHOWN = 10
 _HEADINGS = ("Bot", "Wins", "Rate", "95% interval", "Points", "Faults", "Forfeits", "CPU")

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from rich.console import Console
 
-from arena.record import Record
-from arena.referee import briefing
-from arena.replay import Position, asks, replay
-from arena.verify import LogError
-from sandbox.check import explain_fault
+from arena.records.record import Record
+from arena.records.replay import Position, asks, replay
+from arena.records.verify import LogError
+from arena.referee.leg import briefing
+from sandbox.host.check import explain_fault
+from sandbox.host.match import ask_bot
 from sandbox.limits import Limits
-from sandbox.match import ask_bot
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.entrants import Entrant

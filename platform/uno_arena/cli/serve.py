@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> Status:
         from uno_arena.accounts.links import issue_admin_link
         from uno_arena.jobs.fitness import open_sandbox
         from uno_arena.jobs.models import Installation
-        from uno_arena.jobs.preparation import prepare_site
+        from uno_arena.workflows.preparation import prepare_site
 
         prepare_site()
         site = Installation.current()

@@ -25,7 +25,7 @@ def opened_site(data: Path | None) -> Iterator[None]:
     import django
     from django.db import DatabaseError
 
-    from uno_arena.accounts.errors import RefusalError
+    from uno_arena.core.errors import RefusalError
     from uno_arena.environment import DATA, SettingError
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "uno_arena.settings"

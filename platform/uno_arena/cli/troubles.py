@@ -4,9 +4,9 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.record import Record
-from sandbox.check import call_warnings, explain_fault, first_fault
-from sandbox.match import BotReport, Note
+from arena.records.record import Record
+from sandbox.host.check import call_warnings, explain_fault, first_fault
+from sandbox.host.match import BotReport, Note
 from uno_arena.workbench.entrants import Entrant
 from uno_arena.workbench.logs import keep_game
 

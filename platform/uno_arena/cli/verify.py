@@ -7,8 +7,8 @@ import argparse
 import json
 from pathlib import Path
 
-from arena.match import commitment
-from arena.verify import LogError, read_log
+from arena.records.verify import LogError, read_log
+from arena.referee.match import commitment
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.logs import read_lines
 

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> NoReturn:
     with opened_site(args.data):
         from uno_arena.jobs.models import Worker
         from uno_arena.jobs.node import Node
-        from uno_arena.jobs.preparation import needs_migrating
+        from uno_arena.workflows.preparation import needs_migrating
 
         if needs_migrating():
             raise CommandError(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from sandbox.backends import Backend, HostError, open_backend
-from sandbox.selftest import self_test
+from sandbox.host.selftest import self_test
 
 _LONGEST_REST = 60.0
 

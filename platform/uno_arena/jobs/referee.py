@@ -15,15 +15,15 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-import arena.match
+import arena.referee.match
 from sandbox.backends import Backend, HostError
 from sandbox.bundle import Bundle
-from sandbox.check import check_bot
+from sandbox.host.check import check_bot
+from sandbox.host.match import play_match
 from sandbox.limits import Limits
-from sandbox.match import play_match
-from uno_arena.bots import leases
 from uno_arena.bots.lifecycle import check_failed, claim_check, record_verdict
 from uno_arena.bots.models import Upload, Version
+from uno_arena.core import leases
 from uno_arena.jobs.fitness import Fitness
 from uno_arena.jobs.upkeep import OUTAGES
 from uno_arena.matches.models import Match
@@ -128,7 +128,7 @@ class Referee:
 
         seats = list(match.seats.values_list("version", "version__bot__name"))
         names = tuple(name for _, name in seats)
-        plan = arena.match.Match(match.seed, match.rule_set, names, match.games)
+        plan = arena.referee.match.Match(match.seed, match.rule_set, names, match.games)
         bundles = {pk: _bundle(pk) for pk in dict(seats)}
         limits = Limits.from_dict(match.limits)
         outcome = play_match(

@@ -14,9 +14,9 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from uno_arena.accounts.models import Attempt, OneTimeLink
-from uno_arena.bots import leases
 from uno_arena.bots.lifecycle import check_failed, unchecked
 from uno_arena.bots.models import Version
+from uno_arena.core import leases
 from uno_arena.jobs.broker import Wake, wake
 from uno_arena.jobs.models import Worker
 from uno_arena.ladder.results import apply_results

@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.db import transaction
 
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
-from uno_arena.accounts.limits import spend
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.core.rate_limits import spend
 from uno_arena.ladder.spares import fill_table
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match

@@ -4,11 +4,11 @@ from django.db import transaction
 from django.db.models import Min
 from django.utils import timezone
 
-from uno_arena.accounts.errors import ConflictError, InvalidError
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import storable
 from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Version
+from uno_arena.core.errors import ConflictError, InvalidError
+from uno_arena.core.text import storable
 from uno_arena.ladder.results import apply_results, rewind
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League

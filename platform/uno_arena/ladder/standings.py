@@ -8,8 +8,8 @@ from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from uno_arena.accounts.text import storable
 from uno_arena.bots.models import Bot, Version
+from uno_arena.core.text import storable
 from uno_arena.ladder.models import Ladder, Rating
 from uno_arena.ladder.skill import CAUTION, Skill
 from uno_arena.leagues.models import League

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from django.db.models import Max
 from django.utils import timezone
 
-from uno_arena.accounts.errors import NotAllowedError
 from uno_arena.accounts.models import User, Viewer
+from uno_arena.core.errors import NotAllowedError
 from uno_arena.leagues.models import League
 
 

@@ -7,8 +7,8 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-from arena.options import make_rules
 from arena.rules import Rules
+from arena.rules.reading import make_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from uno_arena.accounts.errors import InvalidError
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import check_fields, storable
+from uno_arena.core.errors import InvalidError
+from uno_arena.core.text import check_fields, storable
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League, RosterEntry
 from uno_arena.leagues.setup import lock_league

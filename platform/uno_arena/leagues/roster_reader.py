@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from email.utils import parseaddr
 
-from arena.text import decode_text, unfenced
-from uno_arena.accounts.errors import InvalidError
+from sandbox.text import decode_text, unfenced
+from uno_arena.core.errors import InvalidError
 from uno_arena.leagues.roster import MAX_ROSTER, Person
 
 MAX_BYTES = 1024 * 1024

@@ -1,4 +1,4 @@
-"""Creating a league and changing its terms. Pages go through `jobs.leagues`, which does more."""
+"""Creating a league and changing its terms. Pages go through `workflows.leagues`."""
 
 from datetime import datetime
 from typing import TypedDict, Unpack
@@ -7,9 +7,9 @@ from django.db import IntegrityError, transaction
 
 from arena.rules import Rules, RulesError
 from sandbox.limits import Limits
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import check_fields, storable
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.core.text import check_fields, storable
 from uno_arena.leagues.access import may_create_league, require_staff
 from uno_arena.leagues.models import League, Membership
 

@@ -6,11 +6,11 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from arena.options import make_rules
 from arena.rules import Rules
+from arena.rules.reading import make_rules
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.leases import Leased
 from uno_arena.bots.models import Version
+from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
 

@@ -8,13 +8,13 @@ from django.db import transaction
 from django.db.models import Min, Q, QuerySet, Sum
 from django.utils import timezone
 
-import arena.match
+from arena.referee import match as plans
 from arena.rules import REVISION
-from uno_arena.accounts.errors import ConflictError
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import storable
-from uno_arena.bots import leases
 from uno_arena.bots.models import Version
+from uno_arena.core import leases
+from uno_arena.core.errors import ConflictError
+from uno_arena.core.text import storable
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import lock_league
 from uno_arena.matches.models import Match, Seat
@@ -42,8 +42,11 @@ def queue_match(
 ) -> Match:
     """The match keeps its own copy of the rules and limits. `spare` positions are not rated."""
     names = tuple(str(version.pk) for version in versions)
-    plan = arena.match.Match(
-        seed or arena.match.new_seed(), league.rule_set, names, games or league.games_per_match
+    plan = plans.Match(
+        seed or plans.new_seed(),
+        league.rule_set,
+        names,
+        games or league.games_per_match,
     )
     match = league.matches.create(
         kind=kind,
@@ -52,7 +55,7 @@ def queue_match(
         priority=priority,
         sponsor_id=sponsor.pk if isinstance(sponsor, User) else sponsor,
         seed=plan.seed,
-        commitment=arena.match.commitment(plan.seed),
+        commitment=plans.commitment(plan.seed),
         rules=plan.rules.as_dict(),
         revision=REVISION,
         limits=league.limits,

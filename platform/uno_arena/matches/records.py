@@ -10,11 +10,11 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
-from arena.record import Record, RecordError
-from sandbox.report import Note
-from uno_arena.accounts.errors import ConflictError, GoneError
+from arena.records.record import Record, RecordError
+from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.bots.access import may_inspect
+from uno_arena.core.errors import ConflictError, GoneError
 from uno_arena.leagues.access import is_staff
 from uno_arena.matches.models import Match, Seat, StoredNotes, StoredRecord
 

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from sandbox.report import Outcome
-from uno_arena.accounts.text import storable
-from uno_arena.bots import leases
+from sandbox.host.report import Outcome
 from uno_arena.bots.lifecycle import note_outcome
+from uno_arena.core import leases
+from uno_arena.core.text import storable
 from uno_arena.leagues.setup import lock_league
 from uno_arena.matches.models import TALLIES, Career, Match, Seat, StoredNotes, StoredRecord
 from uno_arena.matches.records import pack_notes

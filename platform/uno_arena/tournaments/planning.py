@@ -9,12 +9,12 @@ from statistics import mean
 from django.db import transaction
 from django.db.models import Sum
 
-from arena.match import new_seed
-from uno_arena.accounts.errors import ConflictError, InvalidError
+from arena.referee.match import new_seed
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import check_fields, storable
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.models import Version
+from uno_arena.core.errors import ConflictError, InvalidError
+from uno_arena.core.text import check_fields, storable
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.skill import Skill
 from uno_arena.leagues.access import require_staff

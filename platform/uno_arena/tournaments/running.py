@@ -4,9 +4,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.rules import REVISION
-from uno_arena.accounts.errors import ConflictError
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
+from uno_arena.core.errors import ConflictError
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.setup import lock_league
 from uno_arena.matches.models import Match

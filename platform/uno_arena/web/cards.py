@@ -5,7 +5,7 @@ from functools import cache
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from arena.cards import COLORS, Card
+from arena.engine.cards import COLORS, Card
 from arena.rules import Rules
 
 #: Ranks that are drawn and not written, as paths in a square of 24.

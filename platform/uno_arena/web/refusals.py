@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponseBase
 
-from uno_arena.accounts.errors import RefusalError
+from uno_arena.core.errors import RefusalError
 from uno_arena.web.errors import error_page
 
 Arguments = ParamSpec("Arguments")

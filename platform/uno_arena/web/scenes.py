@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from arena.narration import narrate
-from arena.record import Record
-from arena.replay import Position, replay
-from sandbox.report import Note
+from arena.records.narration import narrate
+from arena.records.record import Record
+from arena.records.replay import Position, replay
+from sandbox.host.report import Note
 from uno_arena.matches.models import Match
 
 #: The events worth jumping to, and what each is called.

@@ -14,9 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
-from uno_arena.accounts.errors import RefusalError
 from uno_arena.accounts.models import User
 from uno_arena.accounts.tokens import user_for_token
+from uno_arena.core.errors import RefusalError
 from uno_arena.jobs.health import why_no_work
 from uno_arena.jobs.models import Worker
 from uno_arena.matches.models import Match

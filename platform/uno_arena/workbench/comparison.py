@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from arena.match import Match
-from arena.record import Record
+from arena.records.record import Record
+from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends import Backend
+from sandbox.host.match import Outcome, play_match
 from sandbox.limits import Limits
-from sandbox.match import Outcome, play_match
 from uno_arena.workbench.entrants import Entrant
 from uno_arena.workbench.sequential import SequentialTest
 

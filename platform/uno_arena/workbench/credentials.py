@@ -6,7 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from arena.text import decode_text
+from sandbox.text import decode_text
 from uno_arena.workbench.client import Client, site_address
 
 

@@ -13,11 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NoReturn
 
-from arena.player import BotFactory, Play, Player
-from arena.record import Record
-from arena.referee import briefing
-from arena.replay import asks
-from arena.view import View
+from arena.bot.player import BotFactory, Play, Player
+from arena.bot.view import View
+from arena.records.record import Record
+from arena.records.replay import asks
+from arena.referee.leg import briefing
 from sandbox.bundle import Bundle
 from sandbox.limits import Limits
 from sandbox.runner.loading import explain, load_bot

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from arena.log import game_log
-from arena.record import Record
-from arena.text import decode_text, wide_encoding
-from arena.verify import LogError, read_game
+from arena.records.log import game_log
+from arena.records.record import Record
+from arena.records.verify import LogError, read_game
+from sandbox.text import decode_text, wide_encoding
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _HEAD = 256

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from arena.log import decisions
-from arena.moves import Move, with_call
-from arena.protocol import FAULTS, FORFEITS, OTHER_CALL
-from arena.record import Record
+from arena.engine.choices import FAULTS, FORFEITS, OTHER_CALL
+from arena.engine.moves import Move, with_call
+from arena.records.log import decisions
+from arena.records.record import Record
 
 
 @dataclass(frozen=True)

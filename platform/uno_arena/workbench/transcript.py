@@ -5,9 +5,9 @@ from itertools import groupby
 
 from rich.text import Text
 
-from arena.cards import Card
-from arena.narration import narrate
-from arena.replay import Position
+from arena.engine.cards import Card
+from arena.records.narration import narrate
+from arena.records.replay import Position
 
 _SUIT_STYLES = {"R": "red", "Y": "yellow", "G": "green", "B": "bright_blue", None: "magenta"}
 _BIG_MOMENTS = ("challenge", "catch", "fault", "forfeit", "end")

@@ -2,19 +2,19 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
-from sandbox.report import Note
+from sandbox.host.report import Note
 from tests.site.factories import SOURCE, make_match, make_user, make_version, play
-from uno_arena.accounts.errors import ConflictError
 from uno_arena.accounts.tokens import issue_token, user_for_token
 from uno_arena.bots.entries import choose_final_entry, final_entries
-from uno_arena.bots.leases import LeaseLostError
 from uno_arena.bots.lifecycle import claim_check, record_verdict
-from uno_arena.jobs.accounts import delete_account
+from uno_arena.core.errors import ConflictError
+from uno_arena.core.leases import LeaseLostError
 from uno_arena.ladder.results import apply_results, rebuild
 from uno_arena.ladder.season import seal
 from uno_arena.ladder.standings import standings
 from uno_arena.matches.models import StoredNotes
 from uno_arena.matches.records import load_record
+from uno_arena.workflows.accounts import delete_account
 
 
 def table(league):

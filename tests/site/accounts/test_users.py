@@ -4,13 +4,6 @@ import pytest
 from django.utils import timezone
 
 from tests.site.factories import PASSWORD, make_user
-from uno_arena.accounts.errors import (
-    ConflictError,
-    GoneError,
-    InvalidError,
-    NotAllowedError,
-    RateLimitError,
-)
 from uno_arena.accounts.links import (
     issue_admin_link,
     issue_reset_link,
@@ -26,6 +19,13 @@ from uno_arena.accounts.users import (
     create_first_admin,
     create_user,
     sign_up,
+)
+from uno_arena.core.errors import (
+    ConflictError,
+    GoneError,
+    InvalidError,
+    NotAllowedError,
+    RateLimitError,
 )
 
 pytestmark = pytest.mark.django_db

@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from arena.match import commitment
-from arena.verify import read_log
+from arena.records.verify import read_log
+from arena.referee.match import commitment
 from tests.site.factories import make_match, make_version, play
 from tests.site.sample import PRINTED
 from uno_arena.ladder.results import apply_results

@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from tests.site.factories import make_version
-from uno_arena.accounts.errors import ConflictError, NotAllowedError
-from uno_arena.bots import leases
 from uno_arena.bots.entries import choose_final_entry, clear_final_entry, final_entries
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.bots.lifecycle import claim_check, record_verdict, restore, retire
 from uno_arena.bots.models import Bot, Version
+from uno_arena.core import leases
+from uno_arena.core.errors import ConflictError, NotAllowedError
 from uno_arena.leagues.models import League
 
 

@@ -9,19 +9,19 @@ from django.utils import timezone
 
 from sandbox.limits import MIB, Limits
 from tests.site.factories import SOURCE, make_league, make_version
-from uno_arena.accounts.errors import (
+from uno_arena.bots.access import may_inspect, may_read_source
+from uno_arena.bots.house import add_house_bots, house_versions
+from uno_arena.bots.lifecycle import check_failed, claim_check
+from uno_arena.bots.models import Bot, Version
+from uno_arena.bots.uploads import upload
+from uno_arena.core.errors import (
     ConflictError,
     InvalidError,
     NotAllowedError,
     OversizeError,
     RateLimitError,
 )
-from uno_arena.bots.access import may_inspect, may_read_source
-from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.bots.leases import MAX_ATTEMPTS
-from uno_arena.bots.lifecycle import check_failed, claim_check
-from uno_arena.bots.models import Bot, Version
-from uno_arena.bots.uploads import upload
+from uno_arena.core.leases import MAX_ATTEMPTS
 
 
 @pytest.fixture

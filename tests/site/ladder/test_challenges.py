@@ -1,8 +1,8 @@
 import pytest
 
 from tests.site.factories import make_league, make_version
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError, RateLimitError
 from uno_arena.bots.house import add_house_bots
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError, RateLimitError
 from uno_arena.ladder.challenges import challenge
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.ladder.scripted import finish, ratings
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder import results
 from uno_arena.ladder.history import rating_changes, skill_of
 from uno_arena.ladder.models import RatingChange

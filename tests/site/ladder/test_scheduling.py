@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from arena.options import make_rules
+from arena.rules.reading import make_rules
 from tests.site.factories import make_league, make_user, make_version
 from tests.site.ladder.scripted import finish, ratings, run_until_idle
 from uno_arena.bots.house import add_house_bots, house_versions

@@ -5,8 +5,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from tests.site.factories import make_league, make_match, make_user
-from uno_arena.accounts.errors import ConflictError, GoneError, InvalidError, NotAllowedError
 from uno_arena.bots.models import Bot, Version
+from uno_arena.core.errors import ConflictError, GoneError, InvalidError, NotAllowedError
 from uno_arena.leagues import roster
 from uno_arena.leagues.access import check_may_enter, is_staff, last_deadline
 from uno_arena.leagues.members import (

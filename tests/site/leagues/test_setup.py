@@ -4,16 +4,16 @@ import pytest
 from django.utils import timezone
 
 from arena.house import HOUSE_BOTS
-from arena.options import make_rules
+from arena.rules.reading import make_rules
 from sandbox.limits import Limits
 from tests.site.factories import make_match, make_version, play
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.jobs.leagues import change_league, open_league
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League
+from uno_arena.workflows.leagues import change_league, open_league
 
 NOW = timezone.now()
 HOUSE_RULES = make_rules({"preset": "house"})

@@ -8,8 +8,8 @@ from django.utils import timezone
 from arena.rules import REVISION
 from sandbox.limits import Limits
 from tests.site.factories import claim, make_match, make_user, make_version, play
-from uno_arena.accounts.errors import ConflictError
-from uno_arena.bots.leases import MAX_ATTEMPTS
+from uno_arena.core.errors import ConflictError
+from uno_arena.core.leases import MAX_ATTEMPTS
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import (
     claim_match,

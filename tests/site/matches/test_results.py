@@ -4,15 +4,15 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from arena.log import log_lines
-from arena.match import commitment
-from arena.options import make_rules
-from arena.verify import read_log
-from sandbox.report import Note
+from arena.records.log import log_lines
+from arena.records.verify import read_log
+from arena.referee.match import commitment
+from arena.rules.reading import make_rules
+from sandbox.host.report import Note
 from tests.site.factories import claim, make_league, make_match, make_version, outcome_of, play
-from uno_arena.accounts.errors import ConflictError, GoneError
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.bots.leases import LeaseLostError
+from uno_arena.core.errors import ConflictError, GoneError
+from uno_arena.core.leases import LeaseLostError
 from uno_arena.matches.models import Career, Match, StoredNotes, StoredRecord
 from uno_arena.matches.queue import hand_back
 from uno_arena.matches.records import expire_notes, expire_records, load_notes, load_record

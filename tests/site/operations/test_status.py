@@ -9,7 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from arena.rules import REVISION
 from tests.site.factories import make_match, make_version, play
 from uno_arena.accounts.tokens import issue_token
-from uno_arena.bots.leases import MAX_ATTEMPTS
+from uno_arena.core.leases import MAX_ATTEMPTS
 from uno_arena.jobs.models import Worker
 from uno_arena.matches.models import Match
 from uno_arena.operations import status

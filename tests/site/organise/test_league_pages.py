@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.options import make_rules
+from arena.rules.reading import make_rules
 from tests.site.factories import make_match, make_user, make_version
 from tests.site.ladder.scripted import finish, ratings
 from tests.site.tournaments.contest import entries, started

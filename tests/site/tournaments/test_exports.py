@@ -6,13 +6,13 @@ import pytest
 
 from tests.site.factories import SOURCE, make_user, make_version
 from tests.site.tournaments.contest import entries, run_to_end
-from uno_arena.accounts.errors import NotAllowedError
 from uno_arena.bots.house import add_house_bots, house_versions
+from uno_arena.core.errors import NotAllowedError
+from uno_arena.core.spreadsheet import to_csv
 from uno_arena.ladder.rulings import disqualify
 from uno_arena.leagues.roster_reader import read_roster
-from uno_arena.tournaments.exports import ladder_csv, tournament_csv, write_sources
 from uno_arena.tournaments.planning import plan_grading, start
-from uno_arena.tournaments.spreadsheet import to_csv
+from uno_arena.workflows.exports import ladder_csv, tournament_csv, write_sources
 
 
 def read(data):

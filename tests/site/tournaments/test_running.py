@@ -5,13 +5,13 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from arena.options import make_rules
+from arena.rules.reading import make_rules
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.ladder.scripted import finish, ratings
 from tests.site.tournaments.contest import entries, run_to_end, started
-from uno_arena.accounts.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.bots.entries import choose_final_entry
 from uno_arena.bots.house import add_house_bots, house_versions
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.rulings import disqualify, void_result
 from uno_arena.ladder.win_rate import WinRate

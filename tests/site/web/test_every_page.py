@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from arena import make_view
 from arena.rules import Rules
 from benchmarks.pages_site import fill
-from sandbox.report import Note
+from sandbox.host.report import Note
 from tests.site.factories import SOURCE, make_league, make_match, make_version, play
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token

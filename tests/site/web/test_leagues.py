@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from arena.options import PRESETS, make_rules
+from arena.rules.reading import PRESETS, make_rules
 from tests.site.factories import claim, make_league, make_match, make_version
 from tests.site.web.reading import at, text_of, words_of
 from uno_arena.ladder.models import Rating

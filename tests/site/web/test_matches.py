@@ -1,8 +1,8 @@
 import re
 
-from arena.match import commitment
-from arena.verify import read_log
-from sandbox.report import Note
+from arena.records.verify import read_log
+from arena.referee.match import commitment
+from sandbox.host.report import Note
 from tests.site.factories import claim, make_match, make_version, play
 from tests.site.web.reading import at, keeps_refreshing, text_of
 from uno_arena.ladder.history import rating_changes

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from sandbox.report import Note
+from sandbox.host.report import Note
 from tests.site.factories import make_match, make_user, make_version, play
 from tests.site.web.reading import at
 from uno_arena.bots.models import Upload

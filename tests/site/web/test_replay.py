@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from arena.log import game_log
-from arena.narration import narrate
-from arena.options import PRESETS, make_rules
-from sandbox.report import Note
+from arena.records.log import game_log
+from arena.records.narration import narrate
+from arena.rules.reading import PRESETS, make_rules
+from sandbox.host.report import Note
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.web.reading import at, positions_of, text_of
 from uno_arena.matches.records import load_record

@@ -9,8 +9,8 @@ from django.contrib.admin.helpers import ActionForm
 from django.db.models import BinaryField, Model
 from django.http import HttpRequest
 
-from uno_arena.accounts.errors import RefusalError
 from uno_arena.accounts.models import User
+from uno_arena.core.errors import RefusalError
 
 Row = TypeVar("Row", bound=Model)
 

@@ -8,13 +8,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest
 from django.urls import reverse
 
+from uno_arena.core.spreadsheet import to_csv
 from uno_arena.leagues.models import League
-from uno_arena.tournaments.exports import ladder_csv, tournament_csv, write_sources
 from uno_arena.tournaments.models import Tournament
-from uno_arena.tournaments.spreadsheet import to_csv
 from uno_arena.web.access import signed_in
 from uno_arena.web.addresses import public_url
 from uno_arena.web.organise.access import check_staff, find_own_league, find_tournament
+from uno_arena.workflows.exports import ladder_csv, tournament_csv, write_sources
 
 
 @login_required

@@ -6,8 +6,8 @@ from typing import Any, cast
 from django import forms
 from django.http import QueryDict
 
-from arena.options import OPTIONS, PRESETS, make_rules
 from arena.rules import MAX_PLAYERS, MIN_PLAYERS, Option, Rules, RulesError
+from arena.rules.reading import OPTIONS, PRESETS, make_rules
 from sandbox.limits import BOUNDS, Limits, LimitsError
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import RANGES, Terms

@@ -13,19 +13,19 @@ from django.views.decorators.http import require_POST
 
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.models import Version
-from uno_arena.jobs.leagues import change_league, open_league
 from uno_arena.ladder.season import entries_have_closed
 from uno_arena.ladder.standings import is_rebuilding
 from uno_arena.leagues import members
 from uno_arena.leagues.access import last_deadline, may_create_league
 from uno_arena.leagues.models import League
-from uno_arena.tournaments.exports import participants
 from uno_arena.web.access import signed_in
 from uno_arena.web.addresses import public_url
 from uno_arena.web.live import render_live
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.league_form import LeagueForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+from uno_arena.workflows.exports import participants
+from uno_arena.workflows.leagues import change_league, open_league
 
 
 @login_required

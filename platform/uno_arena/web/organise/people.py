@@ -14,12 +14,12 @@ from uno_arena.leagues.members import extend_deadline, set_role
 from uno_arena.leagues.models import Membership
 from uno_arena.leagues.roster import add_to_roster, remove_from_roster
 from uno_arena.leagues.roster_reader import read_roster
-from uno_arena.tournaments.exports import participants
 from uno_arena.web.access import signed_in
 from uno_arena.web.addresses import public_url
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.forms import ExtensionForm, RosterForm, StaffForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+from uno_arena.workflows.exports import participants
 
 PEOPLE_ON_A_PAGE = 100
 

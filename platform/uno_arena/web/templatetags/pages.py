@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from arena.options import PRESETS
+from arena.rules.reading import PRESETS
 from uno_arena.web.cards import draw_card
 from uno_arena.web.source import highlight
 

@@ -12,11 +12,11 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from uno_arena.accounts.errors import InvalidError
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots import entries, lifecycle
 from uno_arena.bots.access import may_read_source
 from uno_arena.bots.models import Bot, FinalEntry, Version
+from uno_arena.core.errors import InvalidError
 from uno_arena.jobs.health import why_no_work
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of

@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from uno_arena.accounts import links, users
-from uno_arena.accounts.errors import GoneError
 from uno_arena.accounts.models import OneTimeLink, User
 from uno_arena.accounts.signin import client_address
+from uno_arena.core.errors import GoneError
 from uno_arena.leagues import members
 from uno_arena.web.addresses import public_url
 from uno_arena.web.forms import ForgottenPasswordForm, NewPasswordForm, SignInForm, SignUpForm

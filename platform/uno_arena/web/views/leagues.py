@@ -6,12 +6,12 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from arena.options import OPTIONS, PRESETS
 from arena.rules import Rules
+from arena.rules.reading import OPTIONS, PRESETS
 from sandbox.limits import BOUNDS
 from uno_arena.accounts.models import User
-from uno_arena.accounts.text import storable
 from uno_arena.bots.models import Version
+from uno_arena.core.text import storable
 from uno_arena.ladder.standings import is_rebuilding, standings
 from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League

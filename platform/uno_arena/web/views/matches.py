@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
-from arena.log import log_lines
-from arena.record import Record
-from sandbox.report import Note
-from uno_arena.accounts.errors import GoneError
+from arena.records.log import log_lines
+from arena.records.record import Record
+from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.bots.models import Version
+from uno_arena.core.errors import GoneError
 from uno_arena.jobs.health import why_no_work
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from arena.cards import COLOR_NAMES
-from arena.record import Record
+from arena.engine.cards import COLOR_NAMES
+from arena.records.record import Record
 from uno_arena.matches.models import Match
 from uno_arena.matches.records import load_notes, load_record
 from uno_arena.web.access import asked_number, find_match

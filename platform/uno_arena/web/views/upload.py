@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from sandbox.limits import MIB
-from uno_arena.accounts.errors import NotAllowedError
 from uno_arena.accounts.models import User
 from uno_arena.bots import uploads
 from uno_arena.bots.models import Version
 from uno_arena.bots.source import LARGEST_SHOWN, source_files
+from uno_arena.core.errors import NotAllowedError
 from uno_arena.jobs.health import why_no_work
 from uno_arena.leagues.access import check_may_enter, deadline_for
 from uno_arena.leagues.models import League

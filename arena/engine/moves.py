@@ -1,0 +1,79 @@
+"""Moves, and the notation that names them."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Final, cast
+
+from arena.engine.cards import COLORS, Card, Color, Notation, NotationError
+
+_WORDS = ("draw", "pass", "accept", "challenge", "catch", "uno")
+_NAMINGS = {f"color:{color}": color for color in COLORS}
+_PLAY = re.compile(r"([^:>!]+)(?::([RYGB]))?(?:>([0-9]))?(!)?")
+
+
+class Move(Notation):
+    """A move, such as `Move("W+4:G")`, `Move("R5!")` or `Move("draw")`."""
+
+    __slots__ = ("bluff", "card", "color", "target", "uno")
+
+    card: Card | None
+    """None if the move isn't a play."""
+    color: Color | None
+    """The colour that the move names."""
+    target: int | None
+    """The seat to swap hands with."""
+    uno: bool
+    """Whether a play carries the call."""
+    bluff: bool
+    """True for a +4 on offer to a player who holds the colour in force. Notation omits it."""
+
+    def __new__(cls, notation: str) -> "Move":
+        if isinstance(notation, Move):
+            return notation
+        if not isinstance(notation, str):
+            raise NotationError(f"{notation!r:.40} is not a move.")
+        return parse_move(str(notation), False)
+
+    def __reduce__(self) -> tuple[Callable[[str, bool], "Move"], tuple[str, bool]]:
+        return parse_move, (str(self), self.bluff)
+
+
+@cache
+def parse_move(notation: str, bluff: bool, /) -> Move:
+    """The one object for this notation. A bluff is another, which only its player gets."""
+    if notation in _WORDS or notation in _NAMINGS:
+        named = _NAMINGS.get(notation)
+        return Move._build(notation, card=None, color=named, target=None, uno=False, bluff=False)
+    parts = _PLAY.fullmatch(notation)
+    try:
+        card = Card(parts[1] if parts else notation)
+    except NotationError:
+        card = None
+    if not parts or not card:
+        raise NotationError(
+            f"{notation!r:.40} is not a move. Moves look like R5, W+4:G, R7>2, W:B! and draw."
+        )
+    color = cast(Color | None, parts[2])
+    if card.color and color:
+        raise NotationError(f"{notation!r} is not a move: only a wild card names a colour.")
+    if not card.color and not color:
+        raise NotationError(f"{notation!r} is not a move: name a colour, as in {card}:G.")
+    target = int(parts[3]) if parts[3] else None
+    return Move._build(
+        notation, card=card, color=color, target=target, uno=bool(parts[4]), bluff=bluff
+    )
+
+
+def with_call(play: Move, call: bool) -> Move:
+    """The same play, with or without the call."""
+    return parse_move(play.removesuffix("!") + "!" * call, play.bluff)
+
+
+DRAW: Final = Move("draw")
+PASS: Final = Move("pass")
+ACCEPT: Final = Move("accept")
+CHALLENGE: Final = Move("challenge")
+CATCH: Final = Move("catch")
+UNO: Final = Move("uno")
+NAMINGS: Final = tuple(map(Move, _NAMINGS))

@@ -1,0 +1,119 @@
+"""What is kept of a match: the seed, the rules and the choices. All else is derived from them."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from typing import Final
+
+from arena.engine.game import GameResult, Tally
+from arena.referee.match import Match
+from arena.rules import REVISION, Rules
+
+_MAGIC: Final = b"UNO\x01"
+
+
+class RecordError(ValueError):
+    """The bytes are not a record that this release can replay."""
+
+
+@dataclass(frozen=True)
+class Totals:
+    """One bot's match. A shared first place is a win for nobody."""
+
+    wins: int = 0
+    points: int = 0
+    rounds: int = 0
+    faults: int = 0
+    forfeits: int = 0
+    bluffs: int = 0
+    bluffs_caught: int = 0
+    challenges: int = 0
+    challenges_won: int = 0
+    points_left: int = 0
+
+
+@dataclass(frozen=True, init=False)
+class Record:
+    match: Match
+    games: tuple[GameResult, ...]
+    """By board, then leg: the order of the log's lines."""
+
+    def __init__(self, match: Match, games: Iterable[GameResult]) -> None:
+        in_order = tuple(sorted(games, key=lambda game: (game.board, game.leg)))
+        object.__setattr__(self, "match", match)
+        object.__setattr__(self, "games", in_order)
+
+    @property
+    def rounds(self) -> int:
+        return sum(game.rounds for game in self.games)
+
+    def ranks(self) -> list[tuple[int, ...]]:
+        """Each game's ranks, by the bot's place in `match.bots`."""
+        bots = range(len(self.match.bots))
+        seats = [
+            [self.match.seating(leg).index(bot) for bot in bots] for leg in range(self.match.legs)
+        ]
+        return [tuple(game.ranks[seat] for seat in seats[game.leg]) for game in self.games]
+
+    def totals(self) -> tuple[Totals, ...]:
+        """By the bot's place in `match.bots`. A bot in both chairs wins and scores once."""
+        sums: list[Counter[str]] = [Counter() for _ in self.match.bots]
+        one_side = 2 if self.match.rules.partners else 1
+        for game in self.games:
+            seating = self.match.seating(game.leg)
+            outright = game.ranks.count(0) == one_side
+            for bot, counts in enumerate(sums):
+                seat = seating.index(bot)
+                counts["wins"] += outright and game.ranks[seat] == 0
+                counts["points"] += game.scores[seat]
+            for bot, tally in zip(seating, game.tallies, strict=True):
+                feats = dict(vars(tally))
+                forfeited = feats.pop("forfeit") is not None
+                sums[bot].update(feats, forfeits=forfeited, rounds=game.rounds)
+        return tuple(Totals(**{name: int(n) for name, n in counts.items()}) for counts in sums)
+
+    def pack(self) -> bytes:
+        match = self.match
+        header = {
+            "revision": REVISION,
+            "seed": match.seed,
+            "rules": match.rules.as_dict(),
+            "bots": match.bots,
+            "games": match.games,
+            "results": [
+                [g.board, g.leg, g.rounds, g.scores, g.ranks, list(map(astuple, g.tallies))]
+                for g in self.games
+            ],
+            "choices": [len(game.choices) for game in self.games],
+        }
+        choices = b"".join(game.choices for game in self.games)
+        text = json.dumps(header, separators=(",", ":"))
+        return _MAGIC + zlib.compress(text.encode() + b"\n" + choices)
+
+    @classmethod
+    def unpack(cls, data: bytes) -> "Record":
+        data = bytes(data)
+        if not data.startswith(_MAGIC):
+            raise RecordError("This is not a match record that this release can read.")
+        try:
+            text, _, choices = zlib.decompress(data.removeprefix(_MAGIC)).partition(b"\n")
+        except zlib.error:
+            raise RecordError("The match record is damaged.") from None
+        header = json.loads(text)
+        if header["revision"] != REVISION:
+            raise RecordError(
+                f"The match was played under revision {header['revision']} of the rules, and "
+                f"this release plays revision {REVISION}."
+            )
+        rules = Rules(**header["rules"])
+        match = Match(header["seed"], rules, tuple(header["bots"]), header["games"])
+        games, end = [], 0
+        for result, length in zip(header["results"], header["choices"], strict=True):
+            board, leg, rounds, scores, ranks, tallied = result
+            tallies = tuple(Tally(*tally) for tally in tallied)
+            start, end = end, end + length
+            made = choices[start:end]
+            games.append(GameResult(board, leg, rounds, tuple(scores), tuple(ranks), tallies, made))
+        return cls(match, games)

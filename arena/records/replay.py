@@ -1,0 +1,110 @@
+"""A recorded game laid out for a viewer, which then needs no rules of its own."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arena.engine.cards import Card, Color, in_order
+from arena.engine.events import LOGGED, Event, read_journal, redact
+from arena.engine.table import Table
+from arena.records.log import decisions, describe
+from arena.records.record import Record
+from arena.referee.protocol import game_label, write_offer
+
+
+@dataclass(frozen=True)
+class Position:
+    """The table just after one event."""
+
+    round: int
+    dealer: int
+    event: dict[str, Any]
+    """As in the log. `cards` is None where the watching seat could not see them."""
+    hands: tuple[tuple[Card, ...] | None, ...]
+    """Sorted, by seat. None where hidden."""
+    counts: tuple[int, ...]
+    top: Card
+    color: Color | None
+    direction: int
+    draw_pile: int
+    discards: int
+    pending: int
+    scores: tuple[int, ...]
+    decisions: tuple[tuple[int, int], ...]
+    """(seat, that seat's decision in this game) for each choice made since the event before.
+
+    These show who had a choice, so a view from one seat has only that seat's.
+    """
+
+
+@dataclass(frozen=True)
+class Replay:
+    log: dict[str, Any]
+    """The game's line in the log, with nothing hidden."""
+    positions: tuple[Position, ...]
+
+
+def replay(record: Record, index: int, seat: int | None = None) -> Replay:
+    """One position for each event of a game, as `seat` saw it or with all hands open."""
+    decided: dict[int, list[tuple[int, int]]] = {}
+    made: Counter[int] = Counter()
+    for game in decisions(record, index):
+        mover = game.round.seat
+        if not game.over and seat in (None, mover):
+            decided.setdefault(len(game.journal), []).append((mover, made[mover]))
+            made[mover] += 1
+
+    table = Table(record.match.players, len(record.match.rules.deck))
+    positions: list[Position] = []
+    since: list[tuple[int, int]] = []
+    for at, entry in enumerate(game.journal):
+        # A choice with no event of its own, such as a pass in a race, goes with the next one.
+        since += decided.get(at, ())
+        table.read(entry)
+        [event] = read_journal(entry if seat is None else redact(entry, seat))
+        if event.type in LOGGED:
+            positions.append(_position(table, seat, event, tuple(since)))
+            since.clear()
+        elif event.type in ("reverse", "threat"):
+            # These complete the event before them.
+            positions[-1] = replace(positions[-1], direction=table.direction, pending=table.pending)
+    return Replay(describe(record.match, game), tuple(positions))
+
+
+def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:
+    """What `seat` was asked in a game, as one batch for each decision, to ask a bot again."""
+    sent = 0
+    for game in decisions(record, index):
+        if game.round.seat == seat:
+            news, sent = "".join(game.journal[sent:]), len(game.journal)
+            lines = (
+                game_label(0, game.board),
+                news,
+                write_offer(game.round.phase.name, game.round.moves),
+            )
+            yield redact("\n".join(lines), seat).encode()
+
+
+def _position(
+    table: Table, seat: int | None, event: Event, decided: tuple[tuple[int, int], ...]
+) -> Position:
+    all_open = seat is None or event.type == "end"
+    return Position(
+        round=table.round,
+        dealer=table.dealer,
+        event=event.as_dict(),
+        hands=tuple(
+            tuple(in_order(cards)) if all_open or holder == seat else None
+            for holder, cards in enumerate(table.known)
+        ),
+        counts=tuple(table.counts),
+        top=table.discards[-1],
+        color=table.color,
+        direction=table.direction,
+        draw_pile=table.draw_pile,
+        discards=len(table.discards),
+        pending=table.pending,
+        scores=table.scores,
+        decisions=decided,
+    )

@@ -1,0 +1,233 @@
+"""Reading a log back: it is played again from its seed, and must come out the same."""
+
+import json
+from collections import deque
+from collections.abc import Iterable
+from typing import Any
+
+from arena.bot.view import IllegalMoveError, read_answer
+from arena.engine.choices import FAULTS, FORFEITS, OTHER_CALL
+from arena.engine.events import LOGGED, Event, read_journal
+from arena.engine.game import Game, GameResult
+from arena.engine.moves import ACCEPT, DRAW, PASS
+from arena.records.log import FORMAT, heading
+from arena.records.record import Record
+from arena.referee.match import Match
+from arena.rules import REVISION, RulesError
+from arena.rules.reading import make_rules
+
+_FIELDS = {
+    "format": int,
+    "revision": int,
+    "seed": str,
+    "games": int,
+    "board": int,
+    "leg": int,
+    "rules": dict,
+    "bots": list,
+    "scores": list,
+    "ranks": list,
+    "rounds": list,
+}
+
+
+class LogError(ValueError):
+    """The log is not whole, not legal or not true to its seed. The message says where."""
+
+
+def read_log(lines: Iterable[str]) -> Record:
+    """The match that a log describes. Raises LogError at the first thing that is wrong."""
+    match: Match | None = None
+    results: list[GameResult] = []
+    for number, text in enumerate(lines, start=1):
+        if not text.strip():
+            continue
+        try:
+            line = _read_line(text)
+            match = match or _read_match(line)
+            _check_place(match, len(results), line)
+            results.append(_replay(match, line))
+        except (LogError, RulesError) as error:
+            raise LogError(f"Line {number}: {error}") from None
+    if match is None:
+        raise LogError("The log is empty.")
+    if len(results) < match.games:
+        raise LogError(f"The log is cut short: it has {len(results)} of {match.games} games.")
+    return Record(match, results)
+
+
+def read_game(text: str) -> Record:
+    """A record of just the game on one line of a log. Raises LogError if that line is wrong."""
+    try:
+        line = _read_line(text)
+        match = _read_match(line)
+        return Record(match, [_replay(match, line)])
+    except (LogError, RulesError) as error:
+        raise LogError(f"The game can't be replayed: {error}") from None
+
+
+def _read_line(text: str) -> dict[str, Any]:
+    try:
+        line = json.loads(text)
+    except (ValueError, RecursionError):
+        raise LogError("this is not a whole line of JSON. The log is cut or garbled.") from None
+    if not isinstance(line, dict):
+        raise LogError("this is not a game. A log has one JSON object on each line.")
+    for name, ours in (("format", FORMAT), ("revision", REVISION)):
+        if line.get(name, ours) != ours:
+            raise LogError(f"the log's {name} is {_quote(line[name])}; this release reads {ours}.")
+    for name, kind in _FIELDS.items():
+        if type(line.get(name)) is not kind:
+            raise LogError(f'the field "{name}" is missing or garbled.')
+    return line
+
+
+def _read_match(line: dict[str, Any]) -> Match:
+    if not all(isinstance(name, str) for name in line["bots"]):
+        raise LogError('the field "bots" should list names.')
+    # The line has the bots by seat, and they move up one seat each leg.
+    bots = deque(line["bots"])
+    bots.rotate(-(line["leg"] % max(len(bots), 1)))
+    match = Match(line["seed"], make_rules(line["rules"]), tuple(bots), line["games"])
+    if line["board"] not in range(match.boards) or line["leg"] not in range(match.legs):
+        raise LogError("the match has no such board or leg.")
+    return match
+
+
+def _check_place(match: Match, index: int, line: dict[str, Any]) -> None:
+    if index == match.games:
+        raise LogError(f"the match has only {match.games} games.")
+    board, leg = divmod(index, match.legs)
+    if (line["board"], line["leg"]) != (board, leg):
+        raise LogError(
+            f"board {board}, leg {leg} should come next, not board {_quote(line['board'])}, "
+            f"leg {_quote(line['leg'])}. A game is missing or out of order."
+        )
+    if line["seed"] != match.seed or make_rules(line["rules"]) != match.rules:
+        raise LogError("the seed or the rules are not those of the first line.")
+
+
+def _replay(match: Match, line: dict[str, Any]) -> GameResult:
+    game = Game(match, line["board"], line["leg"])
+    claim = _Claim(line["rounds"], match.players, f"board {game.board}, leg {game.leg}")
+    while True:
+        game.advance()
+        claim.check("".join(game.journal))
+        game.journal.clear()
+        if game.over:
+            break
+        game.choose(claim.choice(game))
+    claim.check_nothing_follows()
+    for name, true in heading(match, game).items():
+        if name != "rules" and not _same(line[name], true):
+            raise LogError(f'"{name}" should be {_quote(true)}, not {_quote(line[name])}.')
+    return game.result()
+
+
+class _Claim:
+    """What a line says happened, read in step with the engine."""
+
+    def __init__(self, rounds: list[Any], players: int, game: str) -> None:
+        self._players = players
+        self._rounds = rounds
+        self._game = game
+        self._round = -1
+        self._events: list[Any] = []
+        self._next = 0
+
+    def check(self, journal: str) -> None:
+        for event in read_journal(journal):
+            if event.type in LOGGED:
+                claimed, true = self._peek(), event.as_dict()
+                if not _same(claimed, true):
+                    raise self._wrong(f"the log has {_quote(claimed)}, but it was {_quote(true)}.")
+                self._next += 1
+            elif event.type == "round":
+                self._start_round(event)
+            elif event.type == "deal":
+                self._check_deal(event)
+
+    def check_nothing_follows(self) -> None:
+        self._check_round_is_spent()
+        if len(self._rounds) > self._round + 1:
+            raise LogError(f"{self._game}: the game was over after round {self._round}.")
+
+    def choice(self, game: Game) -> int:
+        """The choice that would explain the next event. `check` then sees whether it does."""
+        round, event = game.round, self._peek()
+        kind, moves = event.get("type"), round.moves
+        wanted: object = None
+        if event.get("seat") == round.seat:
+            if kind in ("fault", "forfeit") and event.get("phase") == round.phase.name:
+                for choice, reason in (FAULTS if kind == "fault" else FORFEITS).items():
+                    if reason == event.get("reason"):
+                        return choice
+            elif kind == round.phase.play_event and any(move.card for move in moves):
+                wanted = event.get("move")
+            elif kind == "color":
+                wanted = f"color:{event.get('color')}"
+            elif kind in moves:
+                wanted = kind
+        if wanted is None:
+            # These show only by what follows them, if at all.
+            wanted = next((move for move in (PASS, ACCEPT, DRAW) if move in moves), None)
+        try:
+            place, other_call = read_answer(wanted, moves)
+        except IllegalMoveError:
+            raise self._wrong(
+                f"the log has {_quote(event)}, but seat {round.seat} was to choose from "
+                f"{' '.join(moves)}."
+            ) from None
+        return place + OTHER_CALL * other_call
+
+    def _start_round(self, event: Event) -> None:
+        self._check_round_is_spent()
+        self._round += 1
+        match self._rounds[self._round : self._round + 1]:
+            case [{"dealer": dealer, "hands": list(), "events": list() as events}]:
+                self._events, self._next = events, 0
+            case _:
+                raise LogError(f"{self._game}: round {self._round} is missing or garbled.")
+        if not _same(dealer, event.seat):
+            raise LogError(f"{self._game}, round {self._round}: the dealer was seat {event.seat}.")
+
+    def _check_deal(self, event: Any) -> None:
+        hands = self._rounds[self._round]["hands"]
+        if len(hands) != self._players:
+            raise LogError(
+                f"{self._game}, round {self._round}: it has hands for {len(hands)} seats."
+            )
+        if hands[event.seat] != list(event.cards):
+            raise LogError(
+                f"{self._game}, round {self._round}: the seed deals seat {event.seat} "
+                f"{' '.join(event.cards)}, which is not the hand in the log."
+            )
+
+    def _check_round_is_spent(self) -> None:
+        if self._next < len(self._events):
+            raise self._wrong("the round was already over.")
+
+    def _peek(self) -> dict[str, Any]:
+        if self._next == len(self._events):
+            raise self._wrong("the round stops before its end.")
+        event = self._events[self._next]
+        if not isinstance(event, dict):
+            raise self._wrong(f"{_quote(event)} is not an event.")
+        return event
+
+    def _wrong(self, why: str) -> LogError:
+        return LogError(f"{self._game}, round {self._round}, event {self._next}: {why}")
+
+
+def _same(claimed: object, true: object) -> bool:
+    """Equal as JSON values, in which true is not 1."""
+    if claimed != true:
+        return False
+    if isinstance(claimed, dict) and isinstance(true, dict):
+        return all(type(claimed[name]) is type(value) for name, value in true.items())
+    return type(claimed) is type(true)
+
+
+def _quote(value: object) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= 200 else text[:200] + "..."

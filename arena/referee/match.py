@@ -1,0 +1,62 @@
+"""A match: who plays, under which rules, on which boards."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from typing import Final
+
+from arena.engine.chance import digest
+from arena.rules import Rules, RulesError
+
+MAX_GAMES: Final = 1_000_000
+
+
+def new_seed() -> str:
+    return os.urandom(32).hex()
+
+
+def commitment(seed: str) -> str:
+    """A hash to publish before play, which shows afterwards that the seed wasn't changed."""
+    return hashlib.sha256(seed.encode(errors="surrogatepass")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Match:
+    """One leg for each rotation of the seats, all on the same boards.
+
+    `games` is rounded up to a multiple of the players. With partners, `bots` are either the two
+    sides or the four seats.
+    """
+
+    seed: str
+    rules: Rules
+    bots: tuple[str, ...]
+    games: int
+
+    def __post_init__(self) -> None:
+        if self.rules.partners and len(self.bots) not in (2, 4):
+            raise RulesError(f"partners takes two bots or four, not {len(self.bots)}.", "partners")
+        self.rules.check_players(self.players)
+        object.__setattr__(self, "games", self.games + -self.games % self.players)
+        if not 1 <= self.games <= MAX_GAMES:
+            raise RulesError(f"A match has 1 to {MAX_GAMES:,} games.")
+
+    @property
+    def players(self) -> int:
+        return 4 if self.rules.partners else len(self.bots)
+
+    @property
+    def legs(self) -> int:
+        return 2 if self.rules.partners else self.players
+
+    @property
+    def boards(self) -> int:
+        return self.games // self.legs
+
+    def rng_key(self, leg: int, seat: int) -> str:
+        """Seeds a seat's `view.rng`. The bot is told it, and can't work back to the seed."""
+        return digest(self.seed, f"rng/{leg}/{seat}", 16).hex()
+
+    def seating(self, leg: int) -> tuple[int, ...]:
+        """The index in `bots` of each seat's bot. Everyone moves up one seat each leg."""
+        return tuple((seat - leg) % len(self.bots) for seat in range(self.players))

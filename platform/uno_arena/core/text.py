@@ -1,0 +1,30 @@
+"""Users' text and secrets, in the forms that every database can hold."""
+
+import hashlib
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db.models import Model
+
+from uno_arena.core.errors import InvalidError
+
+
+def storable(text: str, limit: int | None = None) -> str:
+    """PostgreSQL refuses NUL, and no database takes a lone surrogate."""
+    return text[:limit].encode(errors="replace").decode().replace("\0", "\ufffd")
+
+
+def digest(secret: str) -> str:
+    """A fast hash is enough, because the secrets that it guards are long and random."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def check_fields(row: Model, *unchecked: str) -> None:
+    """Raises InvalidError for the first field that the model's own validators refuse."""
+    try:
+        row.clean_fields(exclude=unchecked)
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        label = field.replace("_", " ").capitalize()
+        raise InvalidError(
+            f"{label}: {messages[0]}", field=None if field == NON_FIELD_ERRORS else field
+        ) from None

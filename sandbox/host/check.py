@@ -1,0 +1,126 @@
+"""The upload check: a short trial match, told to the bot's author as a cause and a cure."""
+
+import re
+from dataclasses import dataclass
+from typing import Final
+
+from arena.referee.match import Match
+from arena.rules import Rules
+from sandbox.backends import Backend, HostError
+from sandbox.bundle import Bundle
+from sandbox.host.match import BotReport, Note, play_match
+from sandbox.intake import house_bundle
+from sandbox.limits import Limits
+
+# The same boards every time, so that `check` on a laptop foretells the site's verdict.
+_SEED: Final = "upload check"
+_GAMES: Final = 4
+_ROUNDS: Final = 40  # How many to aim for when the rules make games short.
+_LONGEST_MESSAGE: Final = 8000
+
+_FRAME: Final = re.compile(r'^  File "(.{1,300})", line (\d{1,9}).*\n(?:  (?!File ").*\n)*', re.M)
+_MISSING_MODULE: Final = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
+_PLAY: Final = re.compile(rb"^[ \t]*(?:async )?def play\(", re.MULTILINE)
+_CALL_ADVICE: Final = {
+    "missed-call": "A call was missed, so opponents may catch the bot",
+    "false-call": "A call came too early, which costs cards",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """All of the text may quote the bot, and is for its owner only."""
+
+    ok: bool
+    message: str
+    warnings: tuple[str, ...] = ()
+    output: str = ""
+
+
+class _Trial(Match):
+    """Only two legs, however large the table: each one costs a sandbox for every seat."""
+
+    @property
+    def legs(self) -> int:
+        return 2
+
+
+def check_bot(
+    bundle: Bundle, backend: Backend, rules: Rules, players: int, limits: Limits
+) -> Verdict:
+    """Passes a bot that plays a few games against `random` with no failure and no fault.
+
+    Raises `HostError` if the machine fails, which says nothing about the bot.
+    """
+    rules.check_players(players)
+    opponents = 1 if rules.partners else players - 1
+    games = max(_GAMES, _ROUNDS // (rules.rounds or _ROUNDS))
+    trial = _Trial(_SEED, rules, ("entrant", *["random"] * opponents), games)
+    outcome = play_match(trial, [bundle, *[house_bundle("random")] * opponents], backend, limits)
+    report, totals = outcome.reports[0], outcome.record.totals()[0]
+
+    warnings = call_warnings(report)
+    if report.failure or totals.faults:
+        reason = report.cause if report.failure else _explain_faults(report, bundle)
+        return Verdict(False, _shorten(reason), warnings, report.output)
+    for opponent in outcome.reports[1:]:
+        if opponent.failure:
+            raise HostError(f"The house bot failed, so the trial shows nothing. {opponent.cause}")
+    passed = f"{bundle.entry} played {trial.games} trial games without a fault."
+    return Verdict(True, passed, warnings, report.output)
+
+
+def first_fault(report: BotReport) -> Note | None:
+    faults = (note for note in report.notes if note.kind in ("exception", "illegal-move"))
+    return next(faults, None)
+
+
+def explain_fault(fault: Note, bundle: Bundle) -> str:
+    """One line with the file, the line and the cure, and then any traceback."""
+    if fault.kind == "illegal-move":
+        source = bundle.files[bundle.entry]
+        where = bundle.entry
+        if play := _PLAY.search(source):
+            line = source.count(b"\n", 0, play.start()) + 1
+            where += f", line {line}"
+        return f"{where}: {fault.text} Return one of view.moves, whatever view.phase is."
+
+    frames = list(_FRAME.finditer(fault.text))
+    own = [frame for frame in frames if frame[1] in bundle.files]
+    where = f"{own[-1][1]}, line {own[-1][2]}" if own else bundle.entry
+    error = fault.text[frames[-1].end() if frames else 0 :].partition("\n")[0][:300]
+    return f"{where}: {_explain_error(error)}\n\n{fault.text.rstrip()}"
+
+
+def call_warnings(report: BotReport) -> tuple[str, ...]:
+    """One warning for missed calls and one for early calls, if the bot made any."""
+    first = {note.kind: note for note in reversed(report.notes)}
+    return tuple(
+        f"{advice}: {first[kind].text[:200]} "
+        "Return the move from view.moves or view.move(card): it carries the call when one is due."
+        for kind, advice in _CALL_ADVICE.items()
+        if kind in first
+    )
+
+
+def _explain_faults(report: BotReport, bundle: Bundle) -> str:
+    if fault := first_fault(report):
+        return explain_fault(fault, bundle)
+    return f"{bundle.entry}: play gave an answer that was not on offer. Return one of view.moves."
+
+
+def _explain_error(error: str) -> str:
+    if missing := _MISSING_MODULE.match(error):
+        return (
+            f'"{missing[1]}" is not available. '
+            "Bots can import the standard library, numpy and arena."
+        )
+    if re.match(r"TypeError: (\w+\.)?play\(\) (takes|missing)", error):
+        return f"{error}. Define it as play(view), or as play(self, view) in a class called Bot."
+    return f"play raised {error.rstrip('.')}. Mend that, so that play always returns a move."
+
+
+def _shorten(message: str) -> str:
+    """Keeps both ends: the cause is at the top, and a traceback's point is at the bottom."""
+    half = _LONGEST_MESSAGE // 2
+    return message if len(message) <= 2 * half else f"{message[:half]}\n...\n{message[-half:]}"

@@ -1,0 +1,214 @@
+"""The referee's line to one bot for one leg. It trusts no byte that comes back."""
+
+import signal
+from collections import deque
+from collections.abc import Iterator
+from time import monotonic
+
+from arena.engine.choices import Failure
+from arena.referee.leg import BotFailed
+from sandbox import frames
+from sandbox.backends.base import Sandbox, Usage
+from sandbox.backends.meters import seconds_queued
+from sandbox.bundle import Bundle
+from sandbox.errors import HostError
+from sandbox.host.clock import Clock, Reading
+from sandbox.host.output import Notebook, as_text
+from sandbox.host.report import BotReport
+from sandbox.host.watchdog import BEAT, Patrol, time_waited
+from sandbox.limits import KIB, Limits
+
+START_SECONDS = 120.0
+_EXIT_SECONDS = 30.0
+_PIECE = 256 * KIB
+
+
+class SandboxConnection:
+    """Whatever goes wrong before the bot's files are handed over is the host's fault.
+
+    After that it is the bot's, unless the back end has evidence that no bot could produce.
+    """
+
+    def __init__(self, sandbox: Sandbox, limits: Limits, notebook: Notebook, patrol: Patrol):
+        """Waits until the runner in `sandbox` is ready."""
+        self._failure: Failure | None = None
+        self._cause = ""
+        self._asked = 0
+        self._cpu_seconds = 0.0
+        self._notebook = notebook
+        self._sandbox = sandbox
+        self._limits = limits
+        self._patrol = patrol
+        self._clock = Clock(limits)
+        self._reader = frames.FrameReader()
+        self._batches: deque[int] = deque()
+        self._answers = b""
+        self._answered = 0
+        self._loaded = False
+        self._waited = 0.0
+
+        channel = patrol.wait_for(sandbox.wait_for_channel, START_SECONDS)
+        if channel is None:
+            raise HostError(f"No sandbox started within {START_SECONDS:g} s. Run: uno-arena doctor")
+        self._channel = channel
+        self._await_runner()
+        self._at_start = self._usage()
+
+    def _await_runner(self) -> None:
+        greeting, complaint = bytearray(), bytearray()
+        self._channel.on_stray = complaint.extend
+
+        def listen(timeout: float) -> bool | None:
+            greeting.extend(self._channel.receive(timeout))
+            return len(greeting) >= frames.HEADER.size or self._channel.ended or None
+
+        self._patrol.wait_for(listen, START_SECONDS)
+        listen(0)  # One that started early may have ended since.
+        if greeting != frames.frame(frames.READY) or self._channel.ended:
+            self._sandbox.usage()  # The back end may know why.
+            said = as_text(complaint[-2000:]).strip() or "It gave no reason."
+            raise HostError(f"A sandbox failed to start. Run: uno-arena doctor\n{said}")
+        self._channel.on_stray = self._notebook.add_stray
+
+    def hand_over(self, bundle: Bundle, briefing: bytes) -> None:
+        """Sends the bot in, and starts its clocks."""
+        self._patrol.inspections.append(self.inspect)
+        for data in _handover(bundle, briefing, self._limits):
+            self._channel.send(data)
+
+    def await_loading(self) -> None:
+        """Returns when the bot has loaded or failed. A failure is raised by `answers`."""
+        while not (self._loaded or self._failure):
+            self._listen()
+        self.inspect()  # Or a short leg could be over before a limit broken in loading was seen.
+
+    def ask(self, batch: bytes, decisions: int) -> None:
+        self._batches.append(decisions)
+        if not self._failure:
+            self._asked += decisions
+            self._channel.send(frames.frame(frames.BATCH, batch))
+
+    def answers(self) -> bytes:
+        wanted = self._batches.popleft()
+        while len(self._answers) < wanted:
+            if self._failure:
+                raise BotFailed(self._failure)
+            self._listen()
+        answers, self._answers = self._answers[:wanted], self._answers[wanted:]
+        return answers
+
+    def inspect(self) -> None:
+        """Reads the bot's meters, and ends it if it is past a limit."""
+        if self._failure:
+            return
+        usage, start = self._usage(), self._at_start
+        self._cpu_seconds = max(self._cpu_seconds, usage.cpu - start.cpu)
+        queued = None if usage.queued is None else usage.queued - (start.queued or 0)
+        now = Reading(self._waited, self._cpu_seconds, queued)
+        if usage.out_of_memory:
+            self._fail(Failure.MEMORY, self._memory_cause())
+        elif overrun := self._clock.overrun(now, self._asked, self._answered + self._loaded):
+            stage = "" if self._loaded else " It had not finished loading."
+            self._fail(Failure.TIMEOUT, overrun + stage)
+
+    def finish(self) -> BotReport:
+        """Takes the last reading and the last of the output, then ends the sandbox."""
+        self.inspect()
+        self._hang_up()
+        self._patrol.inspections.remove(self.inspect)
+        notes = tuple(self._notebook.notes())
+        return BotReport(self._failure, self._cause, self._cpu_seconds, self._asked, notes)
+
+    def _usage(self) -> Usage:
+        usage = self._sandbox.usage()
+        if usage.queued is None:
+            return usage
+        # An answer that lies unread while the referee queues for a core is not late.
+        return usage._replace(queued=usage.queued + seconds_queued("thread-self"))
+
+    def _listen(self) -> None:
+        """Waits a beat at most. Reading a flood counts as waiting, so it can't go on for ever."""
+        start = monotonic()
+        data = self._channel.receive(BEAT)
+        if data:
+            try:
+                self._read(data)
+            except frames.FrameError as error:
+                self._fail(
+                    Failure.PROTOCOL,
+                    f"The bot sent the referee {error}. It must leave alone file descriptors "
+                    "that it did not open.",
+                )
+        elif self._channel.ended:
+            self._hold_inquest()
+        now = monotonic()
+        self._waited += time_waited(start, now)
+        if now >= self._patrol.due:
+            self._patrol.go_round()
+
+    def _read(self, data: bytes) -> None:
+        for kind, payload in self._reader.feed(data):
+            if kind == frames.ANSWERS:
+                if self._answered + len(payload) > self._asked:
+                    raise frames.FrameError("more answers than it was asked for")
+                self._answered += len(payload)
+                self._answers += payload
+            elif kind == frames.NOTE:
+                self._notebook.add_frame(payload)
+            elif kind == frames.SPENT and len(payload) == frames.MILLISECONDS.size:
+                # Fills the gaps where readings from outside are slow. It can only add to them.
+                (spent,) = frames.MILLISECONDS.unpack(payload)
+                self._cpu_seconds = max(self._cpu_seconds, spent / 1000)
+            elif kind == frames.LOADED and not self._loaded:
+                self._loaded = True
+            elif kind == frames.FAILED and payload and payload[0] < len(frames.CONFESSIONS):
+                self._accept_confession(Failure(frames.CONFESSIONS[payload[0]]), payload[1:])
+                return
+            else:
+                raise frames.FrameError("a frame that makes no sense")
+
+    def _accept_confession(self, failure: Failure, text: bytes) -> None:
+        cause = as_text(text)
+        self._fail(failure, f"{self._memory_cause()}\n{cause}" if failure == "memory" else cause)
+
+    def _hold_inquest(self) -> None:
+        """Finds out why the channel ended. If the host is to blame, the back end raises."""
+        status = self._patrol.wait_for(self._sandbox.wait_for_exit, _EXIT_SECONDS)
+        self.inspect()
+        self._fail(Failure.CRASH, f"The bot's process {_describe_exit(status)}.")
+
+    def _memory_cause(self) -> str:
+        return f"The bot needed more than its {self._limits.memory_mib} MiB of memory."
+
+    def _fail(self, failure: Failure, cause: str) -> None:
+        if not self._failure:
+            self._failure, self._cause = failure, cause
+            self._hang_up()
+
+    def _hang_up(self) -> None:
+        if not self._channel.ended:
+            self._channel.receive(0)  # For stray output that is still on its way.
+        self._sandbox.stop()
+
+
+def _handover(bundle: Bundle, briefing: bytes, limits: Limits) -> Iterator[bytes | memoryview]:
+    allowance = frames.ALLOWANCE.pack(
+        limits.cpu_seconds, limits.cpu_ms_per_decision / 1000, limits.output_kib * KIB
+    )
+    yield frames.frame(frames.BEGIN, allowance + bundle.entry.encode())
+    for name, content in bundle.files.items():
+        yield frames.frame(frames.FILE, name.encode())
+        for start in range(0, len(content), _PIECE):
+            piece = memoryview(content)[start : start + _PIECE]
+            yield frames.HEADER.pack(frames.DATA, len(piece))
+            yield piece
+    yield frames.frame(frames.BRIEFING, briefing)
+
+
+def _describe_exit(status: int | None) -> str:
+    if status is None:
+        return "closed its channel to the referee"
+    number = status - 128 if status > 0 else -status
+    if number in list(signal.Signals):
+        return f"was ended by the signal {signal.Signals(number).name}"
+    return f"exited with status {status}"

@@ -1,0 +1,163 @@
+"""Shows that each limit really holds on this machine, by sending probes past them."""
+
+import json
+import os
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.engine.choices import Failure
+from arena.referee.leg import briefing
+from arena.referee.match import Match
+from arena.rules import Rules
+from sandbox.backends.base import Backend, Room
+from sandbox.bundle import Bundle
+from sandbox.errors import HostError
+from sandbox.host.connection import SandboxConnection
+from sandbox.host.output import Notebook
+from sandbox.host.report import BotReport
+from sandbox.host.watchdog import Patrol
+from sandbox.limits import KIB, Limits
+
+# Read with the code, since a process that then gives up root may not reach this folder.
+_PROBE = Path(__file__).with_name("probe.py").read_bytes()
+_SETTING = "SANDBOX_SELF_TEST"
+_SMALL = Limits(memory_mib=64, scratch_mib=2, output_kib=4, silence_seconds=30, cpu_seconds=10)
+
+# What to do when isolation fails, and when a limit does.
+_CURES = {
+    "docker": (
+        "Use a stock Docker engine and runtime, and a base image that sets no volumes.",
+        "Run `docker info` and mend what it warns of. A rootless engine needs cgroup v2 with the "
+        "cpu, memory and pids controllers delegated to its user.",
+    ),
+    "bubblewrap": (
+        "Install the distribution's own bubblewrap, or use Docker.",
+        "bubblewrap needs Linux 5.14 or newer, with /proc showing child processes. Or use Docker.",
+    ),
+    "none": ("This is no sandbox. Install Docker or bubblewrap.",) * 2,
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    """`detail` says what was seen. `cure` is empty if the check passed."""
+
+    name: str
+    ok: bool
+    detail: str
+    cure: str
+
+
+@dataclass(frozen=True)
+class SelfTest:
+    checks: tuple[Check, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+
+def self_test(backend: Backend) -> SelfTest:
+    """Takes a few seconds. A machine that can't start a sandbox fails a check; nothing raises."""
+    try:
+        with bait() as lures:
+            return SelfTest(tuple(_checks(backend, lures)))
+    except HostError as error:
+        return SelfTest((Check("start", False, "No sandbox could be run.", str(error)),))
+
+
+@contextmanager
+def bait() -> Iterator[tuple[str, int, str]]:
+    """A file, a loopback port and a setting of our own, which no sandbox should reach."""
+    with tempfile.NamedTemporaryFile() as file, socket.create_server(("127.0.0.1", 0)) as listener:
+        os.fchmod(file.fileno(), 0o644)
+        os.environ[_SETTING] = "1"
+        try:
+            yield file.name, listener.getsockname()[1], _SETTING
+        finally:
+            os.environ.pop(_SETTING, None)
+
+
+def _checks(backend: Backend, lures: tuple[str, int, str]) -> Iterator[Check]:
+    scout, hoarder, spinner, mute, sleeper = _run_probes(
+        backend,
+        (f"look_around{(*lures, _SMALL.scratch_mib, _SMALL.processes)}", _SMALL),
+        ("hoard(30)", _SMALL),
+        ("spin_in_a_child()", replace(_SMALL, cpu_seconds=0.2, waiting_factor=20)),
+        ("sleep()", replace(_SMALL, silence_seconds=0.5)),
+        ("sleep()", replace(_SMALL, cpu_seconds=0.5, waiting_factor=1)),
+    )
+    if scout.failure:
+        raise HostError(f"A harmless bot failed with {scout.failure}. {scout.cause}")
+    output = scout.output
+    found = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
+    isolation_cure, limit_cure = _CURES[backend.name]
+
+    for name, breached, if_so, if_not in (
+        ("network", found["listener"] or found["routes"], "can reach", "can't reach"),
+        ("host's files", found["host_file"], "can read", "can't read"),
+        ("host's settings", found["setting"], "can read", "can't read"),
+        ("host's processes", not found["own_processes"], "can see", "can't see"),
+        ("rights of root", found["root"], "has", "can't get"),
+        ("system's files", found["writable"], "can change", "can't change"),
+    ):
+        detail = f"A bot {if_so if breached else if_not} the {name}."
+        yield _check(name, not breached, detail, isolation_cure)
+
+    yield _check(
+        "numpy",
+        not found["numpy"],
+        found["numpy"] or "A bot can import and use numpy.",
+        "Install numpy with pip, or set UNO_ARENA_BOT_BASE to a public Python image.",
+    )
+    for name, got, limit, unit in (
+        ("processes", found["threads"], _SMALL.processes, "threads"),
+        ("scratch space", found["scratch_mib"], _SMALL.scratch_mib, "MiB"),
+        ("printed output", len(output) // KIB, _SMALL.output_kib, "KiB"),
+    ):
+        detail = f"Allowed {limit} {unit}, a bot that wanted more got {got}."
+        yield _check(name, got == limit, detail, limit_cure)
+
+    for name, probe, failure, sign, what in (
+        ("memory", hoarder, Failure.MEMORY, "memory", "that took 90 MiB of 64 in three processes"),
+        ("CPU time", spinner, Failure.TIMEOUT, "used up", "that ran a loop in a child process"),
+        ("silence", mute, Failure.TIMEOUT, "without finishing", "that never answered"),
+        ("waiting", sleeper, Failure.TIMEOUT, "kept the referee", "that slept"),
+    ):
+        held = probe.failure == failure and sign in probe.cause
+        verdict = f"got `{failure}`." if held else f"was not stopped for it. {probe.cause}"
+        yield _check(name, held, f"A bot {what} {verdict}".strip(), limit_cure)
+
+
+def _check(name: str, ok: bool, detail: str, cure: str) -> Check:
+    return Check(name, ok, detail, "" if ok else cure)
+
+
+def _run_probes(backend: Backend, *probes: tuple[str, Limits]) -> list[BotReport]:
+    """Loads one bot for each call of a function in `probe.py`, side by side."""
+    told = briefing(Match("self-test", Rules(), ("probe", "probe"), 2), 0, 0)
+    patrol = Patrol(lambda: None)
+    bundles = [
+        Bundle({"probe.py": _PROBE + f"\n{call}\ndef play(view): pass\n".encode()}, "probe.py")
+        for call, _ in probes
+    ]
+    with ExitStack() as cleanup:
+        sandboxes = []
+        for bundle, (_, limits) in zip(bundles, probes, strict=True):
+            sandboxes.append(backend.start(Room.for_bot(limits, bundle)))
+            cleanup.callback(sandboxes[-1].remove)
+
+        connections = []
+        for sandbox, bundle, (_, limits) in zip(sandboxes, bundles, probes, strict=True):
+            notebook = Notebook(leg=0, seat=0, games=1, room=limits.output_kib * KIB)
+            connections.append(SandboxConnection(sandbox, limits, notebook, patrol))
+            connections[-1].hand_over(bundle, told)
+        reports = []
+        for connection in connections:
+            connection.await_loading()
+            reports.append(connection.finish())
+        return reports
