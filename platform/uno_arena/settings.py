@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "uno_arena.bots",
     "uno_arena.leagues",
     "uno_arena.accounts",
+    "uno_arena.core",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

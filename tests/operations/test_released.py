@@ -2,11 +2,13 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from tests.live_site import LiveSite
-from tests.operations import survey
+from tests.operations import probes, survey
 from tests.operations.release import RELEASED
 from tests.services import Postgres
 from uno_arena.workflows.preparation import prepare_site
@@ -24,13 +26,27 @@ def assert_whole(site, release):
     assert site.call(survey.facts, stored["token"]) == stored["facts"]
 
 
+def unpack_database(site, release):
+    site.data.mkdir()
+    database = site.data / "arena.sqlite3"
+    database.write_bytes(gzip.decompress((release / "arena.sqlite3.gz").read_bytes()))
+    return database
+
+
 @every_release
 def test_its_data_folder_opens(release, tmp_path):
     with LiveSite(tmp_path) as site:
-        site.data.mkdir()
-        database = gzip.decompress((release / "arena.sqlite3.gz").read_bytes())
-        (site.data / "arena.sqlite3").write_bytes(database)
+        unpack_database(site, release)
         assert_whole(site, release)
+
+
+def test_what_a_rate_limit_had_counted_survives_the_move_of_its_table(tmp_path):
+    with LiveSite(tmp_path) as site:
+        with closing(sqlite3.connect(unpack_database(site, RELEASED / "0.1.0"))) as old, old:
+            old.execute("INSERT INTO accounts_attempt VALUES (1, 'ada', '2999-01-01 00:00:00')")
+        site.call(prepare_site)
+        (attempt,) = site.call(probes.contents)["core.Attempt"]
+        assert (attempt["key"], attempt["expires_at"].year) == ("ada", 2999)
 
 
 @every_release

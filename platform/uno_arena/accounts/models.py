@@ -7,6 +7,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from uno_arena.core.models import Attempt as Attempt
+
 
 class User(AbstractUser):
     is_organiser = models.BooleanField(default=False, help_text="May create leagues.")
@@ -54,16 +56,3 @@ class OneTimeLink(models.Model):
 
     def __str__(self) -> str:
         return self.get_purpose_display()
-
-
-class Attempt(models.Model):
-    """One use of a rate-limited action, which counts until it expires."""
-
-    key = models.CharField(max_length=64, help_text="A hash of the action and of who did it.")
-    expires_at = models.DateTimeField()
-
-    class Meta:
-        indexes = [models.Index(fields=["key", "expires_at"], name="attempts_by_key")]
-
-    def __str__(self) -> str:
-        return self.key

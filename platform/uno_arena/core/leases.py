@@ -1,5 +1,6 @@
-"""How a worker holds a job, be it an upload to check or a match to referee.
+"""Leases: how one worker at a time holds a job, be it an upload to check or a match to referee.
 
+A lease is a claim that lapses unless it is renewed, so a dead worker's job goes to another.
 Every claim has a new random token, and every later write is conditional on it. So a worker that
 wakes after its job was given to another changes nothing. Times are the database's own, because
 the workers' clocks may differ.
@@ -22,6 +23,8 @@ class LeaseLostError(Exception):
 
 
 class Leased(models.Model):
+    """The columns of a row that workers claim as a job."""
+
     lease = models.UUIDField(null=True, blank=True, editable=False)
     lease_until = models.DateTimeField(
         null=True, blank=True, help_text="Until then, no worker may take the job."
@@ -39,39 +42,39 @@ Job = TypeVar("Job", bound=Leased)
 
 
 def free(jobs: QuerySet[Job]) -> QuerySet[Job]:
-    """Those that no one holds, and that aren't resting after a failure."""
+    """The jobs that can be claimed: nobody holds them, and none is waiting out a failure."""
     return jobs.filter(Q(lease_until=None) | Q(lease_until__lte=Now()), lease=None)
 
 
 def expired(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """The jobs whose workers have stopped renewing their leases."""
     return jobs.filter(lease__isnull=False, lease_until__lt=Now())
 
 
 def take(jobs: QuerySet[Job], pk: int, worker: str, **changes: object) -> Job | None:
-    """Of all the workers that try at once, one gets the job and the rest get None."""
+    """Claim a job. Of all the workers that try at once, one gets it and the rest get None."""
     token = uuid.uuid4()
     until = _from_now(settings.LEASE_SECONDS)
-    if (
-        not free(jobs)
-        .filter(pk=pk)
-        .update(lease=token, lease_until=until, worker=worker, **changes)
-    ):
+    wanted = free(jobs).filter(pk=pk)
+    if not wanted.update(lease=token, lease_until=until, worker=worker, **changes):
         return None
     return jobs.model._default_manager.filter(pk=pk, lease=token).first()
 
 
 def renew(job: Leased, **changes: object) -> None:
+    """Extend the lease and store `changes`, or raise LeaseLostError and store nothing."""
     _change(job, lease_until=_from_now(settings.LEASE_SECONDS), **changes)
 
 
 def release(job: Leased, **changes: object) -> None:
+    """End the lease and store `changes`, or raise LeaseLostError and store nothing."""
     _change(job, lease=None, lease_until=None, **changes)
 
 
 def release_after_failure(job: Leased, **changes: object) -> None:
-    """Counts the attempt, and rests the job for twice as long each time."""
-    rest = _from_now(2**job.attempts)
-    _change(job, lease=None, lease_until=rest, attempts=F("attempts") + 1, **changes)
+    """Release the job and count the attempt. Each retry waits twice as long as the last."""
+    retry_at = _from_now(2**job.attempts)
+    _change(job, lease=None, lease_until=retry_at, attempts=F("attempts") + 1, **changes)
 
 
 def is_last_attempt(job: Leased) -> bool:

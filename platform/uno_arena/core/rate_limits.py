@@ -3,11 +3,12 @@
 import math
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
-from uno_arena.accounts.models import Attempt
 from uno_arena.core.errors import RateLimitError
+from uno_arena.core.locks import lock_until_commit
+from uno_arena.core.models import Attempt
 from uno_arena.core.text import digest
 
 HOUR = timedelta(hours=1)
@@ -16,12 +17,12 @@ GUESSING_WINDOW = timedelta(minutes=15)
 
 @transaction.atomic
 def spend(action: str, who: object, allowed: int, per: timedelta = HOUR) -> Attempt:
-    """Counts one more of `action`, a plural noun, or raises if there have been too many.
+    """Count one more of `action`, a plural noun, or raise if there have been too many.
 
     Deleting the returned row gives the use back, as does rolling back the caller's transaction.
     """
     key = digest(f"{action}\n{who}")
-    _take_turn(key)
+    lock_until_commit(key)  # Or requests sent at once would all count the same rows.
     now = timezone.now()
     counted = Attempt.objects.filter(key=key, expires_at__gt=now).order_by("-expires_at")
     for in_the_way in counted[allowed - 1 : allowed]:
@@ -32,13 +33,6 @@ def spend(action: str, who: object, allowed: int, per: timedelta = HOUR) -> Atte
             retry_after=wait,
         )
     return Attempt.objects.create(key=key, expires_at=now + per)
-
-
-def _take_turn(key: str) -> None:
-    """Requests sent at once would all count the same rows. SQLite has one writer anyway."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(key[:15], 16)])
 
 
 def _minutes(seconds: float) -> str:

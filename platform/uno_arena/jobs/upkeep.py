@@ -13,10 +13,11 @@ from django.contrib.sessions.models import Session
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from uno_arena.accounts.models import Attempt, OneTimeLink
+from uno_arena.accounts.models import OneTimeLink
 from uno_arena.bots.lifecycle import check_failed, unchecked
 from uno_arena.bots.models import Version
 from uno_arena.core import leases
+from uno_arena.core.models import Attempt
 from uno_arena.jobs.broker import Wake, wake
 from uno_arena.jobs.models import Worker
 from uno_arena.ladder.results import apply_results
