@@ -6,7 +6,6 @@ from django.urls import include, path
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("uno_arena.api.urls")),
-    path("", include("uno_arena.web.status")),
     path("", include("uno_arena.web.organise.urls")),
     path("", include("uno_arena.web.urls")),
 ]

@@ -6,13 +6,14 @@ from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel, Field
 
 from uno_arena.accounts import tokens, users
-from uno_arena.api.access import SignedRequest, Token, find, find_league, find_version
+from uno_arena.api.auth import SignedRequest, Token
 from uno_arena.api.bots import Bot
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.bots import entries
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.leagues.access import deadline_for, is_staff
 from uno_arena.workflows.accounts import delete_account
+from uno_arena.workflows.lookup import find, find_league, find_version
 
 router = Router(tags=["Account"], auth=Token())
 
@@ -99,7 +100,7 @@ def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
 @router.get("/leagues/{league}/entry", response=Entry)
 def get_entry(request: SignedRequest, league: str) -> Entry:
     """Your deadline and your final entry."""
-    user, found = request.auth, find_league(request, league)
+    user, found = request.auth, find_league(request.auth, league)
     final = entries.final_entries(found, user).get(user.pk)
     return Entry(
         staff=is_staff(user, found),
@@ -111,11 +112,11 @@ def get_entry(request: SignedRequest, league: str) -> Entry:
 @router.put("/leagues/{league}/entry", response=Entry)
 def choose_entry(request: SignedRequest, league: str, choice: EntryChoice) -> Entry:
     """The choice outlasts later uploads."""
-    found = find_league(request, league)
+    found = find_league(request.auth, league)
     if choice.version_id is None:
         entries.clear_final_entry(request.auth, found)
     else:
-        version = find_version(request, choice.version_id)
+        version = find_version(request.auth, choice.version_id)
         if version.league != found or version.bot.owner != request.auth:
             raise NotAllowedError("Choose a version of your own from this league.")
         entries.choose_final_entry(request.auth, version)

@@ -9,16 +9,18 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from sandbox.limits import KIB, MIB
-from uno_arena.api.access import Request, SignedRequest, Token, find_bot, find_league
+from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Page, Paging
-from uno_arena.api.shapes import Skill, Version
+from uno_arena.api.schemas import Skill, Version
 from uno_arena.bots import models
 from uno_arena.bots.access import may_inspect
 from uno_arena.bots.uploads import NAME_LENGTH, upload
 from uno_arena.core.errors import InvalidError, OversizeError
+from uno_arena.core.http import declared_size
 from uno_arena.core.text import storable
 from uno_arena.ladder import history
 from uno_arena.leagues.models import League
+from uno_arena.workflows.lookup import find_bot, find_league
 
 router = Router(tags=["Bots"])
 
@@ -88,7 +90,7 @@ def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
     The latest version's own bytes give 200 and that version. Follow the check at
     `/versions/{id}` until the status is no longer `checking`.
     """
-    found = find_league(request, league)
+    found = find_league(request.auth, league)
     _check_length(request, found)
     stream, filename = _file(request)
     version, new = upload(request.auth, found, request.POST.get("name", ""), stream, filename)
@@ -98,7 +100,7 @@ def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
 @router.get("/leagues/{league}/bots", response=Page[Bot])
 def list_bots(request: Request, league: str, query: Query[BotQuery]) -> Page[Bot]:
     """Oldest first, whether or not they are on the ladder."""
-    bots = find_league(request, league).bots.select_related("owner").order_by("pk")
+    bots = find_league(request.auth, league).bots.select_related("owner").order_by("pk")
     if query.owner is not None:
         bots = bots.filter(owner__username__iexact=storable(query.owner))
     return query.of_rows(bots, Bot.of)
@@ -106,13 +108,13 @@ def list_bots(request: Request, league: str, query: Query[BotQuery]) -> Page[Bot
 
 @router.get("/bots/{id}", response=Bot)
 def get_bot(request: Request, id: int) -> Bot:
-    return Bot.of(find_bot(request, id))
+    return Bot.of(find_bot(request.auth, id))
 
 
 @router.get("/bots/{id}/versions", response=Page[Version])
 def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Version]:
     """Newest first."""
-    versions = find_bot(request, id).versions.select_related("league").order_by("-number")
+    versions = find_bot(request.auth, id).versions.select_related("league").order_by("-number")
     inspected = any(may_inspect(request.auth, version) for version in versions[:1])
     return paging.of_rows(versions, lambda version: Version.of(version, inspected=inspected))
 
@@ -120,16 +122,15 @@ def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Vers
 @router.get("/bots/{id}/ratings", response=Page[RatingPoint])
 def get_rating_history(request: Request, id: int, paging: Query[Paging]) -> Page[RatingPoint]:
     """The rating after each match, oldest first and across versions, thinned to 200 points."""
-    return paging.of(history.rating_history(find_bot(request, id)), RatingPoint.of)
+    return paging.of(history.rating_history(find_bot(request.auth, id)), RatingPoint.of)
 
 
 def _check_length(request: SignedRequest, league: League) -> None:
-    """Django never reads more of a body than its header declares."""
-    declared = request.headers.get("Content-Length", "")
-    if not declared and "Transfer-Encoding" in request.headers:
+    """Refuse an upload that is too large before any of it is read."""
+    if not request.headers.get("Content-Length") and "Transfer-Encoding" in request.headers:
         raise HttpError(411, "Send the upload with a Content-Length header, not in chunks.")
     limit = league.sandbox_limits.upload_mib
-    if declared.isdecimal() and int(declared) > limit * MIB + _ROOM_FOR_HEADERS:
+    if declared_size(request) > limit * MIB + _ROOM_FOR_HEADERS:
         raise OversizeError(f"The upload is over this league's limit of {limit} MiB. Send less.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 View = Callable[..., HttpResponse]
 
+_PRIVATE = "A private league shows only with a member's token."
+
 
 class Error(BaseModel):
     detail: str = Field(description="The cause and the cure.")
@@ -29,6 +31,7 @@ class Error(BaseModel):
 def handle_errors(api: NinjaAPI) -> None:
     handlers: dict[type[Exception], Callable[[HttpRequest, Any], HttpResponse]] = {
         RefusalError: _refused,
+        Http404: lambda _, error: _answer(404, f"{error} {_PRIVATE}"),
         HttpError: lambda _, error: _answer(error.status_code, str(error)),
         ValidationError: _invalid,
         RequestDataTooBig: lambda *_: _answer(413, "The request is too large. Send less."),

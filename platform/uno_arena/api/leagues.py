@@ -6,12 +6,13 @@ from typing import Any, Self
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from uno_arena.api.access import Request, SignedRequest, Token, find_league
+from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.core.text import storable
 from uno_arena.ladder import standings
 from uno_arena.leagues import models
 from uno_arena.leagues.members import accept_invite
+from uno_arena.workflows.lookup import find_league
 
 router = Router(tags=["Leagues"])
 
@@ -88,13 +89,13 @@ def list_leagues(request: Request, paging: Query[Paging]) -> Page[League]:
 
 @router.get("/leagues/{league}", response=League)
 def get_league(request: Request, league: str) -> League:
-    return League.of(find_league(request, league))
+    return League.of(find_league(request.auth, league))
 
 
 @router.get("/leagues/{league}/ladder", response=Page[Standing])
 def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page[Standing]:
     """In rank order, by `mu` less three `sigma`. A filtered row keeps its true rank."""
-    found = find_league(request, league)
+    found = find_league(request.auth, league)
     if query.version is not None:
         rows = map(standings.standing_of, found.versions.filter(pk=query.version))
         return query.of([row for row in rows if row], Standing.of)

@@ -8,19 +8,18 @@ from pydantic import BaseModel, Field
 
 from arena.records.log import log_lines
 from sandbox.host.report import Note
-from uno_arena.api.access import Request, SignedRequest, Token, find, find_league, find_match
-from uno_arena.api.downloads import answers_with, download
+from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.api.shapes import Match, MatchStatus, Skill, private
+from uno_arena.api.schemas import Match, MatchStatus, Skill, answers_with, private
 from uno_arena.core.errors import NotAllowedError
+from uno_arena.core.http import JSON_LINES, download
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.matches import models
 from uno_arena.matches.records import load_notes, load_record, may_read_notes
+from uno_arena.workflows.lookup import find, find_league, find_match
 
 router = Router(tags=["Matches"])
-
-_JSON_LINES = "application/x-ndjson"
 
 
 class Seat(BaseModel):
@@ -54,12 +53,10 @@ class MatchQuery(Paging):
 @router.get("/leagues/{league}/matches", response=Page[Match])
 def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Page[Match]:
     """Newest first."""
-    matches = models.Match.objects.visible_to(request.auth)
-    matches = matches.filter(league=find_league(request, league))
+    matches = find_league(request.auth, league).matches.visible_to(request.auth)
     for key, pk in {"version": query.version, "version__bot": query.bot}.items():
         if pk is not None:
-            # Not a join, which would list a match twice if a version has two of its seats.
-            matches = matches.filter(pk__in=models.Seat.objects.filter(**{key: pk}).values("match"))
+            matches = matches.with_seat(**{key: pk})
     if query.status:
         matches = matches.filter(status=query.status)
     return query.of_rows(matches.order_by("-pk").prefetch_related("seats"), Match.of)
@@ -67,9 +64,9 @@ def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Pag
 
 @router.get("/matches/{id}", response=MatchInFull)
 def get_match(request: Request, id: int) -> MatchInFull:
-    match = find_match(request, id)
+    match = find_match(request.auth, id)
     changes = rating_changes(match)
-    seats = match.seats.select_related("version__bot__owner", "version__league")
+    seats = match.seats.select_related("version__bot__owner", "version__league").defer(None)
     return MatchInFull(
         **dict(Match.of(match)),
         league=match.league.slug,
@@ -81,17 +78,17 @@ def get_match(request: Request, id: int) -> MatchInFull:
     )
 
 
-@router.get("/matches/{id}/log", openapi_extra=answers_with(_JSON_LINES))
+@router.get("/matches/{id}/log", openapi_extra=answers_with(JSON_LINES))
 def get_log(request: Request, id: int) -> StreamingHttpResponse:
     """One game a line, as `uno-arena verify` reads it. 409 until played, 410 once expired."""
-    match = find_match(request, id)
-    return download(log_lines(load_record(match)), _JSON_LINES, f"match-{match.pk}.jsonl")
+    match = find_match(request.auth, id)
+    return download(log_lines(load_record(match)), JSON_LINES, f"match-{match.pk}.jsonl")
 
 
 @router.get("/matches/{id}/seats/{position}/notes", response=Page[Note], auth=Token())
 def get_notes(request: SignedRequest, id: int, position: int, paging: Query[Paging]) -> Page[Note]:
     """What your bot printed and raised, each with the decision at which it did."""
-    seat = find(find_match(request, id).seats.all(), position=position)
+    seat = find(find_match(request.auth, id).seats.all(), position=position)
     if not may_read_notes(request.auth, seat):
         raise NotAllowedError("A bot's notes are only for its owner and the league's staff.")
     return paging.of(load_notes(request.auth, seat), lambda note: note)

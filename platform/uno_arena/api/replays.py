@@ -9,10 +9,11 @@ from pydantic import BaseModel, Field
 from arena.records import replay
 from arena.records.narration import narrate
 from arena.records.record import Record
-from uno_arena.api.access import Request, find_match
+from uno_arena.api.auth import Request
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.core.errors import InvalidError
 from uno_arena.matches.records import load_record
+from uno_arena.workflows.lookup import find_match
 
 router = Router(tags=["Matches"])
 
@@ -70,7 +71,7 @@ class PositionQuery(Paging):
 @router.get("/matches/{id}/games", response=Page[Game])
 def list_games(request: Request, id: int, paging: Query[Paging]) -> Page[Game]:
     """By board, then leg. Scores and ranks go by seat."""
-    record = load_record(find_match(request, id))
+    record = load_record(find_match(request.auth, id))
     return paging.of(range(len(record.games)), lambda index: Game.of(record, index))
 
 
@@ -79,7 +80,7 @@ def get_replay(
     request: Request, id: int, number: int, query: Query[PositionQuery]
 ) -> Page[Position]:
     """The table after each event of a game."""
-    record = load_record(find_match(request, id))
+    record = load_record(find_match(request.auth, id))
     if not 1 <= number <= len(record.games):
         raise HttpError(404, f"This match's games are numbered 1 to {len(record.games)}.")
     if query.seat is not None and query.seat >= record.match.players:

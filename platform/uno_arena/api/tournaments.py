@@ -6,12 +6,13 @@ from typing import Annotated, Self
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from uno_arena.api.access import Request, find, find_league
+from uno_arena.api.auth import Request
 from uno_arena.api.paging import Page, Paging
-from uno_arena.api.shapes import spelt_out
+from uno_arena.api.schemas import spelt_out
 from uno_arena.tournaments import models
 from uno_arena.tournaments.formats.duels import Stage
 from uno_arena.tournaments.tables import Row, Table, table_of
+from uno_arena.workflows.lookup import find_league, find_tournament
 
 router = Router(tags=["Tournaments"])
 
@@ -79,28 +80,23 @@ class Duel(BaseModel):
 @router.get("/leagues/{league}/tournaments", response=Page[Tournament])
 def list_tournaments(request: Request, league: str, paging: Query[Paging]) -> Page[Tournament]:
     """Newest first. Grading runs show only to the league's staff."""
-    tournaments = models.Tournament.objects.visible_to(request.auth)
-    tournaments = tournaments.filter(league=find_league(request, league)).order_by("-pk")
-    return paging.of_rows(tournaments, Tournament.model_validate)
+    tournaments = find_league(request.auth, league).tournaments.visible_to(request.auth)
+    return paging.of_rows(tournaments.order_by("-pk"), Tournament.model_validate)
 
 
 @router.get("/tournaments/{id}", response=Tournament)
 def get_tournament(request: Request, id: int) -> Tournament:
-    return Tournament.model_validate(_find_tournament(request, id))
+    return Tournament.model_validate(find_tournament(request.auth, id))
 
 
 @router.get("/tournaments/{id}/standings", response=Page[Placing])
 def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
     """Best first, on the results so far."""
-    return paging.of(table_of(_find_tournament(request, id)).rows, Placing.of)
+    return paging.of(table_of(find_tournament(request.auth, id)).rows, Placing.of)
 
 
 @router.get("/tournaments/{id}/duels", response=Page[Duel])
 def list_duels(request: Request, id: int, paging: Query[Paging]) -> Page[Duel]:
     """The bracket or the cross table, as far as it has been drawn."""
-    table = table_of(_find_tournament(request, id))
+    table = table_of(find_tournament(request.auth, id))
     return paging.of(table.duels, lambda duel: Duel.of(duel, table))
-
-
-def _find_tournament(request: Request, pk: int) -> models.Tournament:
-    return find(models.Tournament.objects.visible_to(request.auth), pk=pk)

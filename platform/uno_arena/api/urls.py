@@ -9,7 +9,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 from uno_arena.api import account, bots, leagues, matches, replays, tournaments, versions
-from uno_arena.api.access import OptionalToken, Token
+from uno_arena.api.auth import OptionalToken, Token
 from uno_arena.api.errors import Error, explaining_wrong_method, handle_errors, no_such_route
 
 _ERROR = {

@@ -6,20 +6,19 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel, Field
 
-from uno_arena.api.access import Request, SignedRequest, Token, find_version
-from uno_arena.api.downloads import answers_with, download
+from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.api.shapes import Match, Skill, Version, private
+from uno_arena.api.schemas import Match, Skill, Version, answers_with, private
 from uno_arena.bots import lifecycle, models, source
 from uno_arena.bots.access import may_inspect, may_read_source
 from uno_arena.core.errors import GoneError, NotAllowedError
+from uno_arena.core.http import BYTES, download
 from uno_arena.ladder import challenges, history
 from uno_arena.ladder.scheduling import Progress, placing_progress
 from uno_arena.matches import profile
+from uno_arena.workflows.lookup import find_version
 
 router = Router(tags=["Versions"])
-
-_BYTES = "application/octet-stream"
 
 
 class Profile(BaseModel):
@@ -63,15 +62,15 @@ class Challenge(Schema):
 
 @router.get("/versions/{id}", response=Version)
 def get_version(request: Request, id: int) -> Version:
-    version = find_version(request, id)
+    version = find_version(request.auth, id)
     return Version.of(version, inspected=may_inspect(request.auth, version))
 
 
-@router.get("/versions/{id}/source", openapi_extra=answers_with(_BYTES))
+@router.get("/versions/{id}/source", openapi_extra=answers_with(BYTES))
 def get_source(request: Request, id: int) -> StreamingHttpResponse:
     """The upload, byte for byte. For its owner and the staff; a house bot's is open to all."""
     version = _readable(request, id)
-    return download([bytes(version.upload.data)], _BYTES, version.filename)
+    return download([bytes(version.upload.data)], BYTES, version.filename)
 
 
 @router.get("/versions/{id}/diff/{old_id}", response=Diff)
@@ -83,7 +82,7 @@ def get_diff(request: Request, id: int, old_id: int) -> Diff:
 @router.get("/versions/{id}/profile", response=Profile)
 def get_profile(request: Request, id: int) -> Profile:
     """Its rating, its progress in being placed, and its style beside the field's."""
-    version = find_version(request, id)
+    version = find_version(request.auth, id)
     skill, games = history.skill_of(version)
     shown = Profile(
         rating=Skill.of(skill),
@@ -94,21 +93,20 @@ def get_profile(request: Request, id: int) -> Profile:
         worst_loss_ids=[seat.match_id for seat in profile.worst_losses(version)],
     )
     if may_inspect(request.auth, version):
-        uploads = models.Upload.objects.filter(version=version)
-        shown.check_output = uploads.values_list("check_output", flat=True).first()
+        shown.check_output = source.check_output(version)
     return shown
 
 
 @router.get("/versions/{id}/rivals", response=Page[Rivalry])
 def get_head_to_head(request: Request, id: int, paging: Query[Paging]) -> Page[Rivalry]:
     """Its results against those that it has met most in its latest rated matches."""
-    return paging.of(history.head_to_head(find_version(request, id)), Rivalry.of)
+    return paging.of(history.head_to_head(find_version(request.auth, id)), Rivalry.of)
 
 
 @router.post("/versions/{id}/retire", response=Version, auth=Token())
 def retire_version(request: SignedRequest, id: int) -> Version:
     """Takes it off the ladder. It keeps its rating."""
-    version = find_version(request, id)
+    version = find_version(request.auth, id)
     lifecycle.retire(request.auth, version)
     return Version.of(version, inspected=True)
 
@@ -116,7 +114,7 @@ def retire_version(request: SignedRequest, id: int) -> Version:
 @router.post("/versions/{id}/restore", response=Version, auth=Token())
 def restore_version(request: SignedRequest, id: int) -> Version:
     """Brings it back, in place of its bot's active version."""
-    version = find_version(request, id)
+    version = find_version(request.auth, id)
     lifecycle.restore(request.auth, version)
     return Version.of(version, inspected=True)
 
@@ -124,12 +122,12 @@ def restore_version(request: SignedRequest, id: int) -> Version:
 @router.post("/versions/{id}/challenges", response={201: Match}, auth=Token())
 def challenge(request: SignedRequest, id: int, body: Challenge) -> Status[Match]:
     """Queues an unrated match between your version and another."""
-    version, opponent = find_version(request, id), find_version(request, body.opponent_id)
+    version, opponent = find_version(request.auth, id), find_version(request.auth, body.opponent_id)
     return Status(201, Match.of(challenges.challenge(request.auth, version, opponent)))
 
 
 def _readable(request: Request, pk: int) -> models.Version:
-    version = find_version(request, pk)
+    version = find_version(request.auth, pk)
     if not may_read_source(request.auth, version):
         raise NotAllowedError("A bot's source needs the token of its owner or the league's staff.")
     if version.bot.owner.deleted_at:

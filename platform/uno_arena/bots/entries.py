@@ -11,7 +11,7 @@ from uno_arena.leagues.models import League
 def choose_final_entry(actor: User, version: Version) -> None:
     """Any version that has passed its check will do. The choice outlasts later uploads."""
     check_may_manage(actor, version)
-    if version.status not in {Version.Status.ACTIVE, Version.Status.RETIRED}:
+    if not version.passed_check:
         raise ConflictError("Only a version that has passed its check can be a final entry.")
     if version.bot.house or version.bot.disqualified:
         raise ConflictError("Neither a house bot nor a disqualified one can be a final entry.")

@@ -92,6 +92,10 @@ class Version(Leased):
     def __str__(self) -> str:
         return f"{self.bot.name} v{self.number}"
 
+    @property
+    def passed_check(self) -> bool:
+        return self.status in {self.Status.ACTIVE, self.Status.RETIRED}
+
 
 class Upload(models.Model):
     """A version's bytes. They are in the database so that workers share no disk with the site."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from difflib import unified_diff
 
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import Upload, Version
 from uno_arena.core.text import storable
 
 #: Bounds on the work for one request. The upload itself can always be downloaded whole.
@@ -32,6 +32,11 @@ def source_files(version: Version) -> list[SourceFile]:
         return []
     names = sorted(bundle.files, key=lambda name: name != bundle.entry)
     return [SourceFile(name, bundle.files[name]) for name in names]
+
+
+def check_output(version: Version) -> str | None:
+    """Return what it printed in its upload check, without loading its files."""
+    return Upload.objects.filter(version=version).values_list("check_output", flat=True).first()
 
 
 def diff(old: Version, new: Version) -> str:

@@ -11,7 +11,11 @@ from uno_arena.ladder.spares import fill_table
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 
-_PASSED = (Version.Status.ACTIVE, Version.Status.RETIRED)
+
+def may_challenge(user: User, opponent: Version) -> bool:
+    """Whether this can be the user's opponent: any active version, or an older one of their own."""
+    own = opponent.bot.owner_id == user.pk and opponent.passed_check
+    return (own or opponent.status == Version.Status.ACTIVE) and not opponent.bot.disqualified
 
 
 def challenge(user: User, version: Version, opponent: Version) -> Match:
@@ -21,12 +25,11 @@ def challenge(user: User, version: Version, opponent: Version) -> Match:
     """
     if version.bot.owner_id != user.pk:
         raise NotAllowedError("You can only challenge with a bot of your own.")
-    if version.status not in _PASSED or version.bot.disqualified:
+    if not version.passed_check or version.bot.disqualified:
         raise ConflictError("Only a bot that has passed its check, and is not disqualified, plays.")
     if opponent.league_id != version.league_id or opponent.pk == version.pk:
         raise InvalidError("Choose another version from the same league.", field="opponent")
-    allowed = _PASSED if opponent.bot.owner_id == user.pk else (Version.Status.ACTIVE,)
-    if opponent.status not in allowed or opponent.bot.disqualified:
+    if not may_challenge(user, opponent):
         raise ConflictError(
             "Choose a bot that is on the ladder, or an older version of your own.", field="opponent"
         )

@@ -44,7 +44,7 @@ def disqualify(actor: User, bot: Bot, reason: str) -> None:
         lock_league(bot.league_id)
         bot.disqualified_at, bot.disqualified_reason = timezone.now(), _stated(reason)
         bot.save(update_fields=["disqualified_at", "disqualified_reason"])
-        for match in Match.objects.pending().filter(seats__version__bot=bot).distinct():
+        for match in Match.objects.pending().with_seat(version__bot=bot):
             void_match(match, "One of its bots was disqualified.")
         _rewind_to_debut(bot)
     apply_results(bot.league)

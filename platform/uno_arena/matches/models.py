@@ -19,6 +19,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
         public = Q(staff_only=False, league__in=League.objects.visible_to(viewer))
         return self.filter(public | Q(league__in=League.objects.run_by(viewer)))
 
+    def with_seat(self, **lookup: object) -> Self:
+        """Those that have such a seat. A join would list a match once for each of them."""
+        return self.filter(pk__in=Seat.objects.filter(**lookup).values("match"))
+
     def pending(self) -> Self:
         return self.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
 

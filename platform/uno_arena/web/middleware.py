@@ -6,18 +6,11 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from sandbox.limits import MIB
+from uno_arena.core.http import declared_size
 from uno_arena.web.errors import error_page
 
-MIB = 1024 * 1024
 FORM_LIMIT = 4 * MIB
-
-
-def declared_size(request: HttpRequest) -> int:
-    """The body's length by its header. Django never reads more than this."""
-    try:
-        return int(request.META.get("CONTENT_LENGTH", ""))
-    except ValueError:
-        return 0
 
 
 class BodyLimit(MiddlewareMixin):

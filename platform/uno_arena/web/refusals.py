@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, TypeVar
 
 from django.contrib import messages
 from django.forms import BaseForm
@@ -13,7 +13,8 @@ from uno_arena.core.errors import RefusalError
 from uno_arena.web.errors import error_page
 
 Arguments = ParamSpec("Arguments")
-View = Callable[Concatenate[HttpRequest, Arguments], HttpResponseBase]
+Request = TypeVar("Request", bound=HttpRequest)
+View = Callable[Concatenate[Request, Arguments], HttpResponseBase]
 
 
 @contextmanager
@@ -34,13 +35,13 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         messages.error(request, str(refusal))
 
 
-def refusal_as_page(heading: str) -> Callable[[View[Arguments]], View[Arguments]]:
+def refusal_as_page(heading: str) -> Callable[[View[Request, Arguments]], View[Request, Arguments]]:
     """In place of the whole page, with the refusal's own status."""
 
-    def decorate(view: View[Arguments]) -> View[Arguments]:
+    def decorate(view: View[Request, Arguments]) -> View[Request, Arguments]:
         @wraps(view)
         def guarded(
-            request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+            request: Request, /, *args: Arguments.args, **kwargs: Arguments.kwargs
         ) -> HttpResponseBase:
             try:
                 return view(request, *args, **kwargs)

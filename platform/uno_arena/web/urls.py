@@ -1,4 +1,4 @@
-"""The addresses of the authors' and spectators' pages."""
+"""The addresses of every page but the organiser's."""
 
 from django.contrib.auth.views import LogoutView
 from django.urls import path
@@ -6,11 +6,12 @@ from django.urls import path
 from uno_arena.web.views import (
     account,
     bots,
-    entry,
     leagues,
     matches,
     replay,
+    signin,
     site,
+    status,
     upload,
     versions,
 )
@@ -20,13 +21,17 @@ urlpatterns = [
     path("guide/", site.guide, name="guide"),
     path("favicon.ico", site.icon),
     path("healthz", site.health, name="health"),
-    path("signup/", entry.sign_up, name="signup"),
-    path("signin/", entry.sign_in, name="signin"),
+    path("status/", status.status_page, name="status"),
+    path("status/retry/", status.retry, name="retry-matches"),
+    path("status/retry/<int:pk>/", status.retry, name="retry-match"),
+    path("metrics", status.metrics_page, name="metrics"),
+    path("signup/", signin.sign_up, name="signup"),
+    path("signin/", signin.sign_in, name="signin"),
     path("signout/", LogoutView.as_view(), name="signout"),
-    path("setup/<slug:token>/", entry.first_admin, name="first-admin"),
-    path("reset/", entry.forgotten_password, name="forgotten-password"),
-    path("reset/<slug:token>/", entry.reset_password, name="reset-password"),
-    path("join/<slug:token>/", entry.invite, name="invite"),
+    path("setup/<slug:token>/", signin.first_admin, name="first-admin"),
+    path("reset/", signin.forgotten_password, name="forgotten-password"),
+    path("reset/<slug:token>/", signin.reset_password, name="reset-password"),
+    path("join/<slug:token>/", signin.invite, name="invite"),
     path("account/", account.account, name="account"),
     path("account/password/", account.change_password, name="change-password"),
     path("account/email/", account.change_email, name="change-email"),

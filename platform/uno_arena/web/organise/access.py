@@ -2,13 +2,13 @@
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
-from uno_arena.web.access import find_league, league_context
+from uno_arena.web.rendering import league_context
+from uno_arena.workflows.lookup import find_league, find_tournament
 
 _SECTIONS = {"manage": "Overview", "entrants": "Entrants", "staff": "Staff", "settings": "Settings"}
 
@@ -20,14 +20,15 @@ def check_staff(request: HttpRequest, league: League) -> None:
 
 def find_own_league(request: HttpRequest, slug: str) -> League:
     """A league that the reader runs. One that they cannot see answers as if it didn't exist."""
-    league = find_league(request, slug)
+    league = find_league(request.user, slug)
     check_staff(request, league)
     return league
 
 
-def find_tournament(request: HttpRequest, pk: int) -> Tournament:
-    tournaments = Tournament.objects.visible_to(request.user)
-    return get_object_or_404(tournaments.select_related("league"), pk=pk)
+def find_own_tournament(request: HttpRequest, pk: int) -> Tournament:
+    tournament = find_tournament(request.user, pk)
+    check_staff(request, tournament.league)
+    return tournament
 
 
 def manage_context(request: HttpRequest, league: League, section: str) -> dict[str, object]:

@@ -11,9 +11,8 @@ from django.urls import reverse
 from uno_arena.core.spreadsheet import to_csv
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
-from uno_arena.web.access import signed_in
-from uno_arena.web.addresses import public_url
-from uno_arena.web.organise.access import check_staff, find_own_league, find_tournament
+from uno_arena.web.organise.access import find_own_league, find_own_tournament
+from uno_arena.web.request import public_url, signed_in
 from uno_arena.workflows.exports import ladder_csv, tournament_csv, write_sources
 
 
@@ -35,8 +34,7 @@ def ladder_results(request: HttpRequest, slug: str) -> FileResponse:
 
 @login_required
 def tournament_results(request: HttpRequest, pk: int) -> FileResponse:
-    tournament = find_tournament(request, pk)
-    check_staff(request, tournament.league)
+    tournament = find_own_tournament(request, pk)
     return _sheet(tournament_csv(signed_in(request), tournament), _name(tournament))
 
 
@@ -47,8 +45,7 @@ def final_sources(request: HttpRequest, slug: str) -> FileResponse:
 
 @login_required
 def frozen_sources(request: HttpRequest, pk: int) -> FileResponse:
-    tournament = find_tournament(request, pk)
-    check_staff(request, tournament.league)
+    tournament = find_own_tournament(request, pk)
     return _sources(request, tournament.league, tournament, _name(tournament))
 
 

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from uno_arena.accounts.models import User
+from uno_arena.accounts.users import find_user
 from uno_arena.bots.models import Version
 from uno_arena.leagues.roster_reader import MAX_BYTES
 from uno_arena.tournaments.models import Tournament
@@ -20,8 +21,7 @@ class StaffForm(forms.Form):
     user = forms.CharField(label="Username", max_length=150)
 
     def clean_user(self) -> User:
-        name = self.cleaned_data["user"]
-        if user := User.objects.filter(username__iexact=name).first():
+        if user := find_user(self.cleaned_data["user"]):
             return user
         raise forms.ValidationError("No account has that name. Ask them to sign up first.")
 

@@ -18,12 +18,11 @@ from uno_arena.ladder.standings import is_rebuilding
 from uno_arena.leagues import members
 from uno_arena.leagues.access import last_deadline, may_create_league
 from uno_arena.leagues.models import League
-from uno_arena.web.access import signed_in
-from uno_arena.web.addresses import public_url
-from uno_arena.web.live import render_live
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.league_form import LeagueForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest, public_url, signed_in
 from uno_arena.workflows.exports import participants
 from uno_arena.workflows.leagues import change_league, open_league
 
@@ -55,7 +54,7 @@ def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
-def manage(request: HttpRequest, slug: str) -> HttpResponse:
+def manage(request: HtmxRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
     statuses = Counter(person.status for person in participants(league, final_entries(league)))
     context = manage_context(request, league, "manage") | {

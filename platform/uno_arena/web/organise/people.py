@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
@@ -14,12 +14,12 @@ from uno_arena.leagues.members import extend_deadline, set_role
 from uno_arena.leagues.models import Membership
 from uno_arena.leagues.roster import add_to_roster, remove_from_roster
 from uno_arena.leagues.roster_reader import read_roster
-from uno_arena.web.access import signed_in
-from uno_arena.web.addresses import public_url
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.forms import ExtensionForm, RosterForm, StaffForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+from uno_arena.web.request import public_url, signed_in
 from uno_arena.workflows.exports import participants
+from uno_arena.workflows.lookup import find
 
 PEOPLE_ON_A_PAGE = 100
 
@@ -60,7 +60,7 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def remove_listing(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    listing = get_object_or_404(find_own_league(request, slug).roster, pk=pk)
+    listing = find(find_own_league(request, slug).roster.all(), pk=pk)
     remove_from_roster(signed_in(request), listing)
     messages.success(request, f"{listing} is off the roster.")
     return redirect("organise:entrants", slug)
@@ -69,7 +69,7 @@ def remove_listing(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 def extend(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = find_own_league(request, slug)
-    member = get_object_or_404(league.memberships.select_related("user"), user=pk)
+    member = find(league.memberships.select_related("user"), user=pk)
     form = ExtensionForm(request.POST or None, initial={"deadline": member.deadline})
     if form.is_valid():
         with refusal_in_form(form):
@@ -100,7 +100,7 @@ def staff(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def remove_staff(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = find_own_league(request, slug)
-    user = get_object_or_404(User.objects.filter(memberships__league=league), pk=pk)
+    user = find(User.objects.filter(memberships__league=league), pk=pk)
     with refusal_as_message(request):
         set_role(signed_in(request), league, user, Membership.Role.ENTRANT)
     return redirect("league" if user == request.user else "organise:staff", slug)

@@ -7,15 +7,16 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from uno_arena.ladder import rulings
-from uno_arena.web.access import find_bot, find_match, signed_in
 from uno_arena.web.organise.access import check_staff, find_own_league
 from uno_arena.web.refusals import refusal_as_message
+from uno_arena.web.request import signed_in
+from uno_arena.workflows.lookup import find_bot, find_match
 
 
 @login_required
 @require_POST
 def void(request: HttpRequest, pk: int) -> HttpResponse:
-    match = find_match(request, pk)
+    match = find_match(request.user, pk)
     check_staff(request, match.league)
     with refusal_as_message(request):
         rulings.void_result(signed_in(request), match, request.POST.get("reason", ""))
@@ -26,7 +27,7 @@ def void(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = find_bot(request, pk)
+    bot = find_bot(request.user, pk)
     check_staff(request, bot.league)
     with refusal_as_message(request):
         rulings.disqualify(signed_in(request), bot, request.POST.get("reason", ""))
@@ -37,7 +38,7 @@ def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def reinstate(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = find_bot(request, pk)
+    bot = find_bot(request.user, pk)
     check_staff(request, bot.league)
     with refusal_as_message(request):
         rulings.reinstate(signed_in(request), bot)

@@ -14,26 +14,27 @@ from uno_arena.jobs.models import Worker
 from uno_arena.leagues.models import League
 from uno_arena.tournaments import planning, running
 from uno_arena.tournaments.tables import table_of
-from uno_arena.web.access import find_league, league_context, signed_in
-from uno_arena.web.live import render_live
-from uno_arena.web.organise.access import check_staff, find_own_league, find_tournament
+from uno_arena.web.organise.access import find_own_league, find_own_tournament
 from uno_arena.web.organise.forms import GradingForm, TournamentForm
 from uno_arena.web.organise.scoreboard import scoreboard
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+from uno_arena.web.rendering import league_context, render_live
+from uno_arena.web.request import HtmxRequest, signed_in
+from uno_arena.workflows.lookup import find_league, find_tournament
 
 TOURNAMENTS_ON_A_PAGE = 30
 
 
 def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_league(request, slug)
+    league = find_league(request.user, slug)
     tournaments = league.tournaments.visible_to(request.user).order_by("-pk")
     page = Paginator(tournaments, TOURNAMENTS_ON_A_PAGE).get_page(request.GET.get("page"))
     context = league_context(request, league, "tournaments") | {"page": page}
     return render(request, "organise/tournaments.html", context)
 
 
-def tournament_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = find_tournament(request, pk)
+def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
+    tournament = find_tournament(request.user, pk)
     context = league_context(request, tournament.league, "tournaments")
     context |= scoreboard(table_of(tournament))
     return render_live(request, "organise/tournament.html", "organise/scoreboard.html", context)
@@ -68,8 +69,7 @@ def new_grading(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = find_tournament(request, pk)
-    check_staff(request, tournament.league)
+    tournament = find_own_tournament(request, pk)
     with refusal_as_message(request):
         running.cancel(signed_in(request), tournament)
     return redirect("organise:tournament", pk)

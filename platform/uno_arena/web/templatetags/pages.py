@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from arena.rules.reading import PRESETS
 from uno_arena.web.cards import draw_card
-from uno_arena.web.source import highlight
+from uno_arena.web.highlight import highlight
 
 _NOTE_HEADINGS = {
     "print": "Printed",

@@ -15,9 +15,8 @@ from uno_arena.accounts import links, tokens, users
 from uno_arena.bots.models import Bot
 from uno_arena.core.errors import InvalidError, NotAllowedError
 from uno_arena.web import forms
-from uno_arena.web.access import signed_in
-from uno_arena.web.addresses import public_url
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
+from uno_arena.web.request import public_url, signed_in
 from uno_arena.workflows.accounts import delete_account
 
 BOTS_ON_A_PAGE = 20

@@ -24,11 +24,12 @@ from uno_arena.ladder.scheduling import placing_progress
 from uno_arena.ladder.standings import standing_of
 from uno_arena.leagues.access import is_staff
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
-from uno_arena.web.access import asked_number, find_bot, find_version, signed_in
 from uno_arena.web.chart import rating_chart
 from uno_arena.web.forms import ChallengeForm
-from uno_arena.web.live import is_refresh, render_live
 from uno_arena.web.refusals import refusal_as_message
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest, query_number, signed_in
+from uno_arena.workflows.lookup import find_bot, find_version
 
 VERSIONS_ON_A_PAGE = 10
 
@@ -46,9 +47,9 @@ _MEASURES = {
 }
 
 
-def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = find_bot(request, pk)
-    version = _shown_version(bot, asked_number(request, "v"))
+def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
+    bot = find_bot(request.user, pk)
+    version = _shown_version(bot, query_number(request, "v"))
     skill, games = skill_of(version)
     context = progress_context(version) | {
         "bot": bot,
@@ -60,7 +61,7 @@ def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
         "style": _style_rows(version),
         "losses": worst_losses(version),
     }
-    if not is_refresh(request):
+    if not request.htmx:
         versions = bot.versions.select_related("rating").order_by("-number")
         context |= _rights(request.user, version) | {
             "page": Paginator(versions, VERSIONS_ON_A_PAGE).get_page(request.GET.get("page"))
@@ -114,7 +115,7 @@ def clear_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def challenge(request: HttpRequest, pk: int) -> HttpResponse:
-    user, opponent = signed_in(request), find_version(request, pk)
+    user, opponent = signed_in(request), find_version(request.user, pk)
     form = ChallengeForm(_challengers(user, opponent), request.POST)
     with refusal_as_message(request):
         if not form.is_valid():
@@ -127,7 +128,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
 def _act(
     request: HttpRequest, pk: int, operation: Callable[[User, Version], None], done: str
 ) -> HttpResponse:
-    version = find_version(request, pk)
+    version = find_version(request.user, pk)
     with refusal_as_message(request):
         operation(signed_in(request), version)
         messages.success(request, done.format(version))
@@ -165,9 +166,9 @@ def _rights(viewer: Viewer, version: Version) -> dict[str, object]:
     if not isinstance(viewer, User):
         return rights
     league, owns = version.league, version.bot.owner_id == viewer.pk
-    passed = version.status in {Status.ACTIVE, Status.RETIRED} and not version.bot.disqualified
+    passed = version.passed_check and not version.bot.disqualified
     challengers = _challengers(viewer, version)
-    if passed and (owns or version.status == Status.ACTIVE) and challengers.exists():
+    if challenges.may_challenge(viewer, version) and challengers.exists():
         rights["challenge_form"] = ChallengeForm(challengers)
     if owns:
         rights["final_entry"] = entries.final_entries(league, viewer).get(viewer.pk)

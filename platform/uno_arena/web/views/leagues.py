@@ -17,9 +17,10 @@ from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
-from uno_arena.web.access import asked_number, find_league, league_context
 from uno_arena.web.cards import EFFECTS
-from uno_arena.web.live import is_refresh, render_live
+from uno_arena.web.rendering import league_context, render_live
+from uno_arena.web.request import HtmxRequest, query_number
+from uno_arena.workflows.lookup import find_league
 
 LADDER_ROWS = 25
 LEAGUES_ON_A_PAGE = 30
@@ -27,19 +28,21 @@ ACTIVITY_ROWS = 5
 LONGEST_SEARCH = 100
 
 
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: HtmxRequest) -> HttpResponse:
     league = League.objects.visible_to(request.user).filter(slug=MAIN_SLUG).first()
     if league is None:
         return render(request, "leagues/home.html")
     return _overview(request, league, "leagues/home.html")
 
 
-def ladder(request: HttpRequest, slug: str) -> HttpResponse:
-    return _overview(request, find_league(request, slug), "leagues/league.html")
+def ladder(request: HtmxRequest, slug: str) -> HttpResponse:
+    return _overview(request, find_league(request.user, slug), "leagues/league.html")
 
 
 def activity(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "leagues/activity.html", _activity(request, find_league(request, slug)))
+    return render(
+        request, "leagues/activity.html", _activity(request, find_league(request.user, slug))
+    )
 
 
 def league_list(request: HttpRequest) -> HttpResponse:
@@ -52,7 +55,7 @@ def league_list(request: HttpRequest) -> HttpResponse:
 
 
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_league(request, slug)
+    league = find_league(request.user, slug)
     rule_set, classic, limits = league.rule_set.as_dict(), Rules().as_dict(), league.sandbox_limits
     deck = Counter(league.rule_set.deck)
     ranks = {card.rank: card for card in deck}
@@ -69,16 +72,16 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "leagues/rules.html", league_context(request, league, "rules") | context)
 
 
-def _overview(request: HttpRequest, league: League, template: str) -> HttpResponse:
+def _overview(request: HtmxRequest, league: League, template: str) -> HttpResponse:
     context = _ladder(request, league)
-    if not is_refresh(request):
+    if not request.htmx:
         context |= league_context(request, league, "ladder") | _activity(request, league)
     return render_live(request, template, "leagues/ladder.html", context)
 
 
 def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     search = storable(request.GET.get("q", "").strip(), LONGEST_SEARCH)
-    number = asked_number(request, "page") or 1
+    number = query_number(request, "page") or 1
     found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
     paginator: Paginator[object] = Paginator(range(found.count), LADDER_ROWS)
     if number > paginator.num_pages:

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 
 from arena.records.log import log_lines
 from arena.records.record import Record
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
-from uno_arena.bots.models import Version
 from uno_arena.core.errors import GoneError
+from uno_arena.core.http import JSON_LINES, download
 from uno_arena.jobs.health import why_no_work
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
@@ -24,10 +22,11 @@ from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.matches.queue import place_in_queue
 from uno_arena.matches.records import load_notes, load_record, may_read_notes
-from uno_arena.web.access import asked_number, find_league, find_match, league_context
-from uno_arena.web.live import render_live
 from uno_arena.web.refusals import refusal_as_page
+from uno_arena.web.rendering import league_context, render_live
+from uno_arena.web.request import HtmxRequest, query_number
 from uno_arena.web.scenes import bot_names
+from uno_arena.workflows.lookup import find, find_league, find_match
 
 MATCHES_ON_A_PAGE = 30
 GAMES_ON_A_PAGE = 120
@@ -62,18 +61,15 @@ class Tile:
     scores: list[int]
 
 
-def match_list(request: HttpRequest, slug: str) -> HttpResponse:
+def match_list(request: HtmxRequest, slug: str) -> HttpResponse:
     """Paged by id and not by offset, so that nothing has to count a league's matches."""
-    league = find_league(request, slug)
+    league = find_league(request.user, slug)
     context = league_context(request, league, "matches")
-    matches = (
-        league.matches.all() if context["is_staff"] else league.matches.filter(staff_only=False)
-    )
-    if (version_id := asked_number(request, "version")) is not None:
-        version = get_object_or_404(Version.objects.filter(league=league), pk=version_id)
-        matches = matches.filter(pk__in=version.seats.values("match"))
-        context["version"] = version
-    if before := asked_number(request, "before"):
+    matches = league.matches.visible_to(request.user)
+    if (version_id := query_number(request, "version")) is not None:
+        context["version"] = find(league.versions.all(), pk=version_id)
+        matches = matches.with_seat(version=version_id)
+    if before := query_number(request, "before"):
         matches = matches.filter(pk__lt=before)
     rows = list(
         matches.prefetch_related(seats_with_bots()).order_by("-pk")[: MATCHES_ON_A_PAGE + 1]
@@ -86,8 +82,8 @@ def match_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render_live(request, "matches/list.html", "matches/rows.html", context)
 
 
-def match_page(request: HttpRequest, pk: int) -> HttpResponse:
-    match = find_match(request, pk)
+def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
+    match = find_match(request.user, pk)
     queued = match.status == Match.Status.QUEUED
     unrated_yet = match.status == Match.Status.FINISHED and match.rated and not match.rating_order
     context: dict[str, object] = {
@@ -116,11 +112,8 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @refusal_as_page("There is no log to download")
 def download_log(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    record = load_record(find_match(request, pk))
-    disposition = content_disposition_header(as_attachment=True, filename=f"match-{pk}.jsonl")
-    return StreamingHttpResponse(
-        log_lines(record), "application/x-ndjson", headers={"Content-Disposition": disposition}
-    )
+    record = load_record(find_match(request.user, pk))
+    return download(log_lines(record), JSON_LINES, f"match-{pk}.jsonl")
 
 
 def _sides(viewer: Viewer, match: Match, record: Record | None) -> list[Side]:

@@ -10,17 +10,18 @@ from arena.engine.cards import COLOR_NAMES
 from arena.records.record import Record
 from uno_arena.matches.models import Match
 from uno_arena.matches.records import load_notes, load_record
-from uno_arena.web.access import asked_number, find_match
-from uno_arena.web.live import render_live
 from uno_arena.web.refusals import refusal_as_page
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest, query_number
 from uno_arena.web.scenes import Step, drawings, rounds_of, seat_names, table_sides
+from uno_arena.workflows.lookup import find_match
 
 
 @refusal_as_page("This game can't be shown")
-def replay_page(request: HttpRequest, pk: int, game: int) -> HttpResponse:
+def replay_page(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
     match, record, names = _open(request, pk, game)
     result, plan = record.games[game - 1], record.match
-    seat = asked_number(request, "seat")
+    seat = query_number(request, "seat")
     seat = seat if seat in range(plan.players) else None
     notes = [note for each in match.seats.all() for note in load_notes(request.user, each)]
     rounds = rounds_of(record, game - 1, seat, names, notes)
@@ -66,7 +67,7 @@ def transcript(request: HttpRequest, pk: int, game: int) -> HttpResponse:
 
 
 def _open(request: HttpRequest, pk: int, game: int) -> tuple[Match, Record, list[str]]:
-    match = find_match(request, pk)
+    match = find_match(request.user, pk)
     if not 1 <= game <= match.games:
         raise Http404
     record = load_record(match)
@@ -75,13 +76,13 @@ def _open(request: HttpRequest, pk: int, game: int) -> tuple[Match, Record, list
 
 def _asked_step(request: HttpRequest, rounds: Sequence[Sequence[Step]], seat: int | None) -> Step:
     """The one that follows `?decision=` of this seat, or the nearest to `?round=&step=`."""
-    decision = seat, asked_number(request, "decision")
+    decision = seat, query_number(request, "decision")
     for steps in rounds:
         for step in steps:
             if decision in step.position.decisions:
                 return step
-    steps = rounds[min(asked_number(request, "round") or 1, len(rounds)) - 1]
-    return steps[min(asked_number(request, "step") or 1, len(steps)) - 1]
+    steps = rounds[min(query_number(request, "round") or 1, len(rounds)) - 1]
+    return steps[min(query_number(request, "step") or 1, len(steps)) - 1]
 
 
 def _moments(steps: Sequence[Step]) -> list[Step]:

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from sandbox.limits import Limits
 from uno_arena.leagues.models import League
-from uno_arena.web.addresses import public_url
+from uno_arena.web.request import public_url
 
 
 def guide(request: HttpRequest) -> HttpResponse:

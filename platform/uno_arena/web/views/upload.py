@@ -14,15 +14,17 @@ from uno_arena.bots import uploads
 from uno_arena.bots.models import Version
 from uno_arena.bots.source import LARGEST_SHOWN, source_files
 from uno_arena.core.errors import NotAllowedError
+from uno_arena.core.http import declared_size
 from uno_arena.jobs.health import why_no_work
 from uno_arena.leagues.access import check_may_enter, deadline_for
 from uno_arena.leagues.models import League
-from uno_arena.web.access import asked_number, find_league, league_context, signed_in
 from uno_arena.web.errors import error_page
 from uno_arena.web.forms import UploadForm
-from uno_arena.web.middleware import declared_size
 from uno_arena.web.refusals import refusal_in_form
+from uno_arena.web.rendering import league_context
+from uno_arena.web.request import query_number, signed_in
 from uno_arena.workbench.starter import starter_source
+from uno_arena.workflows.lookup import find_league
 
 #: Beside the file, a request carries the editor's text and the form's other fields.
 _ENVELOPE = 2 * LARGEST_SHOWN
@@ -32,7 +34,7 @@ _ENVELOPE = 2 * LARGEST_SHOWN
 @login_required(login_url="signup")
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     """The CSRF check reads the whole body, so it comes after the check of the size."""
-    league = find_league(request, slug)
+    league = find_league(request.user, slug)
     limit = league.sandbox_limits.upload_mib
     if declared_size(request) > limit * MIB + _ENVELOPE:
         advice = f"An upload may be at most {limit} MiB. Go back and choose a smaller file."
@@ -67,7 +69,7 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
 def _starting_point(request: HttpRequest, user: User, league: League) -> dict[str, str]:
     """The starter bot, or with `?from=` one of the author's own versions."""
     own = Version.objects.filter(league=league, bot__owner=user)
-    version = own.filter(pk=asked_number(request, "from") or 0).first()
+    version = own.filter(pk=query_number(request, "from") or 0).first()
     if version is None:
         return {"code": starter_source()}
     files = source_files(version)

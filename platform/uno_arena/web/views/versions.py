@@ -4,28 +4,29 @@ import io
 
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from uno_arena.bots import source
 from uno_arena.bots.access import may_inspect, may_read_source
 from uno_arena.bots.models import Upload, Version
+from uno_arena.core.http import BYTES
 from uno_arena.ladder.standings import standing_of
-from uno_arena.web.access import asked_number, find_version
-from uno_arena.web.live import is_refresh, render_live
-from uno_arena.web.source import highlight
+from uno_arena.web.highlight import highlight
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest, query_number
 from uno_arena.web.views.bots import progress_context
+from uno_arena.workflows.lookup import find, find_version
 
 
-def version_page(request: HttpRequest, pk: int) -> HttpResponse:
-    version = find_version(request, pk)
+def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
+    version = find_version(request.user, pk)
     context = progress_context(version) | {
         "standing": standing_of(version),
         "owns": version.bot.owner_id == request.user.pk,
     }
     if may_inspect(request.user, version):
-        output = Upload.objects.filter(version=version).values_list("check_output", flat=True)
-        context |= {"may_inspect": True, "output": output.first()}
-    if not is_refresh(request) and may_read_source(request.user, version):
+        context |= {"may_inspect": True, "output": source.check_output(version)}
+    if not request.htmx and may_read_source(request.user, version):
         files = source.source_files(version)
         asked = (file for file in files if file.name == request.GET.get("file"))
         file = next(asked, files[0] if files else None)
@@ -39,7 +40,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
     """Against `?from=`, which is a version's number, or else against the version before."""
     version = _readable_version(request, pk)
     others = version.bot.versions.exclude(pk=version.pk).order_by("-number")
-    old = get_object_or_404(others, number=asked_number(request, "from") or version.number - 1)
+    old = find(others, number=query_number(request, "from") or version.number - 1)
     text = source.diff(old, version)
     context = {
         "league": version.league,
@@ -53,17 +54,14 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
 
 def download(request: HttpRequest, pk: int) -> FileResponse:
     version = _readable_version(request, pk)
-    upload = get_object_or_404(Upload.objects.only("data"), version=version)
+    upload = find(Upload.objects.only("data"), version=version)
     return FileResponse(
-        io.BytesIO(upload.data),
-        as_attachment=True,
-        filename=version.filename,
-        content_type="application/octet-stream",
+        io.BytesIO(upload.data), as_attachment=True, filename=version.filename, content_type=BYTES
     )
 
 
 def _readable_version(request: HttpRequest, pk: int) -> Version:
-    version = find_version(request, pk)
+    version = find_version(request.user, pk)
     if not may_read_source(request.user, version):
         raise PermissionDenied("A bot's source is for its owner and its league's staff.")
     return version

@@ -25,6 +25,11 @@ def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "enum": choices.values})
 
 
+def answers_with(media_type: str) -> dict[str, Any]:
+    """Describe, for the schema, a route that answers with a file."""
+    return {"responses": {200: {"content": {media_type: {}}}}}
+
+
 MatchStatus = Annotated[matches.Match.Status, spelt_out(matches.Match.Status)]
 
 

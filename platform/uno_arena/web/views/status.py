@@ -7,8 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
+from django.shortcuts import redirect
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -22,14 +21,16 @@ from uno_arena.jobs.models import Worker
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import retry_match, retryable
 from uno_arena.operations import metrics, status
-from uno_arena.web.live import render_live
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest
+from uno_arena.workflows.lookup import find
 
 VOID_MATCHES_SHOWN = 20
 
 
 @never_cache
 @login_required
-def status_page(request: HttpRequest) -> HttpResponse:
+def status_page(request: HtmxRequest) -> HttpResponse:
     _require_admin(request)
     failed = retryable().select_related("league").order_by("-pk")
     context = {
@@ -49,7 +50,7 @@ def status_page(request: HttpRequest) -> HttpResponse:
 def retry(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """One match that its hosts gave up on, or with no `pk` all of them."""
     _require_admin(request)
-    matches = retryable() if pk is None else [get_object_or_404(Match, pk=pk)]
+    matches = retryable() if pk is None else [find(Match.objects.all(), pk=pk)]
     retried, refusals = 0, set()
     for match in matches:
         try:
@@ -87,11 +88,3 @@ def _is_admin(viewer: object) -> bool:
 def _require_admin(request: HttpRequest) -> None:
     if not _is_admin(request.user):
         raise PermissionDenied("The status page is for the site's admins.")
-
-
-urlpatterns = [
-    path("status/", status_page, name="status"),
-    path("status/retry/", retry, name="retry-matches"),
-    path("status/retry/<int:pk>/", retry, name="retry-match"),
-    path("metrics", metrics_page, name="metrics"),
-]

@@ -16,9 +16,9 @@ from uno_arena.accounts.models import OneTimeLink, User
 from uno_arena.accounts.signin import client_address
 from uno_arena.core.errors import GoneError
 from uno_arena.leagues import members
-from uno_arena.web.addresses import public_url
 from uno_arena.web.forms import ForgottenPasswordForm, NewPasswordForm, SignInForm, SignUpForm
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
+from uno_arena.web.request import public_url
 
 sign_in = LoginView.as_view(template_name="accounts/signin.html", form_class=SignInForm)
 

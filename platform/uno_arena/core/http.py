@@ -1,10 +1,20 @@
-"""Answers that are files, not JSON."""
+"""Request sizes and file downloads, for the pages and the API alike."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+
+BYTES = "application/octet-stream"
+JSON_LINES = "application/x-ndjson"
+
+
+def declared_size(request: HttpRequest) -> int:
+    """The body's length by its header. Django never reads more than this."""
+    try:
+        return int(request.META.get("CONTENT_LENGTH", ""))
+    except ValueError:
+        return 0
 
 
 def download(parts: Iterable[bytes | str], media_type: str, filename: str) -> StreamingHttpResponse:
@@ -13,8 +23,3 @@ def download(parts: Iterable[bytes | str], media_type: str, filename: str) -> St
     return StreamingHttpResponse(
         parts, content_type=media_type, headers={"Content-Disposition": disposition}
     )
-
-
-def answers_with(media_type: str) -> dict[str, Any]:
-    """What to add to the schema of a route that returns a `download`."""
-    return {"responses": {200: {"content": {media_type: {}}}}}

@@ -1,0 +1,39 @@
+"""Render what many pages have: a part that htmx refreshes, and a league's tabs."""
+
+from collections.abc import Mapping
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.cache import patch_vary_headers
+
+from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.models import League
+from uno_arena.web.request import HtmxRequest
+
+
+def render_live(
+    request: HtmxRequest, page: str, fragment: str, context: Mapping[str, object]
+) -> HttpResponse:
+    """Render the page, or only its fragment for htmx. A cache never takes one for the other."""
+    response = render(request, fragment if request.htmx else page, context)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+def league_context(request: HttpRequest, league: League, tab: str) -> dict[str, object]:
+    """What `leagues/frame.html` needs."""
+    staff = is_staff(request.user, league)
+    tabs = [
+        ("ladder", "Ladder", "league"),
+        ("matches", "Matches", "league-matches"),
+        ("tournaments", "Tournaments", "organise:tournaments"),
+        ("rules", "Rules", "league-rules"),
+        *([("manage", "Manage", "organise:manage")] if staff else []),
+    ]
+    return {
+        "league": league,
+        "is_staff": staff,
+        "tab": tab,
+        "tabs": [(name, label, reverse(view, args=[league.slug])) for name, label, view in tabs],
+    }

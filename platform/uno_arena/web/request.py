@@ -1,0 +1,34 @@
+"""Read from a request who is asking, what they ask for, and the site's own address."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from django_htmx.middleware import HtmxDetails
+
+from uno_arena.accounts.models import User
+
+#: Past any id, and within what both databases can compare.
+_LONGEST_NUMBER = 18
+
+
+class HtmxRequest(HttpRequest):
+    """A request with django-htmx's flags. `htmx` is true when only a fragment is wanted."""
+
+    htmx: HtmxDetails
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The reader of a view that is behind `login_required`."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def query_number(request: HttpRequest, name: str) -> int | None:
+    """A whole number from the query string, or None for anything else."""
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) <= _LONGEST_NUMBER else None
+
+
+def public_url(request: HttpRequest, path: str = "") -> str:
+    """Under the site's own address if it has one, whatever host the request named."""
+    site: str = settings.SITE_URL or request.build_absolute_uri("/")
+    return site.rstrip("/") + path

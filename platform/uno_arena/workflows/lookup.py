@@ -1,0 +1,46 @@
+"""Find the row that an address names, for the pages and the API alike.
+
+Each model's `visible_to` says who may see it. A hidden row answers exactly like a missing one.
+"""
+
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import Http404
+
+from uno_arena.accounts.models import Viewer
+from uno_arena.bots.models import Bot, Version
+from uno_arena.core.text import storable
+from uno_arena.leagues.models import League
+from uno_arena.matches.models import Match
+from uno_arena.matches.profile import seats_with_bots
+from uno_arena.tournaments.models import Tournament
+
+Row = TypeVar("Row", bound=Model)
+
+
+def find(rows: QuerySet[Row], **lookup: object) -> Row:
+    if row := rows.filter(**lookup).first():
+        return row
+    raise Http404(f"There is no such {rows.model._meta.verbose_name}.")
+
+
+def find_league(viewer: Viewer, slug: str) -> League:
+    return find(League.objects.visible_to(viewer), slug=storable(slug))
+
+
+def find_bot(viewer: Viewer, pk: int) -> Bot:
+    return find(Bot.objects.visible_to(viewer).select_related("league", "owner"), pk=pk)
+
+
+def find_version(viewer: Viewer, pk: int) -> Version:
+    return find(Version.objects.visible_to(viewer).select_related("league", "bot__owner"), pk=pk)
+
+
+def find_match(viewer: Viewer, pk: int) -> Match:
+    matches = Match.objects.visible_to(viewer).select_related("league")
+    return find(matches.prefetch_related(seats_with_bots()), pk=pk)
+
+
+def find_tournament(viewer: Viewer, pk: int) -> Tournament:
+    return find(Tournament.objects.visible_to(viewer).select_related("league"), pk=pk)
