@@ -26,7 +26,7 @@ from uno_arena.core.text import digest, storable
 
 LIFETIME = timedelta(days=3)
 _MAILS_FOR_AN_ACCOUNT = 3
-_SPENT = "This link has been used or has expired. Ask for a new one."
+_USED_OR_EXPIRED = "This link has been used or has expired. Ask for a new one."
 
 log = logging.getLogger(__name__)
 
@@ -67,14 +67,14 @@ def use_link(secret: str, purpose: OneTimeLink.Purpose) -> None:
     """Of two requests that bring the same link, one is refused."""
     link = find_link(secret, purpose)
     if link is None or not link.delete()[0]:
-        raise GoneError(_SPENT)
+        raise GoneError(_USED_OR_EXPIRED)
 
 
 def reset_password(secret: str, password: str) -> User:
     """Ends the account's sessions and its other links. A refused password keeps the link."""
     link = find_link(secret, OneTimeLink.Purpose.RESET)
     if link is None or link.user is None:
-        raise GoneError(_SPENT)
+        raise GoneError(_USED_OR_EXPIRED)
     set_password(link.user, password)
     with transaction.atomic():
         use_link(secret, OneTimeLink.Purpose.RESET)
@@ -94,7 +94,7 @@ def mail_reset_link(name_or_email: str, *, address: str, url_for: Callable[[str]
         try:
             spend("reset mails", user.pk, _MAILS_FOR_AN_ACCOUNT)
             url = url_for(issue_link(OneTimeLink.Purpose.RESET, user))
-            send_mail("Set a new Uno Arena password", _letter(user, url), None, [user.email])
+            send_mail("Set a new Uno Arena password", _reset_mail(user, url), None, [user.email])
         except (RateLimitError, OSError) as error:
             log.warning("reset mail not sent", extra={"user": user.pk, "cause": str(error)})
 
@@ -112,7 +112,7 @@ def _has_admin() -> bool:
     return User.objects.filter(is_superuser=True, is_active=True).exists()
 
 
-def _letter(user: User, url: str) -> str:
+def _reset_mail(user: User, url: str) -> str:
     return (
         f"Someone asked to reset the password of {user.username}. To choose a new one, open\n\n"
         f"{url}\n\nThe link works once, within {LIFETIME.days} days. "

@@ -67,7 +67,7 @@ class RatingPoint(BaseModel):
     rating: Skill
 
     @classmethod
-    def of(cls, point: history.Point) -> Self:
+    def of(cls, point: history.RatingPoint) -> Self:
         rating = Skill.of(point.skill)
         return cls(version=point.version_number, at=point.when, games=point.games, rating=rating)
 

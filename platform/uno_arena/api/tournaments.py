@@ -10,8 +10,8 @@ from uno_arena.api.auth import Request
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import spelt_out
 from uno_arena.tournaments import models
-from uno_arena.tournaments.formats.duels import Stage
-from uno_arena.tournaments.tables import Row, Table, table_of
+from uno_arena.tournaments.formats.base import Stage
+from uno_arena.tournaments.standings import Standings, StandingsRow, standings_of
 from uno_arena.workflows.lookup import find_league, find_tournament
 
 router = Router(tags=["Tournaments"])
@@ -41,7 +41,7 @@ class Placing(BaseModel):
     games_won: int
 
     @classmethod
-    def of(cls, row: Row) -> Self:
+    def of(cls, row: StandingsRow) -> Self:
         return cls(
             place=row.place,
             version_id=row.version.pk,
@@ -65,15 +65,15 @@ class Duel(BaseModel):
     match_ids: list[int]
 
     @classmethod
-    def of(cls, duel: models.Duel, table: Table) -> Self:
+    def of(cls, duel: models.Duel, standings: Standings) -> Self:
         seeds = [seed for seed in (duel.first, duel.second) if seed is not None]
         return cls(
             stage=Stage(duel.stage),
             round=duel.round,
             state=models.Duel.State(duel.state),
-            version_ids=[table.versions[seed].pk for seed in seeds],
+            version_ids=[standings.versions[seed].pk for seed in seeds],
             games_won=[duel.first_games, duel.second_games][: len(seeds)],
-            match_ids=table.match_ids.get(duel.pk, []),
+            match_ids=standings.match_ids.get(duel.pk, []),
         )
 
 
@@ -92,11 +92,11 @@ def get_tournament(request: Request, id: int) -> Tournament:
 @router.get("/tournaments/{id}/standings", response=Page[Placing])
 def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
     """Best first, on the results so far."""
-    return paging.of(table_of(find_tournament(request.auth, id)).rows, Placing.of)
+    return paging.of(standings_of(find_tournament(request.auth, id)).rows, Placing.of)
 
 
 @router.get("/tournaments/{id}/duels", response=Page[Duel])
 def list_duels(request: Request, id: int, paging: Query[Paging]) -> Page[Duel]:
     """The bracket or the cross table, as far as it has been drawn."""
-    table = table_of(find_tournament(request.auth, id))
-    return paging.of(table.duels, lambda duel: Duel.of(duel, table))
+    standings = standings_of(find_tournament(request.auth, id))
+    return paging.of(standings.duels, lambda duel: Duel.of(duel, standings))

@@ -11,8 +11,7 @@ from uno_arena.accounts.users import house_user
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import Version
 from uno_arena.bots.uploads import latest_version, store_version
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 
 
 @transaction.atomic

@@ -15,8 +15,7 @@ from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.text import storable
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 
 FAILURES_TO_RETIRE = 3
 
@@ -101,7 +100,7 @@ def withdraw(versions: QuerySet[Version], reason: str) -> None:
     versions.filter(status=Status.ACTIVE).update(status=Status.RETIRED, retired_reason=reason)
 
 
-def note_outcome(version: Version, failure: str) -> None:
+def track_failures(version: Version, failure: str) -> None:
     """Retires a version that has failed in several rated matches running."""
     row = Version.objects.filter(pk=version.pk)
     if not failure:

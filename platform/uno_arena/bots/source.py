@@ -42,9 +42,9 @@ def check_output(version: Version) -> str | None:
 def diff(old: Version, new: Version) -> str:
     """A unified diff. The entries are compared with each other, whatever their names."""
     parts, budget = [], MOST_LINES_COMPARED
-    before, after = _by_role(old), _by_role(new)
-    for role in after | before:
-        was, now = before.get(role), after.get(role)
+    before, after = _files_to_compare(old), _files_to_compare(new)
+    for name in after | before:
+        was, now = before.get(name), after.get(name)
         if was and now and was.content == now.content:
             continue
         labels = [
@@ -60,7 +60,7 @@ def diff(old: Version, new: Version) -> str:
     return "".join(f"{line}\n" for line in parts)
 
 
-def _by_role(version: Version) -> dict[str, SourceFile]:
+def _files_to_compare(version: Version) -> dict[str, SourceFile]:
     return {file.name if index else "": file for index, file in enumerate(source_files(version))}
 
 

@@ -22,8 +22,7 @@ from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
 from uno_arena.leagues.access import check_may_enter
 from uno_arena.leagues.members import join
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 
 NAME_LENGTH = 40
 
@@ -51,7 +50,7 @@ def upload(
     if repeated := _repeated(_find_bot(user, league, name), sha256):
         return repeated, False
 
-    _check_standing(user, league, _find_bot(user, league, name))
+    _check_may_add_version(user, league, _find_bot(user, league, name))
     # Spent before the intake, which is the costly part whether or not it likes the file.
     spend("uploads", user.pk, settings.UPLOADS_PER_HOUR)
     version = Version(
@@ -110,7 +109,7 @@ def _repeated(bot: Bot | None, sha256: str) -> Version | None:
     return latest
 
 
-def _check_standing(user: User, league: League, bot: Bot | None) -> None:
+def _check_may_add_version(user: User, league: League, bot: Bot | None) -> None:
     if bot and bot.disqualified:
         raise NotAllowedError(f'"{bot.name}" has been disqualified, and takes no new versions.')
     check_room(user.pk, league, bot)

@@ -7,9 +7,9 @@ from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
-from uno_arena.ladder.spares import fill_table
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
+from uno_arena.matches.seating import fill_table
 
 
 def may_challenge(user: User, opponent: Version) -> bool:

@@ -6,24 +6,25 @@ from dataclasses import dataclass, replace
 from django.db.models import Sum
 from django.utils import timezone
 
-from uno_arena.ladder.matchmaking import Contender, Need, Quota, Turn, waiting_line
+from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.skill import Skill
-from uno_arena.ladder.spares import COSTLY_HOUSE_BOTS
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.queue import SHARE_WINDOW
 
+#: Known to think long before any match has measured it.
+_COSTLY_HOUSE_BOTS = frozenset({"search"})
 #: Ten times a plain bot's thinking, and a tenth of the default allowance.
 _COSTLY_SECONDS_A_DECISION = 0.0005
 #: What an unfinished match is charged to its sponsor, until its true time is known.
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
-_MEMORY = 50
+_RECENT_MATCHES = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class PendingMatch:
     """A rated match that has not reached the ratings yet."""
 
     table: list[int]  #: The rated versions.
@@ -44,35 +45,36 @@ class Field:
             for pk, contender in self.contenders.items()
             if contender.games < league.placing_games
         }
-        self.fixtures: list[Fixture] = []
+        self.pending: list[PendingMatch] = []
         self._served = _seconds_served()
-        for fixture in _fixtures(league):
-            self.add(fixture)
+        for match in _pending_matches(league):
+            self.add(match)
 
-    def add(self, fixture: Fixture) -> None:
-        self.fixtures.append(fixture)
-        if not fixture.played:
-            self._served[fixture.sponsor] += _SECONDS_A_MATCH
-        for version in fixture.table:
+    def add(self, match: PendingMatch) -> None:
+        self.pending.append(match)
+        if not match.played:
+            self._served[match.sponsor] += _SECONDS_A_MATCH
+        for version in match.table:
             if contender := self.contenders.get(version):
-                self.contenders[version] = replace(contender, games=contender.games + fixture.games)
+                self.contenders[version] = replace(contender, games=contender.games + match.games)
 
-    def line(self) -> list[Turn]:
+    def line(self) -> list[Candidate]:
         """Nobody is judged a close call before their placing games are in."""
         line = waiting_line(list(self.contenders.values()), self._quota, self._served)
         return [
-            turn
-            for turn in line
-            if turn.need is not Need.CLOSE_CALL or turn.contender.id not in self._provisional
+            candidate
+            for candidate in line
+            if candidate.need is not Need.CLOSE_CALL
+            or candidate.contender.id not in self._provisional
         ]
 
     def met_by(self, version: int) -> Counter[int]:
-        latest = RatingChange.objects.filter(version=version).order_by("-order")[:_MEMORY]
+        latest = RatingChange.objects.filter(version=version).order_by("-order")[:_RECENT_MATCHES]
         seats = Seat.objects.filter(match__in=latest.values("match"), rated=True)
         met = Counter(seats.values_list("version", flat=True))
-        for fixture in self.fixtures:
-            if version in fixture.table:
-                met.update(fixture.table)
+        for match in self.pending:
+            if version in match.table:
+                met.update(match.table)
         return met
 
 
@@ -89,7 +91,7 @@ def _contenders(league: League) -> dict[int, Contender]:
             skill=Skill() if mu is None else Skill(mu, sigma),
             games=games or 0,
             costly=(
-                name in COSTLY_HOUSE_BOTS
+                name in _COSTLY_HOUSE_BOTS
                 if house
                 else bool(decisions) and cpu / decisions > _COSTLY_SECONDS_A_DECISION
             ),
@@ -98,16 +100,18 @@ def _contenders(league: League) -> dict[int, Contender]:
     }
 
 
-def _fixtures(league: League) -> list[Fixture]:
-    on_their_way = [Match.Status.QUEUED, Match.Status.RUNNING, Match.Status.FINISHED]
-    matches = league.matches.filter(status__in=on_their_way, rated=True, rating_order=None)
-    fixtures: dict[int, Fixture] = {}
+def _pending_matches(league: League) -> list[PendingMatch]:
+    unrated = [Match.Status.QUEUED, Match.Status.RUNNING, Match.Status.FINISHED]
+    matches = league.matches.filter(status__in=unrated, rated=True, rating_order=None)
+    pending: dict[int, PendingMatch] = {}
     for pk, status, games, priority, sponsor, version in matches.filter(
         seats__rated=True
     ).values_list("pk", "status", "games", "priority", "sponsor", "seats__version"):
         played = status == Match.Status.FINISHED
-        fixtures.setdefault(pk, Fixture([], games, priority, sponsor, played)).table.append(version)
-    return list(fixtures.values())
+        pending.setdefault(pk, PendingMatch([], games, priority, sponsor, played)).table.append(
+            version
+        )
+    return list(pending.values())
 
 
 def _seconds_served() -> dict[int | None, float]:

@@ -1,10 +1,8 @@
 """A version's past on the ladder: its rating over time, and how it fared against whom."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from operator import gt, lt
 
 from django.db.models import F, Window
 from django.db.models.functions import Mod, RowNumber
@@ -14,13 +12,14 @@ from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.ladder.skill import Skill
 from uno_arena.ladder.win_rate import WinRate
 from uno_arena.matches.models import Match, Seat
+from uno_arena.matches.results import compare_ranks
 
 #: Head-to-head results look this far back, so that a house bot's page costs no more than another.
 RECENT_MATCHES = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class RatingPoint:
     version_number: int
     when: datetime
     skill: Skill
@@ -44,7 +43,7 @@ def rating_changes(match: Match) -> dict[int, RatingChange]:
     return {change.version_id: change for change in match.rating_changes.all()}
 
 
-def rating_history(bot: Bot, most: int = 200) -> list[Point]:
+def rating_history(bot: Bot, most: int = 200) -> list[RatingPoint]:
     """The rating after each match, oldest first, thinned evenly and ending with the latest."""
     changes = RatingChange.objects.filter(version__bot=bot)
     stride = -(-changes.count() // most) or 1
@@ -56,7 +55,7 @@ def rating_history(bot: Bot, most: int = 200) -> list[Point]:
         .values_list("version__number", "match__finished_at", "mu", "sigma", "games")
     )
     return [
-        Point(number, when, Skill(mu, sigma), games)
+        RatingPoint(number, when, Skill(mu, sigma), games)
         for number, when, mu, sigma, games in rows
         if when
     ]
@@ -86,8 +85,3 @@ def head_to_head(version: Version, most: int = 20) -> list[Rivalry]:
     rivals = [opponent for opponent, _ in games.most_common(most)]
     versions = Version.objects.select_related("bot__owner").in_bulk(rivals)
     return [Rivalry(versions[rival], WinRate(wins[rival], games[rival])) for rival in rivals]
-
-
-def compare_ranks(own: Sequence[int], other: Sequence[int]) -> tuple[int, int]:
-    """In how many games the first bot finished ahead of the second, and in how many behind."""
-    return sum(map(lt, own, other)), sum(map(gt, own, other))

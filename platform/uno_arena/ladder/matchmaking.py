@@ -40,14 +40,14 @@ class Quota:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Candidate:
     contender: Contender
     need: Need
 
 
 def waiting_line(
     field: Sequence[Contender], quota: Quota, served: Mapping[int | None, float]
-) -> list[Turn]:
+) -> list[Candidate]:
     """List the versions that should play, next first. It is empty once the ladder is settled.
 
     `served` is the worker time that each owner has lately had. Among equal needs the owner who
@@ -61,39 +61,41 @@ def waiting_line(
         for contender in (lower, upper)
     }
     line = [
-        Turn(contender, _need(contender, quota))
+        Candidate(contender, _need(contender, quota))
         for contender in field
         if contender.games < quota.placing
         or (
             contender.id in unsettled
             and contender.games < quota.budget
-            and not _is_burden(contender)
+            and not _is_costly_house_bot(contender)
         )
     ]
-    return sorted(line, key=lambda turn: _urgency(turn, served))
+    return sorted(line, key=lambda candidate: _urgency(candidate, served))
 
 
-def _is_burden(contender: Contender) -> bool:
+def _is_costly_house_bot(contender: Contender) -> bool:
     """A costly house bot is placed, but nobody is waiting to know its rank more exactly."""
     return contender.costly and contender.owner is None
 
 
 def _need(contender: Contender, quota: Quota) -> Need:
-    if _is_burden(contender):
+    if _is_costly_house_bot(contender):
         return Need.COSTLY_HOUSE
     if contender.games >= quota.placing:
         return Need.CLOSE_CALL
     return Need.HOUSE_PLACING if contender.owner is None else Need.PLACING
 
 
-def _urgency(turn: Turn, served: Mapping[int | None, float]) -> tuple[Need, float, int, int]:
-    contender = turn.contender
-    return turn.need, served.get(contender.owner, 0.0), contender.games, contender.id
+def _urgency(
+    candidate: Candidate, served: Mapping[int | None, float]
+) -> tuple[Need, float, int, int]:
+    contender = candidate.contender
+    return candidate.need, served.get(contender.owner, 0.0), contender.games, contender.id
 
 
 def choose_opponents(
-    turn: Turn,
-    line: Iterable[Turn],
+    candidate: Candidate,
+    line: Iterable[Candidate],
     field: Sequence[Contender],
     met: Counter[int],
     count: int,
@@ -104,17 +106,17 @@ def choose_opponents(
     `met` counts the matches that this version has had with each other one. A costly opponent is
     seated only when there is no other at all, so that it holds up nobody else's placing.
     """
-    player = turn.contender
+    player = candidate.contender
     waiting = {other.contender.id for other in line}
     others = [other for other in field if other.id != player.id and _may_meet(player, other)]
     others = [other for other in others if not other.costly] or others
 
     def worth(other: Contender) -> float:
-        lesson = _lesson(player.skill, other.skill)
+        gain = _information_gain(player.skill, other.skill)
         if other.id in waiting:
-            lesson += _lesson(other.skill, player.skill)
+            gain += _information_gain(other.skill, player.skill)
         # The jitter keeps a crowd of newcomers from all choosing one opponent.
-        return lesson / (1 + met[other.id]) * rng.uniform(0.7, 1.3)
+        return gain / (1 + met[other.id]) * rng.uniform(0.7, 1.3)
 
     table: list[Contender] = []
     for other in sorted(others, key=worth, reverse=True):
@@ -135,11 +137,11 @@ _MATCH_NOISE = math.pi * BETA**2 / 100
 _NEAR = 2.5 * BETA
 
 
-def _lesson(learner: Skill, teacher: Skill) -> float:
-    """The precision that a match adds to the learner's rating.
+def _information_gain(player: Skill, opponent: Skill) -> float:
+    """The precision that a match adds to the player's rating.
 
     A lopsided match teaches little, and so does an opponent whose own level is in doubt.
     """
-    spread = _NEAR**2 + learner.sigma**2 + teacher.sigma**2
-    evenness = math.exp(-((learner.mu - teacher.mu) ** 2) / spread)
-    return evenness / (_MATCH_NOISE + teacher.sigma**2)
+    spread = _NEAR**2 + player.sigma**2 + opponent.sigma**2
+    evenness = math.exp(-((player.mu - opponent.mu) ** 2) / spread)
+    return evenness / (_MATCH_NOISE + opponent.sigma**2)

@@ -1,4 +1,4 @@
-"""Turn a match's games into new skills. No other module knows of TrueSkill."""
+"""Candidate a match's games into new skills. No other module knows of TrueSkill."""
 
 import functools
 import math

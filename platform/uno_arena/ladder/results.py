@@ -11,16 +11,15 @@ from django.db.models.functions import Coalesce
 from uno_arena.ladder.models import Ladder, Rating, RatingChange
 from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.skill import PRIOR_MU, PRIOR_SIGMA
-from uno_arena.ladder.standings import note_ranks
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.ladder.standings import snapshot_ranks
+from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat
 
-_BATCH = 20
+_BATCH_SIZE = 20
 
 
 @dataclass
-class _Batch:
+class _RatingBatch:
     """The next results and what they lead to, if the ladder is still as it was seen."""
 
     seen: Ladder
@@ -51,35 +50,35 @@ def apply_results(league: League, seconds: float | None = 2.0) -> int:
     return applied
 
 
-def _next_batch(league: League) -> _Batch | None:
+def _next_batch(league: League) -> _RatingBatch | None:
     ladder = Ladder.objects.filter(league=league).first() or Ladder(league=league)
     matches = Match.objects.filter(league=league).only(
         "status", "games", "packed_ranks", "rating_order"
     )
     if again := list(
-        matches.filter(rating_order__gt=ladder.applied).order_by("rating_order")[:_BATCH]
+        matches.filter(rating_order__gt=ladder.applied).order_by("rating_order")[:_BATCH_SIZE]
     ):
-        return _Batch(ladder, again, fresh=False)
-    fresh = list(matches.awaiting_rating().order_by("finished_at", "pk")[:_BATCH])
+        return _RatingBatch(ladder, again, fresh=False)
+    fresh = list(matches.awaiting_rating().order_by("finished_at", "pk")[:_BATCH_SIZE])
     for order, match in enumerate(fresh, start=ladder.applied + 1):
         match.rating_order = order
-    return _Batch(ladder, fresh, fresh=True) if fresh else None
+    return _RatingBatch(ladder, fresh, fresh=True) if fresh else None
 
 
-def _rate(batch: _Batch) -> None:
+def _rate(batch: _RatingBatch) -> None:
     tables: dict[int, list[Seat]] = {match.pk: [] for match in batch.matches}
     seats = Seat.objects.filter(match__in=batch.matches, rated=True)
     for seat in seats.select_related("version__bot", "version__rating"):
         tables[seat.match_id].append(seat)
     for match in batch.matches:
         table = tables[match.pk]
-        banned = any(seat.version.bot.disqualified for seat in table)
-        if match.status == Match.Status.FINISHED and len(table) > 1 and not banned:
+        disqualified = any(seat.version.bot.disqualified for seat in table)
+        if match.status == Match.Status.FINISHED and len(table) > 1 and not disqualified:
             _rate_table(batch, match, table)
 
 
-def _rate_table(batch: _Batch, match: Match, table: Sequence[Seat]) -> None:
-    """Spare seats are left out: the rated bots are ranked among themselves."""
+def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> None:
+    """Fillers are left out: the rated bots are ranked among themselves."""
     ratings = [
         batch.ratings.setdefault(
             seat.version_id,
@@ -106,7 +105,7 @@ def _rate_table(batch: _Batch, match: Match, table: Sequence[Seat]) -> None:
 
 
 @transaction.atomic
-def _store(league: League, batch: _Batch) -> bool:
+def _store(league: League, batch: _RatingBatch) -> bool:
     """Store nothing, and return False, if another process has changed the ladder meanwhile."""
     league = lock_league(league.pk)
     ladder, _ = Ladder.objects.get_or_create(league=league)
@@ -115,7 +114,7 @@ def _store(league: League, batch: _Batch) -> bool:
     if batch.fresh:
         if Match.objects.awaiting_rating().filter(pk__in=batch.ids).count() < len(batch.ids):
             return False
-        note_ranks(ladder, league)
+        snapshot_ranks(ladder, league)
         Match.objects.bulk_update(batch.matches, ["rating_order"])
     RatingChange.objects.bulk_create(batch.changes)
     Rating.objects.bulk_create(

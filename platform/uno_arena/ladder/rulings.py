@@ -11,8 +11,7 @@ from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import storable
 from uno_arena.ladder.results import apply_results, rewind
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
 
@@ -32,7 +31,7 @@ def void_result(actor: User, match: Match, reason: str) -> None:
                 "A tournament's results stand, since later duels may rest on them. "
                 "Disqualify the bot, or run the tournament again."
             )
-        if void_match(match, _stated(reason)):
+        if void_match(match, _checked_reason(reason)):
             rewind(match.league, match.rating_order)
     apply_results(match.league)
 
@@ -42,11 +41,11 @@ def disqualify(actor: User, bot: Bot, reason: str) -> None:
     require_staff(actor, bot.league)
     with transaction.atomic():
         lock_league(bot.league_id)
-        bot.disqualified_at, bot.disqualified_reason = timezone.now(), _stated(reason)
+        bot.disqualified_at, bot.disqualified_reason = timezone.now(), _checked_reason(reason)
         bot.save(update_fields=["disqualified_at", "disqualified_reason"])
         for match in Match.objects.pending().with_seat(version__bot=bot):
             void_match(match, "One of its bots was disqualified.")
-        _rewind_to_debut(bot)
+        _rewind_to_first_match(bot)
     apply_results(bot.league)
 
 
@@ -62,7 +61,7 @@ def reinstate(actor: User, bot: Bot) -> None:
             check_room(bot.owner_id, league, None)
         bot.disqualified_at, bot.disqualified_reason = None, ""
         bot.save(update_fields=["disqualified_at", "disqualified_reason"])
-        _rewind_to_debut(bot)
+        _rewind_to_first_match(bot)
     apply_results(bot.league)
 
 
@@ -73,12 +72,12 @@ def order_rebuild(actor: User, league: League) -> None:
     apply_results(league)
 
 
-def _rewind_to_debut(bot: Bot) -> None:
+def _rewind_to_first_match(bot: Bot) -> None:
     played = Match.objects.filter(seats__version__bot=bot, seats__rated=True)
     rewind(bot.league, played.aggregate(first=Min("rating_order"))["first"])
 
 
-def _stated(reason: str) -> str:
+def _checked_reason(reason: str) -> str:
     reason = storable(reason).strip()
     if not 0 < len(reason) <= MAX_REASON:
         raise InvalidError(

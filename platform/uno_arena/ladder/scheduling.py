@@ -9,16 +9,15 @@ from django.db import transaction
 from arena.rules import REVISION
 from uno_arena.bots.models import Version
 from uno_arena.ladder import season
-from uno_arena.ladder.field import Field, Fixture
+from uno_arena.ladder.field import Field, PendingMatch
 from uno_arena.ladder.history import skill_of
-from uno_arena.ladder.matchmaking import Need, Turn, choose_opponents
-from uno_arena.ladder.spares import fill_table
+from uno_arena.ladder.matchmaking import Candidate, Need, choose_opponents
 from uno_arena.ladder.standings import is_rebuilding
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 from uno_arena.matches.results import void_match
+from uno_arena.matches.seating import fill_table
 
 Priority = Match.Priority
 
@@ -50,11 +49,11 @@ def schedule(league: League, *, workers: int) -> list[Match]:
         league = lock_league(league.pk)
         if league.sealed_at or is_rebuilding(league):
             return []
-        for match in _outdated(league):
-            void_match(match, "The site was upgraded before this match was played.")
+        for outdated in _outdated(league):
+            void_match(outdated, "The site was upgraded before this match was played.")
         field = Field(league)
         closed = season.entries_have_closed(league)
-        queued = [_queue(league, fixture) for fixture in _plan(league, field, workers, closed)]
+        queued = [_queue(league, match) for match in _plan(league, field, workers, closed)]
         if closed and _all_placed(league, field):
             season.seal(league)
         return queued
@@ -67,7 +66,7 @@ def placing_progress(version: Version) -> Progress:
         return Progress(games, league.placing_games, running=False, ahead=None)
     pending = league.matches.pending().filter(rated=True)
     own = set(pending.filter(seats__version=version).values_list("status", flat=True))
-    line = [] if own else [turn.contender.id for turn in Field(league).line()]
+    line = [] if own else [candidate.contender.id for candidate in Field(league).line()]
     ahead = line.index(version.pk) if version.pk in line else 0
     return Progress(games, league.placing_games, Match.Status.RUNNING in own, ahead)
 
@@ -78,22 +77,26 @@ def _has_work(league: League, workers: int) -> bool:
     return (
         next(_plan(league, field, workers, closed), None) is not None
         or (closed and _all_placed(league, field))
-        or bool(field.fixtures and _outdated(league))
+        or bool(field.pending and _outdated(league))
     )
 
 
-def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[Fixture]:
-    """Add the next fixtures to the field, for as long as there is a need and room."""
+def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[PendingMatch]:
+    """Add the next matches to the field, for as long as there is a need and room."""
     rng = Random()
     while True:
-        line = [turn for turn in field.line() if not closed or turn.need in _OWED_AFTER_CLOSING]
-        waiting = [fixture for fixture in field.fixtures if not fixture.played]
-        for turn in line:
-            if not _has_room(turn, waiting, workers):
+        line = [
+            candidate
+            for candidate in field.line()
+            if not closed or candidate.need in _OWED_AFTER_CLOSING
+        ]
+        waiting = [match for match in field.pending if not match.played]
+        for candidate in line:
+            if not _has_room(candidate, waiting, workers):
                 continue
-            player = turn.contender
+            player = candidate.contender
             opponents = choose_opponents(
-                turn,
+                candidate,
                 line,
                 list(field.contenders.values()),
                 field.met_by(player.id),
@@ -109,25 +112,25 @@ def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[
         table = [contender.id for contender in (player, *opponents)]
         legs = league.bots_per_match
         games = -(-league.games_per_match // legs) * legs
-        fixture = Fixture(table, games, _priority(turn), player.owner)
-        field.add(fixture)
-        yield fixture
+        match = PendingMatch(table, games, _priority(candidate), player.owner)
+        field.add(match)
+        yield match
 
 
-def _priority(turn: Turn) -> Priority:
-    if turn.need is Need.PLACING:
+def _priority(candidate: Candidate) -> Priority:
+    if candidate.need is Need.PLACING:
         return Priority.PROMPT
     # A worker drops a background match for any other, so a slow one holds up no newcomer.
-    return Priority.BACKGROUND if turn.contender.costly else Priority.NORMAL
+    return Priority.BACKGROUND if candidate.contender.costly else Priority.NORMAL
 
 
-def _has_room(turn: Turn, waiting: Sequence[Fixture], workers: int) -> bool:
+def _has_room(candidate: Candidate, waiting: Sequence[PendingMatch], workers: int) -> bool:
     """Less urgent matches take up no room, and one owner's matches never take it all."""
-    player, priority = turn.contender, _priority(turn)
-    before = [fixture for fixture in waiting if fixture.priority <= priority]
+    player, priority = candidate.contender, _priority(candidate)
+    before = [match for match in waiting if match.priority <= priority]
     if priority is Priority.BACKGROUND:
         return len(before) < _all_but_one(workers)
-    own = [fixture for fixture in before if fixture.sponsor == player.owner]
+    own = [match for match in before if match.sponsor == player.owner]
     if player.costly and len(own) >= _all_but_one(workers):
         return False
     # One more than the workers, so that whichever finishes first finds its next match waiting.
@@ -138,11 +141,11 @@ def _all_but_one(workers: int) -> int:
     return max(workers - 1, 1)
 
 
-def _queue(league: League, fixture: Fixture) -> Match:
-    versions = Version.objects.in_bulk(fixture.table)
-    table, spare = fill_table(league, [versions[pk] for pk in fixture.table])
-    priority = Priority(fixture.priority)
-    return queue_match(league, table, spare=spare, priority=priority, sponsor=fixture.sponsor)
+def _queue(league: League, match: PendingMatch) -> Match:
+    versions = Version.objects.in_bulk(match.table)
+    table, fillers = fill_table(league, [versions[pk] for pk in match.table])
+    priority = Priority(match.priority)
+    return queue_match(league, table, fillers=fillers, priority=priority, sponsor=match.sponsor)
 
 
 def _outdated(league: League) -> list[Match]:
@@ -154,6 +157,6 @@ def _outdated(league: League) -> list[Match]:
 
 def _all_placed(league: League, field: Field) -> bool:
     return (
-        all(f.priority == Priority.BACKGROUND and not f.played for f in field.fixtures)
+        all(each.priority == Priority.BACKGROUND and not each.played for each in field.pending)
         and not league.versions.filter(status=Version.Status.CHECKING).exists()
     )

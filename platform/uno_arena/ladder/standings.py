@@ -41,16 +41,16 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class LadderPage:
     items: list[Standing]
     count: int
 
 
 def listed(league: League) -> QuerySet[Version]:
     """The active versions or, once the season has ended, those that were active then."""
-    banned = Bot.objects.filter(league=league, disqualified_at__isnull=False)
+    disqualified = Bot.objects.filter(league=league, disqualified_at__isnull=False)
     shown = Q(rating__in_record=True) if league.sealed_at else Q(status=Version.Status.ACTIVE)
-    return Version.objects.filter(shown, league=league).exclude(bot__in=banned)
+    return Version.objects.filter(shown, league=league).exclude(bot__in=disqualified)
 
 
 def ranked_ids(league: League) -> QuerySet[Version, int]:
@@ -58,17 +58,17 @@ def ranked_ids(league: League) -> QuerySet[Version, int]:
     return listed(league).order_by(_SCORE.desc(), "pk").values_list("pk", flat=True)
 
 
-def standings(league: League, offset: int = 0, limit: int = 50, search: str = "") -> Page:
+def standings(league: League, offset: int = 0, limit: int = 50, search: str = "") -> LadderPage:
     """One page of the ladder, in three queries. A search by bot or owner keeps the true ranks."""
     if search := storable(search):
         named = Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search)
         found = set(listed(league).filter(named).values_list("pk", flat=True))
         ids = dict(enumerate(ranked_ids(league), start=1))
         ranks = [rank for rank, pk in ids.items() if pk in found]
-        return Page(_rows(league, ids, ranks[offset : offset + limit]), len(ranks))
+        return LadderPage(_rows(league, ids, ranks[offset : offset + limit]), len(ranks))
     count = listed(league).count()
     ranks = list(range(offset + 1, min(offset + limit, count) + 1))
-    return Page(_rows(league, _ids_around(league, ranks), ranks) if ranks else [], count)
+    return LadderPage(_rows(league, _ids_around(league, ranks), ranks) if ranks else [], count)
 
 
 def standing_of(version: Version) -> Standing | None:
@@ -85,7 +85,7 @@ def is_rebuilding(league: League) -> bool:
     return Match.objects.filter(league=league, rating_order__gt=applied[:1]).exists()
 
 
-def note_ranks(ladder: Ladder, league: League) -> None:
+def snapshot_ranks(ladder: Ladder, league: League) -> None:
     """Called before new results count. An idle ladder thus keeps showing its last movement."""
     now = timezone.now()
     if ladder.ranks_noted_at and now - ladder.ranks_noted_at < MOVEMENT_SPAN:

@@ -10,8 +10,7 @@ from uno_arena.accounts.models import User
 from uno_arena.core.errors import ConflictError, GoneError, InvalidError
 from uno_arena.core.text import storable
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, Membership, RosterEntry, new_invite_code
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, Membership, RosterEntry, lock_league, new_invite_code
 
 
 class Invite(NamedTuple):

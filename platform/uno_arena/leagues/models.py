@@ -103,6 +103,14 @@ class League(models.Model):
         return self.closes_at is not None and self.closes_at < (at or timezone.now())
 
 
+def lock_league(pk: int) -> League:
+    """A fresh copy, which no one else can lock until this transaction ends.
+
+    Whatever changes a league's ladder takes this lock first, so no two such changes deadlock.
+    """
+    return League.objects.select_for_update(no_key=True).get(pk=pk)
+
+
 class Membership(models.Model):
     class Role(models.TextChoices):
         ENTRANT = "entrant"

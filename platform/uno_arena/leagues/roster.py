@@ -9,8 +9,7 @@ from uno_arena.accounts.models import User
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, RosterEntry
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, RosterEntry, lock_league
 
 MAX_ROSTER = 5000
 
@@ -27,15 +26,15 @@ def add_to_roster(actor: User, league: League, people: Iterable[Person]) -> list
     require_staff(actor, league)
     lock_league(league.pk)
     rows = list(league.roster.all())
-    listed = {mark for row in rows for mark in _marks(row)}
+    listed = {each for row in rows for each in _identifiers(row)}
     added = []
     for person in people:
         row = RosterEntry(
             league=league, **{key: storable(text.strip()) for key, text in person._asdict().items()}
         )
         check_fields(row, "league")
-        if (marks := _marks(row)) and listed.isdisjoint(marks):
-            listed |= marks
+        if (identifiers := _identifiers(row)) and listed.isdisjoint(identifiers):
+            listed |= identifiers
             added.append(row)
         if len(rows) + len(added) > MAX_ROSTER:
             raise InvalidError(f"A roster holds at most {MAX_ROSTER:,} people. Split the league.")
@@ -48,8 +47,8 @@ def remove_from_roster(actor: User, entry: RosterEntry) -> None:
     entry.delete()
 
 
-def _marks(row: RosterEntry) -> set[tuple[str, str]]:
+def _identifiers(row: RosterEntry) -> set[tuple[str, str]]:
     """Two people can share a name, so it tells them apart only when nothing else does."""
     given = {"id": row.student_id, "email": row.email}
-    marks = {(kind, text.casefold()) for kind, text in given.items() if text}
-    return marks or ({("name", row.name.casefold())} if row.name else set())
+    identifiers = {(kind, text.casefold()) for kind, text in given.items() if text}
+    return identifiers or ({("name", row.name.casefold())} if row.name else set())

@@ -11,7 +11,7 @@ from uno_arena.accounts.models import User
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.leagues.access import may_create_league, require_staff
-from uno_arena.leagues.models import League, Membership
+from uno_arena.leagues.models import League, Membership, lock_league
 
 RANGES = {
     "games_per_match": (2, 10_000),
@@ -34,14 +34,6 @@ class Terms(TypedDict, total=False):
     public: bool
     opens_at: datetime | None
     closes_at: datetime | None
-
-
-def lock_league(pk: int) -> League:
-    """A fresh copy, which no one else can lock until this transaction ends.
-
-    Whatever changes a league's ladder takes this lock first, so no two such changes deadlock.
-    """
-    return League.objects.select_for_update(no_key=True).get(pk=pk)
 
 
 def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:

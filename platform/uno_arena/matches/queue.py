@@ -15,8 +15,7 @@ from uno_arena.bots.models import Version
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.text import storable
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat
 
 SHARE_WINDOW = timedelta(minutes=10)
@@ -33,14 +32,14 @@ def queue_match(
     *,
     kind: Match.Kind = Match.Kind.LADDER,
     rated: bool = True,
-    spare: Collection[int] = (),
+    fillers: Collection[int] = (),
     games: int | None = None,
     seed: str | None = None,
     priority: Match.Priority = Match.Priority.NORMAL,
     sponsor: User | int | None = None,
     staff_only: bool = False,
 ) -> Match:
-    """The match keeps its own copy of the rules and limits. `spare` positions are not rated."""
+    """The match keeps its own copy of the rules and limits. `fillers` positions are not rated."""
     names = tuple(str(version.pk) for version in versions)
     plan = plans.Match(
         seed or plans.new_seed(),
@@ -62,8 +61,8 @@ def queue_match(
         games=plan.games,
     )
     Seat.objects.bulk_create(
-        Seat(match=match, position=position, version=version, rated=rated and position not in spare)
-        for position, version in enumerate(versions)
+        Seat(match=match, position=place, version=version, rated=rated and place not in fillers)
+        for place, version in enumerate(versions)
     )
     return match
 
@@ -75,9 +74,9 @@ def playable() -> QuerySet[Match]:
 
 def claim_match(worker: str) -> Match | None:
     """The most urgent priority first, and within it the owner who has lately had least."""
-    while heads := list(playable().values_list("priority", "sponsor").annotate(Min("pk"))):
-        urgent = min(priority for priority, _, _ in heads)
-        oldest = {sponsor: pk for priority, sponsor, pk in heads if priority == urgent}
+    while candidates := list(playable().values_list("priority", "sponsor").annotate(Min("pk"))):
+        urgent = min(priority for priority, _, _ in candidates)
+        oldest = {sponsor: pk for priority, sponsor, pk in candidates if priority == urgent}
         used = _seconds_used(oldest.keys()) if len(oldest) > 1 else Counter()
         pk = oldest[min(oldest, key=lambda sponsor: (used[sponsor], oldest[sponsor]))]
         started = {"status": Status.RUNNING, "started_at": timezone.now()}

@@ -1,16 +1,17 @@
 """Storing a match's result, and taking one back."""
 
 from collections.abc import Sequence
+from operator import gt, lt
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from sandbox.host.report import Outcome
-from uno_arena.bots.lifecycle import note_outcome
+from uno_arena.bots.lifecycle import track_failures
 from uno_arena.core import leases
 from uno_arena.core.text import storable
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import TALLIES, Career, Match, Seat, StoredNotes, StoredRecord
 from uno_arena.matches.records import pack_notes
 
@@ -51,7 +52,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
         rated = [seat for seat in seats if seat.rated]
         _add_to_careers(rated, 1)
         for seat in rated:
-            note_outcome(seat.version, seat.failure)
+            track_failures(seat.version, seat.failure)
         if league.rules_fixed_at is None and not all(seat.version.bot.house for seat in rated):
             league.rules_fixed_at = timezone.now()
             league.save(update_fields=["rules_fixed_at"])
@@ -78,6 +79,11 @@ def void_match(match: Match, reason: str) -> bool:
     )
     match.refresh_from_db()
     return applied
+
+
+def compare_ranks(own: Sequence[int], other: Sequence[int]) -> tuple[int, int]:
+    """In how many games the first bot finished ahead of the second, and in how many behind."""
+    return sum(map(lt, own, other)), sum(map(gt, own, other))
 
 
 def _add_to_careers(seats: Sequence[Seat], sign: int) -> None:

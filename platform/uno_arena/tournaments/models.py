@@ -9,7 +9,7 @@ from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
-from uno_arena.tournaments.formats.duels import Format, Pairing, Result, Stage
+from uno_arena.tournaments.formats.base import Format, Pairing, Result, Stage
 from uno_arena.tournaments.formats.elimination import DoubleElimination, SingleElimination
 from uno_arena.tournaments.formats.grading import Grading
 from uno_arena.tournaments.formats.round_robin import RoundRobin
@@ -67,7 +67,7 @@ class Tournament(models.Model):
         return self.status == self.Status.RUNNING
 
     @property
-    def system(self) -> Format:
+    def format_rules(self) -> Format:
         """The format's pairing and placing rules, for this many entrants."""
         match self.format:
             case self.Kind.ROUND_ROBIN:

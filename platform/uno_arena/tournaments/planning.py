@@ -32,14 +32,14 @@ _RECENT_MATCHES = 50
 
 
 @dataclass(frozen=True)
-class Plan:
+class TournamentPlan:
     tournament: Tournament  #: Not saved yet.
     entrants: Sequence[Version]  #: By seed.
     baselines: Sequence[Version] = ()
 
     @property
     def duels(self) -> int:
-        return sum(self.tournament.system.waves())
+        return sum(self.tournament.format_rules.duels_by_step())
 
 
 def plan_tournament(
@@ -52,7 +52,7 @@ def plan_tournament(
     top: int | None = None,
     rounds: int | None = None,
     house_bots: bool = False,
-) -> Plan:
+) -> TournamentPlan:
     """Seed the final entries from the ladder, keeping only the `top` ones if that is given."""
     require_staff(actor, league)
     entries = list(final_entries(league).values())
@@ -75,7 +75,7 @@ def plan_tournament(
             field="rounds",
         )
     _check_duels(size * (size - 1 if format == Tournament.Kind.ROUND_ROBIN else rounds) // 2)
-    return Plan(_draft(actor, league, name, format, size, rounds, games), entrants)
+    return TournamentPlan(_draft(actor, league, name, format, size, rounds, games), entrants)
 
 
 def plan_grading(
@@ -85,7 +85,7 @@ def plan_grading(
     name: str,
     baselines: Sequence[Version],
     games: int = GRADING_GAMES,
-) -> Plan:
+) -> TournamentPlan:
     """Every final entry will play each baseline, all on the same boards."""
     require_staff(actor, league)
     usable = set(baseline_choices(league))
@@ -101,7 +101,7 @@ def plan_grading(
     kind = Tournament.Kind.GRADING
     draft = _draft(actor, league, name, kind, len(entries), len(baselines), games)
     draft.seed = new_seed()
-    return Plan(draft, _seeded(entries), baselines)
+    return TournamentPlan(draft, _seeded(entries), baselines)
 
 
 def baseline_choices(league: League) -> list[Version]:
@@ -112,7 +112,7 @@ def baseline_choices(league: League) -> list[Version]:
 
 
 @transaction.atomic
-def start(plan: Plan) -> Tournament:
+def start(plan: TournamentPlan) -> Tournament:
     """Freeze the plan's versions. The scheduler queues the first duels."""
     tournament = plan.tournament
     checking = tournament.league.versions.filter(status=Version.Status.CHECKING)
@@ -128,7 +128,7 @@ def start(plan: Plan) -> Tournament:
     return tournament
 
 
-def estimate(plan: Plan, workers: int) -> timedelta | None:
+def estimate(plan: TournamentPlan, workers: int) -> timedelta | None:
     """How long it would take with nothing else to do. None until the league has played a match.
 
     A duel is priced as the league's latest matches were, with its own bots' thinking time.
@@ -144,9 +144,11 @@ def estimate(plan: Plan, workers: int) -> timedelta | None:
     usual = mean(thinking / games / seats for _, thinking, games in costs)
     own = _thinking(plan.entrants, usual)
     others = _thinking(plan.baselines, usual) * (seats - 1) if plan.baselines else own
-    spares = 0 if plan.baselines else usual * (seats - 2)
-    duel = tournament.games * (refereeing + own + others + spares)
-    turns = sum(math.ceil(duels / max(workers, 1)) for duels in tournament.system.waves())
+    fillers = 0 if plan.baselines else usual * (seats - 2)
+    duel = tournament.games * (refereeing + own + others + fillers)
+    turns = sum(
+        math.ceil(duels / max(workers, 1)) for duels in tournament.format_rules.duels_by_step()
+    )
     return timedelta(seconds=turns * duel)
 
 

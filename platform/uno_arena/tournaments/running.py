@@ -8,11 +8,11 @@ from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
+from uno_arena.tournaments.duels import queue_duel, score_duel
 from uno_arena.tournaments.models import Duel, Tournament
-from uno_arena.tournaments.sittings import queue_duel, score_duel
 
 #: A duel whose matches are void more often than this is given up as level.
 MAX_REPLAYS = 3
@@ -40,7 +40,7 @@ def cancel(actor: User, tournament: Tournament) -> None:
     if not _lock(tournament):
         raise ConflictError(f"This tournament is already {tournament.status}.")
     for duel in tournament.duels.filter(state=State.PLAYING):
-        _review(tournament, duel)
+        _update_duel(tournament, duel)
     for match in Match.objects.pending().filter(sitting__duel__tournament=tournament):
         void_match(match, "Its tournament was cancelled.")
     tournament.duels.filter(state=State.PLAYING).update(state=State.WAITING)
@@ -58,12 +58,12 @@ def _lock(tournament: Tournament) -> bool:
 def _advance(tournament: Tournament, room: int) -> list[Match]:
     duels = tournament.duels.order_by("pk")
     for duel in duels.filter(state=State.PLAYING):
-        _review(tournament, duel)
+        _update_duel(tournament, duel)
     playing = duels.filter(state=State.PLAYING).count()
     queued: list[Match] = []
     while playing < room:
         if waiting := duels.filter(state=State.WAITING).first():
-            queued += _begin(tournament, waiting)
+            queued += _start_duel(tournament, waiting)
             playing += waiting.state == State.PLAYING
         elif playing:
             break
@@ -73,11 +73,11 @@ def _advance(tournament: Tournament, room: int) -> list[Match]:
     return queued
 
 
-def _review(tournament: Tournament, duel: Duel) -> None:
+def _update_duel(tournament: Tournament, duel: Duel) -> None:
     """Score a duel whose matches have finished, or take back one that lost a match."""
     sittings = list(duel.sittings.select_related("match"))
     matches = [sitting.match for sitting in sittings]
-    if any(map(_is_lost, matches)) or not matches:
+    if any(map(_cannot_finish, matches)) or not matches:
         for match in matches:
             if match.status in (Match.Status.QUEUED, Match.Status.RUNNING):
                 void_match(match, "Its duel had to start again.")
@@ -91,12 +91,12 @@ def _review(tournament: Tournament, duel: Duel) -> None:
         duel.save()
 
 
-def _is_lost(match: Match) -> bool:
+def _cannot_finish(match: Match) -> bool:
     outdated = match.status == Match.Status.QUEUED and match.revision < REVISION
     return outdated or match.status == Match.Status.VOID
 
 
-def _begin(tournament: Tournament, duel: Duel) -> list[Match]:
+def _start_duel(tournament: Tournament, duel: Duel) -> list[Match]:
     entrants = tournament.entrants.filter(seed__in=[duel.first, duel.second])
     versions = {e.seed: e.version for e in entrants.select_related("version__bot__owner")}
     assert duel.second is not None  # A bye never waits.
@@ -118,7 +118,7 @@ def _may_play(version: Version) -> bool:
 
 def _pair_next(tournament: Tournament) -> bool:
     results = [duel.result for duel in tournament.duels.order_by("pk")]
-    pairings = tournament.system.next_pairings(results)
+    pairings = tournament.format_rules.next_pairings(results)
     Duel.objects.bulk_create(
         Duel(
             tournament=tournament,

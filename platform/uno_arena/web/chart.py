@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from uno_arena.ladder.history import Point
+from uno_arena.ladder.history import RatingPoint
 
 #: Labels closer than this would run into each other.
 _LABEL_ROOM = 7
 
 
 @dataclass(frozen=True)
-class Run:
+class Segment:
     """An unbroken stretch of one version's rating."""
 
     label: str
@@ -23,13 +23,13 @@ class Run:
 
 @dataclass(frozen=True)
 class Chart:
-    runs: list[Run]
+    segments: list[Segment]
     ticks: list[tuple[str, float]]
-    first: Point
-    last: Point
+    first: RatingPoint
+    last: RatingPoint
 
 
-def rating_chart(points: Sequence[Point]) -> Chart | None:
+def rating_chart(points: Sequence[RatingPoint]) -> Chart | None:
     """Points are evenly spaced: a bot plays in bursts, which a time axis would flatten."""
     if len(points) < 2:
         return None
@@ -44,9 +44,9 @@ def rating_chart(points: Sequence[Point]) -> Chart | None:
 
     numbers = [point.version_number for point in points]
     changes = [i for i in range(1, len(points)) if numbers[i] != numbers[i - 1]]
-    runs, labelled = [], -math.inf
+    segments, labelled = [], -math.inf
     for start, end in pairwise([0, *changes, len(points)]):
-        # Each run reaches half way to its neighbours, so that one point is still a line.
+        # Each segment reaches half way to its neighbours, so that one point is still a line.
         skills = [(across(i), points[i].skill) for i in range(start, end)]
         skills = [(across(start - 0.5), skills[0][1]), *skills, (across(end - 0.5), skills[-1][1])]
         left = skills[0][0]
@@ -55,11 +55,13 @@ def rating_chart(points: Sequence[Point]) -> Chart | None:
         upper = [f"{x},{height(skill.interval[1])}" for x, skill in skills]
         lower = [f"{x},{height(skill.interval[0])}" for x, skill in reversed(skills)]
         line = " ".join(f"{x},{height(skill.mu)}" for x, skill in skills)
-        runs.append(Run(label, left, line, " ".join(upper + lower)))
-    return Chart(runs, [(f"{level:g}", height(level)) for level in levels], points[0], points[-1])
+        segments.append(Segment(label, left, line, " ".join(upper + lower)))
+    return Chart(
+        segments, [(f"{level:g}", height(level)) for level in levels], points[0], points[-1]
+    )
 
 
-def _levels(points: Sequence[Point]) -> list[float]:
+def _levels(points: Sequence[RatingPoint]) -> list[float]:
     """Round numbers that span the ratings. A new version's wide interval is cut off."""
     margin = sorted(point.skill.margin for point in points)[len(points) // 2]
     low = min(point.skill.mu for point in points) - margin

@@ -61,18 +61,18 @@ class SignUpForm(NewPasswordForm, EmailForm):
     field_order = ["username", "email"]
 
 
-class ProofForm(forms.Form):
+class CurrentPasswordForm(forms.Form):
     """Asks for the password again, since a session may have been left open."""
 
     current_password = _password_field("Current password", "current-password")
     field_order = ["current_password"]
 
 
-class ChangePasswordForm(ProofForm, NewPasswordForm):
+class ChangePasswordForm(CurrentPasswordForm, NewPasswordForm):
     pass
 
 
-class ChangeEmailForm(ProofForm, EmailForm):
+class ChangeEmailForm(CurrentPasswordForm, EmailForm):
     field_order = ["email"]
 
 

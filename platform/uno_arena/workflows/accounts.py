@@ -8,8 +8,7 @@ from uno_arena.accounts.users import anonymise
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import FinalEntry, Upload, Version
 from uno_arena.core.errors import ConflictError
-from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import lock_league
+from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat, StoredNotes
 from uno_arena.matches.results import void_match
 

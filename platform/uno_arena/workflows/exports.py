@@ -1,8 +1,7 @@
 """What an organiser takes away: a row for every person, and every final entry's source."""
 
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC
 from typing import IO
 
@@ -16,59 +15,24 @@ from uno_arena.ladder.models import Rating
 from uno_arena.ladder.standings import ranked_ids
 from uno_arena.ladder.win_rate import WinRate
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, Membership, RosterEntry
+from uno_arena.leagues.models import League, RosterEntry
 from uno_arena.matches.models import Career
 from uno_arena.tournaments.models import Tournament
-from uno_arena.tournaments.tables import table_of
+from uno_arena.tournaments.standings import standings_of
+from uno_arena.workflows.participants import Participant, participants
 
 _PERSON = ["name", "email", "student_id", "username", "status", "bot", "version", "received"]
 _RATE = ["wins", "games", "win_rate", "win_rate_low", "win_rate_high"]
 
 
-@dataclass(frozen=True, slots=True)
-class Participant:
-    """Someone on the roster, in the league, or both."""
-
-    listing: RosterEntry | None
-    user: User | None
-    entry: Version | None
-    status: str
-
-
-def participants(league: League, entries: Mapping[int, Version]) -> list[Participant]:
-    """The roster in its order, then other entrants by name. `entries` is by owner's id."""
-    reasons = _reasons_for_no_entry(league)
-
-    def participant(listing: RosterEntry | None, user: User | None) -> Participant:
-        if user is None:
-            return Participant(listing, None, None, "not joined")
-        entry = entries.get(user.pk)
-        if user.deleted_at:
-            status = "account deleted"
-        elif entry:
-            status = "disqualified" if entry.bot.disqualified else "entered"
-        else:
-            status = reasons.get(user.pk, "no upload")
-        return Participant(listing, user, entry, status)
-
-    roster = list(league.roster.select_related("user"))
-    members = league.memberships.filter(role=Membership.Role.ENTRANT).select_related("user")
-    others = {member.user for member in members} | {entry.bot.owner for entry in entries.values()}
-    others -= {listing.user for listing in roster}
-    return [participant(listing, listing.user) for listing in roster] + [
-        participant(None, user) for user in sorted(others, key=lambda user: user.username.lower())
+def invites_csv(actor: User, league: League, url_for: Callable[[str], str]) -> bytes:
+    """Export the roster for a mail merge. Those who have joined have no link left."""
+    require_staff(actor, league)
+    rows = [
+        [row.name, row.email, row.student_id, "" if row.user_id else url_for(row.invite_code)]
+        for row in league.roster.all()
     ]
-
-
-def _reasons_for_no_entry(league: League) -> dict[int, str]:
-    """Each owner's latest upload tells why they have none."""
-    rows = league.versions.order_by("pk").values_list(
-        "bot__owner", "status", "bot__disqualified_at"
-    )
-    return {
-        owner: "disqualified" if banned else "not entered" if status == "active" else status
-        for owner, status, banned in rows
-    }
+    return to_csv([["name", "email", "student_id", "invite"], *rows])
 
 
 def ladder_csv(actor: User, league: League) -> bytes:
@@ -84,26 +48,29 @@ def ladder_csv(actor: User, league: League) -> bytes:
         results[entry.pk] = [
             ranks.get(entry.pk),
             *(round(value, 2) for value in (rating.mu, *rating.skill.interval)),
-            *_rate(WinRate(career.wins, career.games)),
+            *_rate_cells(WinRate(career.wins, career.games)),
         ]
     headings = ["rank", "rating", "rating_low", "rating_high", *_RATE]
-    return to_csv(_sheet(participants(league, entries), headings, results))
+    return to_csv(_rows(participants(league, entries), headings, results))
 
 
 def tournament_csv(actor: User, tournament: Tournament) -> bytes:
     """Places and win rates; for a grading run, also the win rate against each baseline."""
     require_staff(actor, tournament.league)
-    table = table_of(tournament)
+    standings = standings_of(tournament)
     headings = ["place", *_RATE]
-    for baseline in table.baselines:
+    for baseline in standings.baselines:
         owner = "" if baseline.bot.house else f"{baseline.bot.owner.username}/"
         headings += [f"{heading} vs {owner}{baseline.bot.name}" for heading in _RATE]
     results = {
-        row.version.pk: [row.place, *(c for rate in (row.rate, *row.against) for c in _rate(rate))]
-        for row in table.rows
+        row.version.pk: [
+            row.place,
+            *(c for rate in (row.rate, *row.against) for c in _rate_cells(rate)),
+        ]
+        for row in standings.rows
     }
     people = participants(tournament.league, _entries(tournament))
-    return to_csv(_sheet(people, headings, results))
+    return to_csv(_rows(people, headings, results))
 
 
 def write_sources(
@@ -122,7 +89,7 @@ def write_sources(
                 folders[entry.pk] = [folder, entry.sha256]
                 for path, content in bundle.files.items():
                     archive.writestr(f"{folder}/{path}", content)
-        index = _sheet(participants(league, entries), ["folder", "sha256"], folders)
+        index = _rows(participants(league, entries), ["folder", "sha256"], folders)
         archive.writestr("index.csv", to_csv(index))
 
 
@@ -134,13 +101,13 @@ def _entries(tournament: Tournament) -> dict[int, Version]:
     }
 
 
-def _sheet(
+def _rows(
     people: Sequence[Participant], headings: Sequence[str], results: Mapping[int, Sequence[Cell]]
 ) -> Iterator[Sequence[Cell]]:
     yield [*_PERSON, *headings]
     for person in people:
-        listing, entry = person.listing or RosterEntry(), person.entry
-        row: list[Cell] = [listing.name, listing.email, listing.student_id]
+        roster_entry, entry = person.roster_entry or RosterEntry(), person.entry
+        row: list[Cell] = [roster_entry.name, roster_entry.email, roster_entry.student_id]
         row += [person.user.username if person.user else None, person.status]
         if entry:
             received = f"{entry.received_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
@@ -148,7 +115,7 @@ def _sheet(
         yield row + [None] * (len(_PERSON) + len(headings) - len(row))
 
 
-def _rate(rate: WinRate) -> list[Cell]:
+def _rate_cells(rate: WinRate) -> list[Cell]:
     """Blank when no game was played, which is not the same as none won."""
     if not rate.games:
         return [None] * len(_RATE)

@@ -74,7 +74,7 @@ def test_a_result_in_flight_goes_to_the_version_that_played(league, owner):
 def test_spare_seats_are_not_rated_and_forfeits_raise_nothing(db):
     league = make_league(players=4)
     a, b, c = (make_version(league, name=name) for name in "abc")
-    play(make_match(league, [a, c, b, c], spare=[1, 3]), failing={1: "crash", 2: "timeout"})
+    play(make_match(league, [a, c, b, c], fillers=[1, 3]), failing={1: "crash", 2: "timeout"})
     apply_results(league)
     rated = ratings(league)
     assert rated.keys() == {"a", "b"}

@@ -101,8 +101,8 @@ def test_history_spans_versions_and_is_thinned_to_end_on_the_latest(league, owne
 def test_head_to_head_counts_who_finished_ahead_and_skips_spare_seats(db):
     league = make_league(players=4)
     a, b, c = (make_version(league, name=name) for name in "abc")
-    finish(make_match(league, [c, a, b, c], spare=[3]), ranks=(0, 2, 3, 1))
-    finish(make_match(league, [a, c, b, c], games=8, spare=[1, 3]), ranks=(1, 2, 0, 3))
+    finish(make_match(league, [c, a, b, c], fillers=[3]), ranks=(0, 2, 3, 1))
+    finish(make_match(league, [a, c, b, c], games=8, fillers=[1, 3]), ranks=(1, 2, 0, 3))
     apply_results(league)
     assert [(r.opponent, r.rate) for r in head_to_head(a)] == [
         *((b, WinRate(4, 12)), (c, WinRate(0, 4)))

@@ -78,7 +78,7 @@ def test_a_career_sums_the_rated_seats_of_matches_that_stand(league):
     mine, other = make_version(league), make_version(league)
     kept, voided = (play(make_match(league, [mine, other])) for _ in range(2))
     play(make_match(league, [mine, other], rated=False))
-    play(make_match(league, [mine, other], spare=[0]))
+    play(make_match(league, [mine, other], fillers=[0]))
     void_match(voided, "Struck out.")
     void_match(voided, "And again.")
     career, seat = Career.objects.get(version=mine), kept.seats.get(position=0)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from uno_arena.tournaments.formats.duels import Pairing, Result, Stage
+from uno_arena.tournaments.formats.base import Pairing, Result, Stage
 from uno_arena.tournaments.formats.elimination import (
     DoubleElimination,
     SingleElimination,
@@ -60,7 +60,7 @@ def test_every_format_crowns_an_unbeatable_entrant_and_places_everyone(entrants)
         results = play(format_, favourite)
         assert order(format_, results)[0] == 0
         assert sorted(order(format_, results)) == list(range(entrants))
-        assert sum(format_.waves()) == sum(r.pairing.second is not None for r in results)
+        assert sum(format_.duels_by_step()) == sum(r.pairing.second is not None for r in results)
 
 
 @pytest.mark.parametrize("entrants", SIZES)

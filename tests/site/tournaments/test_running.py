@@ -20,13 +20,13 @@ from uno_arena.matches.results import void_match
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.planning import estimate, plan_grading, plan_tournament, start
 from uno_arena.tournaments.running import MAX_REPLAYS, advance, cancel
-from uno_arena.tournaments.tables import table_of
+from uno_arena.tournaments.standings import standings_of
 
 FORMATS = ["round-robin", "swiss", "single-elimination", "double-elimination"]
 
 
 def order(tournament):
-    return "".join(row.version.bot.name for row in table_of(tournament).rows)
+    return "".join(row.version.bot.name for row in standings_of(tournament).rows)
 
 
 def plan(actor, league, format_="swiss", **options):
@@ -128,7 +128,7 @@ def test_a_disqualified_entrant_loses_its_remaining_duels(league, staff, format_
     advance(workers=1)
     disqualify(staff, a.bot, "Copied.")
     run_to_end(tournament, {"a": 100})
-    (row,) = [row for row in table_of(tournament).rows if row.version == a]
+    (row,) = [row for row in standings_of(tournament).rows if row.version == a]
     assert (tournament.status, row.won, row.rate) == ("finished", 0, WinRate())
 
 
@@ -141,7 +141,7 @@ def test_cancelling_stops_its_matches_and_keeps_what_was_played(league, staff, o
     cancel(staff, tournament)
     assert advance(workers=1) == []
     assert Counter(match.status for match in league.matches.all()) == {"finished": 1, "void": 1}
-    assert len(table_of(tournament).results) == 1
+    assert len(standings_of(tournament).results) == 1
     with pytest.raises(ConflictError, match="already cancelled"):
         cancel(staff, tournament)
 
@@ -189,7 +189,7 @@ def test_grading_plays_every_entry_against_every_baseline_on_the_same_boards(lea
     run_to_end(grading, {"a": 100, "b": 300, "counter": 200})
     assert league.matches.count() == 4
     assert len({(match.seed, match.commitment) for match in league.matches.all()}) == 1
-    assert [(row.version.bot.name, row.against) for row in table_of(grading).rows] == [
+    assert [(row.version.bot.name, row.against) for row in standings_of(grading).rows] == [
         ("b", [WinRate(10, 10), WinRate(10, 10)]),
         ("a", [WinRate(10, 10), WinRate(0, 10)]),
     ]

@@ -9,7 +9,8 @@ from tests.site.web.reading import at
 from uno_arena.bots.models import Upload
 from uno_arena.web.urls import urlpatterns
 
-NAMES_NOTHING_IN_A_LEAGUE = {"first-admin", "reset-password", "invite", "revoke-token"}
+NAMES_NOTHING_IN_A_LEAGUE = {"first-admin", "reset-password", "invite", "revoke-token", "manual"}
+FOR_ADMINS = {"retry-match"}
 ACTIONS = {"retire", "restore", "choose-final", "clear-final", "challenge"}
 SECRETS = ["SECRET_SOURCE", "SECRET_PRINT", "SECRET_WARNING", "SECRET_TRIAL", "A test made it fail"]
 
@@ -31,7 +32,8 @@ def routes(league, owner, version, rival):
     return {
         route.name: at(route.name, *arguments[str(route.pattern).split("/")[0]][: len(wanted)])
         for route in urlpatterns
-        if (wanted := route.pattern.converters) and route.name not in NAMES_NOTHING_IN_A_LEAGUE
+        if (wanted := route.pattern.converters)
+        and route.name not in NAMES_NOTHING_IN_A_LEAGUE | FOR_ADMINS
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import ClassVar
 
-from uno_arena.tournaments.formats.duels import (
+from uno_arena.tournaments.formats.base import (
     Format,
     Pairing,
     Placing,
@@ -25,7 +25,7 @@ Slot = int | Vacancy
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class Matchup:
     """One box of a bracket."""
 
     stage: Stage
@@ -43,18 +43,18 @@ class _Bracket:
     def __init__(self, results: Sequence[Result]) -> None:
         self._results = {(r.pairing.stage, r.pairing.round, r.pairing.table): r for r in results}
         self._rounds = dict.fromkeys(Stage, 0)
-        self.ties: list[Tie] = []
+        self.matchups: list[Matchup] = []
 
     def play(self, stage: Stage, slots: Sequence[Slot]) -> tuple[list[Slot], list[Slot]]:
         """Add a round in which neighbouring slots meet. Return its winners and its losers."""
         round_ = self._rounds[stage]
         self._rounds[stage] += 1
-        ties = []
+        matchups = []
         for table, (first, second) in enumerate(zip(slots[::2], slots[1::2], strict=True)):
             winner, loser = _settle(first, second, self._results.get((stage, round_, table)))
-            ties.append(Tie(stage, round_, table, first, second, winner, loser))
-        self.ties += ties
-        return [tie.winner for tie in ties], [tie.loser for tie in ties]
+            matchups.append(Matchup(stage, round_, table, first, second, winner, loser))
+        self.matchups += matchups
+        return [matchup.winner for matchup in matchups], [matchup.loser for matchup in matchups]
 
 
 def _settle(first: Slot, second: Slot, result: Result | None) -> tuple[Slot, Slot]:
@@ -68,7 +68,7 @@ def _settle(first: Slot, second: Slot, result: Result | None) -> tuple[Slot, Slo
     return (first, second) if first_wins else (second, first)
 
 
-def _draw(entrants: int) -> list[Slot]:
+def _first_round(entrants: int) -> list[Slot]:
     """The first round's slots: favourites meet as late as they can, and get the byes."""
     seeds = [0]
     while len(seeds) < entrants:
@@ -84,21 +84,21 @@ class SingleElimination(Format):
         "The better seed wins a level duel. Entrants who go out in the same round share a place."
     )
 
-    def bracket(self, results: Sequence[Result]) -> list[Tie]:
-        """Every tie, played or to come. Each follows the ties that feed it."""
+    def bracket(self, results: Sequence[Result]) -> list[Matchup]:
+        """Every matchup, played or to come. Each follows the matchups that feed it."""
         bracket = _Bracket(results)
-        slots = _draw(self.entrants)
+        slots = _first_round(self.entrants)
         while len(slots) > 1:
             slots, _ = bracket.play(Stage.MAIN, slots)
-        return bracket.ties
+        return bracket.matchups
 
     def next_pairings(self, results: Sequence[Result]) -> list[Pairing]:
         return [
-            Pairing(tie.round, tie.table, tie.first, tie.second, tie.stage)
-            for tie in self.bracket(results)
-            if tie.winner is Vacancy.UNDECIDED
-            and isinstance(tie.first, int)
-            and isinstance(tie.second, int)
+            Pairing(matchup.round, matchup.table, matchup.first, matchup.second, matchup.stage)
+            for matchup in self.bracket(results)
+            if matchup.winner is Vacancy.UNDECIDED
+            and isinstance(matchup.first, int)
+            and isinstance(matchup.second, int)
         ]
 
     def placings(self, results: Sequence[Result]) -> list[Placing]:
@@ -106,11 +106,11 @@ class SingleElimination(Format):
         stages = list(Stage)
         reached = [(len(stages), 0)] * self.entrants
         lives = [self.lives] * self.entrants
-        for tie in self.bracket(results):
-            if isinstance(tie.loser, int):
-                lives[tie.loser] -= 1
-                if not lives[tie.loser]:
-                    reached[tie.loser] = (stages.index(tie.stage), tie.round)
+        for matchup in self.bracket(results):
+            if isinstance(matchup.loser, int):
+                lives[matchup.loser] -= 1
+                if not lives[matchup.loser]:
+                    reached[matchup.loser] = (stages.index(matchup.stage), matchup.round)
         ordered = sorted(reached)
         placings = [
             Placing(1 + self.entrants - bisect_right(ordered, reached[card.seed]), card)
@@ -127,11 +127,11 @@ class DoubleElimination(SingleElimination):
         "it is played once more."
     )
 
-    def bracket(self, results: Sequence[Result]) -> list[Tie]:
+    def bracket(self, results: Sequence[Result]) -> list[Matchup]:
         if self.entrants < 2:
             return []
         bracket = _Bracket(results)
-        unbeaten, beaten = bracket.play(Stage.MAIN, _draw(self.entrants))
+        unbeaten, beaten = bracket.play(Stage.MAIN, _first_round(self.entrants))
         crossed = True
         while len(unbeaten) > 1:
             beaten, _ = bracket.play(Stage.LOSERS, beaten)
@@ -144,4 +144,4 @@ class DoubleElimination(SingleElimination):
         winner, _ = bracket.play(Stage.FINAL, finalists)
         if winner == beaten and winner != [Vacancy.UNDECIDED]:
             bracket.play(Stage.FINAL, finalists)
-        return bracket.ties
+        return bracket.matchups

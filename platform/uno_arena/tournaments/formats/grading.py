@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uno_arena.tournaments.formats.duels import (
+from uno_arena.tournaments.formats.base import (
     Format,
     Pairing,
     Placing,

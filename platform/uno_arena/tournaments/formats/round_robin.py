@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uno_arena.tournaments.formats.duels import (
-    Card,
+from uno_arena.tournaments.formats.base import (
     Format,
     Pairing,
     Placing,
     Result,
+    ScoreCard,
     in_order,
     score_cards,
 )
@@ -42,7 +42,7 @@ class RoundRobin(Format):
         cards = score_cards(self.entrants, results)
         points = [card.points for card in cards]
 
-        def merit(card: Card) -> tuple[float, float, float, int]:
+        def merit(card: ScoreCard) -> tuple[float, float, float, int]:
             from_equals = sum(
                 taken
                 for opponent, taken in card.duels
@@ -52,5 +52,5 @@ class RoundRobin(Format):
 
         return in_order(sorted(cards, key=merit, reverse=True))
 
-    def waves(self) -> list[int]:
+    def duels_by_step(self) -> list[int]:
         return [self.entrants * (self.entrants - 1) // 2] if self.entrants > 1 else []

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from uno_arena.tournaments.formats.duels import (
-    Card,
+from uno_arena.tournaments.formats.base import (
     Format,
     Pairing,
     Placing,
     Result,
+    ScoreCard,
     in_order,
     score_cards,
 )
 
-Pair = tuple[Card, Card]
+Pair = tuple[ScoreCard, ScoreCard]
 
 
 def usual_rounds(entrants: int) -> int:
@@ -41,48 +41,48 @@ class Swiss(Format):
         if round_ >= self.rounds or self.entrants < 2:
             return []
         cards = sorted(score_cards(self.entrants, results), key=lambda card: -card.points)
-        pairs, resting = _pair_round(cards)
+        pairs, bye = _pair_round(cards)
         pairings = [
             Pairing(round_, table, first.seed, second.seed)
             for table, (first, second) in enumerate(pairs)
         ]
-        if resting:
-            pairings.append(Pairing(round_, len(pairs), resting.seed, None))
+        if bye:
+            pairings.append(Pairing(round_, len(pairs), bye.seed, None))
         return pairings
 
     def placings(self, results: Sequence[Result]) -> list[Placing]:
         cards = score_cards(self.entrants, results)
 
-        def merit(card: Card) -> tuple[float, float, float, int]:
+        def merit(card: ScoreCard) -> tuple[float, float, float, int]:
             buchholz = sum(cards[other].points for other, _ in card.duels if other is not None)
             return card.points, buchholz, card.game_share, -card.seed
 
         return in_order(sorted(cards, key=merit, reverse=True))
 
 
-def _pair_round(cards: list[Card]) -> tuple[list[Pair], Card | None]:
+def _pair_round(cards: list[ScoreCard]) -> tuple[list[Pair], ScoreCard | None]:
     """Give the bye to the lowest entrant yet to have one whose absence forces no rematch."""
     if len(cards) % 2 == 0:
         return _pair(cards), None
     candidates = sorted(cards, key=lambda card: (_met(card, None), card.points, -card.seed))
-    for resting in candidates:
-        pairs = _pair([card for card in cards if card is not resting])
-        if all(map(_is_fresh, pairs)):
-            return pairs, resting
+    for bye in candidates:
+        pairs = _pair([card for card in cards if card is not bye])
+        if all(map(_is_first_meeting, pairs)):
+            return pairs, bye
     return _pair([card for card in cards if card is not candidates[0]]), candidates[0]
 
 
-def _pair(cards: list[Card]) -> list[Pair]:
+def _pair(cards: list[ScoreCard]) -> list[Pair]:
     """In each score group the top half meets the bottom half, and an odd one out moves down."""
     pairs: list[Pair] = []
-    group: list[Card] = []
+    group: list[ScoreCard] = []
     for _, equals in groupby(cards, key=lambda card: card.points):
         group += equals
         half = len(group) // 2
         pairs += zip(group[:half], group[half : 2 * half], strict=True)
         group = group[2 * half :]
     for table in range(len(pairs)):
-        if not _is_fresh(pairs[table]):
+        if not _is_first_meeting(pairs[table]):
             _exchange(pairs, table)
     return pairs
 
@@ -96,14 +96,14 @@ def _exchange(pairs: list[Pair], table: int) -> None:
     for other in sorted(range(len(pairs)), key=lambda other: (abs(other - table), -other))[1:]:
         three, four = pairs[other]
         for here, there in (((one, four), (three, two)), ((one, three), (two, four))):
-            if _is_fresh(here) and _is_fresh(there):
+            if _is_first_meeting(here) and _is_first_meeting(there):
                 pairs[table], pairs[other] = here, there
                 return
 
 
-def _is_fresh(pair: Pair) -> bool:
+def _is_first_meeting(pair: Pair) -> bool:
     return not _met(pair[0], pair[1].seed)
 
 
-def _met(card: Card, opponent: int | None) -> bool:
+def _met(card: ScoreCard, opponent: int | None) -> bool:
     return any(other == opponent for other, _ in card.duels)

@@ -8,56 +8,55 @@ from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest
 from django.urls import reverse
 
-from uno_arena.core.spreadsheet import to_csv
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
 from uno_arena.web.organise.access import find_own_league, find_own_tournament
 from uno_arena.web.request import public_url, signed_in
-from uno_arena.workflows.exports import ladder_csv, tournament_csv, write_sources
+from uno_arena.workflows.exports import invites_csv, ladder_csv, tournament_csv, write_sources
 
 
 @login_required
 def invites(request: HttpRequest, slug: str) -> FileResponse:
-    """For a mail merge. Those who have joined have no link left."""
-    site = public_url(request)
-    rows = [["name", "email", "student_id", "invite"]]
-    for listing in find_own_league(request, slug).roster.all():
-        link = "" if listing.user_id else site + reverse("invite", args=[listing.invite_code])
-        rows.append([listing.name, listing.email, listing.student_id, link])
-    return _sheet(to_csv(rows), f"{slug}-invites")
+    def url_for(code: str) -> str:
+        return public_url(request, reverse("invite", args=[code]))
+
+    league = find_own_league(request, slug)
+    return _csv_file(invites_csv(signed_in(request), league, url_for), f"{slug}-invites")
 
 
 @login_required
 def ladder_results(request: HttpRequest, slug: str) -> FileResponse:
-    return _sheet(ladder_csv(signed_in(request), find_own_league(request, slug)), f"{slug}-ladder")
+    return _csv_file(
+        ladder_csv(signed_in(request), find_own_league(request, slug)), f"{slug}-ladder"
+    )
 
 
 @login_required
 def tournament_results(request: HttpRequest, pk: int) -> FileResponse:
     tournament = find_own_tournament(request, pk)
-    return _sheet(tournament_csv(signed_in(request), tournament), _name(tournament))
+    return _csv_file(tournament_csv(signed_in(request), tournament), _file_stem(tournament))
 
 
 @login_required
 def final_sources(request: HttpRequest, slug: str) -> FileResponse:
-    return _sources(request, find_own_league(request, slug), None, slug)
+    return _sources_zip(request, find_own_league(request, slug), None, slug)
 
 
 @login_required
-def frozen_sources(request: HttpRequest, pk: int) -> FileResponse:
+def tournament_sources(request: HttpRequest, pk: int) -> FileResponse:
     tournament = find_own_tournament(request, pk)
-    return _sources(request, tournament.league, tournament, _name(tournament))
+    return _sources_zip(request, tournament.league, tournament, _file_stem(tournament))
 
 
-def _name(tournament: Tournament) -> str:
+def _file_stem(tournament: Tournament) -> str:
     return f"{tournament.league.slug}-{tournament.format}-{tournament.pk}"
 
 
-def _sheet(data: bytes, name: str) -> FileResponse:
+def _csv_file(data: bytes, name: str) -> FileResponse:
     return _attachment(io.BytesIO(data), f"{name}.csv", "text/csv; charset=utf-8")
 
 
-def _sources(
+def _sources_zip(
     request: HttpRequest, league: League, tournament: Tournament | None, name: str
 ) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)

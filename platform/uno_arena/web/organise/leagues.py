@@ -23,8 +23,8 @@ from uno_arena.web.organise.league_form import LeagueForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, public_url, signed_in
-from uno_arena.workflows.exports import participants
 from uno_arena.workflows.leagues import change_league, open_league
+from uno_arena.workflows.participants import participants
 
 
 @login_required

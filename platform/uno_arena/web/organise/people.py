@@ -18,8 +18,8 @@ from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.forms import ExtensionForm, RosterForm, StaffForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.request import public_url, signed_in
-from uno_arena.workflows.exports import participants
 from uno_arena.workflows.lookup import find
+from uno_arena.workflows.participants import participants
 
 PEOPLE_ON_A_PAGE = 100
 
@@ -34,7 +34,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     ]
     context = manage_context(request, league, "entrants") | {
         "page": Paginator(rows, PEOPLE_ON_A_PAGE).get_page(request.GET.get("page")),
-        "has_roster": any(person.listing for person, _ in rows),
+        "has_roster": any(person.roster_entry for person, _ in rows),
         "site": public_url(request),
     }
     return render(request, "organise/entrants.html", context)
@@ -59,10 +59,10 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def remove_listing(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    listing = find(find_own_league(request, slug).roster.all(), pk=pk)
-    remove_from_roster(signed_in(request), listing)
-    messages.success(request, f"{listing} is off the roster.")
+def remove_roster_entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    roster_entry = find(find_own_league(request, slug).roster.all(), pk=pk)
+    remove_from_roster(signed_in(request), roster_entry)
+    messages.success(request, f"{roster_entry} is off the roster.")
     return redirect("organise:entrants", slug)
 
 

@@ -7,12 +7,12 @@ from itertools import groupby
 from django.urls import reverse
 
 from uno_arena.bots.models import Version
-from uno_arena.tournaments.formats.duels import Stage
-from uno_arena.tournaments.formats.elimination import SingleElimination, Slot, Tie, Vacancy
+from uno_arena.tournaments.formats.base import Stage
+from uno_arena.tournaments.formats.elimination import Matchup, SingleElimination, Slot, Vacancy
 from uno_arena.tournaments.formats.round_robin import RoundRobin
 from uno_arena.tournaments.formats.swiss import Swiss
 from uno_arena.tournaments.models import Duel
-from uno_arena.tournaments.tables import Row, Table
+from uno_arena.tournaments.standings import Standings, StandingsRow
 
 #: A larger round robin shows everyone's duels against this many of the leaders.
 CROSS_COLUMNS = 40
@@ -27,7 +27,7 @@ _UNPLAYED: dict[str, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class DuelCell:
     """A duel from one entrant's side."""
 
     opponent: Version | None
@@ -37,7 +37,7 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
-class Side:
+class BracketSide:
     version: Version | None
     seed: int | None  #: From 1.
     label: str  #: In place of a version.
@@ -46,68 +46,78 @@ class Side:
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
-    """A tie in a bracket."""
+class BracketBox:
+    """A matchup in a bracket."""
 
-    sides: tuple[Side, Side]
+    sides: tuple[BracketSide, BracketSide]
     note: str
     links: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class BracketColumn:
     title: str
-    boxes: Sequence[Box]
+    boxes: Sequence[BracketBox]
     merges: bool  #: Its winners meet each other in the next.
 
 
-def scoreboard(table: Table) -> dict[str, object]:
+def scoreboard(standings: Standings) -> dict[str, object]:
     """What `organise/scoreboard.html` needs."""
-    tournament = table.tournament
-    system = tournament.system
-    decided = sum(duel.decided and duel.second is not None for duel in table.duels)
-    planned = sum(system.waves()) + any(d.stage == Stage.FINAL and d.round for d in table.duels)
+    tournament = standings.tournament
+    rules = tournament.format_rules
+    decided = sum(duel.decided and duel.second is not None for duel in standings.duels)
+    planned = sum(rules.duels_by_step()) + any(
+        d.stage == Stage.FINAL and d.round for d in standings.duels
+    )
     context: dict[str, object] = {
         "tournament": tournament,
-        "table": table,
-        "tie_breaks": system.tie_breaks,
+        "standings": standings,
+        "tie_breaks": rules.tie_breaks,
         "decided": decided,
         "planned": planned,
         "poll_seconds": 2 + planned // 500,
     }
-    if isinstance(system, SingleElimination):
-        return context | {"brackets": _brackets(table, system)}
-    if isinstance(system, RoundRobin):
-        return context | _by_opponent(table)
-    if isinstance(system, Swiss):
-        return context | _by_round(table, system.rounds)
+    if isinstance(rules, SingleElimination):
+        return context | {"brackets": _brackets(standings, rules)}
+    if isinstance(rules, RoundRobin):
+        return context | _by_opponent(standings)
+    if isinstance(rules, Swiss):
+        return context | _by_round(standings, rules.rounds)
     return context
 
 
-def _by_opponent(table: Table) -> dict[str, object]:
-    duels = {frozenset((duel.first, duel.second)): duel for duel in table.duels}
-    leaders = table.rows[:CROSS_COLUMNS]
+def _by_opponent(standings: Standings) -> dict[str, object]:
+    duels = {frozenset((duel.first, duel.second)): duel for duel in standings.duels}
+    leaders = standings.rows[:CROSS_COLUMNS]
     return {
         "leaders": leaders,
         "grid": [
-            (row, [_cell(table, duels.get(frozenset((row.seed, o.seed))), row) for o in leaders])
-            for row in table.rows
+            (
+                row,
+                [_cell(standings, duels.get(frozenset((row.seed, o.seed))), row) for o in leaders],
+            )
+            for row in standings.rows
         ],
     }
 
 
-def _by_round(table: Table, rounds: int) -> dict[str, object]:
-    duels = {(duel.round, seed): duel for duel in table.duels for seed in (duel.first, duel.second)}
+def _by_round(standings: Standings, rounds: int) -> dict[str, object]:
+    duels = {
+        (duel.round, seed): duel for duel in standings.duels for seed in (duel.first, duel.second)
+    }
     return {
         "rounds": range(1, rounds + 1),
         "grid": [
-            (row, [_cell(table, duels.get((round_, row.seed)), row) for round_ in range(rounds)])
-            for row in table.rows
+            (
+                row,
+                [_cell(standings, duels.get((round_, row.seed)), row) for round_ in range(rounds)],
+            )
+            for row in standings.rows
         ],
     }
 
 
-def _cell(table: Table, duel: Duel | None, row: Row) -> Cell | None:
+def _cell(standings: Standings, duel: Duel | None, row: StandingsRow) -> DuelCell | None:
     if duel is None:
         return None
     _, opponent, won, lost = next(side for side in duel.result.sides() if side[0] == row.seed)
@@ -116,8 +126,8 @@ def _cell(table: Table, duel: Duel | None, row: Row) -> Cell | None:
     else:
         outcome = "won" if won > lost or opponent is None else "lost" if won < lost else "level"
     score = f"{won}\N{EN DASH}{lost}" if duel.state == Duel.State.PLAYED else _note(duel)
-    version = None if opponent is None else table.versions[opponent]
-    return Cell(version, outcome, score, _links(table, duel))
+    version = None if opponent is None else standings.versions[opponent]
+    return DuelCell(version, outcome, score, _links(standings, duel))
 
 
 def _note(duel: Duel | None) -> str:
@@ -126,27 +136,34 @@ def _note(duel: Duel | None) -> str:
     return _UNPLAYED.get(duel.state, duel.state)
 
 
-def _links(table: Table, duel: Duel | None) -> list[str]:
-    return [reverse("match", args=[pk]) for pk in table.match_ids.get(duel.pk, ())] if duel else []
+def _links(standings: Standings, duel: Duel | None) -> list[str]:
+    return (
+        [reverse("match", args=[pk]) for pk in standings.match_ids.get(duel.pk, ())] if duel else []
+    )
 
 
-def _brackets(table: Table, system: SingleElimination) -> list[tuple[str, list[Column]]]:
-    duels = {(duel.stage, duel.round, duel.table): duel for duel in table.duels}
-    ties = system.bracket(table.results)
+def _brackets(
+    standings: Standings, rules: SingleElimination
+) -> list[tuple[str, list[BracketColumn]]]:
+    duels = {(duel.stage, duel.round, duel.table): duel for duel in standings.duels}
+    matchups = rules.bracket(standings.results)
     brackets = []
     for stage, heading in _STAGES.items():
-        staged = (tie for tie in ties if tie.stage is stage)
-        rounds = [list(group) for _, group in groupby(staged, key=lambda tie: tie.round)]
+        staged = (matchup for matchup in matchups if matchup.stage is stage)
+        rounds = [list(group) for _, group in groupby(staged, key=lambda matchup: matchup.round)]
         columns = [
-            Column(
-                _round_name(stage, index, len(rounds), single=system.lives == 1),
-                [_box(table, tie, duels.get((stage, index, tie.table))) for tie in round_],
+            BracketColumn(
+                _round_name(stage, index, len(rounds), single=rules.lives == 1),
+                [
+                    _box(standings, matchup, duels.get((stage, index, matchup.table)))
+                    for matchup in round_
+                ],
                 merges=any(len(later) < len(round_) for later in rounds[index + 1 : index + 2]),
             )
             for index, round_ in enumerate(rounds)
         ]
         if columns:
-            brackets.append(("Bracket" if system.lives == 1 else heading, columns))
+            brackets.append(("Bracket" if rules.lives == 1 else heading, columns))
     return brackets
 
 
@@ -157,14 +174,24 @@ def _round_name(stage: Stage, index: int, rounds: int, *, single: bool) -> str:
     return _LAST_ROUNDS[left] if single and left < len(_LAST_ROUNDS) else f"Round {index + 1}"
 
 
-def _box(table: Table, tie: Tie, duel: Duel | None) -> Box:
-    def side(slot: Slot, games: int) -> Side:
+def _box(standings: Standings, matchup: Matchup, duel: Duel | None) -> BracketBox:
+    def side(slot: Slot, games: int) -> BracketSide:
         if isinstance(slot, Vacancy):
-            return Side(None, None, "bye" if slot is Vacancy.BYE else "to be decided", None, False)
+            return BracketSide(
+                None, None, "bye" if slot is Vacancy.BYE else "to be decided", None, False
+            )
         played = duel is not None and duel.state == Duel.State.PLAYED
-        return Side(
-            table.versions[slot], slot + 1, "", games if played else None, slot == tie.winner
+        return BracketSide(
+            standings.versions[slot],
+            slot + 1,
+            "",
+            games if played else None,
+            slot == matchup.winner,
         )
 
     first, second = (duel.first_games, duel.second_games) if duel else (0, 0)
-    return Box((side(tie.first, first), side(tie.second, second)), _note(duel), _links(table, duel))
+    return BracketBox(
+        (side(matchup.first, first), side(matchup.second, second)),
+        _note(duel),
+        _links(standings, duel),
+    )

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from uno_arena.jobs.models import Worker
 from uno_arena.leagues.models import League
 from uno_arena.tournaments import planning, running
-from uno_arena.tournaments.tables import table_of
+from uno_arena.tournaments.standings import standings_of
 from uno_arena.web.organise.access import find_own_league, find_own_tournament
 from uno_arena.web.organise.forms import GradingForm, TournamentForm
 from uno_arena.web.organise.scoreboard import scoreboard
@@ -36,7 +36,7 @@ def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
 def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
     tournament = find_tournament(request.user, pk)
     context = league_context(request, tournament.league, "tournaments")
-    context |= scoreboard(table_of(tournament))
+    context |= scoreboard(standings_of(tournament))
     return render_live(request, "organise/tournament.html", "organise/scoreboard.html", context)
 
 
@@ -79,7 +79,7 @@ def _plan_then_start(
     request: HttpRequest,
     league: League,
     form: Form,
-    make_plan: Callable[[], planning.Plan],
+    make_plan: Callable[[], planning.TournamentPlan],
     template: str,
 ) -> HttpResponse:
     """Sending the form shows the plan, beside a button that starts exactly that."""

@@ -18,7 +18,9 @@ urlpatterns = [
     path(f"{_MANAGE}/entrants/", people.entrants, name="entrants"),
     path(f"{_MANAGE}/entrants/<int:pk>/deadline/", people.extend, name="extend"),
     path(f"{_MANAGE}/roster/", people.add_roster, name="roster"),
-    path(f"{_MANAGE}/roster/<int:pk>/remove/", people.remove_listing, name="remove-listing"),
+    path(
+        f"{_MANAGE}/roster/<int:pk>/remove/", people.remove_roster_entry, name="remove-roster-entry"
+    ),
     path(f"{_MANAGE}/staff/", people.staff, name="staff"),
     path(f"{_MANAGE}/staff/<int:pk>/remove/", people.remove_staff, name="remove-staff"),
     path(f"{_MANAGE}/rebuild/", rulings.rebuild, name="rebuild"),
@@ -34,5 +36,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/", tournaments.tournament_page, name="tournament"),
     path("tournaments/<int:pk>/cancel/", tournaments.cancel, name="cancel"),
     path("tournaments/<int:pk>/results.csv", downloads.tournament_results, name="tournament-csv"),
-    path("tournaments/<int:pk>/sources.zip", downloads.frozen_sources, name="tournament-sources"),
+    path(
+        "tournaments/<int:pk>/sources.zip", downloads.tournament_sources, name="tournament-sources"
+    ),
 ]

@@ -84,7 +84,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.ProofForm(request.POST or None)
+    form = forms.CurrentPasswordForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
             users.check_password(user, form.cleaned_data["current_password"])

@@ -63,7 +63,7 @@ def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
     }
     if not request.htmx:
         versions = bot.versions.select_related("rating").order_by("-number")
-        context |= _rights(request.user, version) | {
+        context |= _controls(request.user, version) | {
             "page": Paginator(versions, VERSIONS_ON_A_PAGE).get_page(request.GET.get("page"))
         }
     return render_live(request, "bots/bot.html", "bots/record.html", context)
@@ -88,19 +88,19 @@ def progress_context(version: Version) -> dict[str, object]:
 @require_POST
 @login_required
 def retire(request: HttpRequest, pk: int) -> HttpResponse:
-    return _act(request, pk, lifecycle.retire, "{} is retired. It keeps its rating.")
+    return _change_version(request, pk, lifecycle.retire, "{} is retired. It keeps its rating.")
 
 
 @require_POST
 @login_required
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
-    return _act(request, pk, lifecycle.restore, "{} is back on the ladder.")
+    return _change_version(request, pk, lifecycle.restore, "{} is back on the ladder.")
 
 
 @require_POST
 @login_required
 def choose_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
-    return _act(request, pk, entries.choose_final_entry, "{} is the final entry.")
+    return _change_version(request, pk, entries.choose_final_entry, "{} is the final entry.")
 
 
 @require_POST
@@ -109,7 +109,9 @@ def clear_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
     def clear(user: User, version: Version) -> None:
         entries.clear_final_entry(user, version.league)
 
-    return _act(request, pk, clear, "Your final entry is your newest active version again.")
+    return _change_version(
+        request, pk, clear, "Your final entry is your newest active version again."
+    )
 
 
 @require_POST
@@ -125,7 +127,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     return _back_to(opponent)
 
 
-def _act(
+def _change_version(
     request: HttpRequest, pk: int, operation: Callable[[User, Version], None], done: str
 ) -> HttpResponse:
     version = find_version(request.user, pk)
@@ -160,20 +162,20 @@ def _style_rows(version: Version) -> list[list[str]]:
     ]
 
 
-def _rights(viewer: Viewer, version: Version) -> dict[str, object]:
+def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
     """Which controls to offer. The operations behind them check for themselves."""
-    rights: dict[str, object] = {"may_read_source": may_read_source(viewer, version)}
+    controls: dict[str, object] = {"may_read_source": may_read_source(viewer, version)}
     if not isinstance(viewer, User):
-        return rights
+        return controls
     league, owns = version.league, version.bot.owner_id == viewer.pk
     passed = version.passed_check and not version.bot.disqualified
     challengers = _challengers(viewer, version)
     if challenges.may_challenge(viewer, version) and challengers.exists():
-        rights["challenge_form"] = ChallengeForm(challengers)
+        controls["challenge_form"] = ChallengeForm(challengers)
     if owns:
-        rights["final_entry"] = entries.final_entries(league, viewer).get(viewer.pk)
-        rights["final_chosen"] = FinalEntry.objects.filter(league=league, owner=viewer).exists()
-    return rights | {"owns": owns, "passed": passed, "is_staff": is_staff(viewer, league)}
+        controls["final_entry"] = entries.final_entries(league, viewer).get(viewer.pk)
+        controls["final_chosen"] = FinalEntry.objects.filter(league=league, owner=viewer).exists()
+    return controls | {"owns": owns, "passed": passed, "is_staff": is_staff(viewer, league)}
 
 
 def _challengers(user: User, opponent: Version) -> QuerySet[Version]:

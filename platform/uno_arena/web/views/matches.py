@@ -34,7 +34,7 @@ NOTES_SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Side:
+class SeatResult:
     """One bot's match, with the private parts only if the reader may see them."""
 
     seat: Seat
@@ -52,7 +52,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Tile:
+class GameSummary:
     """One game in the list of boards. `scores` go by bot, not by seat."""
 
     number: int
@@ -100,13 +100,16 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
             record = load_record(match)
         except GoneError as refusal:
             context["expired"] = str(refusal)
-        sides = _sides(request.user, match, record)
-        context |= {"sides": sides, "fair_share": 1 / len(sides)}
+        results = _seat_results(request.user, match, record)
+        context |= {"results": results, "fair_share": 1 / len(results)}
     if record:
         boards = Paginator(range(record.match.boards), GAMES_ON_A_PAGE // record.match.legs)
         page = boards.get_page(request.GET.get("page"))
         names = bot_names(match)
-        context |= {"page": page, "boards": [(n + 1, _tiles(record, n, names)) for n in page]}
+        context |= {
+            "page": page,
+            "boards": [(n + 1, _games_on_board(record, n, names)) for n in page],
+        }
     return render_live(request, "matches/match.html", "matches/result.html", context)
 
 
@@ -116,28 +119,28 @@ def download_log(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     return download(log_lines(record), JSON_LINES, f"match-{pk}.jsonl")
 
 
-def _sides(viewer: Viewer, match: Match, record: Record | None) -> list[Side]:
+def _seat_results(viewer: Viewer, match: Match, record: Record | None) -> list[SeatResult]:
     changes = rating_changes(match)
-    sides = []
+    results = []
     for seat, name in zip(match.seats.all(), bot_names(match), strict=True):
         allowed = may_read_notes(viewer, seat)
         notes = load_notes(viewer, seat) if allowed else []
         notes.sort(key=lambda note: note.kind == "print")
-        sides.append(
-            Side(
+        results.append(
+            SeatResult(
                 seat,
                 name,
                 WinRate(seat.wins, seat.games),
                 changes.get(seat.version_id) if seat.rated else None,
                 cause=seat.cause if allowed and seat.failure else "",
                 note_count=len(notes),
-                notes=[(note, _address(match, record, note)) for note in notes[:NOTES_SHOWN]],
+                notes=[(note, _replay_url(match, record, note)) for note in notes[:NOTES_SHOWN]],
             )
         )
-    return sides
+    return results
 
 
-def _address(match: Match, record: Record | None, note: Note) -> str | None:
+def _replay_url(match: Match, record: Record | None, note: Note) -> str | None:
     if record is None or note.game is None or note.decision is None:
         return None
     game = note.game * record.match.legs + note.leg + 1
@@ -145,8 +148,8 @@ def _address(match: Match, record: Record | None, note: Note) -> str | None:
     return reverse("replay", args=[match.pk, game], query=place)
 
 
-def _tiles(record: Record, board: int, names: Sequence[str]) -> list[Tile]:
-    tiles = []
+def _games_on_board(record: Record, board: int, names: Sequence[str]) -> list[GameSummary]:
+    games = []
     for leg in range(record.match.legs):
         index = board * record.match.legs + leg
         game, seating = record.games[index], record.match.seating(leg)
@@ -154,5 +157,5 @@ def _tiles(record: Record, board: int, names: Sequence[str]) -> list[Tile]:
         first = [bot for bot, seat in enumerate(seats) if game.ranks[seat] == 0]
         winner = first[0] if len(first) == 1 else None
         name = "Tied" if winner is None else names[winner]
-        tiles.append(Tile(index + 1, winner, name, [game.scores[seat] for seat in seats]))
-    return tiles
+        games.append(GameSummary(index + 1, winner, name, [game.scores[seat] for seat in seats]))
+    return games

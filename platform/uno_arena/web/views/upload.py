@@ -27,7 +27,7 @@ from uno_arena.workbench.starter import starter_source
 from uno_arena.workflows.lookup import find_league
 
 #: Beside the file, a request carries the editor's text and the form's other fields.
-_ENVELOPE = 2 * LARGEST_SHOWN
+_ROOM_FOR_FIELDS = 2 * LARGEST_SHOWN
 
 
 @csrf_exempt
@@ -36,7 +36,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     """The CSRF check reads the whole body, so it comes after the check of the size."""
     league = find_league(request.user, slug)
     limit = league.sandbox_limits.upload_mib
-    if declared_size(request) > limit * MIB + _ENVELOPE:
+    if declared_size(request) > limit * MIB + _ROOM_FOR_FIELDS:
         advice = f"An upload may be at most {limit} MiB. Go back and choose a smaller file."
         return error_page(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", advice)
     return _upload(request, league)

@@ -1,6 +1,6 @@
 // The replay's controls. The server sends one round at a time, with its positions and its log.
 
-import { Table } from "./table.js";
+import { CardTable } from "./table.js";
 
 const STEP_MS = 1100;
 const SLIDE_MS = 420;
@@ -23,7 +23,7 @@ class Replay {
   mount() {
     this.#positions = JSON.parse(byId("positions").textContent);
     this.#lines = [...byId("log").children];
-    this.#table = new Table(byId("replay"));
+    this.#table = new CardTable(byId("replay"));
     byId("speed").value = this.#speed;
     this.#show(Number(byId("replay").dataset.step) - 1, 0);
     this.#setPlaying(this.#playing);

@@ -4,7 +4,7 @@
 const BACK = "back";
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Table {
+export class CardTable {
   #faces;
   #hands;
   #seats;

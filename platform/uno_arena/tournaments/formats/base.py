@@ -40,7 +40,7 @@ class Result:
 
 
 @dataclass(slots=True)
-class Card:
+class ScoreCard:
     """One entrant's score card."""
 
     seed: int
@@ -59,9 +59,9 @@ class Card:
         return self.games_won / games if games else 0.0
 
 
-def score_cards(entrants: int, results: Sequence[Result]) -> list[Card]:
+def score_cards(entrants: int, results: Sequence[Result]) -> list[ScoreCard]:
     """Each entrant's card, by seed: 1 point for a win or a bye, and half for a level duel."""
-    cards = [Card(seed, []) for seed in range(entrants)]
+    cards = [ScoreCard(seed, []) for seed in range(entrants)]
     for result in results:
         for seed, opponent, won, lost in result.sides():
             points = 1.0 if opponent is None or won > lost else 0.5 if won == lost else 0.0
@@ -74,7 +74,7 @@ def score_cards(entrants: int, results: Sequence[Result]) -> list[Card]:
 @dataclass(frozen=True, slots=True)
 class Placing:
     place: int  #: From 1. Entrants who cannot be told apart share one.
-    card: Card
+    card: ScoreCard
 
 
 @dataclass(frozen=True)
@@ -93,14 +93,14 @@ class Format(ABC):
     def placings(self, results: Sequence[Result]) -> list[Placing]:
         """Every entrant, best first, on the results so far."""
 
-    def waves(self) -> list[int]:
+    def duels_by_step(self) -> list[int]:
         """How many duels can be played at once at each step, if the favourites win."""
         results: list[Result] = []
-        waves = []
+        steps = []
         while pairings := self.next_pairings(results):
-            waves.append(sum(pairing.second is not None for pairing in pairings))
+            steps.append(sum(pairing.second is not None for pairing in pairings))
             results += [_favourite_wins(pairing) for pairing in pairings]
-        return waves
+        return steps
 
 
 def _favourite_wins(pairing: Pairing) -> Result:
@@ -108,5 +108,5 @@ def _favourite_wins(pairing: Pairing) -> Result:
     return Result(pairing, int(not upset), int(upset))
 
 
-def in_order(cards: Sequence[Card]) -> list[Placing]:
+def in_order(cards: Sequence[ScoreCard]) -> list[Placing]:
     return [Placing(place, card) for place, card in enumerate(cards, start=1)]

@@ -1,4 +1,4 @@
-"""House bots for the seats that a match's own bots do not fill."""
+"""Seat a match's bots, with copies of a house bot, the fillers, in any seats left empty."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,12 @@ from uno_arena.bots.house import house_versions
 from uno_arena.bots.models import Version
 from uno_arena.leagues.models import League
 
-#: Known to think long before any match has measured it.
-COSTLY_HOUSE_BOTS = frozenset({"search"})
 #: Plain, quick and the same for everyone, so that it favours nobody.
-SPARE_BOT = "offensive"
+FILLER_BOT = "offensive"
 
 
 def fill_table(league: League, versions: Sequence[Version]) -> tuple[list[Version], list[int]]:
-    """Return a full table, and the positions that hold spare copies.
+    """Return a full table, and the positions that hold fillers.
 
     The versions keep their order, the first stays first, and they sit as far apart as they can:
     most action cards hit a neighbour.
@@ -22,8 +20,8 @@ def fill_table(league: League, versions: Sequence[Version]) -> tuple[list[Versio
     if len(versions) == size:
         return list(versions), []
     seated = {index * size // len(versions): version for index, version in enumerate(versions)}
-    spare = house_versions(league)[SPARE_BOT]
+    filler = house_versions(league)[FILLER_BOT]
     return (
-        [seated.get(position, spare) for position in range(size)],
+        [seated.get(position, filler) for position in range(size)],
         [position for position in range(size) if position not in seated],
     )

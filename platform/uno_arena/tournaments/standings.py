@@ -1,0 +1,74 @@
+"""A tournament as it stands, for pages, exports and the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from uno_arena.bots.models import Version
+from uno_arena.ladder.win_rate import WinRate
+from uno_arena.tournaments.formats.base import Result
+from uno_arena.tournaments.models import Duel, Sitting, Tournament
+
+
+@dataclass(frozen=True, slots=True)
+class StandingsRow:
+    place: int
+    seed: int  #: From 0.
+    version: Version
+    points: float
+    won: int  #: Duels, byes and walkovers included.
+    level: int
+    lost: int
+    rate: WinRate  #: Over the games that were played.
+    against: Sequence[WinRate]  #: In a grading run, against each baseline.
+
+
+@dataclass(frozen=True)
+class Standings:
+    tournament: Tournament
+    versions: Sequence[Version]  #: By seed, with their bots and owners loaded.
+    duels: Sequence[Duel]
+    match_ids: dict[int, list[int]]  #: By duel id.
+    results: Sequence[Result]
+    rows: Sequence[StandingsRow]  #: Best first.
+
+    @property
+    def baselines(self) -> Sequence[Version]:
+        return self.versions[self.tournament.size :]
+
+
+def standings_of(tournament: Tournament) -> Standings:
+    """Read it in three queries."""
+    entrants = tournament.entrants.select_related("version__bot__owner")
+    versions = [entrant.version for entrant in entrants]
+    duels = list(tournament.duels.order_by("pk"))
+    match_ids: dict[int, list[int]] = {}
+    sittings = Sitting.objects.filter(duel__tournament=tournament).order_by("pk")
+    for duel_id, match_id in sittings.values_list("duel", "match"):
+        match_ids.setdefault(duel_id, []).append(match_id)
+
+    played: list[list[tuple[int | None, WinRate]]] = [[] for _ in versions]
+    for duel in duels:
+        if duel.state == Duel.State.PLAYED:
+            for seed, opponent, won, lost in duel.result.sides():
+                played[seed].append((opponent, WinRate(won, won + lost)))
+
+    results = [duel.result for duel in duels if duel.decided]
+    rows = []
+    for placing in tournament.format_rules.placings(results):
+        seed = placing.card.seed
+        taken = [points for _, points in placing.card.duels]
+        rates = dict(played[seed])
+        rows.append(
+            StandingsRow(
+                place=placing.place,
+                seed=seed,
+                version=versions[seed],
+                points=placing.card.points,
+                won=taken.count(1),
+                level=taken.count(0.5),
+                lost=taken.count(0),
+                rate=sum((rate for _, rate in played[seed]), WinRate()),
+                against=[rates.get(b, WinRate()) for b in range(tournament.size, len(versions))],
+            )
+        )
+    return Standings(tournament, versions, duels, match_ids, results, rows)
