@@ -1,28 +1,27 @@
 """Do the ladder's intervals hold the truth, and how many games does its matchmaker save?
 
-    python -m benchmarks.ladder [--quick]
-
 The bots are simulated, so that their true skills are known. `benchmarks.ladder_order` plays
 real ones.
 """
 
 import argparse
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mean, median
 
-from benchmarks.ladder_league import GAMES, QUOTA, League
+from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.simulated_league import GAMES, QUOTA, SimulatedLeague
 from uno_arena.ladder.skill import BETA, WIDENING
 
 #: A league starts with this many bots, as a site does with its house bots.
-FOUNDERS = 4
+FIRST_BOTS = 4
 #: Random pairing is given up on after this many times the matchmaker's games.
 PATIENCE = 4
 
 
-def like_a_class(rng: random.Random) -> float:
-    """Most are close to each other; some are weak, and some about as bad as random play."""
+def student_skill(rng: random.Random) -> float:
+    """Draws a skill as in a class: most are close, some weak, and some as bad as random play."""
     centre, spread = rng.choices([(0, 1.2), (-5, 3), (-8, 1)], weights=[5, 1, 1])[0]
     return rng.gauss(centre, spread)
 
@@ -49,13 +48,13 @@ class Trial:
     def __init__(self, scenario: Scenario, bots: int, seed: int) -> None:
         self._rng = random.Random(f"{scenario.name} {seed}")
         self._seats = scenario.seats
-        self.truth = {bot: like_a_class(self._rng) for bot in range(bots)}
-        self.league = League(self._play, scenario.seats, self._rng)
+        self.truth = {bot: student_skill(self._rng) for bot in range(bots)}
+        self.league = SimulatedLeague(self._play, scenario.seats, self._rng)
         self._arrivals = []
         for bot in self.truth:
             self._arrivals.append(self.league.games)
             self.league.enter(bot)
-            if bot + 1 in (FOUNDERS, bots) or (bot >= FOUNDERS and not scenario.together):
+            if bot + 1 in (FIRST_BOTS, bots) or (bot >= FIRST_BOTS and not scenario.together):
                 self.league.settle(placing_only=scenario.placing_only)
 
     def _play(self, table: Sequence[int]) -> list[list[int]]:
@@ -66,11 +65,11 @@ class Trial:
         return games
 
     def at_random(self) -> tuple[float, float]:
-        """Pair the same arrivals at random, and compare the games with the matchmaker's.
+        """Pairs the same arrivals at random, and compares the games with the matchmaker's.
 
         Returns how many times as many it takes to reach the same tau, and to place every bot.
         """
-        league = League(self._play, self._seats, self._rng)
+        league = SimulatedLeague(self._play, self._seats, self._rng)
         for bot, arrival in enumerate(self._arrivals):
             while league.games < arrival:
                 league.play(league.random_table())
@@ -88,31 +87,48 @@ class Trial:
         return as_true, placed
 
 
-def report(scenario: Scenario, bots: int, seeds: int) -> str:
+@dataclass(frozen=True)
+class Accuracy(Result):
+    scenario: str
+    coverage: float  #: The share of intervals that hold the truth.
+    plain_coverage: float  #: The same with TrueSkill's own sigma.
+    tau: float
+    games: float
+    #: How many times as many games random pairing needs. None is over `PATIENCE`.
+    random_for_tau: float | None
+    random_to_place: float | None
+
+    def __str__(self) -> str:
+        for_tau, to_place = (
+            f"{ratio:.2f}x" if ratio else f"over {PATIENCE}x"
+            for ratio in (self.random_for_tau, self.random_to_place)
+        )
+        return (
+            f"{self.scenario}: intervals hold {self.coverage:.1%} (plain sigma "
+            f"{self.plain_coverage:.1%}); tau {self.tau:.3f} after {self.games:,.0f} games; "
+            f"random pairing needs {for_tau} for that tau and {to_place} to place all"
+        )
+
+
+def accuracy(scenario: Scenario, bots: int, seeds: int) -> Accuracy:
     trials = [Trial(scenario, bots, seed) for seed in range(seeds)]
-    shown = [trial.league.coverage(trial.truth) for trial in trials]
-    plain = mean(trial.league.coverage(trial.truth, 1 / WIDENING) for trial in trials)
-    as_true, placed = zip(*(trial.at_random() for trial in trials), strict=True)
-    return (
-        f"{scenario.name}: intervals hold {mean(shown):.1%} (plain sigma {plain:.1%}); "
-        f"tau {mean(t.league.tau(t.truth) for t in trials):.3f} "
-        f"after {mean(trial.league.games for trial in trials):,.0f} games; random pairing needs "
-        f"{_times(median(as_true))} for that tau and {_times(median(placed))} to place all"
+    ratios = map(median, zip(*(trial.at_random() for trial in trials), strict=True))
+    return Accuracy(
+        scenario.name,
+        mean(trial.league.coverage(trial.truth) for trial in trials),
+        mean(trial.league.coverage(trial.truth, 1 / WIDENING) for trial in trials),
+        mean(trial.league.tau(trial.truth) for trial in trials),
+        mean(trial.league.games for trial in trials),
+        *(ratio if ratio <= PATIENCE else None for ratio in ratios),
     )
 
 
-def _times(ratio: float) -> str:
-    return f"{ratio:.2f}x" if ratio <= PATIENCE else f"over {PATIENCE}x"
-
-
-def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="one tiny field, to see that it runs")
-    parser.add_argument("--seeds", type=int, default=1, help="fields for each scenario")
-    args = parser.parse_args(argv)
+def measure(args: argparse.Namespace) -> Iterator[Accuracy]:
     for scenario in SCENARIOS[:1] if args.quick else SCENARIOS:
-        print(report(scenario, *((6, 1) if args.quick else (200, args.seeds))), flush=True)
+        yield accuracy(scenario, 12 if args.quick else 200, args.seeds)
 
 
 if __name__ == "__main__":
-    main()
+    parser = new_parser(__doc__, sandbox=False)
+    parser.add_argument("--seeds", type=int, default=1, help="fields for each scenario")
+    run(measure, parser)

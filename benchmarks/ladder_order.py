@@ -1,25 +1,40 @@
 """Does the ladder put ten real bots in their true order?
 
-    python -m benchmarks.ladder_order [--quick]
-
 They run in sandboxes, under the site's matchmaker and rater. Each lapses into random play more
 often than the one before, so their order is known.
 """
 
 import argparse
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from arena.referee.match import Match
 from arena.rules import Rules
-from benchmarks.ladder_league import GAMES, QUOTA, League
-from benchmarks.lapsing import lapsing_bot
+from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.lapsing import lapsing_bot
+from benchmarks.harness.simulated_league import GAMES, QUOTA, SimulatedLeague
 from sandbox.backends import Backend, open_backend
 from sandbox.host.match import play_match
 from sandbox.limits import Limits
 
 
-def report(backend: Backend, bots: int, rules: Rules, seed: int) -> str:
+@dataclass(frozen=True)
+class Order(Result):
+    seed: int
+    tau_once_placed: float
+    tau: float
+    fewest_games: int
+    most_games: int
+
+    def __str__(self) -> str:
+        return (
+            f"seed {self.seed}: tau {self.tau_once_placed:.3f} once placed, and {self.tau:.3f} "
+            f"after {self.fewest_games:,} to {self.most_games:,} games each"
+        )
+
+
+def play_league(backend: Backend, bots: int, rules: Rules, seed: int) -> Order:
     rng = random.Random(seed)
     # Shuffled, or ties between equal ratings would be broken in the true order.
     lapses = rng.sample([step / (bots - 1) for step in range(bots)], bots)
@@ -33,7 +48,7 @@ def report(backend: Backend, bots: int, rules: Rules, seed: int) -> str:
             raise SystemExit(f"A bot failed: {failed[0]}")
         return outcome.record.ranks()
 
-    league = League(play, seats=2, rng=rng)
+    league = SimulatedLeague(play, seats=2, rng=rng)
     for bot in truth:
         league.enter(bot)
     league.settle(placing_only=True)
@@ -42,27 +57,21 @@ def report(backend: Backend, bots: int, rules: Rules, seed: int) -> str:
     while (table := league.matchmade_table()) and _within_budget(league, table):
         league.play(table)
     games = [contender.games for contender in league.field.values()]
-    return (
-        f"seed {seed}: tau {placed:.3f} once placed, and {league.tau(truth):.3f} "
-        f"after {min(games):,} to {max(games):,} games each"
-    )
+    return Order(seed, placed, league.tau(truth), min(games), max(games))
 
 
-def _within_budget(league: League, table: Sequence[int]) -> bool:
+def _within_budget(league: SimulatedLeague, table: Sequence[int]) -> bool:
     return all(league.field[bot].games + GAMES <= QUOTA.budget for bot in table)
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="two bots, to see that it runs")
-    parser.add_argument("--seeds", type=int, default=3, help="how many leagues to play")
-    parser.add_argument("--sandbox", default="auto")
-    args = parser.parse_args(argv)
+def measure(args: argparse.Namespace) -> Iterator[Order]:
     backend = open_backend(args.sandbox)
     bots, rules, seeds = (2, Rules(rounds=3), 1) if args.quick else (10, Rules(), args.seeds)
     for seed in range(seeds):
-        print(report(backend, bots, rules, seed), flush=True)
+        yield play_league(backend, bots, rules, seed)
 
 
 if __name__ == "__main__":
-    main()
+    parser = new_parser(__doc__)
+    parser.add_argument("--seeds", type=int, default=3, help="how many leagues to play")
+    run(measure, parser)

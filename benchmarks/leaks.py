@@ -1,59 +1,57 @@
 """Is anything left after many matches with misbehaving bots?
 
-    python -m benchmarks.leaks [--sandbox docker|bubblewrap] [--quick]
-
 Plays the bots of tests/sandbox/misbehaving in turn and checks each verdict. Then it counts
 containers, processes, threads, descriptors and temporary files, and exits 1 if any count grew.
 """
 
 import argparse
 import tempfile
-import time
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import cycle, islice
 
-from sandbox.backends import Backend, open_backend
+from benchmarks.harness.command import Result, new_parser, run
+from sandbox.backends import open_backend
+from sandbox.errors import HostError
 from sandbox.host.selftest import self_test
 from tests.sandbox import traces
-from tests.sandbox.rogues import ROGUES, Rogue
+from tests.sandbox.rogues import ROGUES
 
 MATCHES = 200
 QUICK = ("many_processes", "memory_in_children", "garbage_frame")
 
 
-def leaks(backend: Backend, site: str, rogues: Iterable[Rogue]) -> dict[str, int]:
-    before = traces.census(site)
-    for rogue in rogues:
-        rogue.check(rogue.play(backend))
-    # A thread whose work is done may take a moment more to end.
-    traces.eventually(lambda: traces.census(site) == before, seconds=5)
-    return {name: count - before[name] for name, count in traces.census(site).items()}
+@dataclass(frozen=True)
+class Leftovers(Result):
+    matches: int
+    counts: dict[str, int]
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{count} {name}" for name, count in self.counts.items())
+        return f"Left after {self.matches} matches: {counts}"
+
+    @property
+    def passed(self) -> bool:
+        return max(self.counts.values()) <= 0
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sandbox", choices=("docker", "bubblewrap"), default="docker")
-    parser.add_argument("--quick", action="store_true", help=f"only {len(QUICK)} matches")
-    args = parser.parse_args(argv)
-
+def measure(args: argparse.Namespace) -> Iterator[Leftovers]:
     site = f"leaks-{uuid.uuid4().hex}"
     backend = open_backend(args.sandbox, site=site)
     if not self_test(backend).ok:
-        parser.exit(
-            3, "The limits don't hold here, so these bots are unsafe. Run: uno-arena doctor\n"
-        )
+        raise HostError("These bots are unsafe here, where limits fail. Run: uno-arena doctor")
     names = QUICK if args.quick else list(islice(cycle(ROGUES), MATCHES))
-    start = time.perf_counter()
     with tempfile.TemporaryDirectory() as tempfile.tempdir:
-        left = leaks(backend, site, (ROGUES[name] for name in names))
+        before = traces.census(site)
+        for name in names:
+            ROGUES[name].check(ROGUES[name].play(backend))
+        # A thread whose work is done may take a moment more to end.
+        traces.eventually(lambda: traces.census(site) == before, seconds=5)
+        after = traces.census(site)
     tempfile.tempdir = None
-    print(
-        f"{len(names)} matches in {backend.name}, {time.perf_counter() - start:.0f} s. Left over:"
-    )
-    print(", ".join(f"{count} {name}" for name, count in left.items()))
-    return int(any(count > 0 for count in left.values()))
+    yield Leftovers(len(names), {name: after[name] - before[name] for name in after})
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run(measure, new_parser(__doc__))

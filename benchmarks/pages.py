@@ -1,4 +1,4 @@
-"""How much slower each page is on a site ten times the size.
+"""How much slower is each page on a site ten times the size?
 
 Two sites on SQLite, each in a process of its own, answer the same pages in turn for a signed-in
 author. The time is the process's CPU time, which on SQLite includes the database's.
@@ -6,36 +6,51 @@ author. The time is the process's CPU time, which on SQLite includes the databas
 
 import argparse
 import multiprocessing
-import os
-import statistics
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cache
+from statistics import median
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-import django
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
-if TYPE_CHECKING:
-    from django.test import Client
+from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.scratch_site import set_up_django
 
 
-class Site(NamedTuple):
+class FilledSite(NamedTuple):
     folder: str
     bots: int
     matches: int
 
 
-@cache
-def _open(site: Site) -> tuple["Client", dict[str, str]]:
-    os.environ.pop("DATABASE_URL", None)
-    os.environ.update(UNO_ARENA_DATA=site.folder, DJANGO_SETTINGS_MODULE="uno_arena.settings")
-    django.setup()
-    from django.core.management import call_command
-    from django.test import Client
+@dataclass(frozen=True)
+class PageCost(Result):
+    """Each list has the small site's figure, then the large one's."""
 
-    from benchmarks.pages_site import fill
+    page: str
+    queries: list[int]
+    milliseconds: list[float]
+
+    def __str__(self) -> str:
+        small, large = self.milliseconds
+        return (
+            f"{self.page:<28}{small:6.1f} to {large:6.1f} ms ({large / small:.2f}x), "
+            f"{self.queries[0]} to {self.queries[1]} queries"
+        )
+
+
+@cache
+def _open(site: FilledSite) -> tuple[Client, dict[str, str]]:
+    set_up_django(site.folder)
+    from benchmarks.harness.large_league import fill
     from uno_arena.leagues.models import MAIN_SLUG, League
 
     call_command("migrate", verbosity=0)
@@ -46,11 +61,11 @@ def _open(site: Site) -> tuple["Client", dict[str, str]]:
     return client, pages
 
 
-def _page_names(site: Site) -> list[str]:
+def _page_names(site: FilledSite) -> list[str]:
     return list(_open(site)[1])
 
 
-def _milliseconds(site: Site, page: str) -> float:
+def _milliseconds(site: FilledSite, page: str) -> float:
     client, pages = _open(site)
     started = time.process_time()
     status = client.get(pages[page]).status_code
@@ -59,44 +74,32 @@ def _milliseconds(site: Site, page: str) -> float:
     return 1000 * (time.process_time() - started)
 
 
-def measure(bots: int, matches: int, repeats: int) -> dict[str, tuple[float, float]]:
-    """Each page's median time at a tenth of this size, and at this size."""
+def _queries(site: FilledSite, page: str) -> int:
+    with CaptureQueriesContext(connection) as queries:
+        _milliseconds(site, page)
+    return len(queries)
+
+
+def measure(args: argparse.Namespace) -> Iterator[PageCost]:
+    bots, matches, repeats = (100, 1000, 1) if args.quick else (2000, 200_000, 21)
+    spawn = multiprocessing.get_context("spawn")
     with ExitStack() as stack:
-        spawn = multiprocessing.get_context("spawn")
-        sites = {
-            Site(stack.enter_context(TemporaryDirectory()), bots // cut, matches // cut): (
-                stack.enter_context(ProcessPoolExecutor(1, spawn))
-            )
-            for cut in (10, 1)
-        }
-        opening = [process.submit(_page_names, site) for site, process in sites.items()]
+        sites = []
+        for cut in (10, 1):
+            folder = stack.enter_context(TemporaryDirectory())
+            process = stack.enter_context(ProcessPoolExecutor(1, spawn))
+            sites.append((FilledSite(folder, bots // cut, matches // cut), process))
+        opening = [process.submit(_page_names, site) for site, process in sites]
         pages, _ = (opened.result() for opened in opening)
-        medians = {}
         for page in pages:
+            # First, so that the timed turns find the templates compiled.
+            queries = [process.submit(_queries, site, page).result() for site, process in sites]
             turns = [
-                [
-                    process.submit(_milliseconds, site, page).result()
-                    for site, process in sites.items()
-                ]
-                for _ in range(1 + repeats)
+                [process.submit(_milliseconds, site, page).result() for site, process in sites]
+                for _ in range(repeats)
             ]
-            # The first turn compiles the templates.
-            small, large = map(statistics.median, zip(*turns[1:], strict=True))
-            medians[page] = small, large
-        return medians
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="a tiny size, to see that it runs")
-    bots, matches, repeats = (40, 200, 1) if parser.parse_args().quick else (2000, 200_000, 21)
-    medians = measure(bots, matches, repeats)
-    print(f"{bots:,} bots and {matches:,} matches, against a tenth of that")
-    print(f"{'Page':<28}{'Tenth, ms':>10}{'Whole, ms':>10}{'Ratio':>7}")
-    for page, (small, large) in medians.items():
-        print(f"{page:<28}{small:>10.1f}{large:>10.1f}{large / small:>7.2f}")
-    print(f"Worst ratio: {max(large / small for small, large in medians.values()):.2f}")
+            yield PageCost(page, queries, list(map(median, zip(*turns, strict=True))))
 
 
 if __name__ == "__main__":
-    main()
+    run(measure, new_parser(__doc__, sandbox=False))

@@ -1,25 +1,24 @@
 """The last minute before a deadline: 200 users upload, while the ladder is being played.
 
-    python -m benchmarks.rush [--postgresql] [--sandbox docker|bubblewrap] [--quick]
-
-The exit status is 1 if an upload is refused, lost or wrongly judged.
+Exits 1 if an upload is refused, lost or wrongly judged.
 """
 
 import argparse
-import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
 import requests
 
 from arena.house import HOUSE_BOTS
+from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.scratch_site import Server, scratch_data
 from tests.services import Postgres, Redis
-from uno_arena.bench.scratch import Server, scratch_data
 
 WORKERS = 2
 
@@ -27,6 +26,27 @@ WORKERS = 2
 class Reply(NamedTuple):
     status: int
     seconds: float
+
+
+@dataclass(frozen=True)
+class Rush(Result):
+    users: int
+    statuses: dict[int, int]  #: How many replies had each HTTP status.
+    active: int
+    median_reply_seconds: float
+    slowest_reply_seconds: float
+    seconds_to_last_check: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.users} uploads got {self.statuses}, and {self.active} are active. A reply took "
+            f"{self.median_reply_seconds:.2f} s, and {self.slowest_reply_seconds:.2f} s at worst. "
+            f"The last check ended {self.seconds_to_last_check:.0f} s after the first upload."
+        )
+
+    @property
+    def passed(self) -> bool:
+        return self.statuses.get(201) == self.active == self.users
 
 
 def upload(url: str, token: str, at: float) -> Reply:
@@ -42,7 +62,7 @@ def upload(url: str, token: str, at: float) -> Reply:
     return Reply(response.status_code, time.monotonic() - start)
 
 
-def rush(server: Server, users: int, seconds: float) -> bool:
+def rush(server: Server, users: int, seconds: float) -> Rush:
     from uno_arena.accounts.tokens import issue_token
     from uno_arena.accounts.users import create_user
     from uno_arena.bots.models import Version
@@ -59,18 +79,10 @@ def rush(server: Server, users: int, seconds: float) -> bool:
     statuses = Counter(reply.status for reply in replies)
     active = uploads.filter(status=Version.Status.ACTIVE).count()
     waits = [reply.seconds for reply in replies]
-    print(f"{users} uploads in {seconds:g} s got {dict(statuses)}, and {active} are active")
-    print(f"a reply took {median(waits):.2f} s, and {max(waits):.2f} s at worst")
-    print(f"the last check ended {last_check:.0f} s after the first upload")
-    return statuses[201] == active == users
+    return Rush(users, dict(statuses), active, median(waits), max(waits), last_check)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--postgresql", action="store_true", help="with Redis, and not on SQLite")
-    parser.add_argument("--quick", action="store_true", help="two users, to see that it runs")
-    parser.add_argument("--sandbox", choices=("docker", "bubblewrap"), default="docker")
-    args = parser.parse_args(argv)
+def measure(args: argparse.Namespace) -> Iterator[Rush]:
     with ExitStack() as stack:
         settings = {"UNO_ARENA_SANDBOX": args.sandbox}
         if args.postgresql:
@@ -78,12 +90,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             settings["REDIS_URL"] = stack.enter_context(Redis()).url
         data = stack.enter_context(scratch_data(**settings))
         if args.quick:
-            from uno_arena.bench.site import retire_everyone
+            from benchmarks.harness.seasons import retire_everyone
 
             retire_everyone()
         server = stack.enter_context(Server(data, 1 if args.quick else WORKERS))
-        return 0 if rush(server, *((2, 0) if args.quick else (200, 60))) else 1
+        yield rush(server, *((2, 0) if args.quick else (200, 60)))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    parser = new_parser(__doc__)
+    parser.add_argument("--postgresql", action="store_true", help="with Redis, and not on SQLite")
+    run(measure, parser)

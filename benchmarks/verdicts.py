@@ -1,18 +1,18 @@
 """How often is `compare` wrong, and how many games do duplicate boards save it?
 
-    python -m benchmarks.verdicts [--quick]
-
 Real matches give a stock of boards. Many comparisons are then simulated by drawing from it.
 """
 
 import argparse
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from statistics import mean
 
 from arena.referee.match import Match
 from arena.rules import Rules
-from benchmarks.lapsing import lapsing_bot
+from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.lapsing import lapsing_bot
 from sandbox.backends import open_backend
 from sandbox.host.match import play_match
 from sandbox.intake import house_bundle
@@ -28,6 +28,22 @@ PAIRS = {
 }
 
 
+@dataclass(frozen=True)
+class Comparisons(Result):
+    pair: str
+    win_rate: float
+    games_to_verdict: float
+    games_with_fresh_deals: float
+    false_verdicts: float  #: The share called better once the pair is made equal.
+
+    def __str__(self) -> str:
+        return (
+            f"{self.pair}: wins {self.win_rate:.1%}; a verdict takes {self.games_to_verdict:,.0f} "
+            f"games, or {self.games_with_fresh_deals:,.0f} with a fresh deal for each; made equal, "
+            f"it is called better {self.false_verdicts:.1%} of the time"
+        )
+
+
 def simulate(draw_board: Callable[[], float], trials: int) -> list[SequentialTest]:
     tests = [SequentialTest() for _ in range(trials)]
     for test in tests:
@@ -36,7 +52,7 @@ def simulate(draw_board: Callable[[], float], trials: int) -> list[SequentialTes
     return tests
 
 
-def report(boards: Sequence[float], games: Sequence[float], trials: int) -> str:
+def compare(pair: str, boards: Sequence[float], games: Sequence[float], trials: int) -> Comparisons:
     choose = random.Random(0).choice
     # With each board's mirror image added, neither bot is the stronger.
     even = [*boards, *(1 - share for share in boards)]
@@ -45,24 +61,17 @@ def report(boards: Sequence[float], games: Sequence[float], trials: int) -> str:
         GAMES_PER_BOARD * mean(test.boards for test in simulate(draw, trials))
         for draw in (lambda: choose(boards), lambda: (choose(games) + choose(games)) / 2)
     )
-    return (
-        f"wins {mean(games):.1%}; a verdict takes {duplicate:,.0f} games, or {fresh:,.0f} with a "
-        f"fresh deal for each; made equal, it is called better {wrong:.1%} of the time"
-    )
+    return Comparisons(pair, mean(games), duplicate, fresh, wrong)
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="a few games, to see that it runs")
-    parser.add_argument("--sandbox", default="auto")
-    args = parser.parse_args(argv)
-    games, trials = (10, 3) if args.quick else (3000, 2000)
+def measure(args: argparse.Namespace) -> Iterator[Comparisons]:
+    games, trials = (60, 20) if args.quick else (3000, 2000)
     backend = open_backend(args.sandbox)
     for name, bundles in list(PAIRS.items())[: 1 if args.quick else None]:
         match = Match(name, Rules(), ("new", "old"), games)
         record = play_match(match, bundles, backend, Limits()).record
-        print(f"{name}: {report(board_shares(record), game_shares(record), trials)}", flush=True)
+        yield compare(name, board_shares(record), game_shares(record), trials)
 
 
 if __name__ == "__main__":
-    main()
+    run(measure, new_parser(__doc__))

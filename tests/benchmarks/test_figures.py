@@ -1,4 +1,4 @@
-from uno_arena.bench.figures import Figure, Target, alternate
+from benchmarks.speed.figures import Figure, Target, alternate
 
 
 def test_a_ratio_is_taken_within_each_pair():

@@ -1,14 +1,13 @@
 """The manual's links, paths and tables stay true."""
 
 import re
-from pathlib import Path
 
 import pytest
 
+from tests.commands import ROOT
 from uno_arena.cli import COMMANDS
 from uno_arena.environment import SETTINGS
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -2,38 +2,25 @@
 
 import json
 import os
-import subprocess
 import sys
+import sysconfig
 import zipfile
-from pathlib import Path
 
 import pytest
 import requests
 
+from tests.commands import ROOT, python
 from tests.live_site import PATIENCE, LiveSite
 from tests.site.factories import SOURCE
 
-ROOT = Path(__file__).parents[2]
 WHERE = "import arena, sandbox, uno_arena as u; print(arena.__file__, sandbox.__file__, u.__file__)"
 ENGINE_IS_COMPILED = "from arena.engine import turn\ncompiled = turn.__file__.endswith('.so')"
-
-
-def python(*words, cwd, **environment):
-    done = subprocess.run(
-        [sys.executable, *words],
-        cwd=cwd,
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
-    return done.stdout
 
 
 def install(folder, **environment):
     """Builds the wheel, and returns the folder that it is unpacked in."""
     build = ["-m", "build", "--wheel", "--no-isolation", f"--outdir={folder}"]
-    python(*build, cwd=ROOT, **environment)
+    python(*build, **environment)
     (wheel,) = folder.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(folder / "installed")
     return folder / "installed"
@@ -46,8 +33,20 @@ def compiled(tmp_path_factory):
     return install(folder, HATCH_BUILD_HOOKS_ENABLE="1", MYPYC_OPT_LEVEL="0")
 
 
-def test_the_wheel_serves_pages_and_checks_an_upload(tmp_path):
-    installed = install(tmp_path)
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("plain"))
+
+
+def test_the_wheel_runs_bench_without_the_checkout(installed):
+    # -S skips the editable install, which would supply whatever the wheel lacks.
+    path = os.pathsep.join([str(installed), sysconfig.get_path("purelib")])
+    bench = ["bench", "--quick", "--case=engine", "--json"]
+    said = python("-S", "-m", "uno_arena.cli", *bench, cwd=installed, PYTHONPATH=path)
+    assert [figure["name"] for figure in json.loads(said)["figures"]] == ["engine"]
+
+
+def test_the_wheel_serves_pages_and_checks_an_upload(installed, tmp_path):
     assert not list(installed.rglob("*.so"))
 
     with LiveSite(tmp_path, PYTHONPATH=str(installed)) as site:

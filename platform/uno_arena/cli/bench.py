@@ -13,9 +13,10 @@ import sys
 from dataclasses import asdict, replace
 
 from arena.engine import turn
+from benchmarks.harness.command import add_shared_flags
+from benchmarks.speed.cases import CASES, NEED_NO_PEER, Plan
+from benchmarks.speed.figures import Figure, Spread
 from sandbox.backends import open_backend
-from uno_arena.bench.cases import CASES, NEED_NO_PEER, Plan
-from uno_arena.bench.figures import Figure, Spread
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status
 
@@ -30,14 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"how often to take each measurement (default: {Plan.pairs})",
     )
-    parser.add_argument(
-        "--sandbox",
-        choices=("docker", "bubblewrap"),
-        default=Plan.sandbox,
-        help="where bots run (default: %(default)s)",
-    )
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
-    arguments.add_json(parser)
+    add_shared_flags(parser)
     parser.epilog = "example: uno-arena bench --case play --case engine"
 
 
@@ -45,8 +39,8 @@ def run(args: argparse.Namespace) -> Status:
     cases = list(dict.fromkeys(args.case or CASES))
     if set(cases) - NEED_NO_PEER and not importlib.util.find_spec("rlcard"):
         raise CommandError("RLCard is not installed. Run: pip install 'uno-arena[bench]'")
-    plan = Plan.quick() if args.quick else Plan()
-    plan = replace(plan, sandbox=args.sandbox, pairs=args.pairs or plan.pairs)
+    plan = Plan.quick(args.sandbox) if args.quick else Plan(args.sandbox)
+    plan = replace(plan, pairs=args.pairs or plan.pairs)
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
     engine = "plain" if turn.__file__.endswith(".py") else "compiled"
     print(f"Measuring on {machine}, with {plan.sandbox} and the {engine} engine.", file=sys.stderr)

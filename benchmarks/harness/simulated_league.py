@@ -17,7 +17,9 @@ GAMES = 100
 Play = Callable[[Sequence[int]], Sequence[Sequence[int]]]
 
 
-class League:
+class SimulatedLeague:
+    """Bots are numbers, and `play` decides their games."""
+
     def __init__(self, play: Play, seats: int, rng: random.Random) -> None:
         self._play = play
         self._seats = seats
@@ -53,6 +55,7 @@ class League:
         self.games += len(games)
 
     def settle(self, *, placing_only: bool = False) -> None:
+        """Plays the matchmaker's matches until it has no more."""
         while table := self.matchmade_table(placing_only=placing_only):
             self.play(table)
 

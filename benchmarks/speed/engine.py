@@ -7,7 +7,7 @@ from arena.bot.view import GameViews, View
 from arena.engine.game import Game
 from arena.referee.match import Match, new_seed
 from arena.rules import Rules
-from uno_arena.bench.peer import rounds_a_second
+from benchmarks.speed.rlcard_peer import rounds_a_second
 
 _OPENINGS = 200
 

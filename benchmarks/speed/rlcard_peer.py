@@ -11,7 +11,7 @@ BARE_GAME = "RLCard UnoGame"
 
 
 def env_run(seconds: float) -> float:
-    """As in RLCard's own example of random agents."""
+    """Two random agents in RLCard's environment, as in its own example."""
     import rlcard
 
     # Importing `rlcard.agents` runs pip and needs distutils, so only this file of it is loaded.
@@ -22,6 +22,7 @@ def env_run(seconds: float) -> float:
 
 
 def bare_game(seconds: float) -> float:
+    """Random moves in RLCard's engine, with no environment around it."""
     from rlcard.games.uno.game import UnoGame
 
     game, choose = UnoGame(), random.Random().choice

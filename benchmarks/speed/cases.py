@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from uno_arena.bench import peer
-from uno_arena.bench.command import time_play
-from uno_arena.bench.engine import sampled_rounds
-from uno_arena.bench.figures import Figure, Target, alternate
-from uno_arena.bench.scratch import Server, scratch_data
+from benchmarks.harness.scratch_site import Server, scratch_data
+from benchmarks.speed import rlcard_peer as peer
+from benchmarks.speed.engine import sampled_rounds
+from benchmarks.speed.figures import Figure, Target, alternate
+from benchmarks.speed.play_command import time_play
 
 _RATE = "rounds/s"
 _RANDOM_PAIR = ("random", "random")
@@ -21,7 +21,7 @@ _SHORT_TURNS = 10
 class Plan:
     """How much to measure. The targets are for these defaults."""
 
-    sandbox: str = "docker"
+    sandbox: str
     pairs: int = 5
     games: int = 1000
     seconds: float = 3.0  #: For each measurement that runs until it is stopped.
@@ -30,17 +30,25 @@ class Plan:
     big_tables: tuple[int, ...] = (4, 10)
 
     @classmethod
-    def quick(cls) -> "Plan":
+    def quick(cls, sandbox: str) -> "Plan":
         return cls(
-            pairs=1, games=4, seconds=0.1, games_per_match=2, placing_games=2, big_tables=(4,)
+            sandbox,
+            pairs=1,
+            games=4,
+            seconds=0.1,
+            games_per_match=2,
+            placing_games=2,
+            big_tables=(4,),
         )
 
 
 def play(plan: Plan) -> Iterator[Figure]:
+    """A sandboxed match between two random bots, beside RLCard's random agents."""
     yield _beside_env_run(plan, "play", _RANDOM_PAIR, Target(at_least=2))
 
 
 def views(plan: Plan) -> Iterator[Figure]:
+    """The same between two bots that read their views."""
     yield _beside_env_run(plan, "play, offensive v counter", ("offensive", "counter"), None)
 
 
@@ -54,7 +62,8 @@ def _beside_env_run(plan: Plan, name: str, bots: tuple[str, str], target: Target
 
 
 def engine(plan: Plan) -> Iterator[Figure]:
-    """Both sides can stop at any moment, so short turns keep a drifting machine from mattering."""
+    """Our engine alone, beside RLCard's."""
+    # Both can stop at any moment, so short turns keep a drifting machine from mattering.
     turn = plan.seconds / _SHORT_TURNS
     ours, theirs = alternate(
         plan.pairs * _SHORT_TURNS, partial(sampled_rounds, turn), partial(peer.bare_game, turn)
@@ -63,6 +72,8 @@ def engine(plan: Plan) -> Iterator[Figure]:
 
 
 def scale(plan: Plan) -> Iterator[Figure]:
+    """What a decision costs in longer matches and at larger tables."""
+
     def cost(players: int, games: int) -> float:
         return time_play(["random"] * players, games, plan.sandbox).microseconds_a_decision
 
@@ -74,8 +85,9 @@ def scale(plan: Plan) -> Iterator[Figure]:
 
 
 def site(plan: Plan) -> Iterator[Figure]:
+    """A whole site: its speed, what it stores, its memory, and the time to place a bot."""
     with scratch_data(UNO_ARENA_SANDBOX=plan.sandbox) as data:
-        from uno_arena.bench.site import retire_everyone
+        from benchmarks.harness.seasons import retire_everyone
 
         retire_everyone()
         with Server(data, _WORKERS) as server:
@@ -86,7 +98,7 @@ def site(plan: Plan) -> Iterator[Figure]:
 
 
 def _throughput(plan: Plan, server: Server) -> Iterator[Figure]:
-    from uno_arena.bench.site import play_season, stored_bytes
+    from benchmarks.harness.seasons import play_season, stored_bytes
 
     sizes = []
 
@@ -102,18 +114,18 @@ def _throughput(plan: Plan, server: Server) -> Iterator[Figure]:
 
 
 def _memory(plan: Plan, server: Server) -> Iterator[Figure]:
-    """A peak never falls, so this comes after default matches and before any others."""
-    from uno_arena.bench.site import peak_memory_mib, play_season
+    """A worker's peak memory. A peak never falls, so only default matches may come before."""
+    from benchmarks.harness.seasons import play_season
 
-    usual = peak_memory_mib()
+    usual = server.peak_worker_mib()
     yield Figure("worker's peak", "MiB", [usual], target=Target(under=200))
     play_season(server, 2, 10 * plan.games_per_match, 10 * plan.games_per_match)
-    name, larger = "worker's peak, ten times the games", peak_memory_mib()
+    name, larger = "worker's peak, ten times the games", server.peak_worker_mib()
     yield Figure(name, "MiB", [larger], "worker's peak", [usual], Target(under=2))
 
 
 def _placing(plan: Plan, server: Server) -> Figure:
-    from uno_arena.bench.site import seconds_to_place, settled_league
+    from benchmarks.harness.seasons import seconds_to_place, settled_league
 
     # The house bots are only placed: more games between them would just delay the measurement.
     league = settled_league(

@@ -30,7 +30,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Figure:
-    """`values` and `baseline_values` go by pair."""
+    """One quantity, measured several times. Each value is paired with one of the baseline's."""
 
     name: str
     unit: str
@@ -41,7 +41,7 @@ class Figure:
 
     @property
     def ratio(self) -> Spread | None:
-        """Taken within each pair, so that a machine whose speed drifts moves both sides alike."""
+        """Ours over the baseline's, within each pair, so that a drifting speed cancels out."""
         if not self.baseline:
             return None
         pairs = zip(self.values, self.baseline_values, strict=True)

@@ -1,8 +1,6 @@
-"""Measurements on a running site. Import it only inside `scratch_data`."""
+"""Leagues played out on a running site. Import this only inside `scratch_data`."""
 
-import re
 import secrets
-from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple, Unpack
 
@@ -11,15 +9,13 @@ from django.db.models import Min, Sum
 from django.utils import timezone
 
 from arena.house import HOUSE_BOTS
+from benchmarks.harness.scratch_site import Server
 from sandbox.errors import HostError
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
-from uno_arena.bench.scratch import Server
 from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import Version
-from uno_arena.jobs.broker import Wake, wake
-from uno_arena.jobs.models import Worker
 from uno_arena.ladder.field import Field
 from uno_arena.ladder.models import Rating
 from uno_arena.leagues.models import League
@@ -38,25 +34,16 @@ class Season(NamedTuple):
 
 
 def retire_everyone() -> None:
+    """Takes the house bots off the ladder, so that only the benchmark makes work."""
     withdraw(Version.objects.all(), "Out of the benchmark's way.")
-
-
-def new_league(**terms: Unpack[Terms]) -> League:
-    """One with no house bots."""
-    slug = terms["name"] = _new_name()
-    return create_league(create_user(slug, admin=True), slug=slug, **terms)
-
-
-def new_author(server: Server) -> Client:
-    return Client(server.url, issue_token(create_user(_new_name()))[1])
 
 
 def play_season(server: Server, bots: int, games_each: int, games_per_match: int = 100) -> Season:
     """Uploads copies of `random`. Timed from the first match queued to the last one rated."""
-    league = new_league(
+    league = _new_league(
         placing_games=games_each, game_budget=games_each, games_per_match=games_per_match
     )
-    versions = [_upload(new_author(server), league, "random") for _ in range(bots)]
+    versions = [_upload(_new_author(server), league, "random") for _ in range(bots)]
     server.wait_until(lambda: _have_played(versions, games_each) and _is_idle(league))
     end = timezone.now()
     if Seat.objects.filter(match__league=league).exclude(failure="").exists():
@@ -69,31 +56,26 @@ def play_season(server: Server, bots: int, games_each: int, games_per_match: int
 
 def settled_league(server: Server, **terms: Unpack[Terms]) -> League:
     """A league whose house bots have played until the site went idle."""
-    league = new_league(**terms)
+    league = _new_league(**terms)
     add_house_bots(league)
-    wake(Wake.LEAGUES)
-    await_idleness(server, league)
+    _wait_until_settled(server, league)
     return league
 
 
-def await_idleness(server: Server, league: League) -> None:
-    server.wait_until(lambda: _is_idle(league) and not Field(league).line())
-
-
 def seconds_to_place(server: Server, league: League) -> float:
-    """From the start of an upload until its rank is no longer provisional. Then it retires."""
-    author = new_author(server)
+    """Times an upload until its rank is no longer provisional, then retires it."""
+    author = _new_author(server)
     start = perf_counter()
     version = _upload(author, league, "random")
     server.wait_until(lambda: _have_played([version], league.placing_games))
     seconds = perf_counter() - start
     withdraw(Version.objects.filter(pk=version), "Measured.")
-    await_idleness(server, league)
+    _wait_until_settled(server, league)
     return seconds
 
 
 def stored_bytes() -> int:
-    """SQLite's pages in use, which hold the indexes too."""
+    """The size of the SQLite database, with its indexes and without its free pages."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT (page_count - freelist_count) * page_size "
@@ -102,14 +84,18 @@ def stored_bytes() -> int:
         return int(cursor.fetchone()[0])
 
 
-def peak_memory_mib() -> float:
-    """The most that any worker has held since it started. Only Linux tells."""
-    peaks: list[int] = []
-    for name in Worker.objects.alive().referees().values_list("name", flat=True):
-        _, pid, _ = name.rsplit(":", 2)
-        status = Path("/proc", pid, "status").read_text()
-        peaks += map(int, re.findall(r"VmHWM:\s+(\d+) kB", status))
-    return max(peaks) / 1024
+def _new_league(**terms: Unpack[Terms]) -> League:
+    """Makes a league with no house bots."""
+    slug = terms["name"] = _new_name()
+    return create_league(create_user(slug, admin=True), slug=slug, **terms)
+
+
+def _new_author(server: Server) -> Client:
+    return Client(server.url, issue_token(create_user(_new_name()))[1])
+
+
+def _wait_until_settled(server: Server, league: League) -> None:
+    server.wait_until(lambda: _is_idle(league) and not Field(league).line())
 
 
 def _upload(author: Client, league: League, house_bot: str) -> int:

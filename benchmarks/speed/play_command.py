@@ -2,16 +2,13 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Sequence
 from time import perf_counter
 from typing import NamedTuple
 
 from arena.house import HOUSE_BOTS
+from benchmarks.harness.scratch_site import UNO_ARENA
 from sandbox.errors import HostError
-
-# -P keeps a bot named random.py in the current folder from hiding the standard module.
-UNO_ARENA = (sys.executable, "-P", "-m", "uno_arena.cli")
 
 
 class Timing(NamedTuple):
@@ -29,7 +26,7 @@ class Timing(NamedTuple):
 
 
 def time_play(bots: Sequence[str], games: int, sandbox: str) -> Timing:
-    """`bots` are names of house bots, which are passed by path like anyone's files."""
+    """Times a match between the house bots named, which are passed by path like anyone's files."""
     files = [str(HOUSE_BOTS[name]) for name in bots]
     command = [*UNO_ARENA, "play", *files, f"--games={games}", f"--sandbox={sandbox}", "--json"]
     start = perf_counter()

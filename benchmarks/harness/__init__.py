@@ -1,0 +1,1 @@
+"""What the benchmarks share: their flags, a site to measure, and bots and leagues to play."""

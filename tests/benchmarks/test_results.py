@@ -1,0 +1,89 @@
+"""Each benchmark finds what it should, at its quick size. No test looks at a time."""
+
+import json
+
+import pytest
+
+from tests.commands import python
+
+BUBBLEWRAP = "--sandbox=bubblewrap"
+
+
+def results(benchmark, *flags):
+    output = python("-m", f"benchmarks.{benchmark}", "--quick", "--json", *flags)
+    return json.loads(output)["results"]
+
+
+def test_bench_gives_every_figure_and_claims_no_target_when_quick():
+    said = json.loads(python("-m", "uno_arena.cli", "bench", "--quick", "--json", BUBBLEWRAP))
+    figures = {figure["name"]: figure for figure in said["figures"]}
+    assert {name: (figure["baseline"] or {}).get("name") for name, figure in figures.items()} == {
+        "play": "RLCard env.run",
+        "play, offensive v counter": "RLCard env.run",
+        "engine": "RLCard UnoGame",
+        "play, ten times the games": "play",
+        "play, 4 players": "play",
+        "whole site": "RLCard env.run",
+        "stored size": None,
+        "worker's peak": None,
+        "worker's peak, ten times the games": "worker's peak",
+        "upload to 2 games": None,
+    }
+    assert 20 < figures["worker's peak"]["median"] < 200
+    assert {figure["met"] for figure in figures.values()} == {None}
+
+
+@pytest.mark.parametrize("sandbox", ["docker", "bubblewrap"])
+def test_misbehaving_bots_leave_nothing_behind(sandbox):
+    (left,) = results("leaks", f"--sandbox={sandbox}")
+    assert (left["matches"], max(left["counts"].values())) == (3, 0)
+
+
+@pytest.mark.parametrize("sandbox", ["docker", "bubblewrap"])
+def test_a_busy_host_costs_a_bot_nothing(sandbox):
+    (match,) = results("busy_host", f"--sandbox={sandbox}", "--per-core=2")
+    assert not match["failure"]
+    assert match["decisions"] > 0
+
+
+def test_every_channel_plays_the_same_games():
+    matches = results("channels")
+    assert len({match["way"] for match in matches}) == 4
+    (rounds,) = {match["rounds"] for match in matches}
+    assert rounds > 2
+
+
+def test_a_simulated_ladder_is_near_the_truth():
+    (ladder,) = results("ladder")
+    assert ladder["tau"] > 0.8
+    assert ladder["coverage"] >= max(0.9, ladder["plain_coverage"])
+
+
+def test_a_ladder_puts_a_careful_bot_above_a_careless_one():
+    (order,) = results("ladder_order", BUBBLEWRAP)
+    assert order["tau_once_placed"] == order["tau"] == 1
+    assert 600 <= order["fewest_games"] <= order["most_games"] <= 2000
+
+
+def test_a_far_stronger_bot_gets_an_early_verdict_and_an_equal_one_seldom_any():
+    (pair,) = results("verdicts", BUBBLEWRAP)
+    assert pair["win_rate"] > 0.7
+    assert pair["games_to_verdict"] < 200
+    assert pair["false_verdicts"] <= 0.1
+
+
+def test_no_page_makes_more_queries_on_a_larger_site():
+    queries = {cost["page"]: cost["queries"] for cost in results("pages")}
+    assert queries.keys() >= {"front page", "ladder", "bot", "match", "replay"}
+    assert [page for page, (small, large) in queries.items() if not 0 < large <= small] == []
+
+
+def test_every_upload_in_a_rush_is_accepted_and_passes():
+    (rush,) = results("rush", BUBBLEWRAP)
+    assert (rush["statuses"], rush["active"]) == ({"201": 2}, 2)
+
+
+def test_a_fleet_plays_its_season_on_postgresql_and_redis():
+    (load,) = results("fleet", BUBBLEWRAP)
+    assert (load["workers"], load["matches"]) == (1, 1)
+    assert load["rounds"] > 2
