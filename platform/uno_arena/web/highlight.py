@@ -4,6 +4,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from pygments import highlight as to_html
 from pygments.formatters.html import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
 from pygments.lexers.diff import DiffLexer
 from pygments.lexers.python import PythonLexer
 
@@ -18,6 +19,12 @@ def highlight(text: str, filename: str, *, numbered: bool = True) -> SafeString:
         return format_html('<div class="code"><pre>{}</pre></div>', text)
     formatter = HtmlFormatter(cssclass="code", linenos="inline" if numbered else False)
     return mark_safe(to_html(text, lexer(stripnl=False), formatter))
+
+
+def highlight_example(code: str, language: str) -> SafeString:
+    """Highlight a block of the manual, which may be in any language that Pygments knows."""
+    lexer = get_lexer_by_name(language or "text")
+    return mark_safe(to_html(code, lexer, HtmlFormatter(cssclass="code")))
 
 
 def _is_short_enough(text: str) -> bool:

@@ -19,6 +19,7 @@ from uno_arena.web.views import (
 urlpatterns = [
     path("", leagues.home, name="home"),
     path("guide/", site.guide, name="guide"),
+    path("guide/<slug:name>/", site.manual_page, name="manual"),
     path("favicon.ico", site.icon),
     path("healthz", site.health, name="health"),
     path("status/", status.status_page, name="status"),

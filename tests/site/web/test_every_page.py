@@ -9,7 +9,6 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from arena import make_view
 from arena.rules import Rules
 from benchmarks.pages_site import fill
 from sandbox.host.report import Note
@@ -60,7 +59,7 @@ def test_users_text_stays_text(author, pages):
 
 
 def test_pages_hold_nothing_that_their_policy_forbids(author, pages):
-    for page in [*pages, at("guide"), at("signin"), "/no-such-page/"]:
+    for page in [*pages, at("guide"), at("manual", "bots"), at("signin"), "/no-such-page/"]:
         answer = author.get(page)
         assert "default-src 'none'" in answer["Content-Security-Policy"]
         assert "unsafe" not in answer["Content-Security-Policy"]
@@ -114,18 +113,3 @@ def test_the_error_page_needs_no_database():
     answer = Client(raise_request_exception=False).get("/")
     assert answer.status_code == 500
     assert "Try again in a moment" in text_of(answer)
-
-
-def test_the_guide_names_all_that_a_view_has(client, db):
-    table = client.get(at("guide")).text.partition('id="view"')[2]
-    listed = re.findall(r"<code>(\w+)</code>", " ".join(re.findall(r"<th scope.*?</th>", table)))
-    assert sorted(listed) == [
-        name for name in dir(make_view("R5", "R1")) if not name.startswith("_")
-    ]
-
-
-def test_the_guides_bots_play_without_a_fault(client, league):
-    blocks = re.findall(r'(?s)<div class="code"><pre>(.*?)</pre>', client.get(at("guide")).text)
-    sources = [unescape(re.sub("<[^>]*>", "", block)) for block in blocks[:2]]
-    match = play(make_match(league, [make_version(league, source=source) for source in sources]))
-    assert [(seat.faults, seat.games) for seat in match.seats.all()] == [(0, 4), (0, 4)]

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from arena.rules.reading import PRESETS
 from uno_arena.web.cards import draw_card
-from uno_arena.web.highlight import highlight
+from uno_arena.web.manual import sections
 
 _NOTE_HEADINGS = {
     "print": "Printed",
@@ -76,10 +76,11 @@ def with_code(message: str) -> SafeString:
     return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
-@register.filter
-def python(source: str) -> SafeString:
-    """Highlight the code inside a `{% filter python %}` block."""
-    return highlight(source.strip("\n"), "example.py", numbered=False)
+@register.simple_tag
+def manual(page: str, anchor: str = "") -> SafeString:
+    """Quote a section of the manual without its heading: by default, the page's opening."""
+    opening, *rest = sections(page)
+    return {"": opening, **{each.anchor: each for each in rest}}[anchor].html
 
 
 @register.simple_tag(takes_context=True)

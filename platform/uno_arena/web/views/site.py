@@ -1,23 +1,28 @@
-"""What belongs to no league: the bot guide, the icon and the health check."""
+"""The pages that belong to no league: the guide, the manual, the icon and the health check."""
 
 from django.db import Error
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 
-from sandbox.limits import Limits
 from uno_arena.leagues.models import League
+from uno_arena.web import manual
 from uno_arena.web.request import public_url
 
 
 def guide(request: HttpRequest) -> HttpResponse:
-    context = {
-        "examples": ["R5", "Y9", "GS", "BR", "Y+2", "W", "W+4"],
-        "limits": Limits(),
-        "site_url": public_url(request),
-    }
-    return render(request, "guide.html", context)
+    """Show what a first bot needs, in sections quoted from the manual."""
+    context = {"examples": ["R5", "Y9", "GS", "BR", "Y+2", "W", "W+4"], "site": public_url(request)}
+    return render(request, "guide/guide.html", context | {"pages": _manual_titles()})
+
+
+def manual_page(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in manual.PAGES:
+        raise Http404
+    opening, *sections = manual.sections(name)
+    context = {"name": name, "opening": opening, "sections": sections, "pages": _manual_titles()}
+    return render(request, "guide/manual.html", context)
 
 
 def icon(request: HttpRequest) -> HttpResponse:
@@ -33,3 +38,7 @@ def health(request: HttpRequest) -> HttpResponse:
     except Error:
         return HttpResponse("The database is not ready.\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
+
+
+def _manual_titles() -> dict[str, str]:
+    return {name: manual.sections(name)[0].title for name in manual.PAGES}
