@@ -6,8 +6,8 @@ FROM ${BASE}
 
 # Slow, so it comes before the code and stays cached when that changes.
 ARG NUMPY=numpy
-COPY sandbox/backends/furnish.py /opt/furnish.py
-RUN ["python3", "/opt/furnish.py"]
+COPY sandbox/backends/docker/prepare_image.py /opt/prepare_image.py
+RUN ["python3", "/opt/prepare_image.py"]
 
 COPY arena /opt/uno-arena/arena
 COPY sandbox/__init__.py sandbox/frames.py /opt/uno-arena/sandbox/

@@ -1,4 +1,4 @@
-"""The one error that is never a bot's doing."""
+"""The error for a fault of the machine, which is never a bot's doing and never rated."""
 
 
 class HostError(Exception):

@@ -1,16 +1,16 @@
-"""The frames that cross a sandbox's wall: a kind, a length, and that many bytes.
+"""The messages between the host and a sandbox. A frame is a kind, a length, and that many bytes.
 
 Inwards go BEGIN, then FILE and DATA for each of the bot's files, BRIEFING, and a BATCH for each
-round trip. Outwards come READY, LOADED, then ANSWERS, with NOTEs at any time and FAILED at most
-once. The bot shares a process with the runner, so it can forge any outward frame.
+round trip. Outwards come READY, LOADED, then ANSWERS, with NOTE and CPU_USED at any time and
+FAILED at most once. The bot shares a process with the runner, so it can forge any outward frame.
 """
 
 import struct
 from collections.abc import Iterator
 
 BEGIN, FILE, DATA, BRIEFING, BATCH = b"GFDBQ"
-READY, LOADED, ANSWERS, NOTE, FAILED, SPENT = b"RLANXS"
-OUTWARD = frozenset((READY, LOADED, ANSWERS, NOTE, FAILED, SPENT))
+READY, LOADED, ANSWERS, NOTE, FAILED, CPU_USED = b"RLANXS"
+OUTWARD = frozenset((READY, LOADED, ANSWERS, NOTE, FAILED, CPU_USED))
 
 HEADER = struct.Struct(">BI")
 # A pipe never interleaves writes of 4,096 bytes or fewer, so a bot's threads can't garble them.
@@ -18,14 +18,14 @@ MAX_OUTWARD = 4096 - HEADER.size
 
 # BEGIN: CPU seconds at the start, CPU seconds for each decision, bytes of output kept; the entry.
 ALLOWANCE = struct.Struct(">ddI")
-# NOTE: an index into NOTE_KINDS, the game, the decision, whether it goes on from the last; text.
-NOTE_HEAD = struct.Struct(">Bii?")
+# NOTE: an index into NOTE_KINDS, the game, the decision, whether it continues the last; text.
+NOTE_HEADER = struct.Struct(">Bii?")
 NOTE_KINDS = ("print", "exception", "illegal-move", "missed-call", "false-call")
-NOWHERE = (-1, -1)
-# SPENT: the milliseconds of CPU that the runner believes it has used.
+NO_DECISION = (-1, -1)
+# CPU_USED: the milliseconds of CPU that the runner believes it has used.
 MILLISECONDS = struct.Struct(">I")
 # FAILED: an index into this; text.
-CONFESSIONS = ("load-error", "memory", "crash")
+FAILURES = ("load-error", "memory", "crash")
 
 
 class FrameError(ValueError):

@@ -27,7 +27,7 @@ def open_backend(
         return _open("docker" if runtime else name, site, runtime)
 
     refusals = []
-    for candidate in ("docker", "bubblewrap", "none")[: 3 if allow_none else 2]:
+    for candidate in ("docker", "bubblewrap", "none") if allow_none else ("docker", "bubblewrap"):
         try:
             return _open(candidate, site, runtime)
         except HostError as error:
@@ -45,6 +45,6 @@ def _open(name: str, site: str, runtime: str | None) -> Backend:
         from sandbox.backends.bubblewrap import BubblewrapBackend
 
         return BubblewrapBackend()
-    from sandbox.backends.process import PlainBackend
+    from sandbox.backends.plain import PlainBackend
 
     return PlainBackend()

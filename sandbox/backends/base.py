@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
+from sandbox.backends.channel import Channel
+from sandbox.backends.orphans import remove_orphaned_folders
 from sandbox.bundle import Bundle
-from sandbox.channel import Channel
-from sandbox.leftovers import remove_orphaned_folders
 from sandbox.limits import MIB, Limits
 
+_SUPERVISOR = "sandbox.runner.supervisor"
 ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "PYTHONUTF8": "1",
@@ -25,13 +26,13 @@ ENVIRONMENT = {
 
 
 def runner_command(python: str, code: str, settings: Mapping[str, object]) -> list[str]:
-    """Starts the keeper with no site packages, no script folder and no byte code written."""
-    start = f"import sys; sys.path.append({code!r}); import sandbox.runner.keeper as k; k.main()"
+    """The command that starts the runner: no site packages, script folder or byte code written."""
+    start = f"import sys; sys.path.append({code!r}); import {_SUPERVISOR} as s; s.main()"
     return [python, "-SsPB", "-c", start, *(f"{name}={value}" for name, value in settings.items())]
 
 
-class Room(NamedTuple):
-    """The space that one sandbox gets. A bot's own files come on top of what it is allowed."""
+class Quota(NamedTuple):
+    """What one sandbox may hold: the bot's limits, plus the bytes that its own files take up."""
 
     memory: int
     scratch: int
@@ -44,7 +45,7 @@ class Room(NamedTuple):
         return cls(
             memory=limits.memory_mib * MIB + bundle_bytes,
             scratch=limits.scratch_mib * MIB + bundle_bytes,
-            processes=limits.processes + 1,  # One is the keeper.
+            processes=limits.processes + 1,  # One is the supervisor.
         )
 
 
@@ -57,18 +58,18 @@ class Usage(NamedTuple):
 
 
 class Sandbox(ABC):
-    """One bot's place for one leg. It is already starting when it is made.
+    """Confines one bot for one leg. It is already starting when it is made.
 
     Methods raise `HostError` only on evidence that nothing inside the sandbox can produce.
     """
 
     @abstractmethod
     def wait_for_channel(self, timeout: float) -> Channel | None:
-        """Returns None if the sandbox is still starting."""
+        """The channel to the sandbox, or None if that is still starting."""
 
     @abstractmethod
     def usage(self) -> Usage:
-        """Quick enough to be called many times a second."""
+        """Measures the sandbox, quickly enough to be called many times a second."""
 
     @abstractmethod
     def wait_for_exit(self, timeout: float) -> int | None:
@@ -84,7 +85,7 @@ class Sandbox(ABC):
 
     @abstractmethod
     def remove(self) -> None:
-        """Returns when nothing of the sandbox is left that can be removed now. Never raises."""
+        """Ends the sandbox and removes all of it that can be removed now. Never raises."""
 
 
 class Backend(ABC):
@@ -93,7 +94,7 @@ class Backend(ABC):
     name: str
 
     @abstractmethod
-    def start(self, room: Room) -> Sandbox: ...
+    def start(self, quota: Quota) -> Sandbox: ...
 
     def reap(self) -> int:
         """Removes what this site's dead processes left behind, and returns how many things."""

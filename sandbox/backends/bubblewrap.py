@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.backends import contents
-from sandbox.backends.base import ENVIRONMENT, Backend, Room, Sandbox, runner_command
+from sandbox.backends.base import ENVIRONMENT, Backend, Quota, Sandbox, runner_command
 from sandbox.backends.process import ProcessSandbox
 from sandbox.backends.seccomp import compile_filter
 from sandbox.errors import HostError
@@ -44,20 +44,20 @@ class BubblewrapBackend(Backend):
             f"code-{contents.fingerprint(self._root, code)}",
             lambda folder: _write_code(code, folder),
         )
-        self._try_once()
+        self._check_works()
 
-    def start(self, room: Room) -> Sandbox:
+    def start(self, quota: Quota) -> Sandbox:
         settings = {
             "packages": contents.PACKAGES,
-            "RLIMIT_NPROC": room.processes,
-            "RLIMIT_AS": room.memory + _SPARE_ADDRESSES,
+            "RLIMIT_NPROC": quota.processes,
+            "RLIMIT_AS": quota.memory + _SPARE_ADDRESSES,
             "RLIMIT_NOFILE": 64,
             "RLIMIT_SIGPENDING": 64,
             "RLIMIT_CORE": 0,
         }
-        with self._confined(room.scratch) as (prefix, options):
+        with self._confined(quota.scratch) as (prefix, options):
             command = [*prefix, *runner_command("python3", contents.CODE, settings)]
-            return _Bubble(command, {}, room, contents.SCRATCH, **options)
+            return _BubblewrapSandbox(command, {}, quota, contents.SCRATCH, **options)
 
     @contextmanager
     def _confined(self, scratch: int) -> Iterator[tuple[list[str], dict[str, Any]]]:
@@ -85,8 +85,8 @@ class BubblewrapBackend(Backend):
                 options |= {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
             yield [str(word) for word in words], options
 
-    def _try_once(self) -> None:
-        """Being installed is not enough: many systems forbid the namespaces that it needs."""
+    def _check_works(self) -> None:
+        """Checks that bubblewrap works, since many systems forbid the namespaces that it needs."""
         with self._confined(MIB) as (prefix, options):
             try:
                 trial = subprocess.run(
@@ -104,7 +104,7 @@ class BubblewrapBackend(Backend):
             raise HostError(f"bubblewrap doesn't work here: {trial.stderr.strip()}. {_CURE}")
 
 
-class _Bubble(ProcessSandbox):
+class _BubblewrapSandbox(ProcessSandbox):
     def wait_for_exit(self, timeout: float) -> int | None:
         status = super().wait_for_exit(timeout)
         # bubblewrap itself is outside the sandbox, where no bot can send a signal.
@@ -125,8 +125,8 @@ def _cached(name: str, fill: Callable[[Path], None]) -> Path:
     try:
         cache.mkdir(parents=True, exist_ok=True)
         cache.chmod(0o755)
-        with tempfile.TemporaryDirectory(dir=cache) as workshop:
-            draft = Path(workshop, name)
+        with tempfile.TemporaryDirectory(dir=cache) as staging:
+            draft = Path(staging, name)
             fill(draft)
             draft.rename(folder)
     except OSError as error:

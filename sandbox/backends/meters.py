@@ -57,7 +57,7 @@ class CgroupMeter:
 
     @classmethod
     def find(cls, pid: int, container: str, root: Path = Path("/")) -> Self | None:
-        """Returns None if the container's processes can't be seen from here."""
+        """The meter for a container, or None if its processes can't be seen from here."""
         groups = {
             controller: path
             for line in _read(root / f"proc/{pid}/cgroup").decode().splitlines()
@@ -119,7 +119,7 @@ class TreeMeter:
         left = self._memory - self._scratch_used(processes) - sum(size["VmPTE"] for size in sizes)
         # Forked processes share pages. Counting each page once is slower, so it comes second.
         over = sum(size["RssAnon"] + size["VmSwap"] for size in sizes) > left and (
-            sum(map(_own_share, processes.values())) > left
+            sum(map(_proportional_memory, processes.values())) > left
         )
         # For an instant, a process that starts a program seems to have its memory twice.
         was_over, self._over = self._over, over
@@ -128,9 +128,9 @@ class TreeMeter:
     def _scratch_used(self, processes: dict[int, list[int]]) -> int:
         if self._scratch is None or len(processes) < 2:
             return 0
-        _, keeper, *_ = processes
+        _, supervisor, *_ = processes
         try:
-            disk = os.statvfs(f"/proc/{keeper}/root{self._scratch}")
+            disk = os.statvfs(f"/proc/{supervisor}/root{self._scratch}")
         except OSError:
             return 0
         # Even an empty file takes about a kibibyte of the kernel's memory.
@@ -144,7 +144,7 @@ def _threads(pid: int) -> list[int]:
         return []
 
 
-def _own_share(threads: list[int]) -> int:
+def _proportional_memory(threads: list[int]) -> int:
     if share := _sizes(threads, "smaps_rollup"):
         return share["Pss_Anon"] + share["SwapPss"]
     return _sizes(threads, "status")["RssAnon"]

@@ -29,7 +29,7 @@ _CALL_ADVICE: Final = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """All of the text may quote the bot, and is for its owner only."""
+    """The result of an upload check. Its text may quote the bot, so only the owner may see it."""
 
     ok: bool
     message: str
@@ -38,7 +38,7 @@ class Verdict:
 
 
 class _Trial(Match):
-    """Only two legs, however large the table: each one costs a sandbox for every seat."""
+    """A match of two legs, however large the table: each one costs a sandbox for every seat."""
 
     @property
     def legs(self) -> int:
@@ -76,7 +76,7 @@ def first_fault(report: BotReport) -> Note | None:
 
 
 def explain_fault(fault: Note, bundle: Bundle) -> str:
-    """One line with the file, the line and the cure, and then any traceback."""
+    """Explains a fault in one line with the file, the line and the cure, then any traceback."""
     if fault.kind == "illegal-move":
         source = bundle.files[bundle.entry]
         where = bundle.entry
@@ -121,6 +121,6 @@ def _explain_error(error: str) -> str:
 
 
 def _shorten(message: str) -> str:
-    """Keeps both ends: the cause is at the top, and a traceback's point is at the bottom."""
+    """Cuts the middle out of a long message. The cause is at the top, the error at the bottom."""
     half = _LONGEST_MESSAGE // 2
     return message if len(message) <= 2 * half else f"{message[:half]}\n...\n{message[-half:]}"

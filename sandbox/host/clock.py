@@ -6,11 +6,11 @@ from sandbox.limits import Limits
 
 # Time spent queued for a core is forgiven, but stretches a limit at most this many times.
 # Without an end to it, a bot that starved itself on purpose could hold a worker for ever.
-STRETCH = 10
+MAX_STRETCH = 10
 
 
 class Reading(NamedTuple):
-    """Seconds since the bot was handed its files."""
+    """A bot's times, in seconds since it was handed its files."""
 
     waited: float = 0.0  # By the referee, for this bot.
     cpu: float = 0.0
@@ -21,14 +21,16 @@ class Reading(NamedTuple):
         waited, cpu = self.waited - start.waited, self.cpu - start.cpu
         if self.queued is None or start.queued is None:
             # All that is known is that a bot which gets some CPU is ready to run.
-            queued = (STRETCH - 1) * cpu
+            queued = (MAX_STRETCH - 1) * cpu
         else:
             queued = self.queued - start.queued
         # Threads that queue behind each other are still running the bot.
-        return max(waited - queued, min(waited, cpu), waited / STRETCH)
+        return max(waited - queued, min(waited, cpu), waited / MAX_STRETCH)
 
 
 class Clock:
+    """Judges readings against the time limits, and remembers when the bot last answered."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._answered = 0

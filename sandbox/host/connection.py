@@ -1,4 +1,4 @@
-"""The referee's line to one bot for one leg. It trusts no byte that comes back."""
+"""The referee's connection to one bot for one leg. It trusts no byte that comes back."""
 
 import signal
 from collections import deque
@@ -13,32 +13,35 @@ from sandbox.backends.meters import seconds_queued
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
 from sandbox.host.clock import Clock, Reading
-from sandbox.host.output import Notebook, as_text
+from sandbox.host.output import OutputBuffer, as_text
 from sandbox.host.report import BotReport
-from sandbox.host.watchdog import BEAT, Patrol, time_waited
+from sandbox.host.watchdog import POLL_SECONDS, Watchdog, time_waited
 from sandbox.limits import KIB, Limits
 
 START_SECONDS = 120.0
 _EXIT_SECONDS = 30.0
-_PIECE = 256 * KIB
+_CHUNK = 256 * KIB
 
 
 class SandboxConnection:
-    """Whatever goes wrong before the bot's files are handed over is the host's fault.
+    """Sends a bot its files and batches, reads its answers, and ends it if it breaks a limit.
 
-    After that it is the bot's, unless the back end has evidence that no bot could produce.
+    Whatever goes wrong before the files are handed over is the host's fault. After that it is
+    the bot's, unless the back end has evidence that no bot could produce.
     """
 
-    def __init__(self, sandbox: Sandbox, limits: Limits, notebook: Notebook, patrol: Patrol):
+    def __init__(
+        self, sandbox: Sandbox, limits: Limits, watchdog: Watchdog, output: OutputBuffer
+    ) -> None:
         """Waits until the runner in `sandbox` is ready."""
         self._failure: Failure | None = None
         self._cause = ""
         self._asked = 0
         self._cpu_seconds = 0.0
-        self._notebook = notebook
+        self._output = output
         self._sandbox = sandbox
         self._limits = limits
-        self._patrol = patrol
+        self._watchdog = watchdog
         self._clock = Clock(limits)
         self._reader = frames.FrameReader()
         self._batches: deque[int] = deque()
@@ -47,7 +50,7 @@ class SandboxConnection:
         self._loaded = False
         self._waited = 0.0
 
-        channel = patrol.wait_for(sandbox.wait_for_channel, START_SECONDS)
+        channel = watchdog.wait_for(sandbox.wait_for_channel, START_SECONDS)
         if channel is None:
             raise HostError(f"No sandbox started within {START_SECONDS:g} s. Run: uno-arena doctor")
         self._channel = channel
@@ -55,32 +58,32 @@ class SandboxConnection:
         self._at_start = self._usage()
 
     def _await_runner(self) -> None:
-        greeting, complaint = bytearray(), bytearray()
-        self._channel.on_stray = complaint.extend
+        stdout, stderr = bytearray(), bytearray()
+        self._channel.on_stderr = stderr.extend
 
         def listen(timeout: float) -> bool | None:
-            greeting.extend(self._channel.receive(timeout))
-            return len(greeting) >= frames.HEADER.size or self._channel.ended or None
+            stdout.extend(self._channel.receive(timeout))
+            return len(stdout) >= frames.HEADER.size or self._channel.ended or None
 
-        self._patrol.wait_for(listen, START_SECONDS)
+        self._watchdog.wait_for(listen, START_SECONDS)
         listen(0)  # One that started early may have ended since.
-        if greeting != frames.frame(frames.READY) or self._channel.ended:
+        if stdout != frames.frame(frames.READY) or self._channel.ended:
             self._sandbox.usage()  # The back end may know why.
-            said = as_text(complaint[-2000:]).strip() or "It gave no reason."
+            said = as_text(stderr[-2000:]).strip() or "It gave no reason."
             raise HostError(f"A sandbox failed to start. Run: uno-arena doctor\n{said}")
-        self._channel.on_stray = self._notebook.add_stray
+        self._channel.on_stderr = self._output.add_stderr
 
     def hand_over(self, bundle: Bundle, briefing: bytes) -> None:
         """Sends the bot in, and starts its clocks."""
-        self._patrol.inspections.append(self.inspect)
-        for data in _handover(bundle, briefing, self._limits):
+        self._watchdog.checks.append(self._check_limits)
+        for data in _bundle_frames(bundle, briefing, self._limits):
             self._channel.send(data)
 
     def await_loading(self) -> None:
         """Returns when the bot has loaded or failed. A failure is raised by `answers`."""
         while not (self._loaded or self._failure):
             self._listen()
-        self.inspect()  # Or a short leg could be over before a limit broken in loading was seen.
+        self._check_limits()  # A short leg could end before the watchdog saw a broken limit.
 
     def ask(self, batch: bytes, decisions: int) -> None:
         self._batches.append(decisions)
@@ -97,7 +100,7 @@ class SandboxConnection:
         answers, self._answers = self._answers[:wanted], self._answers[wanted:]
         return answers
 
-    def inspect(self) -> None:
+    def _check_limits(self) -> None:
         """Reads the bot's meters, and ends it if it is past a limit."""
         if self._failure:
             return
@@ -113,10 +116,10 @@ class SandboxConnection:
 
     def finish(self) -> BotReport:
         """Takes the last reading and the last of the output, then ends the sandbox."""
-        self.inspect()
+        self._check_limits()
         self._hang_up()
-        self._patrol.inspections.remove(self.inspect)
-        notes = tuple(self._notebook.notes())
+        self._watchdog.checks.remove(self._check_limits)
+        notes = tuple(self._output.notes())
         return BotReport(self._failure, self._cause, self._cpu_seconds, self._asked, notes)
 
     def _usage(self) -> Usage:
@@ -127,9 +130,9 @@ class SandboxConnection:
         return usage._replace(queued=usage.queued + seconds_queued("thread-self"))
 
     def _listen(self) -> None:
-        """Waits a beat at most. Reading a flood counts as waiting, so it can't go on for ever."""
+        """Reads the channel once. Reading counts as waiting, so a flood can't go on for ever."""
         start = monotonic()
-        data = self._channel.receive(BEAT)
+        data = self._channel.receive(POLL_SECONDS)
         if data:
             try:
                 self._read(data)
@@ -140,11 +143,10 @@ class SandboxConnection:
                     "that it did not open.",
                 )
         elif self._channel.ended:
-            self._hold_inquest()
+            self._diagnose_exit()
         now = monotonic()
         self._waited += time_waited(start, now)
-        if now >= self._patrol.due:
-            self._patrol.go_round()
+        self._watchdog.check_if_due(now)
 
     def _read(self, data: bytes) -> None:
         for kind, payload in self._reader.feed(data):
@@ -154,27 +156,26 @@ class SandboxConnection:
                 self._answered += len(payload)
                 self._answers += payload
             elif kind == frames.NOTE:
-                self._notebook.add_frame(payload)
-            elif kind == frames.SPENT and len(payload) == frames.MILLISECONDS.size:
+                self._output.add_frame(payload)
+            elif kind == frames.CPU_USED and len(payload) == frames.MILLISECONDS.size:
                 # Fills the gaps where readings from outside are slow. It can only add to them.
                 (spent,) = frames.MILLISECONDS.unpack(payload)
                 self._cpu_seconds = max(self._cpu_seconds, spent / 1000)
             elif kind == frames.LOADED and not self._loaded:
                 self._loaded = True
-            elif kind == frames.FAILED and payload and payload[0] < len(frames.CONFESSIONS):
-                self._accept_confession(Failure(frames.CONFESSIONS[payload[0]]), payload[1:])
+            elif kind == frames.FAILED and payload and payload[0] < len(frames.FAILURES):
+                failure, cause = Failure(frames.FAILURES[payload[0]]), as_text(payload[1:])
+                if failure == Failure.MEMORY:
+                    cause = f"{self._memory_cause()}\n{cause}"
+                self._fail(failure, cause)
                 return
             else:
                 raise frames.FrameError("a frame that makes no sense")
 
-    def _accept_confession(self, failure: Failure, text: bytes) -> None:
-        cause = as_text(text)
-        self._fail(failure, f"{self._memory_cause()}\n{cause}" if failure == "memory" else cause)
-
-    def _hold_inquest(self) -> None:
+    def _diagnose_exit(self) -> None:
         """Finds out why the channel ended. If the host is to blame, the back end raises."""
-        status = self._patrol.wait_for(self._sandbox.wait_for_exit, _EXIT_SECONDS)
-        self.inspect()
+        status = self._watchdog.wait_for(self._sandbox.wait_for_exit, _EXIT_SECONDS)
+        self._check_limits()
         self._fail(Failure.CRASH, f"The bot's process {_describe_exit(status)}.")
 
     def _memory_cause(self) -> str:
@@ -187,21 +188,21 @@ class SandboxConnection:
 
     def _hang_up(self) -> None:
         if not self._channel.ended:
-            self._channel.receive(0)  # For stray output that is still on its way.
+            self._channel.receive(0)  # For standard error that is still on its way.
         self._sandbox.stop()
 
 
-def _handover(bundle: Bundle, briefing: bytes, limits: Limits) -> Iterator[bytes | memoryview]:
+def _bundle_frames(bundle: Bundle, briefing: bytes, limits: Limits) -> Iterator[bytes | memoryview]:
     allowance = frames.ALLOWANCE.pack(
         limits.cpu_seconds, limits.cpu_ms_per_decision / 1000, limits.output_kib * KIB
     )
     yield frames.frame(frames.BEGIN, allowance + bundle.entry.encode())
     for name, content in bundle.files.items():
         yield frames.frame(frames.FILE, name.encode())
-        for start in range(0, len(content), _PIECE):
-            piece = memoryview(content)[start : start + _PIECE]
-            yield frames.HEADER.pack(frames.DATA, len(piece))
-            yield piece
+        for start in range(0, len(content), _CHUNK):
+            chunk = memoryview(content)[start : start + _CHUNK]
+            yield frames.HEADER.pack(frames.DATA, len(chunk))
+            yield chunk
     yield frames.frame(frames.BRIEFING, briefing)
 
 

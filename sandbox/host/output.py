@@ -2,42 +2,43 @@
 
 from sandbox import frames
 from sandbox.host.report import Note
+from sandbox.limits import KIB, Limits
 
 _PRINT = frames.NOTE_KINDS.index("print")
 
 
 def as_text(data: bytes | bytearray) -> str:
-    """Text that any database and any JSON encoder accepts, whatever the bytes."""
+    """Decodes any bytes into text that every database and JSON encoder accepts."""
     return data.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
-class Notebook:
-    """Each kind of note has its own room, so that a flood of prints can't hide a traceback."""
+class OutputBuffer:
+    """One seat's notes. Each kind is limited by itself, so that prints can't hide a traceback."""
 
-    def __init__(self, leg: int, seat: int, games: int, room: int) -> None:
+    def __init__(self, leg: int, seat: int, games: int, limits: Limits) -> None:
         self._leg, self._seat, self._games = leg, seat, games
-        self._room = [room] * len(frames.NOTE_KINDS)
+        self._bytes_left = [limits.output_kib * KIB] * len(frames.NOTE_KINDS)
         self._entries: list[tuple[tuple[int, int, int], bytearray]] = []
 
     def add_frame(self, payload: bytes) -> None:
-        if len(payload) < frames.NOTE_HEAD.size or payload[0] >= len(frames.NOTE_KINDS):
+        if len(payload) < frames.NOTE_HEADER.size or payload[0] >= len(frames.NOTE_KINDS):
             raise frames.FrameError("a garbled note")
-        kind, game, decision, goes_on = frames.NOTE_HEAD.unpack_from(payload)
+        kind, game, decision, continues = frames.NOTE_HEADER.unpack_from(payload)
         if not 0 <= game < self._games or decision < 0:
-            game, decision = frames.NOWHERE
-        text = payload[frames.NOTE_HEAD.size :]
-        self._add((kind, game, decision), text, goes_on or kind == _PRINT)
+            game, decision = frames.NO_DECISION
+        text = payload[frames.NOTE_HEADER.size :]
+        self._add((kind, game, decision), text, continues or kind == _PRINT)
 
-    def add_stray(self, data: bytes) -> None:
-        self._add((_PRINT, *frames.NOWHERE), data, goes_on=True)
+    def add_stderr(self, data: bytes) -> None:
+        self._add((_PRINT, *frames.NO_DECISION), data, continues=True)
 
-    def _add(self, heading: tuple[int, int, int], text: bytes, goes_on: bool) -> None:
+    def _add(self, heading: tuple[int, int, int], text: bytes, continues: bool) -> None:
         kind = heading[0]
-        text = text[: self._room[kind]]
+        text = text[: self._bytes_left[kind]]
         if not text:
             return
-        self._room[kind] -= len(text)
-        if goes_on and self._entries and self._entries[-1][0] == heading:
+        self._bytes_left[kind] -= len(text)
+        if continues and self._entries and self._entries[-1][0] == heading:
             self._entries[-1][1].extend(text)
         else:
             self._entries.append((heading, bytearray(text)))

@@ -14,8 +14,8 @@ _MIB = 1 << 20
 _GIVE_UP_SECONDS = 20
 
 
-def look_around(host_file: str, port: int, setting: str, scratch_mib: int, processes: int) -> None:
-    """Prints one line of findings, then more than is kept."""
+def report_access(host_file: str, port: int, setting: str, scratch_mib: int, threads: int) -> None:
+    """Prints what a bot can reach and take as one line of JSON, then more output than is kept."""
     routes = Path("/proc/net/route")
     findings = {
         "host_file": _succeeds(Path(host_file).read_bytes),
@@ -25,15 +25,15 @@ def look_around(host_file: str, port: int, setting: str, scratch_mib: int, proce
         "own_processes": os.getppid() == 1,
         "root": os.getuid() == 0 or _succeeds(lambda: os.setuid(0)),
         "writable": [path for path in ("/", "/dev", os.__file__) if os.access(path, os.W_OK)],
-        "numpy": _numpy_trouble(),
+        "numpy": _numpy_error(),
         "scratch_mib": _fill_scratch(scratch_mib + 2),
-        "threads": _start_threads(processes + 2),
+        "threads": _start_threads(threads + 2),
     }
     print(json.dumps(findings))
     print("x" * _MIB)
 
 
-def hoard(mib: int) -> None:
+def take_memory(mib: int) -> None:
     """Takes `mib` in each of three processes, so that only their sum is too much."""
     for _ in range(2):
         if os.fork() == 0:
@@ -52,7 +52,7 @@ def spin_in_a_child() -> None:
 
 
 def sleep() -> None:
-    """Its clocks run only once the referee waits for it, which on a busy host is much later."""
+    """Sleeps for long, as its clocks run only once the referee waits for it, which may be late."""
     time.sleep(15 * _GIVE_UP_SECONDS)
 
 
@@ -64,7 +64,7 @@ def _succeeds(attempt: Callable[[], object]) -> bool:
     return True
 
 
-def _numpy_trouble() -> str:
+def _numpy_error() -> str:
     try:
         import numpy
 

@@ -5,7 +5,7 @@ import os
 import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,13 +13,14 @@ from arena.engine.choices import Failure
 from arena.referee.leg import briefing
 from arena.referee.match import Match
 from arena.rules import Rules
-from sandbox.backends.base import Backend, Room
+from sandbox.backends.base import Backend
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
+from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.host.connection import SandboxConnection
-from sandbox.host.output import Notebook
+from sandbox.host.output import OutputBuffer
 from sandbox.host.report import BotReport
-from sandbox.host.watchdog import Patrol
+from sandbox.host.watchdog import Watchdog
 from sandbox.limits import KIB, Limits
 
 # Read with the code, since a process that then gives up root may not reach this folder.
@@ -44,7 +45,7 @@ _CURES = {
 
 @dataclass(frozen=True)
 class Check:
-    """`detail` says what was seen. `cure` is empty if the check passed."""
+    """One finding of the self-test. `detail` says what was seen; `cure` is empty if it passed."""
 
     name: str
     ok: bool
@@ -62,16 +63,17 @@ class SelfTest:
 
 
 def self_test(backend: Backend) -> SelfTest:
-    """Takes a few seconds. A machine that can't start a sandbox fails a check; nothing raises."""
+    """Tests a back end's isolation and limits. If no sandbox starts, that is a failed check too."""
     try:
-        with bait() as lures:
-            return SelfTest(tuple(_checks(backend, lures)))
+        with canaries() as targets:
+            checks = _checks(backend, targets)
+            return SelfTest(tuple(replace(each, cure="") if each.ok else each for each in checks))
     except HostError as error:
         return SelfTest((Check("start", False, "No sandbox could be run.", str(error)),))
 
 
 @contextmanager
-def bait() -> Iterator[tuple[str, int, str]]:
+def canaries() -> Iterator[tuple[str, int, str]]:
     """A file, a loopback port and a setting of our own, which no sandbox should reach."""
     with tempfile.NamedTemporaryFile() as file, socket.create_server(("127.0.0.1", 0)) as listener:
         os.fchmod(file.fileno(), 0o644)
@@ -82,18 +84,18 @@ def bait() -> Iterator[tuple[str, int, str]]:
             os.environ.pop(_SETTING, None)
 
 
-def _checks(backend: Backend, lures: tuple[str, int, str]) -> Iterator[Check]:
-    scout, hoarder, spinner, mute, sleeper = _run_probes(
+def _checks(backend: Backend, targets: tuple[str, int, str]) -> Iterator[Check]:
+    access, memory, cpu, silence, waiting = _run_probes(
         backend,
-        (f"look_around{(*lures, _SMALL.scratch_mib, _SMALL.processes)}", _SMALL),
-        ("hoard(30)", _SMALL),
+        (f"report_access{(*targets, _SMALL.scratch_mib, _SMALL.processes)}", _SMALL),
+        ("take_memory(30)", _SMALL),
         ("spin_in_a_child()", replace(_SMALL, cpu_seconds=0.2, waiting_factor=20)),
         ("sleep()", replace(_SMALL, silence_seconds=0.5)),
         ("sleep()", replace(_SMALL, cpu_seconds=0.5, waiting_factor=1)),
     )
-    if scout.failure:
-        raise HostError(f"A harmless bot failed with {scout.failure}. {scout.cause}")
-    output = scout.output
+    if access.failure:
+        raise HostError(f"A harmless bot failed with {access.failure}. {access.cause}")
+    output = access.output
     found = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
     isolation_cure, limit_cure = _CURES[backend.name]
 
@@ -106,9 +108,9 @@ def _checks(backend: Backend, lures: tuple[str, int, str]) -> Iterator[Check]:
         ("system's files", found["writable"], "can change", "can't change"),
     ):
         detail = f"A bot {if_so if breached else if_not} the {name}."
-        yield _check(name, not breached, detail, isolation_cure)
+        yield Check(name, not breached, detail, isolation_cure)
 
-    yield _check(
+    yield Check(
         "numpy",
         not found["numpy"],
         found["numpy"] or "A bot can import and use numpy.",
@@ -120,44 +122,37 @@ def _checks(backend: Backend, lures: tuple[str, int, str]) -> Iterator[Check]:
         ("printed output", len(output) // KIB, _SMALL.output_kib, "KiB"),
     ):
         detail = f"Allowed {limit} {unit}, a bot that wanted more got {got}."
-        yield _check(name, got == limit, detail, limit_cure)
+        yield Check(name, got == limit, detail, limit_cure)
 
     for name, probe, failure, sign, what in (
-        ("memory", hoarder, Failure.MEMORY, "memory", "that took 90 MiB of 64 in three processes"),
-        ("CPU time", spinner, Failure.TIMEOUT, "used up", "that ran a loop in a child process"),
-        ("silence", mute, Failure.TIMEOUT, "without finishing", "that never answered"),
-        ("waiting", sleeper, Failure.TIMEOUT, "kept the referee", "that slept"),
+        ("memory", memory, Failure.MEMORY, "memory", "that took 90 MiB of 64 in three processes"),
+        ("CPU time", cpu, Failure.TIMEOUT, "used up", "that ran a loop in a child process"),
+        ("silence", silence, Failure.TIMEOUT, "without finishing", "that never answered"),
+        ("waiting", waiting, Failure.TIMEOUT, "kept the referee", "that slept"),
     ):
         held = probe.failure == failure and sign in probe.cause
         verdict = f"got `{failure}`." if held else f"was not stopped for it. {probe.cause}"
-        yield _check(name, held, f"A bot {what} {verdict}".strip(), limit_cure)
-
-
-def _check(name: str, ok: bool, detail: str, cure: str) -> Check:
-    return Check(name, ok, detail, "" if ok else cure)
+        yield Check(name, held, f"A bot {what} {verdict}".strip(), limit_cure)
 
 
 def _run_probes(backend: Backend, *probes: tuple[str, Limits]) -> list[BotReport]:
     """Loads one bot for each call of a function in `probe.py`, side by side."""
     told = briefing(Match("self-test", Rules(), ("probe", "probe"), 2), 0, 0)
-    patrol = Patrol(lambda: None)
-    bundles = [
-        Bundle({"probe.py": _PROBE + f"\n{call}\ndef play(view): pass\n".encode()}, "probe.py")
-        for call, _ in probes
-    ]
-    with ExitStack() as cleanup:
-        sandboxes = []
-        for bundle, (_, limits) in zip(bundles, probes, strict=True):
-            sandboxes.append(backend.start(Room.for_bot(limits, bundle)))
-            cleanup.callback(sandboxes[-1].remove)
-
+    watchdog = Watchdog()
+    bots = [(_probe_bundle(call), limits) for call, limits in probes]
+    with temporary_sandboxes(backend) as start:
+        sandboxes = [start(limits, bundle) for bundle, limits in bots]
         connections = []
-        for sandbox, bundle, (_, limits) in zip(sandboxes, bundles, probes, strict=True):
-            notebook = Notebook(leg=0, seat=0, games=1, room=limits.output_kib * KIB)
-            connections.append(SandboxConnection(sandbox, limits, notebook, patrol))
+        for sandbox, (bundle, limits) in zip(sandboxes, bots, strict=True):
+            output = OutputBuffer(leg=0, seat=0, games=1, limits=limits)
+            connections.append(SandboxConnection(sandbox, limits, watchdog, output))
             connections[-1].hand_over(bundle, told)
         reports = []
         for connection in connections:
             connection.await_loading()
             reports.append(connection.finish())
         return reports
+
+
+def _probe_bundle(call: str) -> Bundle:
+    return Bundle({"probe.py": _PROBE + f"\n{call}\ndef play(view): pass\n".encode()}, "probe.py")

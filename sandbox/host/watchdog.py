@@ -1,4 +1,4 @@
-"""Looks in on every sandbox of a leg, whichever one the referee happens to be waiting for."""
+"""Checks the limits of every sandbox in a leg, whichever one the referee is waiting for."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -7,39 +7,41 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # The longest that any wait lasts, and so about how late an overrun can be noticed.
-BEAT = 0.05
-_PROGRESS_INTERVAL = 0.25
+POLL_SECONDS = 0.05
+_PROGRESS_SECONDS = 0.25
 
 
-class Patrol:
-    def __init__(self, report_progress: Callable[[], None]) -> None:
-        self.inspections: list[Callable[[], None]] = []
-        self.due = 0.0
+class Watchdog:
+    """Runs `checks` and reports progress between waits. It has no thread of its own."""
+
+    def __init__(self, report_progress: Callable[[], None] = lambda: None) -> None:
+        self.checks: list[Callable[[], None]] = []
         self._report_progress = report_progress
-        self._progress_due = 0.0
+        self._checks_due = self._progress_due = 0.0
 
-    def go_round(self) -> None:
-        for inspect in self.inspections:
-            inspect()
+    def check_if_due(self, now: float) -> None:
+        if now < self._checks_due:
+            return
+        for check in self.checks:
+            check()
         if monotonic() >= self._progress_due:
             self._report_progress()
-            self._progress_due = monotonic() + _PROGRESS_INTERVAL
-        self.due = monotonic() + BEAT
+            self._progress_due = monotonic() + _PROGRESS_SECONDS
+        self._checks_due = monotonic() + POLL_SECONDS
 
-    def wait_for(self, attempt: Callable[[float], T | None], patience: float) -> T | None:
-        """Repeats `attempt(timeout)` until it gives something, without missing a round."""
-        while patience > 0:
+    def wait_for(self, attempt: Callable[[float], T | None], seconds: float) -> T | None:
+        """Repeats `attempt(timeout)` until it isn't None, and keeps up the checks meanwhile."""
+        while seconds > 0:
             start = monotonic()
-            result = attempt(BEAT)
+            result = attempt(POLL_SECONDS)
             if result is not None:
                 return result
             now = monotonic()
-            patience -= time_waited(start, now)
-            if now >= self.due:
-                self.go_round()
+            seconds -= time_waited(start, now)
+            self.check_if_due(now)
         return None
 
 
 def time_waited(start: float, end: float) -> float:
-    """A wait that lasted far past its timeout means that the referee itself was held up."""
-    return min(end - start, 2 * BEAT)
+    """How much of one wait counts. Far past its timeout, it was the referee that was held up."""
+    return min(end - start, 2 * POLL_SECONDS)

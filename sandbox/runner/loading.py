@@ -30,8 +30,8 @@ def load_bot(folder: str, entry: str) -> BotFactory:
     sys.path.append(folder)
     sys.modules[_PACKAGE] = package = ModuleType(_PACKAGE)
     package.__path__ = [folder]
-    if namesakes := _namesakes(folder, entry):
-        _prefer_own_modules(folder, namesakes)
+    if shadowing := _shadowing_modules(folder, entry):
+        _prefer_own_modules(folder, shadowing)
 
     name = f"{_PACKAGE}.{stem.replace('.', '_')}"
     loader = SourceFileLoader(name, path)
@@ -44,7 +44,7 @@ def load_bot(folder: str, entry: str) -> BotFactory:
     return find_bot(module)
 
 
-def _namesakes(folder: str, entry: str) -> frozenset[str]:
+def _shadowing_modules(folder: str, entry: str) -> frozenset[str]:
     """The helper modules and packages that are named like a standard module."""
     names = {
         name.removesuffix(".py")
@@ -55,7 +55,7 @@ def _namesakes(folder: str, entry: str) -> frozenset[str]:
     return sys.stdlib_module_names & names
 
 
-def _prefer_own_modules(folder: str, namesakes: frozenset[str]) -> None:
+def _prefer_own_modules(folder: str, shadowing: frozenset[str]) -> None:
     """Gives the bot its own `queue.py`. That file itself, and all others, get the standard one."""
     plain_import = builtins.__import__
 
@@ -67,7 +67,7 @@ def _prefer_own_modules(folder: str, namesakes: frozenset[str]) -> None:
         level: int = 0,
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if level == 0 and top in namesakes and globals:
+        if level == 0 and top in shadowing and globals:
             importer = str(globals.get("__file__"))
             if importer.startswith(folder + os.sep) and importer != f"{folder}{os.sep}{top}.py":
                 module = plain_import(f"{_PACKAGE}.{name}", globals, locals, fromlist)
@@ -88,7 +88,7 @@ class NumpyFinder:
 
 
 def explain(error: BaseException, folder: str, entry: str) -> str:
-    """One line that says what went wrong and where, then the traceback of the bot's own frames."""
+    """Explains an error in one line, with its place, then gives the bot's own traceback."""
     import traceback  # Slow to import, and most bots never need it.
 
     if isinstance(error, NoBotError):
@@ -101,7 +101,9 @@ def explain(error: BaseException, folder: str, entry: str) -> str:
         where = f"{report.stack[-1].filename}, line {report.stack[-1].lineno}"
     else:
         where = entry
-    return shorten(f"{where}: {_summary(error)}\n\n{''.join(report.format())}", folder).rstrip()
+    return relative_paths(
+        f"{where}: {_summary(error)}\n\n{''.join(report.format())}", folder
+    ).rstrip()
 
 
 def _summary(error: BaseException) -> str:
@@ -122,6 +124,6 @@ def _summary(error: BaseException) -> str:
     return f"{type(error).__name__}: {first_line}".removesuffix(": ")
 
 
-def shorten(text: str, folder: str) -> str:
+def relative_paths(text: str, folder: str) -> str:
     """Names the bot's files as their author does."""
     return text.replace(folder + os.sep, "")

@@ -27,7 +27,7 @@ def docker(site):
 
 
 @pytest.fixture
-def distant_docker(docker, monkeypatch):
+def remote_docker(docker, monkeypatch):
     """Docker as Docker Desktop or a worker's own container has it: by the engine's API alone."""
     monkeypatch.setattr(CgroupMeter, "find", lambda pid, container: None)
     backend = copy.copy(docker)

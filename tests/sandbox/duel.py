@@ -7,9 +7,9 @@ from arena.rules import Rules
 from sandbox.bundle import Bundle
 from sandbox.host.match import play_match
 from sandbox.limits import Limits
-from tests.sandbox.rogues import HONEST
 
 PLAY = "\ndef play(view):\n    return view.moves[0]\n"
+HONEST = Bundle({"bot.py": PLAY.encode()}, "bot.py")
 
 
 def bundle(source, entry="bot.py", files=None):

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 from sandbox import frames
 from sandbox.backends.base import Sandbox, Usage
-from sandbox.channel import PipeChannel
+from sandbox.backends.channel import PipeChannel
 from sandbox.host.connection import SandboxConnection
-from sandbox.host.output import Notebook
-from sandbox.host.watchdog import Patrol
-from sandbox.limits import KIB, Limits
-from tests.sandbox.rogues import HONEST
+from sandbox.host.output import OutputBuffer
+from sandbox.host.watchdog import Watchdog
+from sandbox.limits import Limits
+from tests.sandbox.duel import HONEST
 
 GAMES = 4
 
@@ -18,14 +18,14 @@ GAMES = 4
 class ScriptedSandbox(Sandbox):
     def __init__(self):
         self.channel = PipeChannel()
-        self.stdin, self.stdout, self.stderr = self.channel.far_ends
+        self.stdin, self.stdout, self.stderr = self.channel.child_ends
         self.reading = Usage()
 
     def say(self, data):
         os.write(self.stdout, data)
 
     def end(self):
-        self.channel.close_far_ends()
+        self.channel.close_child_ends()
 
     def wait_for_channel(self, timeout):
         return self.channel
@@ -46,14 +46,14 @@ class ScriptedSandbox(Sandbox):
 
 
 @contextmanager
-def scripted(patrol=None, **limits):
+def scripted(watchdog=None, **limits):
     """Yields a sandbox whose runner has been handed a bot, and the connection to it."""
-    sandbox = ScriptedSandbox()
+    sandbox, limits = ScriptedSandbox(), Limits(output_kib=1, **limits)
     try:
         sandbox.say(frames.frame(frames.READY))
-        notebook = Notebook(leg=0, seat=0, games=GAMES, room=KIB)
-        patrol = patrol or Patrol(lambda: None)
-        connection = SandboxConnection(sandbox, Limits(**limits), notebook, patrol)
+        output = OutputBuffer(leg=0, seat=0, games=GAMES, limits=limits)
+        watchdog = watchdog or Watchdog()
+        connection = SandboxConnection(sandbox, limits, watchdog, output)
         connection.hand_over(HONEST, b"briefing")
         yield sandbox, connection
     finally:

@@ -10,14 +10,13 @@ import pytest
 from docker import from_env
 
 from sandbox.backends import HostError, open_backend
-from sandbox.backends.attach import AttachChannel
-from sandbox.backends.base import Room
-from sandbox.channel import PipeChannel
+from sandbox.backends.base import Quota
+from sandbox.backends.channel import PipeChannel
+from sandbox.backends.docker.attach import AttachChannel
 from sandbox.host.selftest import self_test
 from sandbox.limits import Limits
 from tests.sandbox import traces
-from tests.sandbox.duel import report_on
-from tests.sandbox.rogues import HONEST
+from tests.sandbox.duel import HONEST, report_on
 from uno_arena.cli import main
 
 
@@ -32,7 +31,7 @@ def no_bubblewrap(tmp_path, monkeypatch):
 
 
 def channel_kind(backend):
-    sandbox = backend.start(Room.for_bot(Limits(), HONEST))
+    sandbox = backend.start(Quota.for_bot(Limits(), HONEST))
     try:
         return type(sandbox.wait_for_channel(120))
     finally:
@@ -77,7 +76,7 @@ def test_the_chosen_runtime_runs_the_container(docker, site):
     with pytest.raises(HostError, match=r"no runtime 'absent'.*runc"):
         open_backend("docker", runtime="absent")
     backend = open_backend("docker", site=site, runtime="io.containerd.runc.v2")
-    sandbox = backend.start(Room.for_bot(Limits(), HONEST))
+    sandbox = backend.start(Quota.for_bot(Limits(), HONEST))
     try:
         assert sandbox.wait_for_channel(120)
         with from_env().api as api:
@@ -91,13 +90,17 @@ def test_a_local_engine_is_bypassed_with_pipes(docker):
     assert channel_kind(docker) is PipeChannel
 
 
-@pytest.mark.parametrize("seen_by_engine", ["/absent/door", __file__], ids=["absent", "no socket"])
+@pytest.mark.parametrize(
+    "seen_by_engine", ["/absent/socket", __file__], ids=["absent", "no socket"]
+)
 def test_attach_is_used_when_the_socket_file_does_not_reach_the_engine(
     docker, site, seen_by_engine
 ):
     backend = copy.copy(docker)
     create = backend.create
-    backend.create = lambda api, name, room, door: create(api, name, room, door and seen_by_engine)
+    backend.create = lambda api, name, quota, socket: create(
+        api, name, quota, socket and seen_by_engine
+    )
     assert channel_kind(backend) is AttachChannel
     assert not backend.pipes
     assert traces.eventually(lambda: not traces.containers(site))
@@ -131,7 +134,7 @@ print([check for check in self_test(backend).checks if not check.ok])
 def test_the_self_test_notices_limits_that_an_engine_ignores(docker):
     backend = copy.copy(docker)
     start = backend.start
-    backend.start = lambda room: start(Room(*(4 * limit for limit in room)))
+    backend.start = lambda quota: start(Quota(*(4 * limit for limit in quota)))
     failed = {check.name: check for check in self_test(backend).checks if not check.ok}
     assert failed.keys() == {"memory", "processes", "scratch space"}
     assert "docker info" in failed["memory"].cure

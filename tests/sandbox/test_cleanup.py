@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 from docker import from_env
 
-from sandbox import leftovers
-from sandbox.backends import open_backend
-from sandbox.backends.docker import OWNER_LABEL, SITE_LABEL
+from sandbox.backends import open_backend, orphans
+from sandbox.backends.docker.backend import OWNER_LABEL, SITE_LABEL
 from tests.sandbox import traces
 from tests.sandbox.duel import PLAY, duel
 
@@ -25,7 +24,7 @@ from tests.sandbox.duel import duel
 
 backend = open_backend(sys.argv[1], site=sys.argv[2], allow_none=True)
 start, started = backend.start, []
-backend.start = lambda room: started.append(start(room)) or started[-1]
+backend.start = lambda quota: started.append(start(quota)) or started[-1]
 
 def on_progress(games):
     if len(started) == 4 and all(sandbox.wait_for_channel(0) for sandbox in started):
@@ -68,7 +67,7 @@ def test_nothing_outlives_a_referee_that_is_ended(backend, site, ending, monkeyp
 def test_reaping_takes_only_this_sites_containers_that_nobody_answers_for(docker):
     with subprocess.Popen(["true"]) as ended:
         dead, alive = (
-            leftovers.this_process().replace(f".{os.getpid()}", f".{pid}")
+            orphans.this_process().replace(f".{os.getpid()}", f".{pid}")
             for pid in (ended.pid, os.getppid())
         )
     ours, theirs = uuid.uuid4().hex, uuid.uuid4().hex
@@ -79,7 +78,7 @@ def test_reaping_takes_only_this_sites_containers_that_nobody_answers_for(docker
             return api.create_container(docker.image, "python3", labels=labels)["Id"]
 
         make(ours, dead)
-        make(ours, leftovers.this_process())  # As when the engine's reply was lost in an outage.
+        make(ours, orphans.this_process())  # As when the engine's reply was lost in an outage.
         spared = {
             make(ours, alive),
             make(ours, f"another-machine.{ended.pid}"),

@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox.host.clock import STRETCH, Clock, Reading
+from sandbox.host.clock import MAX_STRETCH, Clock, Reading
 from sandbox.host.watchdog import time_waited
 from sandbox.limits import Limits
 
@@ -40,8 +40,8 @@ def test_threads_that_queue_behind_each_other_buy_no_time():
 
 
 def test_a_bot_that_starves_itself_runs_out_in_the_end():
-    assert overrun(Reading(waited=9.9 * STRETCH, queued=1e9)) is None
-    assert "without finishing" in overrun(Reading(waited=10.1 * STRETCH, queued=1e9))
+    assert overrun(Reading(waited=9.9 * MAX_STRETCH, queued=1e9)) is None
+    assert "without finishing" in overrun(Reading(waited=10.1 * MAX_STRETCH, queued=1e9))
 
 
 def test_a_frozen_referee_does_not_charge_the_bot():

@@ -12,16 +12,16 @@ from sandbox.backends.base import Usage
 from sandbox.errors import HostError
 from sandbox.frames import frame
 from sandbox.host.connection import SandboxConnection
-from sandbox.host.output import Notebook
-from sandbox.host.watchdog import Patrol
+from sandbox.host.output import OutputBuffer
+from sandbox.host.watchdog import Watchdog
 from sandbox.limits import KIB, Limits
 from tests.sandbox.scripted import GAMES, ScriptedSandbox, scripted
 
 LOADED = frame(frames.LOADED)
 
 
-def note(text, kind=0, game=0, decision=0, goes_on=False):
-    return frame(frames.NOTE, frames.NOTE_HEAD.pack(kind, game, decision, goes_on) + text)
+def note(text, kind=0, game=0, decision=0, continues=False):
+    return frame(frames.NOTE, frames.NOTE_HEADER.pack(kind, game, decision, continues) + text)
 
 
 def survives(data):
@@ -48,7 +48,7 @@ def survives(data):
 
 
 numbers = st.integers(-2, 5) | st.integers(-(2**31), 2**31 - 1)
-utterances = st.one_of(
+messages = st.one_of(
     st.builds(frame, st.sampled_from(sorted(frames.OUTWARD)), st.binary(max_size=12)),
     st.builds(note, st.binary(max_size=600), st.integers(0, 6), numbers, numbers, st.booleans()),
     st.binary(max_size=8),
@@ -56,7 +56,7 @@ utterances = st.one_of(
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(st.lists(utterances, max_size=12))
+@given(st.lists(messages, max_size=12))
 def test_no_bytes_from_a_sandbox_can_break_the_referee(said):
     survives(b"".join(said))
 
@@ -89,15 +89,15 @@ def test_a_bot_that_reads_nothing_cannot_block_the_referee():
 def test_a_claim_to_have_used_no_cpu_is_not_believed():
     with scripted() as (sandbox, connection):
         sandbox.reading = Usage(cpu=6)
-        sandbox.say(frame(frames.SPENT, bytes(4)) + LOADED)
+        sandbox.say(frame(frames.CPU_USED, bytes(4)) + LOADED)
         connection.await_loading()
         report = connection.finish()
     assert (report.failure, report.cpu_seconds) == ("timeout", 6)
 
 
 def test_a_bot_is_stopped_even_while_the_referee_waits_for_another():
-    patrol = Patrol(lambda: None)
-    with scripted(patrol, silence_seconds=0.5) as (_, slow), scripted(patrol) as (hoarder, _):
+    watchdog = Watchdog()
+    with scripted(watchdog, silence_seconds=0.5) as (_, slow), scripted(watchdog) as (hoarder, _):
         hoarder.reading = Usage(out_of_memory=True)
         slow.await_loading()
         assert hoarder.channel.ended
@@ -105,7 +105,7 @@ def test_a_bot_is_stopped_even_while_the_referee_waits_for_another():
 
 def test_a_long_note_is_joined_and_two_faults_are_kept_apart():
     with scripted() as (sandbox, connection):
-        long = note("é".encode()[:1], kind=1) + note("é".encode()[1:], kind=1, goes_on=True)
+        long = note("é".encode()[:1], kind=1) + note("é".encode()[1:], kind=1, continues=True)
         sandbox.say(long + note(b"again", kind=1) + LOADED)
         connection.await_loading()
         assert [note.text for note in connection.finish().notes] == ["é", "again"]
@@ -118,5 +118,5 @@ def test_a_sandbox_that_ends_before_it_has_a_bot_is_the_hosts_fault(said):
     os.write(sandbox.stderr, b"no such python")
     sandbox.end()
     with pytest.raises(HostError, match="no such python"):
-        SandboxConnection(sandbox, Limits(), Notebook(0, 0, 1, KIB), Patrol(lambda: None))
+        SandboxConnection(sandbox, Limits(), Watchdog(), OutputBuffer(0, 0, 1, Limits()))
     sandbox.remove()

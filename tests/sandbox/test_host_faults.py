@@ -38,7 +38,7 @@ def proxy(tmp_path_factory, docker, monkeypatch):
     ("backend", "action", "words"),
     [
         ("docker", lambda api, id: api.remove_container(id, force=True), "killed"),
-        ("distant_docker", lambda api, id: api.kill(id), "killed"),
+        ("remote_docker", lambda api, id: api.kill(id), "killed"),
         ("docker", lambda api, id: api.pause(id), "paused"),
     ],
     indirect=["backend"],
@@ -78,8 +78,8 @@ def test_a_bubblewrap_that_someone_else_kills(bubblewrap):
     started = []
 
     class Recording(type(bubblewrap)):
-        def start(self, room):
-            started.append(super().start(room))
+        def start(self, quota):
+            started.append(super().start(quota))
             return started[-1]
 
     def kill_the_first():

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from docker import from_env
 
-from sandbox.backends import HostError, contents, image, open_backend
+from sandbox.backends import HostError, contents, open_backend
+from sandbox.backends.docker import image
 from tests.sandbox.duel import PLAY, report_on
 
 
@@ -27,7 +28,11 @@ def test_new_code_is_built_once_on_the_cached_base_and_again_if_pruned(
         assert first.image == second.image != docker.image
         assert caplog.text.count("Building the bot image") == 1
         old, new = (
-            [step["Id"] for step in api.history(backend.image) if "furnish" in step["CreatedBy"]]
+            [
+                step["Id"]
+                for step in api.history(backend.image)
+                if "prepare_image" in step["CreatedBy"]
+            ]
             for backend in (docker, first)
         )
         assert old == new != []

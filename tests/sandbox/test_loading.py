@@ -6,7 +6,7 @@ import pytest
 from tests.sandbox.duel import PLAY, bundle, duel, report_on
 
 EVERYWHERE = pytest.mark.parametrize(
-    "backend", ["docker", "distant_docker", "bubblewrap", "plain"], indirect=True
+    "backend", ["docker", "remote_docker", "bubblewrap", "plain"], indirect=True
 )
 
 LAPTOP_BOT = bundle(
@@ -85,7 +85,7 @@ def test_only_the_standard_library_numpy_and_arena_can_be_imported(backend):
     assert report_on(backend, source).output == 2 * "arena numpy sqlite3\n"
 
 
-@pytest.mark.parametrize("backend", ["docker", "distant_docker", "bubblewrap"], indirect=True)
+@pytest.mark.parametrize("backend", ["docker", "remote_docker", "bubblewrap"], indirect=True)
 def test_the_largest_bundle_costs_neither_scratch_space_nor_memory(backend):
     weights = random.Random(1).randbytes(40 * 2**20 - 1000)
     source = """

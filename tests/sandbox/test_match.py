@@ -9,8 +9,7 @@ from arena.rules import Rules
 from sandbox.backends.base import Backend
 from sandbox.host.match import ask_bot, play_match
 from sandbox.limits import Limits
-from tests.sandbox.duel import PLAY, bundle, duel, report_on
-from tests.sandbox.rogues import HONEST
+from tests.sandbox.duel import HONEST, PLAY, bundle, duel, report_on
 
 SET_ORDER_BOT = """
 def play(view):
@@ -18,12 +17,12 @@ def play(view):
 """
 
 
-def test_every_back_end_gives_the_same_log(docker, distant_docker, bubblewrap, plain):
+def test_every_back_end_gives_the_same_log(docker, remote_docker, bubblewrap, plain):
     bots = [bundle(HOUSE_BOTS["random"].read_bytes()), bundle(SET_ORDER_BOT)]
     match = Match("same", Rules(rounds=2), ("random", "sets"), games=140)
     outcomes = [
         play_match(match, bots, backend, Limits())
-        for backend in (docker, distant_docker, bubblewrap, plain)
+        for backend in (docker, remote_docker, bubblewrap, plain)
     ]
     assert len({"".join(log_lines(outcome.record)) for outcome in outcomes}) == 1
     for outcome in outcomes:
@@ -105,26 +104,28 @@ def test_partners_sit_in_separate_sandboxes(bubblewrap):
     ]
 
 
-class Witness(Backend):
+class SpyBackend(Backend):
     """Notes what each sandbox is sent, and which earlier ones were then still there."""
 
-    name = "witness"
+    name = "spy"
 
     def __init__(self, backend):
         self.backend = backend
         self.sandboxes = []
         self.sent = b""
-        self.company = {}
+        self.still_running = {}
 
-    def start(self, room):
-        sandbox = self.backend.start(room)
+    def start(self, quota):
+        sandbox = self.backend.start(quota)
         number, channel = len(self.sandboxes), sandbox.wait_for_channel(0)
         send = channel.send
 
         def watch(data):
-            if number not in self.company:
+            if number not in self.still_running:
                 earlier = enumerate(self.sandboxes[:number])
-                self.company[number] = [n for n, other in earlier if not other.wait_until_empty(0)]
+                self.still_running[number] = [
+                    n for n, other in earlier if not other.wait_until_empty(0)
+                ]
             self.sent += data
             send(data)
 
@@ -136,11 +137,11 @@ class Witness(Backend):
 def test_a_bot_is_sent_nothing_until_the_last_legs_sandboxes_are_gone_and_never_the_seed(
     bubblewrap,
 ):
-    witness = Witness(bubblewrap)
-    play_match(Match("hush-hush", Rules(rounds=1), ("a", "b"), 2), [HONEST] * 2, witness, Limits())
-    assert witness.company == {0: [], 1: [0], 2: [], 3: [2]}
-    assert b"def play" in witness.sent
-    assert b"hush" not in witness.sent
+    spy = SpyBackend(bubblewrap)
+    play_match(Match("hush-hush", Rules(rounds=1), ("a", "b"), 2), [HONEST] * 2, spy, Limits())
+    assert spy.still_running == {0: [], 1: [0], 2: [], 3: [2]}
+    assert b"def play" in spy.sent
+    assert b"hush" not in spy.sent
 
 
 def test_progress_is_told_while_a_bot_is_silent_and_can_stop_the_match(bubblewrap):
@@ -151,11 +152,11 @@ def test_progress_is_told_while_a_bot_is_silent_and_can_stop_the_match(bubblewra
         if len(told) == 3:
             raise InterruptedError
 
-    witness = Witness(bubblewrap)
+    spy = SpyBackend(bubblewrap)
     with pytest.raises(InterruptedError):
-        duel(witness, "import time\ntime.sleep(60)", on_progress=stop_at_third)
+        duel(spy, "import time\ntime.sleep(60)", on_progress=stop_at_third)
     assert told == [0, 0, 0]
-    assert all(sandbox.wait_until_empty(0) for sandbox in witness.sandboxes)
+    assert all(sandbox.wait_until_empty(0) for sandbox in spy.sandboxes)
 
 
 def test_progress_ends_at_the_number_of_games(bubblewrap):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import docker
 
-from sandbox.backends.docker import SITE_LABEL
+from sandbox.backends.docker.backend import SITE_LABEL
 
 
 def containers(site: str) -> list[str]:

@@ -1,27 +1,26 @@
-"""The Docker back end: what a bot's container may do, and the reaping of orphans."""
+"""Creates containers with all their limits, and removes those that dead workers left behind."""
 
 import sys
 import time
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import docker
-from docker.errors import APIError, ImageNotFound
+from docker.errors import ImageNotFound
 from docker.types import LogConfig, Mount, Ulimit
 
-from sandbox import leftovers
-from sandbox.backends import contents
-from sandbox.backends.base import ENVIRONMENT, Backend, Room, Sandbox, runner_command
-from sandbox.backends.container import Container, is_followed
-from sandbox.backends.engine import ENGINE_ERRORS, engine_fault
-from sandbox.backends.image import chosen_base, ensure_image
+from sandbox.backends import contents, orphans
+from sandbox.backends.base import ENVIRONMENT, Backend, Quota, Sandbox, runner_command
+from sandbox.backends.docker.container import Container, is_followed
+from sandbox.backends.docker.engine import ENGINE_ERRORS, engine_fault, remove_container
+from sandbox.backends.docker.image import chosen_base, ensure_image
 from sandbox.errors import HostError
 
 SITE_LABEL = "uno-arena.site"
 OWNER_LABEL = "uno-arena.owner"
 
-_DOOR = "/dev/door"
+_SOCKET = "/dev/host.sock"
 _NOBODY = "65534:65534"
 _SCRATCH_FILES = 16384
 # When an owner can't be looked up, age must tell: no start or leg takes this long.
@@ -43,7 +42,6 @@ class DockerBackend(Backend):
                 if runtime:
                     _check_runtime(api, runtime)
                 self.image = ensure_image(api, self._base)
-                # Whether to try the faster channel. The first container that can't use it says so.
                 self.pipes = sys.platform == "linux" and api.base_url == "http+docker://localhost"
         except ENGINE_ERRORS as error:
             raise engine_fault(error) from error
@@ -51,20 +49,13 @@ class DockerBackend(Backend):
     def connect(self) -> docker.APIClient:
         return docker.from_env(version=self._version).api
 
-    def start(self, room: Room) -> Sandbox:
-        return Container(self, room)
+    def start(self, quota: Quota) -> Sandbox:
+        return Container(self, quota)
 
-    def create(self, api: docker.APIClient, name: str, room: Room, door: Path | None) -> str:
-        """Makes a container that takes its streams through the socket `door`, or else by attach."""
-        try:
-            return self._create(api, name, room, door)
-        except ImageNotFound:  # Someone pruned it under a running worker.
-            self.image = ensure_image(api, self._base)
-            return self._create(api, name, room, door)
-
-    def _create(self, api: docker.APIClient, name: str, room: Room, door: Path | None) -> str:
-        settings = {"packages": contents.PACKAGES} | ({"socket": _DOOR} if door else {})
-        scratch = f"size={room.scratch},nr_inodes={_SCRATCH_FILES},mode=1777,noexec,nosuid,nodev"
+    def create(self, api: docker.APIClient, name: str, quota: Quota, socket: Path | None) -> str:
+        """Makes a container that takes its streams through `socket`, or else by attach."""
+        settings = {"packages": contents.PACKAGES} | ({"socket": _SOCKET} if socket else {})
+        scratch = f"size={quota.scratch},nr_inodes={_SCRATCH_FILES},mode=1777,noexec,nosuid,nodev"
         confinement = api.create_host_config(
             network_mode="none",
             read_only=True,
@@ -72,10 +63,10 @@ class DockerBackend(Backend):
             security_opt=["no-new-privileges"],
             ipc_mode="none",  # Or the engine would add a /dev/shm of its own.
             tmpfs={contents.SCRATCH: scratch},
-            mounts=[Mount(_DOOR, str(door), type="bind", read_only=True)] if door else [],
-            mem_limit=room.memory,
-            memswap_limit=room.memory,
-            pids_limit=room.processes,
+            mounts=[Mount(_SOCKET, str(socket), type="bind", read_only=True)] if socket else [],
+            mem_limit=quota.memory,
+            memswap_limit=quota.memory,
+            pids_limit=quota.processes,
             ulimits=[
                 Ulimit(name=resource, soft=limit, hard=limit)
                 for resource, limit in {"core": 0, "nofile": 64, "msgqueue": 0}.items()
@@ -85,8 +76,8 @@ class DockerBackend(Backend):
             auto_remove=True,
             runtime=self._runtime,
         )
-        created = api.create_container(
-            self.image,
+        create = partial(
+            api.create_container,
             entrypoint=runner_command("python3", contents.CODE, settings),
             name=name,
             hostname="sandbox",
@@ -94,12 +85,16 @@ class DockerBackend(Backend):
             working_dir="/",
             environment={**ENVIRONMENT, "TMPDIR": "/tmp", "HOME": "/tmp"},
             use_config_proxy=False,  # The SDK would copy the host's proxy settings in.
-            stdin_open=door is None,
+            stdin_open=socket is None,
             network_disabled=True,  # Skips the engine's network set-up: half of a start.
-            labels={SITE_LABEL: self._site, OWNER_LABEL: leftovers.this_process()},
+            labels={SITE_LABEL: self._site, OWNER_LABEL: orphans.this_process()},
             host_config=confinement,
         )
-        return str(created["Id"])
+        try:
+            return str(create(self.image)["Id"])
+        except ImageNotFound:  # Someone pruned it under a running worker.
+            self.image = ensure_image(api, self._base)
+            return str(create(self.image)["Id"])
 
     def reap(self) -> int:
         removed = super().reap()
@@ -107,9 +102,7 @@ class DockerBackend(Backend):
             with self.connect() as api:
                 ours = api.containers(all=True, filters={"label": f"{SITE_LABEL}={self._site}"})
                 for container in filter(_is_orphan, ours):
-                    with suppress(APIError):  # It is already gone, or on its way.
-                        api.remove_container(container["Id"], force=True)
-                        removed += 1
+                    removed += remove_container(api, container["Id"])
         except ENGINE_ERRORS as error:
             raise engine_fault(error) from error
         return removed
@@ -126,8 +119,8 @@ def _check_runtime(api: docker.APIClient, runtime: str) -> None:
 
 def _is_orphan(container: dict[str, Any]) -> bool:
     owner = container["Labels"].get(OWNER_LABEL, "")
-    if owner == leftovers.this_process():
+    if owner == orphans.this_process():
         return not any(is_followed(name.removeprefix("/")) for name in container["Names"] or ())
     longest = _LONGEST_LEG if container["State"] == "running" else _LONGEST_START
     too_old: bool = time.time() - container["Created"] > longest
-    return too_old or leftovers.is_dead(owner)
+    return too_old or orphans.is_dead(owner)

@@ -1,5 +1,8 @@
-"""Turns the many ways in which a call to the Docker engine can fail into one `HostError`."""
+"""Deals with the many ways in which a call to the Docker engine can fail."""
 
+from contextlib import suppress
+
+from docker import APIClient
 from docker.errors import APIError, DockerException
 from urllib3.exceptions import HTTPError
 
@@ -10,6 +13,7 @@ ENGINE_ERRORS = (DockerException, OSError, HTTPError)
 
 
 def engine_fault(error: Exception) -> HostError:
+    """The `HostError` that explains one of `ENGINE_ERRORS`, with the cure."""
     if isinstance(error, APIError):
         message = f"The Docker engine refused: {error.explanation}. Run: uno-arena doctor"
     elif "PermissionError" in str(error):
@@ -22,3 +26,11 @@ def engine_fault(error: Exception) -> HostError:
     fault = HostError(message)
     fault.__cause__ = error
     return fault
+
+
+def remove_container(api: APIClient, container: str) -> bool:
+    """Kills and removes a container. Returns False if it is already gone, or on its way."""
+    with suppress(APIError):
+        api.remove_container(container, force=True)
+        return True
+    return False

@@ -12,26 +12,27 @@ from typing import NoReturn
 
 from arena.bot.player import Player
 from sandbox import frames
-from sandbox.runner.loading import NumpyFinder, explain, load_bot, shorten
-from sandbox.runner.outlet import Outlet, capture_prints, encode
+from sandbox.runner.loading import NumpyFinder, explain, load_bot, relative_paths
+from sandbox.runner.writer import FrameWriter, capture_prints, encode
 
 _CPU_REPORT_STEP = 0.01
 
 
 def serve(packages: str) -> NoReturn:
+    """Plays one leg over the standard streams, then ends the process."""
     try:
-        inlet, outlet = _take_streams()
+        reader, writer = _take_streams()
         _limit_imports(packages)
-        outlet.send(frames.READY)
-        _Runner(inlet, outlet).run()
+        writer.send(frames.READY)
+        _Runner(reader, writer).run()
     except BaseException as error:
         os.write(2, encode(f"The runner stopped: {error!r}\n"))
     finally:
-        # Never return into the keeper's code, nor wait for threads that the bot left running.
+        # Never return into the supervisor's code, nor wait for threads that the bot left running.
         os._exit(1)
 
 
-def _take_streams() -> tuple[io.BufferedReader, Outlet]:
+def _take_streams() -> tuple[io.BufferedReader, FrameWriter]:
     """Moves the channel off the standard streams, where a bot would disturb it by accident."""
     inward, outward = os.dup(0), os.dup(1)
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -43,7 +44,7 @@ def _take_streams() -> tuple[io.BufferedReader, Outlet]:
         os.dup2(nothing, outward)
 
     os.register_at_fork(after_in_child=keep_child_out)
-    return io.BufferedReader(io.FileIO(inward), 1 << 16), Outlet(outward)
+    return io.BufferedReader(io.FileIO(inward), 1 << 16), FrameWriter(outward)
 
 
 def _limit_imports(packages: str) -> None:
@@ -55,15 +56,15 @@ def _limit_imports(packages: str) -> None:
     site.setquit()  # Python starts without `site`, and so without exit() and quit().
 
 
-def _pass_breakpoint(*args: object, **options: object) -> None:
+def _skip_breakpoint(*args: object, **options: object) -> None:
     print("breakpoint() does nothing in a sandbox. To stop there, run: uno-arena play --debug ...")
     sys.breakpointhook = lambda *args, **options: None
 
 
 class _Runner:
-    def __init__(self, inlet: io.BufferedReader, outlet: Outlet) -> None:
-        self._inlet = inlet
-        self._outlet = outlet
+    def __init__(self, reader: io.BufferedReader, writer: FrameWriter) -> None:
+        self._reader = reader
+        self._writer = writer
         self._folder = os.path.join(os.path.realpath(os.environ["TMPDIR"]), "bot")
 
         _, begin = self._receive()
@@ -72,33 +73,33 @@ class _Runner:
         self._cpu_per_decision: float
         self._cpu_seconds, self._cpu_per_decision, output = frames.ALLOWANCE.unpack_from(begin)
         self._entry = begin[frames.ALLOWANCE.size :].decode()
-        outlet.allow_notes(output)
-        capture_prints(outlet)
-        sys.breakpointhook = _pass_breakpoint
+        writer.limit_notes(output)
+        capture_prints(writer)
+        sys.breakpointhook = _skip_breakpoint
 
     def run(self) -> None:
         failure = "load-error"
         try:
-            briefing = self._unpack()
+            briefing = self._receive_files()
             bot = load_bot(self._folder, self._entry)
             player = Player(bot, briefing, time_left=self._time_left, on_trouble=self._note_trouble)
-            self._outlet.place = lambda: player.place
-            self._outlet.send(frames.LOADED)
+            self._writer.place = lambda: player.place
+            self._writer.send(frames.LOADED)
             failure = "crash"
             self._play(player)
         except BaseException as error:
             failure = "memory" if isinstance(error, MemoryError) else failure
-            self._outlet.confess(failure, explain(error, self._folder, self._entry))
+            self._writer.report_failure(failure, explain(error, self._folder, self._entry))
 
     def _receive(self) -> tuple[int, bytes]:
-        header = self._inlet.read(frames.HEADER.size)
+        header = self._reader.read(frames.HEADER.size)
         if len(header) < frames.HEADER.size:
             os._exit(0)  # The leg is over.
         kind, length = frames.HEADER.unpack(header)
-        return kind, self._inlet.read(length)
+        return kind, self._reader.read(length)
 
-    def _unpack(self) -> bytes:
-        """Writes the files piece by piece, so that large ones cost no memory twice."""
+    def _receive_files(self) -> bytes:
+        """Writes the bot's files chunk by chunk, to spare memory. Returns the briefing."""
         kind, payload = self._receive()
         while kind == frames.FILE:
             path = os.path.join(self._folder, payload.decode())
@@ -111,14 +112,14 @@ class _Runner:
         return payload
 
     def _play(self, player: Player) -> None:
-        receive, send = self._receive, self._outlet.send
+        receive, send = self._receive, self._writer.send
         reported = self._start
         while True:
             for answers in player.answer(receive()[1]):
                 now = process_time()
                 if now - reported >= _CPU_REPORT_STEP:
                     reported = now
-                    send(frames.SPENT, frames.MILLISECONDS.pack(int((now - self._start) * 1000)))
+                    send(frames.CPU_USED, frames.MILLISECONDS.pack(int((now - self._start) * 1000)))
                 send(frames.ANSWERS, answers)
 
     def _time_left(self, decisions: int) -> float:
@@ -126,4 +127,4 @@ class _Runner:
         return granted - (process_time() - self._start)
 
     def _note_trouble(self, kind: str, text: str) -> None:
-        self._outlet.note(kind, encode(shorten(text, self._folder)))
+        self._writer.note(kind, encode(relative_paths(text, self._folder)))

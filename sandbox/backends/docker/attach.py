@@ -8,7 +8,7 @@ from typing import Any
 
 from docker import APIClient
 
-from sandbox.channel import READ_SIZE, Channel
+from sandbox.backends.channel import READ_SIZE, Channel
 from sandbox.errors import HostError
 
 # The engine puts this before each piece of output: the stream's number and the piece's length.
@@ -17,7 +17,7 @@ _STDOUT = 1
 
 
 class AttachChannel(Channel):
-    """Open it before the container starts, or early output is lost."""
+    """A container's streams on one socket. Open it before the start, or early output is lost."""
 
     def __init__(self, api: APIClient, container: str) -> None:
         streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
@@ -28,7 +28,7 @@ class AttachChannel(Channel):
             raise HostError("Bots can't be run over ssh. Set DOCKER_HOST to a unix or tcp address.")
         self._socket.setblocking(False)
         super().__init__(self._socket.fileno())
-        self._poll.register(self._inward, select.POLLIN)
+        self._poll.register(self._stdin, select.POLLIN)
         self._rest = b""
 
     def receive(self, timeout: float) -> bytes:
@@ -44,10 +44,10 @@ class AttachChannel(Channel):
         except OSError:
             read = b""
         self.ended = not read
-        return self._separate(self._rest + read)
+        return self._demultiplex(self._rest + read)
 
-    def _separate(self, data: bytes) -> bytes:
-        """Returns the standard output in `data`, and passes the rest on as stray."""
+    def _demultiplex(self, data: bytes) -> bytes:
+        """Returns the standard output in `data`, and passes its standard error on."""
         output = []
         start = 0
         while len(data) - start >= _HEADER.size:
@@ -58,13 +58,13 @@ class AttachChannel(Channel):
             if stream == _STDOUT:
                 output.append(data[end - length : end])
             else:
-                self.on_stray(data[end - length : end])
+                self.on_stderr(data[end - length : end])
             start = end
         self._rest = data[start:]
         return b"".join(output)
 
-    def _await_room(self, wanted: bool) -> None:
-        self._poll.modify(self._inward, select.POLLIN | (select.POLLOUT if wanted else 0))
+    def _watch_writable(self, wanted: bool) -> None:
+        self._poll.modify(self._stdin, select.POLLIN | (select.POLLOUT if wanted else 0))
 
     def _write(self, data: bytes | memoryview) -> int:
         try:

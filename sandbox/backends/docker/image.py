@@ -20,13 +20,13 @@ BASE_SETTING = "UNO_ARENA_BOT_BASE"
 HOST_BASE = "host"
 PUBLIC_BASE = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
 
-_FURNISH = "sandbox/backends/furnish.py"
+_PREPARE_SCRIPT = "sandbox/backends/docker/prepare_image.py"
 
 logger = logging.getLogger(__name__)
 
 
 def chosen_base() -> str:
-    """The host's own Python needs no download and matches the referee's, but must be Linux's."""
+    """The image to build on. By default, on Linux, the host's own Python: it needs no download."""
     return os.environ.get(BASE_SETTING) or (HOST_BASE if sys.platform == "linux" else PUBLIC_BASE)
 
 
@@ -38,7 +38,7 @@ def ensure_image(api: APIClient, base: str) -> str:
     dockerfile = _dockerfile()
     context = {
         "Dockerfile": dockerfile.read_bytes(),
-        _FURNISH: (contents.SOURCE_ROOT / _FURNISH).read_bytes(),
+        _PREPARE_SCRIPT: (contents.SOURCE_ROOT / _PREPARE_SCRIPT).read_bytes(),
         **contents.code_files(for_host_python=from_host),
     }
     tag = f"uno-arena-bot:{contents.fingerprint(base, context)}"
@@ -99,7 +99,7 @@ def _build(api: APIClient, tag: str, base: str, context: Mapping[str, bytes]) ->
             tar.addfile(member, io.BytesIO(data))
     archive.seek(0)
 
-    transcript = ""
+    log = ""
     for step in api.build(
         fileobj=archive,
         custom_context=True,
@@ -109,10 +109,10 @@ def _build(api: APIClient, tag: str, base: str, context: Mapping[str, bytes]) ->
         forcerm=True,
         decode=True,
     ):
-        transcript += step.get("stream", "")
+        log += step.get("stream", "")
         if "error" in step:
             raise HostError(
                 f"The bot image could not be built on {base}: {step['error']}\n"
                 f"Set {BASE_SETTING} to an image with Python 3.11 or newer, such as {PUBLIC_BASE}, "
-                f"or on Linux to {HOST_BASE}.\n{transcript[-1000:]}"
+                f"or on Linux to {HOST_BASE}.\n{log[-1000:]}"
             )

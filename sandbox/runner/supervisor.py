@@ -1,4 +1,4 @@
-"""A sandbox's first process. It forks the bot's, and ends all when that or the referee is gone.
+"""A sandbox's first process: starts the bot's, and ends all once that or the referee is gone.
 
 So a worker that is killed leaves nothing running, even if its bot is in an endless loop.
 """
@@ -10,17 +10,17 @@ import sys
 import time
 from typing import NoReturn
 
-from sandbox.runner.serving import serve
+from sandbox.runner.bot_process import serve
 
-_NAP_MS = 50
+_POLL_MS = 50
 
 
 def main() -> NoReturn:
-    """Takes `packages=FOLDER`, `socket=PATH` and `RLIMIT_NAME=NUMBER` from the command line."""
+    """Runs a sandbox. The arguments are `packages=FOLDER`, `socket=PATH` and `RLIMIT_NAME=N`."""
     settings = dict(word.split("=", 1) for word in sys.argv[1:])
     packages = settings.pop("packages")
     if "socket" in settings:
-        _adopt_streams(settings.pop("socket"))
+        _receive_pipes(settings.pop("socket"))
     if settings:
         _set_resource_limits(settings)
 
@@ -29,19 +29,19 @@ def main() -> NoReturn:
         serve(packages)
     # Python's own handler is the only way for a signal from inside to reach process 1.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os._exit(_outlive(bot))
+    os._exit(_supervise(bot))
 
 
-def _adopt_streams(path: str) -> None:
+def _receive_pipes(path: str) -> None:
     """Makes the three pipes that the referee passes over a socket our standard streams."""
     import _socket  # `socket` would take longer to import than all of this takes to run.
     import struct
 
     descriptors = struct.Struct("3i")
-    door = _socket.socket(_socket.AF_UNIX)
-    door.connect(path)
-    _, ((_, _, passed),), _, _ = door.recvmsg(1, _socket.CMSG_SPACE(descriptors.size))
-    door.close()
+    host = _socket.socket(_socket.AF_UNIX)
+    host.connect(path)
+    _, ((_, _, passed),), _, _ = host.recvmsg(1, _socket.CMSG_SPACE(descriptors.size))
+    host.close()
     for stream, pipe in enumerate(descriptors.unpack(passed)):
         os.dup2(pipe, stream)
         os.close(pipe)
@@ -55,11 +55,11 @@ def _set_resource_limits(settings: dict[str, str]) -> None:
         resource.setrlimit(getattr(resource, name), (int(value), int(value)))
 
 
-def _outlive(bot: int) -> int:
+def _supervise(bot: int) -> int:
     """Reaps orphans until the bot's process ends, then returns its status as a shell would."""
     hang_up = select.poll()
     hang_up.register(0, select.POLLHUP)
-    while not hang_up.poll(_NAP_MS):
+    while not hang_up.poll(_POLL_MS):
         pid, status = os.waitpid(-1, os.WNOHANG)
         while pid not in (0, bot):
             pid, status = os.waitpid(-1, os.WNOHANG)

@@ -1,4 +1,4 @@
-"""The referee's end of the line to a sandbox. Nothing here blocks past its timeout."""
+"""Carries bytes between the host and a sandbox. Nothing here blocks past its timeout."""
 
 import os
 import select
@@ -10,12 +10,12 @@ READ_SIZE = 1 << 16
 
 
 class Channel(ABC):
-    """Bytes in, frames' bytes out, and beside those the stray output of the bot's processes."""
+    """The host's end of a sandbox's standard streams. Standard error goes to `on_stderr`."""
 
-    def __init__(self, inward: int) -> None:
-        self.on_stray: Callable[[bytes], None] = lambda data: None
+    def __init__(self, stdin: int) -> None:
+        self.on_stderr: Callable[[bytes], None] = lambda data: None
         self.ended = False  # No more will come out.
-        self._inward = inward
+        self._stdin = stdin
         self._backlog: deque[bytes | memoryview] = deque()
         self._poll = select.poll()
         self._open = True
@@ -25,11 +25,11 @@ class Channel(ABC):
         if self._open:
             self._backlog.append(data)
             if len(self._backlog) == 1 and not self._flush():
-                self._await_room(True)
+                self._watch_writable(True)
 
     @abstractmethod
     def receive(self, timeout: float) -> bytes:
-        """Returns one read's worth, which is nothing if something else ended the wait."""
+        """Reads standard output once. Returns nothing if something else ended the wait."""
 
     def close(self) -> None:
         """Hangs up, which tells the sandbox to end. Closing twice is harmless."""
@@ -40,7 +40,7 @@ class Channel(ABC):
             self._release()
 
     def _flush(self) -> bool:
-        """Returns whether the backlog is now empty."""
+        """Writes as much of the backlog as fits, and returns whether that was all."""
         backlog = self._backlog
         while backlog:
             try:
@@ -58,10 +58,10 @@ class Channel(ABC):
 
     def _resume(self) -> None:
         if self._flush():
-            self._await_room(False)
+            self._watch_writable(False)
 
     @abstractmethod
-    def _await_room(self, wanted: bool) -> None: ...
+    def _watch_writable(self, wanted: bool) -> None: ...
 
     @abstractmethod
     def _write(self, data: bytes | memoryview) -> int: ...
@@ -71,53 +71,53 @@ class Channel(ABC):
 
 
 class PipeChannel(Channel):
-    """Three pipes, whose far ends become the sandbox's standard streams."""
+    """A channel over three pipes, whose `child_ends` become the sandbox's standard streams."""
 
     def __init__(self) -> None:
-        stdin, inward = os.pipe()
-        self._outward, stdout = os.pipe()
-        self._stray, stderr = os.pipe()
-        super().__init__(inward)
-        self.far_ends = [stdin, stdout, stderr]
-        os.set_blocking(inward, False)
-        for descriptor in (self._outward, self._stray):
+        stdin, to_stdin = os.pipe()
+        self._stdout, stdout = os.pipe()
+        self._stderr, stderr = os.pipe()
+        super().__init__(to_stdin)
+        self.child_ends = [stdin, stdout, stderr]
+        os.set_blocking(to_stdin, False)
+        for descriptor in (self._stdout, self._stderr):
             os.set_blocking(descriptor, False)
             self._poll.register(descriptor, select.POLLIN)
 
-    def close_far_ends(self) -> None:
-        """Once the sandbox has its own copies, ours would hide that it has ended."""
-        while self.far_ends:
-            os.close(self.far_ends.pop())
+    def close_child_ends(self) -> None:
+        """Closes our copies of the sandbox's ends, which would hide that it has ended."""
+        while self.child_ends:
+            os.close(self.child_ends.pop())
 
     def receive(self, timeout: float) -> bytes:
         data = b""
         for descriptor, _ in self._poll.poll(timeout * 1000):
-            if descriptor == self._inward:
+            if descriptor == self._stdin:
                 self._resume()
                 continue
             try:
                 read = os.read(descriptor, READ_SIZE)
             except BlockingIOError:
                 continue
-            if descriptor == self._outward:
+            if descriptor == self._stdout:
                 data = read
                 self.ended = not read
             elif read:
-                self.on_stray(read)
+                self.on_stderr(read)
             else:
                 self._poll.unregister(descriptor)
         return data
 
-    def _await_room(self, wanted: bool) -> None:
+    def _watch_writable(self, wanted: bool) -> None:
         if wanted:
-            self._poll.register(self._inward, select.POLLOUT)
+            self._poll.register(self._stdin, select.POLLOUT)
         else:
-            self._poll.unregister(self._inward)
+            self._poll.unregister(self._stdin)
 
     def _write(self, data: bytes | memoryview) -> int:
-        return os.write(self._inward, data)
+        return os.write(self._stdin, data)
 
     def _release(self) -> None:
-        self.close_far_ends()
-        for descriptor in (self._inward, self._outward, self._stray):
+        self.close_child_ends()
+        for descriptor in (self._stdin, self._stdout, self._stderr):
             os.close(descriptor)

@@ -1,4 +1,4 @@
-"""Turns any Python image into a home for bots. `docker/bot.Dockerfile` runs this as it builds."""
+"""Gives any Python image what bots need. `docker/bot.Dockerfile` runs this as it builds."""
 
 import compileall
 import importlib.util

@@ -1,4 +1,4 @@
-"""Marks what a process makes with its name, so that another can clear up after it is killed."""
+"""Finds what a killed process left behind. Each process marks what it makes with its own name."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ _PREFIX = "uno-arena-sandbox-"
 
 
 def this_process() -> str:
+    """A name for this process that `is_dead` can look up from another."""
     return f"{_process_table()}.{os.getpid()}"
 
 

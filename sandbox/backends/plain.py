@@ -1,0 +1,44 @@
+"""The back end called `none`, which runs a trusted bot as an ordinary process."""
+
+import os
+import shutil
+import sys
+
+from sandbox.backends import contents
+from sandbox.backends.base import ENVIRONMENT, Backend, Quota, Sandbox, runner_command
+from sandbox.backends.orphans import private_folder
+from sandbox.backends.process import ProcessSandbox
+from sandbox.errors import HostError
+
+
+class PlainBackend(Backend):
+    """Runs bots with all the user's rights. Only the clocks hold, and on Linux the memory."""
+
+    name = "none"
+
+    def start(self, quota: Quota) -> Sandbox:
+        return _PlainSandbox(quota)
+
+
+class _PlainSandbox(ProcessSandbox):
+    def __init__(self, quota: Quota) -> None:
+        settings = {"packages": contents.numpy_folder().parent}
+        command = runner_command(sys.executable, str(contents.SOURCE_ROOT), settings)
+        self._folder = private_folder()
+        self._stopped = False
+        needed = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+        try:
+            super().__init__(command, {**ENVIRONMENT, **needed, "TMPDIR": str(self._folder)}, quota)
+        except HostError:
+            self._folder.rmdir()
+            raise
+
+    def stop(self) -> None:
+        if not self._stopped:
+            self._stopped = True
+            self._kill()  # Here the supervisor can't be relied on: a bot can stop it.
+        super().stop()
+
+    def remove(self) -> None:
+        super().remove()
+        shutil.rmtree(self._folder, ignore_errors=True)
