@@ -1,12 +1,13 @@
 """Turns Python source, however it was saved or pasted, into UTF-8 with the same line numbers."""
 
 import codecs
+import io
 import re
 import textwrap
 from contextlib import suppress
 
 from sandbox.intake.errors import IntakeError, shown
-from sandbox.text import decode_text, unfenced
+from sandbox.text import decode_text, strip_code_fence
 
 _SAVE_AS_TEXT = "Save the code as plain text in a .py file."
 _USE_ZIP = "Hand in a .zip, or a single .py file."
@@ -66,18 +67,23 @@ def clean_source(data: bytes, name: str) -> bytes:
 
 
 def _decode(data: bytes) -> str:
-    """By the declared character set, as Python would, if the bytes are really in it."""
-    if declared := re.match(_DECLARATION.encode(), b"\n".join(data[:_HEAD].splitlines())):
+    """Read a source as Python would. One that Python would refuse is read like any other text."""
+    if b"\0" not in data:
         with suppress(LookupError, UnicodeError):
-            encoding = codecs.lookup(declared[1].decode()).name
-            if encoding.startswith(_CHARACTER_SETS):
-                data = data.decode(encoding).encode()
+            return io.TextIOWrapper(io.BytesIO(data), _declared_encoding(data)).read()
     return decode_text(data)
+
+
+def _declared_encoding(data: bytes) -> str:
+    """The character set that the coding line names, or else UTF-8 with or without its mark."""
+    declared = re.match(_DECLARATION.encode(), b"\n".join(data[:_HEAD].splitlines()))
+    encoding = codecs.lookup(declared[1].decode()).name if declared else ""
+    return encoding if encoding.startswith(_CHARACTER_SETS) else "utf-8-sig"
 
 
 def _undo_pasting(text: str) -> str:
     """Removes what chats and web pages add: a code fence, no-break spaces and a common indent."""
-    text = unfenced(text)
+    text = strip_code_fence(text)
     if "\N{NO-BREAK SPACE}" in text:
         text = _INDENT.sub(lambda indent: indent[0].replace("\N{NO-BREAK SPACE}", " "), text)
     code = (line for line in text.split("\n") if line.strip() and line.lstrip()[0] != "#")

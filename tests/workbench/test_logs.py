@@ -3,6 +3,8 @@
 import gzip
 import json
 import re
+import subprocess
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,7 @@ from arena.records.log import log_lines
 from arena.records.record import Record
 from arena.referee.match import Match, commitment
 from arena.rules.reading import PRESETS, make_rules
-from uno_arena.workbench.logs import keep_game
+from uno_arena.workbench.logs import keep_game, read_lines
 
 SEED = "señor"
 
@@ -42,10 +44,17 @@ SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
     "unmarked utf-16": lambda text: text.encode("utf-16-be"),
+    "unmarked utf-16-le": lambda text: text.encode("utf-16-le"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "utf-8": lambda text: text.replace("\\u00f1", "ñ").encode(),
+    "joined, each with a bom": lambda text: b"".join(
+        line.encode("utf-8-sig") for line in text.splitlines(keepends=True)
+    ),
     "windows-1252": lambda text: text.replace("\\u00f1", "ñ").encode("cp1252"),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n")).encode(),
     "no last newline": lambda text: text.strip().encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "gzipped utf-16": lambda text: gzip.compress(text.encode("utf-16")),
 }
 
 
@@ -56,12 +65,36 @@ def test_a_log_reads_the_same_however_it_was_saved(uno, text, form):
     assert uno("replay", "saved", "--game", 2).out == uno("replay", "log", "--game", 2).out != ""
 
 
+def test_a_log_can_come_down_a_pipe(uno, text):
+    with subprocess.Popen(["gzip", "--stdout", "log"], stdout=subprocess.PIPE) as zipper:
+        assert uno("verify", f"/dev/fd/{zipper.stdout.fileno()}").status == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_the_encoding_is_found_wherever_the_sample_of_a_long_log_ends(folder, encoding, shift):
+    line = f'{{"seed": "ñ",{" " * shift}"bots": ["{"🃏" * 300_000}"]}}'
+    Path("log").write_text(line, encoding)
+    assert list(read_lines(Path("log"))) == [line]
+
+
+def test_a_huge_log_is_never_held_whole(text):
+    copies = 2**26 // len(text)
+    Path("log").write_bytes(gzip.compress(text.encode()) * copies)
+    tracemalloc.start()
+    lines = sum(1 for _ in read_lines(Path("log")))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (lines, peak < 2**24) == (2 * copies, True)
+
+
 SPOILED = {
     "event": (lambda text: text.replace('"seat":0', '"seat":1', 1).encode(), r"round 0, event \d"),
     "cut line": (lambda text: text[:-50].encode(), "Line 2: .*cut or garbled"),
     "lost line": (lambda text: text.partition("\n")[0].encode(), "1 of 2 games"),
     "cut gzip": (lambda text: gzip.compress(text.encode())[:-20], "cut or garbled"),
     "binary": (lambda text: bytes(range(256)), "Line 1"),
+    "endless line": (lambda text: gzip.compress(b"x" * 2**20) * 65, "longer than any game"),
     "empty": (lambda text: b"", "empty"),
 }
 

@@ -141,6 +141,15 @@ def test_debug_stops_at_a_breakpoint_that_the_sandbox_passed_over(folder):
     assert (ran.returncode, ran.stderr) == (0, "")
 
 
+def test_a_match_between_ordinary_sources_loads_no_text_or_http_library(folder):
+    Path("mine.py").write_text(f"# Zoë\n{FIRST_MOVE}", "utf-8")
+    words = ["play", "mine.py", "house:random", *SHORT, "--sandbox", "bubblewrap"]
+    ran = in_new_process(words, PYTHONPROFILEIMPORTTIME="1")
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert (ran.returncode, "sandbox.text" in loaded) == (0, True)
+    assert not loaded & {"requests", "pydantic", "charset_normalizer"}
+
+
 AUTHORS_COMMANDS = ["new", "check", "play", "compare", "replay", "verify", "login", "submit"]
 
 
@@ -151,4 +160,6 @@ def test_help_has_an_example_and_nothing_heavy_is_loaded(command):
     assert f"uno-arena {command} " in ran.stdout.partition("example")[2]
     assert "argparse" in loaded
     assert not loaded & {"django", "celery", "numpy", "docker", "trueskill", "pdb"}
+    if command not in ("login", "submit"):
+        assert not loaded & {"requests", "pydantic", "charset_normalizer"}
     assert ("rich" in loaded) == (command == "replay")

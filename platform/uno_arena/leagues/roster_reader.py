@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from email.utils import parseaddr
 
-from sandbox.text import decode_text, unfenced
+from sandbox.text import decode_text, strip_code_fence
 from uno_arena.core.errors import InvalidError
 from uno_arena.leagues.roster import MAX_ROSTER, Person
 
@@ -53,7 +53,7 @@ def read_roster(data: bytes) -> list[Person]:
         raise RosterError("The roster is over 1 MiB. Keep only the name, email and ID columns.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise RosterError("This is a workbook or a document. Save it as CSV, or paste its cells.")
-    text = unfenced(decode_text(data))
+    text = strip_code_fence(decode_text(data))
     if "\0" in text.rstrip("\0"):
         raise RosterError("This is not a text file. Save the roster as CSV, or paste its cells.")
     people: dict[Person, int] = {}

@@ -13,10 +13,10 @@ from pathlib import Path
 from arena.records.log import game_log
 from arena.records.record import Record
 from arena.records.verify import LogError, read_game
-from sandbox.text import decode_text, wide_encoding
+from sandbox.text import detect_encoding
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_HEAD = 256
+_SAMPLE_BYTES = 2**20
 _LONGEST_LINE = 2**26  # More than 200 rounds of 1,000 turns can fill.
 _GAMES_KEPT = 50
 
@@ -26,21 +26,30 @@ class NoSuchGameError(LookupError):
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """A log's lines one at a time, in any encoding, with any line ending, gzipped or not."""
+    """Yield a log's lines, in any encoding, with any line ending, gzipped or not.
+
+    Only one line is held at a time, and the path may be a pipe.
+    """
     with ExitStack() as stack:
-        file: io.BufferedReader | gzip.GzipFile = stack.enter_context(path.open("rb"))
+        buffered = io.BufferedReader(path.open("rb", buffering=0), _SAMPLE_BYTES)
+        file: io.BufferedReader | gzip.GzipFile = stack.enter_context(buffered)
         try:
-            if file.peek(_HEAD).startswith(_GZIP_MAGIC):
+            if file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC):
                 file = stack.enter_context(gzip.GzipFile(fileobj=file))
-            wide = wide_encoding(file.peek(_HEAD))
-            # Latin-1 keeps every byte as it is, so `decode_text` can still judge each line.
-            text = stack.enter_context(io.TextIOWrapper(file, wide or "latin-1", errors="replace"))
+            encoding = detect_encoding(_whole_characters(file.peek(_SAMPLE_BYTES)))
+            text = stack.enter_context(io.TextIOWrapper(file, encoding, errors="replace"))
             while line := text.readline(_LONGEST_LINE):
                 if len(line) == _LONGEST_LINE:
                     raise LogError("A line is longer than any game. This is not a match log.")
-                yield (line if wide else decode_text(line.encode("latin-1"))).strip("\ufeff\x1a")
+                yield line.strip("\ufeff\x1a")
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise LogError("The compressed log is cut or garbled.") from error
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """Cut a log's start after a comma, since half a character would rule its encoding out."""
+    sample = start[: start.rfind(b",") + 1] or start
+    return sample + bytes(-len(sample) % 4)  # The comma's other bytes, in UTF-16 and UTF-32.
 
 
 def find_game(path: Path, number: int) -> Record:

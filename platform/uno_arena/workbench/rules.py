@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from arena.rules import Rules, RulesError
 from arena.rules.reading import PRESETS, make_rules, read_settings, read_toml
-from sandbox.text import decode_text, unfenced
+from sandbox.text import decode_text, strip_code_fence
 
 _MAX_FILE_KIB: Final = 64
 
@@ -42,4 +42,4 @@ def _read_file(path: Path) -> str:
         raise RulesError(f"The rules file can't be read: {why}.") from None
     if len(data) > _MAX_FILE_KIB * 1024:
         raise RulesError(f"A rules file can be at most {_MAX_FILE_KIB} KiB.")
-    return unfenced(decode_text(data)).rstrip("\x1a")
+    return strip_code_fence(decode_text(data)).rstrip("\x1a")
