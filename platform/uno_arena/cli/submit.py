@@ -6,7 +6,6 @@ The bot stays entered if you stop following it.
 import argparse
 import json
 import sys
-from dataclasses import asdict
 from http import HTTPStatus
 from pathlib import Path
 
@@ -61,8 +60,8 @@ def run(args: argparse.Namespace) -> Status:
 
     ok = follower.version.status in ("checking", "active")
     if args.json:
-        standing = follower.standing and asdict(follower.standing)
-        print(json.dumps({"ok": ok, **asdict(follower.version), "standing": standing}))
+        standing = follower.standing and follower.standing.model_dump()
+        print(json.dumps({"ok": ok, **follower.version.model_dump(), "standing": standing}))
     return Status.OK if ok else Status.FAILED_CHECK
 
 

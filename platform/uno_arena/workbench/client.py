@@ -1,20 +1,17 @@
-"""Speaks to a site's API, and words whatever goes wrong for the author."""
+"""Calls a site's API for `login` and `submit`, and puts whatever goes wrong in plain words."""
 
-import json
-import secrets
-import urllib.request
+import ssl
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from http.client import HTTPException
-from typing import Any, NoReturn, TypeVar
-from urllib.error import HTTPError, URLError
+from typing import Any, Self, TypeVar
 from urllib.parse import quote, urlsplit
 
-_TIMEOUT_SECONDS = 60
-_LONGEST_ANSWER = 2**22
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+import requests
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-_T = TypeVar("_T")
+_TIMEOUT_SECONDS = 60
+_LONGEST_REPLY = 2**22
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class AddressError(ValueError):
@@ -33,26 +30,59 @@ class RefusedError(Exception):
         self.status = status
 
 
-@dataclass(frozen=True)
-class Version:
+class _Reply(BaseModel):
+    """The fields that the commands read from a reply. Any others are ignored."""
+
+    model_config = ConfigDict(strict=True)
+
+
+_R = TypeVar("_R", bound=_Reply)
+
+
+class Version(_Reply):
+    """An uploaded version. `message` says why it was retired, or else how its check went."""
+
     id: int
     name: str
     version: int
     status: str
     message: str
-    warnings: tuple[str, ...]
+    warnings: list[str]
+    retired_reason: str = Field(exclude=True)
+
+    @model_validator(mode="after")
+    def _prefer_retired_reason(self) -> Self:
+        self.message = self.retired_reason or self.message
+        return self
 
 
-@dataclass(frozen=True)
-class Standing:
+class _Account(_Reply):
+    username: str
+
+
+class _LadderRow(_Reply):
     rank: int
-    of: int
     games: int
     provisional: bool
 
 
+class _LadderPage(_Reply):
+    count: int
+    items: list[_LadderRow]
+
+
+class _Refusal(_Reply):
+    detail: Any
+
+
+class Standing(_LadderRow):
+    """A version's place on a ladder that has `of` rows."""
+
+    of: int
+
+
 def site_address(text: str) -> str:
-    """The root of the site, from an address as it is typed or copied from a browser."""
+    """Find the root of a site in an address as it is typed, or copied from a browser."""
     text = text.strip()
     try:
         parts = urlsplit(text if "://" in text else f"//{text}")
@@ -67,113 +97,109 @@ def site_address(text: str) -> str:
 
 @dataclass(frozen=True)
 class Client:
+    """One account on one site. A call that fails raises `SiteError` or `RefusedError`."""
+
     url: str
     token: str = field(repr=False)
 
     def username(self) -> str:
-        return self._call("/me").take("username", str)
+        return self._call(_Account, "GET", "/me").username
 
     def upload(self, league: str, name: str, filename: str, content: bytes) -> Version:
-        boundary = secrets.token_hex(16)
-        part = f"--{boundary}\r\nContent-Disposition: form-data; name="
-        filename = filename.replace('"', "'")
-        head = f'{part}"name"\r\n\r\n{name}\r\n{part}"file"; filename="{filename}"\r\n\r\n'
-        body = head.encode(errors="replace") + content + f"\r\n--{boundary}--\r\n".encode()
-        form = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
-        return _version(self._call(f"{_league_route(league)}/bots", body, form))
+        form = {
+            "name": (None, name.encode(errors="replace")),
+            "file": (filename.replace('"', "'"), content),
+        }
+        return self._call(Version, "POST", f"{_league_route(league)}/bots", files=form)
 
     def version(self, version_id: int) -> Version:
-        return _version(self._call(f"/versions/{version_id}"))
+        return self._call(Version, "GET", f"/versions/{version_id}")
 
     def standing(self, league: str, version_id: int) -> Standing | None:
-        """The version's row of the ladder, if it has one."""
+        """Look up the version's place on the ladder, if it has one."""
         ladder = f"{_league_route(league)}/ladder"
-        rows = self._call(f"{ladder}?version={version_id}").take("items", list)
+        rows = self._call(_LadderPage, "GET", ladder, params={"version": version_id}).items
         if not rows:
             return None
-        row = _Answer(self.url, rows[0])
-        return Standing(
-            rank=row.take("rank", int),
-            of=self._call(f"{ladder}?limit=1").take("count", int),
-            games=row.take("games", int),
-            provisional=row.take("provisional", bool),
-        )
+        size = self._call(_LadderPage, "GET", ladder, params={"limit": 1}).count
+        return Standing(**rows[0].model_dump(), of=size)
 
-    def _call(
-        self, route: str, body: bytes | None = None, headers: dict[str, str] | None = None
-    ) -> "_Answer":
-        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
-        request = urllib.request.Request(f"{self.url}/api/v1{route}", body, headers)
-        opener = urllib.request.build_opener(_NoRedirects)
+    def _call(self, reply: type[_R], method: str, route: str, **options: Any) -> _R:
+        url = f"{self.url}/api/v1{route}"
+        # The machine's own certificates, which include any that a school has added.
+        trusted = ssl.get_default_verify_paths()
+        options |= {"verify": trusted.cafile or trusted.capath or True, "timeout": _TIMEOUT_SECONDS}
         try:
-            with opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
-                return _Answer(self.url, _parse(response.read(_LONGEST_ANSWER)))
-        except HTTPError as error:
-            with error:
-                self._explain(error)
-        except (OSError, HTTPException, UnicodeError) as error:
-            cause = error.reason if isinstance(error, URLError) else error
+            with (
+                _SiteSession(self.token) as session,
+                session.request(method, url, stream=True, **options) as response,
+            ):
+                if response.status_code >= HTTPStatus.MULTIPLE_CHOICES:
+                    raise self._error_for(response)
+                return reply.model_validate_json(_read_body(response))
+        except ValidationError as error:
+            message = f"{self.url} doesn't answer like an Uno Arena site. Check the address."
+            raise SiteError(message) from error
+        except (OSError, ValueError) as error:  # urllib3 raises the second for a bad host name.
             raise SiteError(
-                f"{self.url} can't be reached: {getattr(cause, 'strerror', None) or cause}. "
+                f"{self.url} can't be reached: {_root_cause(error)}. "
                 "Check the address, and that the site is running."
             ) from error
 
-    def _explain(self, error: HTTPError) -> NoReturn:
-        if error.code >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            raise SiteError(f"{self.url} is not working (HTTP {error.code}). Try again later.")
-        if moved := error.headers.get("Location"):
+    def _error_for(self, response: requests.Response) -> SiteError | RefusedError:
+        status = response.status_code
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return SiteError(f"{self.url} is not working (HTTP {status}). Try again later.")
+        if moved := response.headers.get("Location"):
             message = f"{self.url} has moved to {moved}. Run `uno-arena login` with that address."
-        elif error.code == HTTPStatus.UNAUTHORIZED:
+        elif status == HTTPStatus.UNAUTHORIZED:
             message = (
                 f"{self.url} doesn't accept the token. "
                 f"Make a new one on your account page, and run `uno-arena login {self.url}`."
             )
         else:
             try:
-                detail = _parse(error.read(_LONGEST_ANSWER))["detail"]
-            except (OSError, HTTPException, KeyError, TypeError):
-                detail = f"HTTP {error.code} {error.reason}. Is that an Uno Arena site?"
+                detail = _Refusal.model_validate_json(_read_body(response)).detail
+            except (OSError, ValidationError):
+                detail = f"HTTP {status} {response.reason}. Is that an Uno Arena site?"
             message = f"{self.url} refused: {detail}"
-        raise RefusedError(message, error.code)
+        return RefusedError(message, status)
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Following one would hand the token to another host, and turn an upload into a GET."""
+class _SiteSession(requests.Session):
+    """Sends the token with each request, and never follows a redirect."""
 
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
+    def __init__(self, token: str) -> None:
+        super().__init__()
+        self._token = token
+        self.auth = self._add_token  # A plain header would be replaced by a login in ~/.netrc.
 
+    def _add_token(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers["Authorization"] = f"Bearer {self._token}"
+        return request
 
-@dataclass(frozen=True)
-class _Answer:
-    """JSON from a server that may turn out to be something else altogether."""
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """A redirect could lead the token elsewhere, and would turn an upload into a GET.
 
-    url: str
-    data: Any
-
-    def take(self, key: str, kind: type[_T]) -> _T:
-        value = self.data.get(key) if isinstance(self.data, dict) else None
-        if not isinstance(value, kind):
-            raise SiteError(f"{self.url} doesn't answer like an Uno Arena site. Check the address.")
-        return value
+        With only `allow_redirects=False`, its body would still be read, however long.
+        """
 
 
-def _parse(body: bytes) -> Any:
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError):
-        return None
+def _read_body(response: requests.Response) -> bytes:
+    """Read a reply, but stop once it is longer than any that a site sends."""
+    body = bytearray()
+    for chunk in response.iter_content(2**16):
+        body += chunk
+        if len(body) >= _LONGEST_REPLY:
+            break
+    return bytes(body)
 
 
-def _version(answer: _Answer) -> Version:
-    return Version(
-        id=answer.take("id", int),
-        name=answer.take("name", str),
-        version=answer.take("version", int),
-        status=answer.take("status", str),
-        message=answer.take("retired_reason", str) or answer.take("message", str),
-        warnings=tuple(map(str, answer.take("warnings", list))),
-    )
+def _root_cause(error: BaseException) -> str:
+    """The system's own few words, such as "Connection refused", from under the libraries'."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return getattr(error, "strerror", None) or str(error)
 
 
 def _league_route(league: str) -> str:

@@ -31,8 +31,8 @@ def read_lines(path: Path) -> Iterator[str]:
     Only one line is held at a time, and the path may be a pipe.
     """
     with ExitStack() as stack:
-        buffered = io.BufferedReader(path.open("rb", buffering=0), _SAMPLE_BYTES)
-        file: io.BufferedReader | gzip.GzipFile = stack.enter_context(buffered)
+        file: io.BufferedReader[io.FileIO] | gzip.GzipFile
+        file = stack.enter_context(io.BufferedReader(io.FileIO(path), _SAMPLE_BYTES))
         try:
             if file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC):
                 file = stack.enter_context(gzip.GzipFile(fileobj=file))
