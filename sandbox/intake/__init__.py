@@ -1,4 +1,4 @@
-"""The one way in for a bot, from the form, the API and the command line alike.
+"""Turns what an author hands in into a bundle, for the form, the API and the command line alike.
 
 The intake reads files and settles which one is the bot. It neither imports nor parses them:
 a hostile source can exhaust Python's own parser, so even syntax is judged in the sandbox.
@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 from arena.house import HOUSE_BOTS
 from sandbox.bundle import Bundle
-from sandbox.intake.allowance import read_upload_bytes
 from sandbox.intake.archive import is_zip, read_zip, write_zip
-from sandbox.intake.errors import IntakeError, TooLargeError, UnreadableError, shown
+from sandbox.intake.errors import IntakeError, TooLargeError, UnreadableError, safe_name
 from sandbox.intake.folder import read_folder
-from sandbox.intake.layout import assemble, single_file_name
+from sandbox.intake.layout import make_bundle, single_file_name
+from sandbox.intake.sizes import read_upload_bytes
 from sandbox.intake.source import refuse_other_formats
 from sandbox.limits import MIB, Limits
 
@@ -30,33 +30,33 @@ __all__ = [
 
 
 def read_upload(stream: BinaryIO, filename: str, limits: Limits) -> Bundle:
-    """The bot in a source file or a zip. The content decides which it is, not the name.
+    """Read the bot in a source file or a zip. The content decides which it is, not the name.
 
     Whatever the bytes, this returns a bundle or raises `IntakeError`, in time and memory that
     the limits bound.
     """
     data = read_upload_bytes(stream, limits)
     if is_zip(data, filename):
-        return assemble(read_zip(data, limits), limits)
+        return make_bundle(read_zip(data, limits), limits)
     refuse_other_formats(data, filename)
-    return assemble({single_file_name(filename): data}, limits)
+    return make_bundle({single_file_name(filename): data}, limits)
 
 
 def read_path(path: Path | str, limits: Limits) -> Bundle:
-    """The bot in a file, a zip or a folder, judged just as its upload would be."""
+    """Read the bot in a file, a zip or a folder, with the same checks as its upload."""
     path = Path(path)
     try:
         if not path.is_dir():
             with path.open("rb") as stream:
                 return read_upload(stream, path.name, limits)
-        bundle = assemble(read_folder(path, limits), limits)
+        bundle = make_bundle(read_folder(path, limits), limits)
     except FileNotFoundError as error:
         raise UnreadableError(
-            f"{shown(str(path))} does not exist. Give a .py file, a zip or a folder."
+            f"{safe_name(str(path))} does not exist. Give a .py file, a zip or a folder."
         ) from error
     except OSError as error:
         raise UnreadableError(
-            f"{shown(str(error.filename or path))} can't be read: {error.strerror}."
+            f"{safe_name(str(error.filename or path))} can't be read: {error.strerror}."
         ) from error
     # A folder is uploaded as a zip. Only one that is near the limit is worth compressing to see.
     if sum(map(len, bundle.files.values())) > limits.upload_mib * MIB // 2:
@@ -65,9 +65,10 @@ def read_path(path: Path | str, limits: Limits) -> Bundle:
 
 
 def house_bundle(name: str) -> Bundle:
-    """A house bot, read like anyone else's."""
+    """Read one of the bots that come with the site, just as anyone else's is read."""
     if name not in HOUSE_BOTS:
         raise UnreadableError(
-            f'There is no house bot called "{shown(name)}". Choose from {", ".join(HOUSE_BOTS)}.'
+            f'There is no house bot called "{safe_name(name)}". '
+            f"Choose from {', '.join(HOUSE_BOTS)}."
         )
     return read_path(HOUSE_BOTS[name], Limits())

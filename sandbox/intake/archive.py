@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from sandbox.bundle import Bundle
 from sandbox.intake import paths
-from sandbox.intake.allowance import Allowance, too_many_files
-from sandbox.intake.errors import IntakeError, shown
+from sandbox.intake.errors import IntakeError, safe_name
+from sandbox.intake.sizes import SizeBudget, too_many_files
 from sandbox.limits import Limits
 
 _ENCRYPTED_FLAG = 0x1
@@ -20,7 +20,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # Room in the table of contents for the clutter of a `.git` folder, and for each real file.
 _CLUTTER_INDEX_BYTES = 2**20
 _INDEX_BYTES_PER_FILE = 512
-_SIGNS_OF_DAMAGE = (
+_DAMAGE_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     struct.error,
@@ -39,20 +39,20 @@ def is_zip(data: bytes, filename: str) -> bool:
 
 
 def read_zip(data: bytes, limits: Limits) -> dict[str, bytes]:
-    """The files by relative path. Clutter is never unpacked, and counts towards no limit."""
-    allowance = Allowance(limits)
+    """Unpack a zip's files, by relative path. Clutter is skipped, and counts towards no limit."""
+    budget = SizeBudget(limits)
     files: dict[str, bytes] = {}
     try:
-        with zipfile.ZipFile(_ShortReads(data, limits)) as archive:
+        with zipfile.ZipFile(_IndexLimitedFile(data, limits)) as archive:
             members = _members(archive)
             if sum(member.compress_size for member in members.values()) > len(data):
                 raise zipfile.BadZipFile("Members overlap, so the work would have no bound.")
             for name, member in members.items():
                 with archive.open(member) as stream:
-                    files[name] = allowance.read(name, stream)
+                    files[name] = budget.read(name, stream)
     except IntakeError:
         raise
-    except _SIGNS_OF_DAMAGE as error:
+    except _DAMAGE_ERRORS as error:
         raise IntakeError(
             "The zip is damaged or cut short. Zip the bot's folder again, and hand in the new file."
         ) from error
@@ -60,7 +60,7 @@ def read_zip(data: bytes, limits: Limits) -> dict[str, bytes]:
 
 
 def write_zip(bundle: Bundle) -> bytes:
-    """A zip that reads back as this bundle. It holds no dates, so equal bundles zip alike."""
+    """Make a zip that reads back as this bundle. It holds no dates, so equal bundles zip alike."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in bundle.files.items():
@@ -68,7 +68,7 @@ def write_zip(bundle: Bundle) -> bytes:
     return buffer.getvalue()
 
 
-class _ShortReads(io.BytesIO):
+class _IndexLimitedFile(io.BytesIO):
     """Refuses a huge table of contents, which `zipfile` reads at once and parses without limit."""
 
     def __init__(self, data: bytes, limits: Limits) -> None:
@@ -97,7 +97,7 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 
 
 def _written_name(member: zipfile.ZipInfo) -> str:
-    """macOS and Linux tools write names in UTF-8 without setting the flag that says so."""
+    """The member's name. macOS and Linux write it in UTF-8 without the flag that says so."""
     if not member.flag_bits & _UTF8_NAME_FLAG:
         with suppress(UnicodeError):
             return member.orig_filename.encode("cp437").decode()
@@ -115,6 +115,6 @@ def _check_member(name: str, member: zipfile.ZipInfo) -> None:
         raise IntakeError("The zip is encrypted. Zip the bot's folder again, with no password.")
     if member.compress_type not in _BOUNDED_METHODS:
         raise IntakeError(
-            f"{shown(name)} is compressed by an unusual method, such as bzip2 or LZMA. "
+            f"{safe_name(name)} is compressed by an unusual method, such as bzip2 or LZMA. "
             "Zip the bot's folder again with the standard method, Deflate."
         )

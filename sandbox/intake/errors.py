@@ -18,14 +18,14 @@ class UnreadableError(IntakeError):
     """Nothing was handed in: the path or house bot is not there, or may not be read."""
 
 
-def shown(name: str) -> str:
-    """A stranger's file name, made short and printable enough for any page or database."""
+def safe_name(name: str) -> str:
+    """Make a stranger's file name short and printable enough for any page or database."""
     if len(name) > _LONGEST_SHOWN:
         name = f"{name[: _LONGEST_SHOWN // 2]}...{name[-_LONGEST_SHOWN // 2 :]}"
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)
 
 
-def listed(names: Collection[str]) -> str:
-    text = ", ".join(map(shown, sorted(names)[:_MOST_LISTED]))
+def safe_names(names: Collection[str]) -> str:
+    text = ", ".join(map(safe_name, sorted(names)[:_MOST_LISTED]))
     more = len(names) - _MOST_LISTED
     return f"{text} and {more} more" if more > 0 else text

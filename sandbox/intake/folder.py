@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sandbox.intake import paths
-from sandbox.intake.allowance import Allowance
+from sandbox.intake.sizes import SizeBudget
 from sandbox.limits import Limits
 
 
 def read_folder(folder: Path, limits: Limits) -> dict[str, bytes]:
-    """The files by relative path, without clutter or virtual environments."""
-    allowance = Allowance(limits)
+    """Read a folder's files, by relative path, without clutter or virtual environments."""
+    budget = SizeBudget(limits)
     files: dict[str, bytes] = {}
     for name, path in _walk(folder, prefix=""):
         if name in files:
             raise paths.stored_twice(name)
         with path.open("rb") as stream:
-            files[name] = allowance.read(name, stream)
+            files[name] = budget.read(name, stream)
     return files
 
 

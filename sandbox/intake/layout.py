@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from sandbox.bundle import Bundle, is_plain_path
 from sandbox.intake import paths
-from sandbox.intake.allowance import Allowance
-from sandbox.intake.errors import IntakeError, listed, shown
+from sandbox.intake.errors import IntakeError, safe_name, safe_names
+from sandbox.intake.sizes import SizeBudget
 from sandbox.intake.source import clean_source, notebook_refusal
 from sandbox.limits import Limits
 
@@ -17,7 +17,7 @@ _SOURCE_SUFFIX = re.compile(r"\.py(\.txt)?\Z", re.IGNORECASE)
 
 
 def single_file_name(filename: str) -> str:
-    """The name under which a lone source is kept: its author's, if that will do."""
+    """Choose the name under which a lone source is kept: its author's, if that will do."""
     name = _source_name(filename.replace("\\", "/").rpartition("/")[2].strip())
     usable = (
         name.endswith(".py")
@@ -28,8 +28,8 @@ def single_file_name(filename: str) -> str:
     return name if usable else _ENTRY
 
 
-def assemble(found: Mapping[str, bytes], limits: Limits) -> Bundle:
-    """The bundle of the folder that holds the bot, with its sources made clean."""
+def make_bundle(found: Mapping[str, bytes], limits: Limits) -> Bundle:
+    """Bundle the folder that holds the bot, with each of its sources as clean UTF-8."""
     files: dict[str, bytes] = {}
     for name, content in found.items():
         # A "bot.py.txt" beside a real "bot.py" is only a text file.
@@ -39,16 +39,16 @@ def assemble(found: Mapping[str, bytes], limits: Limits) -> Bundle:
     folder, _, entry = _find_entry(files).rpartition("/")
     prefix = f"{folder}/" if folder else ""
 
-    allowance = Allowance(limits)  # Counted again: a source can grow when it becomes UTF-8.
+    budget = SizeBudget(limits)  # Counted again: a source can grow when it becomes UTF-8.
     kept: dict[str, bytes] = {}
     for path, content in files.items():
         if path.startswith(prefix):
             name = path.removeprefix(prefix)
             kept[name] = clean_source(content, name) if name.endswith(".py") else content
-            allowance.spend(name, len(kept[name]))
+            budget.spend(name, len(kept[name]))
     if not kept[entry].strip():
         raise IntakeError(
-            f"{shown(entry)} is empty. Save a play(view) function in it, and try again."
+            f"{safe_name(entry)} is empty. Save a play(view) function in it, and try again."
         )
     return Bundle(kept, entry)
 
@@ -65,7 +65,7 @@ def _refuse_files_that_are_also_folders(names: Collection[str]) -> None:
 
 
 def _find_entry(names: Collection[str]) -> str:
-    """`bot.py`, or failing that any source: the only one, or the only one above all the rest."""
+    """Find the bot's main file: `bot.py`, or else the only source that is above all the rest."""
     sources = [name for name in names if name.endswith(".py")]
     if not sources:
         raise _no_source(names)
@@ -77,14 +77,14 @@ def _find_entry(names: Collection[str]) -> str:
     if not rivals and all(name.startswith(folder) for name in candidates):
         return top
     cure = "Keep only one of them." if named else f"Name the one with play(view) in it {_ENTRY}."
-    raise IntakeError(f"Several files could be the bot: {listed(candidates)}. {cure}")
+    raise IntakeError(f"Several files could be the bot: {safe_names(candidates)}. {cure}")
 
 
 def _no_source(names: Collection[str]) -> IntakeError:
     for name in names:
         if name.lower().endswith(".ipynb"):
             return notebook_refusal(name)
-    held = f"only {listed(names)}" if names else "nor any other"
+    held = f"only {safe_names(names)}" if names else "nor any other"
     return IntakeError(
         f"There is no .py file, {held}. Put {_ENTRY} in the bot's folder or zip, and try again."
     )

@@ -1,10 +1,10 @@
-"""The names of a bot's files: which are safe, and which are only clutter."""
+"""Checks the names of a bot's files, and picks out the clutter that tools leave beside them."""
 
 import re
 import unicodedata
 
 from sandbox.bundle import is_plain_path
-from sandbox.intake.errors import IntakeError, shown
+from sandbox.intake.errors import IntakeError, safe_name
 
 LONGEST_PATH = 255  # In bytes: the most that every file system takes as one name.
 
@@ -13,12 +13,12 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
 def relative_path(name: str) -> str:
-    """The path with forward slashes and composed accents. One that leads out is refused."""
+    """Give a path forward slashes and composed accents. One that leads out is refused."""
     path = name.replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if ".." in parts or (parts and _ABSOLUTE.match(path)):
         raise IntakeError(
-            f'The path "{shown(name)}" leads out of the bot\'s folder. '
+            f'The path "{safe_name(name)}" leads out of the bot\'s folder. '
             "Put every file inside one folder, and zip that folder."
         )
     path = "/".join(parts)
@@ -33,19 +33,21 @@ def is_clutter(path: str) -> bool:
 
 def check_name(path: str) -> None:
     if not is_plain_path(path):
-        raise IntakeError(f'The name "{shown(path)}" has characters that aren\'t text. Rename it.')
+        raise IntakeError(
+            f'The name "{safe_name(path)}" has characters that aren\'t text. Rename it.'
+        )
     if len(path.encode()) > LONGEST_PATH:
         raise IntakeError(
-            f'The path "{shown(path)}" is longer than {LONGEST_PATH} bytes. Shorten it.'
+            f'The path "{safe_name(path)}" is longer than {LONGEST_PATH} bytes. Shorten it.'
         )
 
 
 def not_a_file(path: str) -> IntakeError:
     return IntakeError(
-        f'"{shown(path)}" is a link or a device, which could lead out of the bot\'s folder. '
+        f'"{safe_name(path)}" is a link or a device, which could lead out of the bot\'s folder. '
         "Put a copy of the real file in its place."
     )
 
 
 def stored_twice(path: str) -> IntakeError:
-    return IntakeError(f'The bot holds "{shown(path)}" twice. Remove or rename one of them.')
+    return IntakeError(f'The bot holds "{safe_name(path)}" twice. Remove or rename one of them.')

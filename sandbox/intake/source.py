@@ -6,7 +6,7 @@ import re
 import textwrap
 from contextlib import suppress
 
-from sandbox.intake.errors import IntakeError, shown
+from sandbox.intake.errors import IntakeError, safe_name
 from sandbox.text import decode_text, strip_code_fence
 
 _SAVE_AS_TEXT = "Save the code as plain text in a .py file."
@@ -32,11 +32,11 @@ _INDENT = re.compile("^[ \t\N{NO-BREAK SPACE}]+", re.MULTILINE)
 
 
 def refuse_other_formats(data: bytes, filename: str) -> None:
-    """Names what a lone file is, if it is plainly not Python."""
-    name = shown(filename) or "The upload"
-    for signature, verdict in _OTHER_FORMATS.items():
+    """Refuse a lone file that is plainly not Python, and say what it is instead."""
+    name = safe_name(filename) or "The upload"
+    for signature, description in _OTHER_FORMATS.items():
         if re.match(signature, data[:_HEAD]):
-            raise IntakeError(f"{name} is {verdict}")
+            raise IntakeError(f"{name} is {description}")
     if filename.lower().endswith(".ipynb"):
         raise notebook_refusal(filename)
     if filename.lower().endswith(".zip"):
@@ -48,7 +48,7 @@ def refuse_other_formats(data: bytes, filename: str) -> None:
 
 def notebook_refusal(name: str) -> IntakeError:
     return IntakeError(
-        f"{shown(name)} is a Jupyter notebook. Copy the bot's code into a .py file, "
+        f"{safe_name(name)} is a Jupyter notebook. Copy the bot's code into a .py file, "
         "or export it with `jupyter nbconvert --to script`."
     )
 
@@ -56,7 +56,7 @@ def notebook_refusal(name: str) -> IntakeError:
 def clean_source(data: bytes, name: str) -> bytes:
     text = _decode(data).removesuffix("\x1a")  # DOS tools end a file with Ctrl-Z.
     if "\0" in text:
-        raise IntakeError(f"{shown(name)} is not text. {_SAVE_AS_TEXT}")
+        raise IntakeError(f"{safe_name(name)} is not text. {_SAVE_AS_TEXT}")
     if text[:_HEAD].lstrip().startswith("{") and '"nbformat"' in text:
         raise notebook_refusal(name)
     if len(text) <= _LONGEST_PASTE:
@@ -82,7 +82,7 @@ def _declared_encoding(data: bytes) -> str:
 
 
 def _undo_pasting(text: str) -> str:
-    """Removes what chats and web pages add: a code fence, no-break spaces and a common indent."""
+    """Remove what chats and web pages add: a code fence, no-break spaces and a common indent."""
     text = strip_code_fence(text)
     if "\N{NO-BREAK SPACE}" in text:
         text = _INDENT.sub(lambda indent: indent[0].replace("\N{NO-BREAK SPACE}", " "), text)

@@ -14,7 +14,7 @@ from arena.records.log import log_lines
 from arena.records.record import Record
 from arena.referee.match import Match, commitment
 from arena.rules.reading import PRESETS, make_rules
-from uno_arena.workbench.logs import keep_game, read_lines
+from uno_arena.workbench.logs import cache_game, read_lines
 
 SEED = "señor"
 
@@ -169,6 +169,6 @@ def test_a_place_that_is_not_in_the_log_is_refused(uno, text, flags, message):
 
 def test_the_cache_of_faulty_games_stays_small(folder, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
-    kept = [keep_game(recorded((f"bot{number}", "x"), rounds=1), 0) for number in range(52)]
+    kept = [cache_game(recorded((f"bot{number}", "x"), rounds=1), 0) for number in range(52)]
     assert len(list(kept[0].parent.iterdir())) == 50
     assert kept[-1].exists()

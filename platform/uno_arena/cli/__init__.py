@@ -1,7 +1,8 @@
 """The `uno-arena` command.
 
-Each subcommand is a module here with `configure(parser)` and `run(args)`. Only the one asked
-for is imported, so a command that needs no server never pays for Django.
+Each subcommand is a module with `configure(parser)` and `run(args)`: in `author/` if it is for
+bot authors, and here if it is for a site's operator. Only the one asked for is imported, so a
+command that needs no server never pays for Django.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from collections.abc import Sequence
 
 from uno_arena.cli.outcome import CommandError, report
 
-COMMANDS = {
+_AUTHOR_COMMANDS = {
     "new": "write a starter bot",
     "check": "run the server's upload check on a bot",
     "play": "play a match between bots",
@@ -21,6 +22,8 @@ COMMANDS = {
     "verify": "replay a log from its seed and name the first wrong event",
     "login": "remember a site and your API token",
     "submit": "upload a bot and follow it until it is placed",
+}
+COMMANDS = _AUTHOR_COMMANDS | {
     "serve": "run the site, its workers and its scheduler",
     "worker": "check uploads and referee matches for a site",
     "adduser": "make an account and print its API token",
@@ -55,7 +58,8 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
             name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
         )
         if name == wanted:
-            module = importlib.import_module(f"{__name__}.{name}")
+            package = f"{__name__}.author" if name in _AUTHOR_COMMANDS else __name__
+            module = importlib.import_module(f"{package}.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.configure(command)

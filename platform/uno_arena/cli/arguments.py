@@ -1,4 +1,4 @@
-"""The arguments that the author's commands share, and their translation into `CommandError`."""
+"""Declares and reads the arguments that several commands share."""
 
 import argparse
 import sys
@@ -11,7 +11,7 @@ from sandbox.backends import BACKENDS, Backend, HostError, open_backend
 from sandbox.intake import IntakeError, UnreadableError
 from sandbox.limits import Limits
 from uno_arena.cli.outcome import CommandError, Status
-from uno_arena.workbench.entrants import Entrant, read_entrant
+from uno_arena.workbench.named_bots import NamedBot, read_named_bot
 
 BOT_HELP = "a .py file, a folder, a zip, or house:NAME"
 
@@ -45,16 +45,16 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def entrant(argument: str) -> Entrant:
+def read_bot(argument: str) -> NamedBot:
     try:
-        return read_entrant(argument, Limits())
+        return read_named_bot(argument, Limits())
     except IntakeError as error:
         # Among several bots, say which one is meant.
         told = isinstance(error, UnreadableError) or str(error).startswith(Path(argument).name)
         raise CommandError(str(error) if told else f"{argument}: {error}") from error
 
 
-def sandbox(name: str) -> Backend:
+def open_sandbox(name: str) -> Backend:
     backend = open_backend(name, allow_none=True)
     if backend.name == "none":
         why = "" if name == "none" else " `uno-arena doctor` says why there is none."
@@ -67,7 +67,7 @@ def sandbox(name: str) -> Backend:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Ends the command plainly on unplayable rules or a fault of the machine."""
+    """Turn unplayable rules, or a fault of the machine, into a `CommandError`."""
     try:
         yield
     except RulesError as error:

@@ -8,8 +8,9 @@ import json
 import os
 from dataclasses import asdict
 
-from sandbox.backends import BACKENDS, HostError, open_backend
+from sandbox.backends import BACKENDS, open_backend
 from sandbox.host.selftest import SelfTest, self_test
+from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
 
 
@@ -26,19 +27,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=os.environ.get("UNO_ARENA_RUNTIME") or None,
         help="a container runtime such as runsc (default: UNO_ARENA_RUNTIME)",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> Status:
     if args.sandbox not in BACKENDS:
         raise CommandError(f"UNO_ARENA_SANDBOX must be one of: {', '.join(BACKENDS)}.")
-    try:
+    with arguments.plain_errors():
         backend = open_backend(
             args.sandbox, runtime=args.runtime, allow_none=args.sandbox == "none"
         )
         backend.reap()
-    except HostError as error:
-        raise CommandError(str(error), Status.HOST_FAULT) from error
 
     result = self_test(backend)
     if args.json:

@@ -27,7 +27,7 @@ def report(error: CommandError, *, as_json: bool) -> None:
 
 
 def printable(text: str) -> str:
-    """Spells out control characters, so that users' text can't drive the terminal."""
+    """Spell out control characters, so that users' text can't drive the terminal."""
     return "".join(
         char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text
     )

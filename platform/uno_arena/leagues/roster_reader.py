@@ -1,4 +1,4 @@
-"""Read a class list, pasted or saved from a spreadsheet, into names, addresses and ids."""
+"""Reads a class list, pasted or saved from a spreadsheet, into names, addresses and ids."""
 
 import csv
 import io
@@ -90,7 +90,7 @@ def _people(text: str) -> Iterator[tuple[int, Person]]:
 
 
 def _rows(text: str, delimiter: str, *, whole: bool = True) -> Iterator[_Row]:
-    """The rows that hold anything, each with the line on which it starts."""
+    """Yield the rows that hold anything, each with the line on which it starts."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
@@ -155,7 +155,7 @@ def _pick(row: _Row, columns: dict[str, int], width: int) -> Person:
 
 
 def _guess(row: _Row) -> Person:
-    """With no headings, a cell with @ is the address, one word with a digit the id."""
+    """Read a row that has no headings: a cell with @ is the address, a word with a digit the id."""
     names, addresses, ids = [], [], []
     for cell in filter(None, row.cells):
         if "@" in cell:

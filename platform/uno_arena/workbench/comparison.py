@@ -9,7 +9,7 @@ from arena.rules import Rules
 from sandbox.backends import Backend
 from sandbox.host.match import Outcome, play_match
 from sandbox.limits import Limits
-from uno_arena.workbench.entrants import Entrant
+from uno_arena.workbench.named_bots import NamedBot
 from uno_arena.workbench.sequential import SequentialTest
 
 GAMES_PER_BOARD = 2
@@ -17,20 +17,21 @@ GAMES_PER_BOARD = 2
 
 @dataclass(frozen=True)
 class Comparison:
-    new: Entrant
-    old: Entrant
+    """Two bots, and the test of which is stronger. `cap` is the most games to play."""
+
+    new: NamedBot
+    old: NamedBot
     rules: Rules
     seed: str
     test: SequentialTest
     cap: int
-    """The most games to play."""
 
     @property
     def games(self) -> int:
         return self.test.boards * GAMES_PER_BOARD
 
     def play(self, backend: Backend, on_progress: Callable[[int], None]) -> Iterator[Outcome]:
-        """Yields each match once the test has seen it. The seed fixes all of them."""
+        """Play matches, and yield each once the test has counted it. The seed fixes them all."""
         names, bundles = (self.new.name, self.old.name), (self.new.bundle, self.old.bundle)
         for number, boards in enumerate(self.test.batches(-(-self.cap // GAMES_PER_BOARD))):
             match = Match(f"{self.seed}/{number}", self.rules, names, boards * GAMES_PER_BOARD)
@@ -46,11 +47,11 @@ class Comparison:
 
 
 def game_shares(record: Record) -> list[float]:
-    """For each game, 1 if the first bot beat the second, 0 if it lost, and a half for a tie."""
+    """Score each game for the first bot: 1 for a win, 0 for a loss and a half for a tie."""
     return [0.5 if ours == theirs else float(ours < theirs) for ours, theirs in record.ranks()]
 
 
 def board_shares(record: Record) -> list[float]:
-    """One observation for each board: its games share their luck, so they aren't independent."""
+    """Score each board as one observation, since its two games share their luck."""
     shares = game_shares(record)
     return [(one + other) / 2 for one, other in zip(shares[::2], shares[1::2], strict=True)]

@@ -25,7 +25,7 @@ def login_file() -> Path:
 
 
 def save_login(client: Client) -> None:
-    """Replaces the saved login in one step, with a file that only its owner can read."""
+    """Replace the saved login in one step, with a file that only its owner can read."""
     path = login_file()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from uno_arena.workbench.client import Client, SiteError, Standing, Version
 
 _POLL_SECONDS = 1.0
-_MISSES_FORGIVEN = 10  # In a row: enough to ride out a restart of the site.
+_RETRIES = 10  # In a row: enough to ride out a restart of the site.
 
 
 class Follower:
-    """`version` and `standing` are the latest that the site has told."""
+    """Polls the site about one upload. `version` and `standing` hold its latest answers."""
 
     def __init__(self, client: Client, league: str, version: Version) -> None:
         self.version = version
@@ -18,16 +18,16 @@ class Follower:
         self._client = client
         self._league = league
         self._page = f"{client.url}/versions/{version.id}/"
-        self._misses = 0
+        self._failures = 0
 
-    def news(self, seconds: float) -> Iterator[str]:
-        """Yields each piece of news once, until the version is placed or out, or time is up."""
+    def updates(self, seconds: float) -> Iterator[str]:
+        """Yield a line for each change, until the version is placed or out, or time is up."""
         yield f"Uploaded {self.version.name}, version {self.version.version}."
         deadline = time.monotonic() + seconds
-        told: set[str] = set()
+        reported: set[str] = set()
         while True:
-            yield from (line for line in self._state() if line not in told)
-            told.update(self._state())
+            yield from (line for line in self._describe() if line not in reported)
+            reported.update(self._describe())
             if self._is_settled():
                 return
             if not time.monotonic() < deadline:
@@ -36,7 +36,7 @@ class Follower:
             time.sleep(_POLL_SECONDS)
             self._refresh()
 
-    def _state(self) -> Iterator[str]:
+    def _describe(self) -> Iterator[str]:
         version, standing = self.version, self.standing
         if version.status == "checking":
             yield "Waiting for the check."
@@ -61,8 +61,8 @@ class Follower:
             active = self.version.status == "active"
             self.standing = self._client.standing(self._league, self.version.id) if active else None
         except SiteError as error:
-            self._misses += 1
-            if self._misses > _MISSES_FORGIVEN:
+            self._failures += 1
+            if self._failures > _RETRIES:
                 raise SiteError(f"{error} The upload itself arrived: see {self._page}") from error
         else:
-            self._misses = 0
+            self._failures = 0

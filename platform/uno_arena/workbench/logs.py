@@ -1,4 +1,4 @@
-"""Match logs on an author's disk, as they were saved and as `play` keeps them."""
+"""Reads match logs from an author's disk, and caches the games in which a bot made a fault."""
 
 import gzip
 import hashlib
@@ -18,7 +18,7 @@ from sandbox.text import detect_encoding
 _GZIP_MAGIC = b"\x1f\x8b"
 _SAMPLE_BYTES = 2**20
 _LONGEST_LINE = 2**26  # More than 200 rounds of 1,000 turns can fill.
-_GAMES_KEPT = 50
+_GAMES_CACHED = 50
 
 
 class NoSuchGameError(LookupError):
@@ -53,7 +53,7 @@ def _whole_characters(start: bytes) -> bytes:
 
 
 def find_game(path: Path, number: int) -> Record:
-    """A record of just the log's game with this number, counted from 1. It has been verified."""
+    """Read and verify just one of a log's games, counted from 1."""
     games = 0
     for games, line in enumerate(filter(str.strip, read_lines(path)), start=1):
         if games == number:
@@ -67,13 +67,13 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uno-arena" / "games"
 
 
-def keep_game(record: Record, index: int) -> Path:
-    """Saves one game in the user's cache, which holds only the latest few."""
+def cache_game(record: Record, index: int) -> Path:
+    """Save one game in the user's cache, which holds only the latest few."""
     folder = cache_folder()
     folder.mkdir(parents=True, exist_ok=True)
     line = f"{json.dumps(game_log(record, index))}\n".encode()
     path = folder / f"{hashlib.sha256(line).hexdigest()[:10]}.jsonl"
     path.write_bytes(line)
-    for old in sorted(folder.glob("*.jsonl"), key=os.path.getmtime)[:-_GAMES_KEPT]:
+    for old in sorted(folder.glob("*.jsonl"), key=os.path.getmtime)[:-_GAMES_CACHED]:
         old.unlink(missing_ok=True)
     return path

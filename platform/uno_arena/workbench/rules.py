@@ -1,4 +1,4 @@
-"""The rules that `--rules` and `--set` name."""
+"""Reads the rules that `--rules` and `--set` name."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _MAX_FILE_KIB: Final = 64
 
 
 def load_rules(source: str | None, assignments: Sequence[str] = ()) -> Rules:
-    """The rules for a preset's name or a TOML file's path, and any KEY=VALUE on top."""
+    """Make the rules from a preset's name or a TOML file's path, with any KEY=VALUE on top."""
     settings = {} if source is None else _read_source(source)
     for assignment in assignments:
         key, equals, value = assignment.partition("=")

@@ -1,13 +1,13 @@
-"""A test of which bot is stronger that may be looked at after every board.
+"""Tests which of two bots is stronger, in a way that may be looked at after every board.
 
-An ordinary interval, checked again and again, sooner or later excludes the truth. This one
-comes from a wager instead. To test "the win rate is at most `rate`", stake a fraction of a
-purse on each board, at odds that are fair if the rate is just that. While the claim is true
-the purse can't be expected to grow, so by Ville's inequality the chance that it *ever* grows
-40-fold is at most 1 in 40. The rates that neither side's wager has refuted are the interval.
+An ordinary interval, checked again and again, sooner or later excludes the truth. This one is
+a betting confidence sequence. To test "the win rate is at most `rate`", bet a fraction of some
+capital on each board, at odds that are fair if the rate is just that. While the claim is true
+the capital can't be expected to grow, so by Ville's inequality the chance that it *ever* grows
+40-fold is at most 1 in 40. The rates that neither side's bets have refuted are the interval.
 
 Nothing is assumed about how a board's games depend on each other. The more luck cancels
-between them, the steadier the purse grows, and the sooner the test ends.
+between them, the steadier the capital grows, and the sooner the test ends.
 """
 
 import math
@@ -19,18 +19,21 @@ ERROR_RATE = 0.025  # On each side, over the whole test, however long it runs.
 DEFAULT_MARGIN = 0.03
 DEFAULT_CAP = 10_000  # Games.
 
-# The purse is split among these stakes: large ones find a wide gap soon, small ones a narrow.
+# The capital is split among these stakes: large ones find a wide gap soon, small ones a narrow.
 _STAKES = (0.9, 0.5, 0.25, 0.125, 0.0625, 0.03125)
 _REFUTING_GROWTH = math.log(len(_STAKES) / ERROR_RATE)
 _BISECTIONS = 20
 _SMALLEST_BATCH, _LARGEST_BATCH = 16, 500
 
 
-class Verdict(StrEnum):
+class ComparisonVerdict(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     EQUAL = "equal"
     UNDECIDED = "undecided"
+
+
+Verdict = ComparisonVerdict  # The name that benchmarks/verdicts.py imports.
 
 
 class SequentialTest:
@@ -44,11 +47,11 @@ class SequentialTest:
         self._shares.update(shares)
 
     def batches(self, cap: int) -> Iterator[int]:
-        """How many boards to observe next, until there is a verdict or `cap` boards are in.
+        """Yield how many boards to observe next, until there is a verdict or `cap` boards are in.
 
         Each batch costs sandbox starts, so batches grow with the evidence already gathered.
         """
-        while self.verdict is Verdict.UNDECIDED and self.boards < cap:
+        while self.verdict is ComparisonVerdict.UNDECIDED and self.boards < cap:
             size = min(max(self.boards // 3, _SMALLEST_BATCH), _LARGEST_BATCH)
             yield min(size, cap - self.boards)
 
@@ -62,26 +65,26 @@ class SequentialTest:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Holds the true win rate at every look, in at least 95% of tests."""
+        """Bounds on the true win rate that hold at every look, in at least 95% of tests."""
         return _lower_bound(self._shares), 1 - _lower_bound(self._opponents_shares())
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> ComparisonVerdict:
         ours, theirs = self._shares, self._opponents_shares()
         if _exceeds(ours, 0.5):
-            return Verdict.BETTER
+            return ComparisonVerdict.BETTER
         if _exceeds(theirs, 0.5):
-            return Verdict.WORSE
+            return ComparisonVerdict.WORSE
         if _exceeds(ours, 0.5 - self.margin) and _exceeds(theirs, 0.5 - self.margin):
-            return Verdict.EQUAL
-        return Verdict.UNDECIDED
+            return ComparisonVerdict.EQUAL
+        return ComparisonVerdict.UNDECIDED
 
     def _opponents_shares(self) -> dict[float, int]:
         return {1 - share: count for share, count in self._shares.items()}
 
 
 def _exceeds(shares: Mapping[float, int], rate: float) -> bool:
-    """Whether the wager has refuted that the true mean is `rate` or less."""
+    """Whether the bets have refuted that the true mean is `rate` or less."""
     growths = [
         sum(count * math.log1p(stake * (share / rate - 1)) for share, count in shares.items())
         for stake in _STAKES

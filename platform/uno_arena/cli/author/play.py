@@ -16,11 +16,11 @@ from arena.referee.match import Match, new_seed
 from sandbox.host.match import Outcome, play_match
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
-from uno_arena.cli.display import percent_range, print_table, progress
+from uno_arena.cli.author.display import percent_range, print_table, progress
+from uno_arena.cli.author.problems import BotProblems, find_problems
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.cli.troubles import Trouble, find_trouble
 from uno_arena.ladder.win_rate import WinRate
-from uno_arena.workbench.entrants import Entrant
+from uno_arena.workbench.named_bots import NamedBot
 from uno_arena.workbench.rules import load_rules
 
 _LINES_SHOWN = 10
@@ -57,12 +57,12 @@ def run(args: argparse.Namespace) -> Status:
         raise CommandError("A match needs two bots or more. Add an opponent, such as house:random.")
     with arguments.plain_errors():
         rules = load_rules(args.rules, args.set)
-        bots = [arguments.entrant(argument) for argument in args.bots]
+        bots = [arguments.read_bot(argument) for argument in args.bots]
         seed = new_seed() if args.seed is None else args.seed
         match = Match(seed, rules, tuple(bot.name for bot in bots), args.games)
         if args.log:
             _check_log_path(args.log, [*args.bots, args.rules or ""])
-        backend = arguments.sandbox(args.sandbox)
+        backend = arguments.open_sandbox(args.sandbox)
         with progress(match.games, lambda done: f"{done:,} of {match.games:,} games") as advance:
             bundles = [bot.bundle for bot in bots]
             outcome = play_match(match, bundles, backend, Limits(), on_progress=advance)
@@ -70,15 +70,15 @@ def run(args: argparse.Namespace) -> Status:
     if args.log:
         with _writing(args.log, Status.HOST_FAULT), args.log.open("w", newline="\n") as log:
             log.writelines(log_lines(outcome.record))
-    troubles = [
-        find_trouble(bot, report, outcome.record, args.log)
+    all_problems = [
+        find_problems(bot, report, outcome.record, args.log)
         for bot, report in zip(bots, outcome.reports, strict=True)
     ]
     if args.json:
-        print(json.dumps(_as_json(outcome, troubles, backend.name)))
+        print(json.dumps(_as_json(outcome, all_problems, backend.name)))
         return Status.OK
     labels = _labels(bots)
-    _print_notes(outcome, troubles, labels, lines=sys.maxsize if args.output else _LINES_SHOWN)
+    _print_notes(outcome, all_problems, labels, lines=sys.maxsize if args.output else _LINES_SHOWN)
     _print_result(outcome, labels, backend.name)
     if args.debug:
         _debug(bots[0], outcome)
@@ -86,7 +86,7 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _check_log_path(path: Path, inputs: Sequence[str]) -> None:
-    """Fails before the match rather than after it, and leaves an older log whole until then."""
+    """Refuse an unusable path before the match is played. An older log there stays whole."""
     with _writing(path, Status.BAD_INPUT):
         if path.suffix == ".py" or path.resolve() in {Path(each).resolve() for each in inputs}:
             raise CommandError(f"The log would replace {path}. Name a file such as match.jsonl.")
@@ -102,11 +102,13 @@ def _writing(path: Path, status: Status) -> Iterator[None]:
         raise CommandError(message, status) from error
 
 
-def _as_json(outcome: Outcome, troubles: Sequence[Trouble], sandbox: str) -> dict[str, object]:
+def _as_json(
+    outcome: Outcome, all_problems: Sequence[BotProblems], sandbox: str
+) -> dict[str, object]:
     record, match = outcome.record, outcome.record.match
     bots = []
-    for name, totals, report, trouble in zip(
-        match.bots, record.totals(), outcome.reports, troubles, strict=True
+    for name, totals, report, problems in zip(
+        match.bots, record.totals(), outcome.reports, all_problems, strict=True
     ):
         wins = WinRate(totals.wins, match.games)
         bots.append(
@@ -118,7 +120,7 @@ def _as_json(outcome: Outcome, troubles: Sequence[Trouble], sandbox: str) -> dic
                 "cpu_seconds": report.cpu_seconds,
                 "decisions": report.decisions,
                 "failure": report.failure,
-                **asdict(trouble),
+                **asdict(problems),
                 "output": report.output,
             }
         )
@@ -133,22 +135,22 @@ def _as_json(outcome: Outcome, troubles: Sequence[Trouble], sandbox: str) -> dic
     }
 
 
-def _labels(bots: Sequence[Entrant]) -> list[str]:
-    """Names, or what was typed where names are alike, as old/bot.py and new/bot.py are."""
+def _labels(bots: Sequence[NamedBot]) -> list[str]:
+    """Label each bot by name, or by what was typed if names are alike, as two bot.py files are."""
     names = [bot.name for bot in bots]
     return [printable(bot.argument if names.count(bot.name) > 1 else bot.name) for bot in bots]
 
 
 def _print_notes(
-    outcome: Outcome, troubles: Sequence[Trouble], labels: Sequence[str], lines: int
+    outcome: Outcome, all_problems: Sequence[BotProblems], labels: Sequence[str], lines: int
 ) -> None:
-    for label, report, trouble in zip(labels, outcome.reports, troubles, strict=True):
+    for label, report, problems in zip(labels, outcome.reports, all_problems, strict=True):
         if printed := report.output.splitlines():
             shown = [f"  {line}" for line in printed[:lines]]
             if len(printed) > lines:
                 shown.append(f"  ... {len(printed) - lines:,} more lines. --output shows them all.")
             print(printable("\n".join([f"{label} printed:", *shown])), end="\n\n")
-        for paragraph in trouble.paragraphs(label):
+        for paragraph in problems.paragraphs(label):
             print(printable(paragraph), end="\n\n")
 
 
@@ -175,7 +177,7 @@ def _print_result(outcome: Outcome, labels: Sequence[str], sandbox: str) -> None
     print(f"Seed: {printable(match.seed)}")
 
 
-def _debug(bot: Entrant, outcome: Outcome) -> None:
+def _debug(bot: NamedBot, outcome: Outcome) -> None:
     from uno_arena.workbench.debugger import BotStoppedError, debug_match
 
     print(printable(f"\nAsking {bot.name} again, outside the sandbox. At the prompt, q quits."))

@@ -1,4 +1,4 @@
-"""Bots as they are named on a command line."""
+"""Finds the bots that are named on a command line."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,22 +11,24 @@ HOUSE_PREFIX = "house:"
 
 
 @dataclass(frozen=True)
-class Entrant:
+class NamedBot:
+    """A bot's files, with what was typed for it and the short name to show."""
+
     argument: str
     name: str
     bundle: Bundle
 
 
-def read_entrant(argument: str, limits: Limits) -> Entrant:
-    """A path or `house:NAME`. Raises `IntakeError` if it is not a bot."""
+def read_named_bot(argument: str, limits: Limits) -> NamedBot:
+    """Read the bot that a path or `house:NAME` names, or raise `IntakeError`."""
     if argument.lower().startswith(HOUSE_PREFIX):
         name = argument.lower().removeprefix(HOUSE_PREFIX)
-        return Entrant(argument, name, house_bundle(name))
+        return NamedBot(argument, name, house_bundle(name))
     if not argument:  # An unset shell variable, which `Path` would read as this whole folder.
         raise UnreadableError("A bot's path is empty. Give a .py file, a zip or a folder.")
     path = Path(argument)
     bundle = read_path(path, limits)
-    return Entrant(argument, _name_for(path), bundle)
+    return NamedBot(argument, _name_for(path), bundle)
 
 
 def _name_for(path: Path) -> str:

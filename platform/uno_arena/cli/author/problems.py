@@ -1,4 +1,4 @@
-"""What went wrong for each bot in a match, and the command that shows it again."""
+"""Tells an author what went wrong for a bot in a match, and the command that shows it again."""
 
 import shlex
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from pathlib import Path
 from arena.records.record import Record
 from sandbox.host.check import call_warnings, explain_fault, first_fault
 from sandbox.host.match import BotReport, Note
-from uno_arena.workbench.entrants import Entrant
-from uno_arena.workbench.logs import keep_game
+from uno_arena.workbench.logs import cache_game
+from uno_arena.workbench.named_bots import NamedBot
 
 
 @dataclass(frozen=True)
-class Trouble:
-    """`cause` is that of a failure, and `fault` the first fault. Each is empty if there is none."""
+class BotProblems:
+    """A bot's problems in words: the `cause` of its failure and its first `fault`, if any."""
 
     cause: str
     fault: str
@@ -21,18 +21,20 @@ class Trouble:
     warnings: tuple[str, ...]
 
     def paragraphs(self, name: str) -> list[str]:
-        told = [f"{name} failed. {self.cause}"] if self.cause else []
+        parts = [f"{name} failed. {self.cause}"] if self.cause else []
         if self.fault:
-            told.append(f"The first fault of {name}:\n{self.fault}")
+            parts.append(f"The first fault of {name}:\n{self.fault}")
         if self.replay:
-            told.append(f"Ask it again, and add --debug to step through it:\n  {self.replay}")
-        return told + [f"Warning for {name}. {warning}" for warning in self.warnings]
+            parts.append(f"Ask it again, and add --debug to step through it:\n  {self.replay}")
+        return parts + [f"Warning for {name}. {warning}" for warning in self.warnings]
 
 
-def find_trouble(bot: Entrant, report: BotReport, record: Record, log: Path | None) -> Trouble:
-    """`log` is where the whole match has been written, if it has."""
+def find_problems(
+    bot: NamedBot, report: BotReport, record: Record, log: Path | None
+) -> BotProblems:
+    """Gather a bot's problems. `log` is where the whole match has been written, if it has."""
     fault = first_fault(report)
-    return Trouble(
+    return BotProblems(
         cause=report.cause if report.failure else "",
         fault=explain_fault(fault, bot.bundle) if fault else "",
         replay=_replay_command(bot, fault, record, log) if fault else "",
@@ -40,12 +42,12 @@ def find_trouble(bot: Entrant, report: BotReport, record: Record, log: Path | No
     )
 
 
-def _replay_command(bot: Entrant, fault: Note, record: Record, log: Path | None) -> str:
+def _replay_command(bot: NamedBot, fault: Note, record: Record, log: Path | None) -> str:
     if fault.game is None or fault.decision is None:
         return ""
     index = fault.game * record.match.legs + fault.leg
     try:
-        game = [log, "--game", index + 1] if log else [keep_game(record, index)]
+        game = [log, "--game", index + 1] if log else [cache_game(record, index)]
     except OSError:
         return ""  # A cache that can't be written must not cost the author the match's result.
     place = ["--seat", fault.seat, "--decision", fault.decision + 1]

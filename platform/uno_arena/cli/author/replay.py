@@ -20,8 +20,8 @@ from sandbox.host.match import ask_bot
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.workbench.entrants import Entrant
 from uno_arena.workbench.logs import NoSuchGameError, find_game
+from uno_arena.workbench.named_bots import NamedBot
 from uno_arena.workbench.recorded import Decision, decisions_of
 from uno_arena.workbench.transcript import transcript
 
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> Status:
     for flag, needed in (("debug", "ask"), ("ask", "decision"), ("decision", "seat")):
         if getattr(args, flag) and getattr(args, needed) is None:
             raise CommandError(f"--{flag} needs --{needed} too.")
-    bot = arguments.entrant(args.ask) if args.ask else None
+    bot = arguments.read_bot(args.ask) if args.ask else None
     record = _load(args.log, args.game)
     game = record.games[0]
     bots = [record.match.bots[index] for index in record.match.seating(game.leg)]
@@ -94,7 +94,7 @@ def _load(path: Path, number: int) -> Record:
 
 
 def _names(bots: Sequence[str]) -> list[str]:
-    """Safe for a terminal, and told apart by seat where they are alike."""
+    """Make the bots' names safe for a terminal, and add the seat to those that are alike."""
     plain = [printable(" ".join(name[:40].split())) for name in bots]
     return [name if plain.count(name) == 1 else f"{name}-{at}" for at, name in enumerate(plain)]
 
@@ -131,15 +131,15 @@ def _show(
 
 
 def _ask(
-    bot: Entrant, record: Record, seat: int, number: int, decision: Decision, sandbox: str
+    bot: NamedBot, record: Record, seat: int, number: int, decision: Decision, sandbox: str
 ) -> None:
-    """The bot is asked the earlier decisions too, so that its notes are as they were."""
+    """Put a decision to the bot, after the earlier ones, so that its notes are as they were."""
     match = record.match
     answers, report = ask_bot(
         bot.bundle,
         briefing(match, record.games[0].leg, seat),
         list(islice(asks(record, 0, seat), number + 1)),
-        arguments.sandbox(sandbox),
+        arguments.open_sandbox(sandbox),
         Limits(),
         boards=match.boards,
     )
@@ -156,7 +156,7 @@ def _ask(
         print("\n" + printable(f"{bot.name} failed. {report.cause}"))
 
 
-def _debug(bot: Entrant, record: Record, seat: int, number: int, decision: Decision) -> None:
+def _debug(bot: NamedBot, record: Record, seat: int, number: int, decision: Decision) -> None:
     from uno_arena.workbench.debugger import BotStoppedError, debug_decision
 
     print("\nAsking outside the sandbox. At the prompt, n steps, c continues and q quits.")

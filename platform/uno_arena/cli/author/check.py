@@ -9,7 +9,7 @@ from sandbox.intake import IntakeError, UnreadableError
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.workbench.entrants import read_entrant
+from uno_arena.workbench.named_bots import read_named_bot
 from uno_arena.workbench.rules import load_rules
 
 
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Status:
     with arguments.plain_errors():
-        verdict = _judge(args)
+        verdict = _check(args)
     if args.json:
         # A script that reads only `message` should still hear of the warnings.
         print(json.dumps(asdict(verdict) | {"message": _with_warnings(verdict)}))
@@ -38,17 +38,17 @@ def run(args: argparse.Namespace) -> Status:
     return Status.OK if verdict.ok else Status.FAILED_CHECK
 
 
-def _judge(args: argparse.Namespace) -> Verdict:
+def _check(args: argparse.Namespace) -> Verdict:
     rules = load_rules(args.rules, args.set)
     players = args.players or (4 if rules.partners else 2)
     rules.check_players(players)
     try:
-        bot = read_entrant(args.bot, Limits())
+        bot = read_named_bot(args.bot, Limits())
     except UnreadableError as error:
         raise CommandError(str(error)) from error
     except IntakeError as error:
         return Verdict(ok=False, message=str(error))
-    return check_bot(bot.bundle, arguments.sandbox(args.sandbox), rules, players, Limits())
+    return check_bot(bot.bundle, arguments.open_sandbox(args.sandbox), rules, players, Limits())
 
 
 def _with_warnings(verdict: Verdict) -> str:

@@ -1,4 +1,4 @@
-"""Progress bars and tables. rich is slow to import, so it is loaded only to draw."""
+"""Draws progress bars and tables. rich is slow to import, so it is loaded only to draw."""
 
 import sys
 import time
@@ -10,7 +10,7 @@ _SECONDS_BETWEEN_FRAMES = 0.1
 
 @contextmanager
 def progress(total: int | None, caption: Callable[[int], str]) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with the games done. It draws only on a terminal."""
+    """Show a progress bar, if on a terminal. Call what it yields with the games done."""
     if not sys.stderr.isatty():
         yield lambda done: None
         return
@@ -35,7 +35,7 @@ def progress(total: int | None, caption: Callable[[int], str]) -> Iterator[Calla
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Names in the first column and figures in the others. No cell is read as markup."""
+    """Print names in the first column and figures in the others. No cell is read as markup."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -1,15 +1,15 @@
-"""The size limits, judged while reading so that nothing past them is ever held in memory."""
+"""Enforces the limits on a bot's size while it is read, so nothing past them is held in memory."""
 
 from typing import IO
 
-from sandbox.intake.errors import TooLargeError, shown
+from sandbox.intake.errors import TooLargeError, safe_name
 from sandbox.limits import MIB, Limits
 
 _CHUNK = 2**16
 
 
-class Allowance:
-    """What is left of the limits on a bot's unpacked files."""
+class SizeBudget:
+    """Counts a bot's unpacked files and bytes, and raises `TooLargeError` past either limit."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
@@ -17,7 +17,7 @@ class Allowance:
         self._bytes = limits.unpacked_mib * MIB
 
     def read(self, name: str, stream: IO[bytes]) -> bytes:
-        """One file's content. The size that a header claims for it is not believed."""
+        """Read one file and count it. The size that a header claims for it is not believed."""
         content = _read_just_past(self._bytes, stream)
         self.spend(name, len(content))
         return content
@@ -29,8 +29,8 @@ class Allowance:
             raise too_many_files(self._limits)
         if self._bytes < 0:
             raise TooLargeError(
-                f"{shown(name)} takes the bot past the limit of {self._limits.unpacked_mib} MiB "
-                "unpacked. Leave out what the bot doesn't need, or make its data smaller."
+                f"{safe_name(name)} takes the bot past the limit of {self._limits.unpacked_mib} "
+                "MiB unpacked. Leave out what the bot doesn't need, or make its data smaller."
             )
 
 
@@ -52,7 +52,7 @@ def read_upload_bytes(stream: IO[bytes], limits: Limits) -> bytes:
 
 
 def _read_just_past(size: int, stream: IO[bytes]) -> bytes:
-    """All of the stream, or one byte more than `size` if it is longer."""
+    """Read all of the stream, or one byte more than `size` if it is longer."""
     content = bytearray()
     while len(content) <= size and (chunk := stream.read(min(_CHUNK, size + 1 - len(content)))):
         content += chunk

@@ -15,8 +15,8 @@ from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.client import RefusedError, SiteError
 from uno_arena.workbench.credentials import NoLoginError, load_login
-from uno_arena.workbench.entrants import Entrant, read_entrant
 from uno_arena.workbench.following import Follower
+from uno_arena.workbench.named_bots import NamedBot, read_named_bot
 
 # Only the site knows its league's limits, so here a bot is held to the widest that any can set.
 _WIDEST = Limits.from_dict(
@@ -42,11 +42,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Status:
     try:
         client = load_login()
-        bot = read_entrant(args.bot, _WIDEST)
+        bot = read_named_bot(args.bot, _WIDEST)
         version = client.upload(args.league, args.name or bot.name, *_upload_of(bot))
         follower = Follower(client, args.league, version)
-        for news in follower.news(args.wait):
-            print(printable(news), file=sys.stderr if args.json else sys.stdout, flush=True)
+        for update in follower.updates(args.wait):
+            print(printable(update), file=sys.stderr if args.json else sys.stdout, flush=True)
     except (NoLoginError, UnreadableError) as error:
         raise CommandError(str(error)) from error
     except IntakeError as error:
@@ -65,8 +65,8 @@ def run(args: argparse.Namespace) -> Status:
     return Status.OK if ok else Status.FAILED_CHECK
 
 
-def _upload_of(bot: Entrant) -> tuple[str, bytes]:
-    """The name and content to send: a lone source as itself, and more as a zip with no clutter."""
+def _upload_of(bot: NamedBot) -> tuple[str, bytes]:
+    """Choose the name and bytes to send: a lone source as itself, and more as a clean zip."""
     bundle, path = bot.bundle, Path(bot.argument)
     if len(bundle.files) > 1:
         return "bot.zip", write_zip(bundle)

@@ -12,18 +12,25 @@ from collections import Counter
 from arena.referee.match import new_seed
 from sandbox.backends import Backend
 from uno_arena.cli import arguments
-from uno_arena.cli.display import percent_range, progress
+from uno_arena.cli.author.display import percent_range, progress
+from uno_arena.cli.author.problems import find_problems
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.cli.troubles import find_trouble
 from uno_arena.workbench.comparison import Comparison
 from uno_arena.workbench.rules import load_rules
-from uno_arena.workbench.sequential import DEFAULT_CAP, DEFAULT_MARGIN, SequentialTest, Verdict
+from uno_arena.workbench.sequential import (
+    DEFAULT_CAP,
+    DEFAULT_MARGIN,
+    ComparisonVerdict,
+    SequentialTest,
+)
 
 _SENTENCES = {
-    Verdict.BETTER: "{new} is better than {old}.",
-    Verdict.WORSE: "{new} is worse than {old}.",
-    Verdict.EQUAL: "{new} and {old} are equal, to within {margin:g} points of win rate.",
-    Verdict.UNDECIDED: "Still undecided between {new} and {old}. Raise --max-games to play on.",
+    ComparisonVerdict.BETTER: "{new} is better than {old}.",
+    ComparisonVerdict.WORSE: "{new} is worse than {old}.",
+    ComparisonVerdict.EQUAL: "{new} and {old} are equal, to within {margin:g} points of win rate.",
+    ComparisonVerdict.UNDECIDED: (
+        "Still undecided between {new} and {old}. Raise --max-games to play on."
+    ),
 }
 
 
@@ -57,14 +64,14 @@ def run(args: argparse.Namespace) -> Status:
     start = time.perf_counter()
     with arguments.plain_errors():
         comparison = Comparison(
-            new=arguments.entrant(args.new),
-            old=arguments.entrant(args.old),
+            new=arguments.read_bot(args.new),
+            old=arguments.read_bot(args.old),
             rules=load_rules(args.rules, args.set),
             seed=new_seed() if args.seed is None else args.seed,
             test=SequentialTest(args.margin / 100),
             cap=args.max_games,
         )
-        backend = arguments.sandbox(args.sandbox)
+        backend = arguments.open_sandbox(args.sandbox)
         warnings = _play(comparison, backend)
 
     test, seconds = comparison.test, time.perf_counter() - start
@@ -92,9 +99,9 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _play(comparison: Comparison, backend: Backend) -> list[str]:
-    """Returns each bot's first trouble: a verdict that rests on forfeits is about a bug."""
+    """Play to a verdict, and return warnings: one that rests on forfeits is about a bug."""
     bots, test = (comparison.new, comparison.old), comparison.test
-    told: list[list[str]] = [[], []]
+    warnings: list[list[str]] = [[], []]
     forfeits: Counter[int] = Counter()
     so_far = ""
     with progress(None, lambda done: f"{done:,} games{so_far}") as advance:
@@ -102,9 +109,11 @@ def _play(comparison: Comparison, backend: Backend) -> list[str]:
             so_far = f", win rate {percent_range(test.interval)}"
             for side, totals in enumerate(outcome.record.totals()):
                 forfeits[side] += totals.forfeits
-                if not told[side] or (totals.forfeits and forfeits[side] == totals.forfeits):
-                    trouble = find_trouble(bots[side], outcome.reports[side], outcome.record, None)
-                    told[side] = trouble.paragraphs(bots[side].argument)
+                if not warnings[side] or (totals.forfeits and forfeits[side] == totals.forfeits):
+                    problems = find_problems(
+                        bots[side], outcome.reports[side], outcome.record, None
+                    )
+                    warnings[side] = problems.paragraphs(bots[side].argument)
     for side, lost in (+forfeits).items():
-        told[side].append(f"{bots[side].argument} forfeited {lost:,} games, and they count.")
-    return [*told[0], *told[1]]
+        warnings[side].append(f"{bots[side].argument} forfeited {lost:,} games, and they count.")
+    return [*warnings[0], *warnings[1]]
