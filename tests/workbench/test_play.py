@@ -141,6 +141,11 @@ def test_debug_stops_at_a_breakpoint_that_the_sandbox_passed_over(folder):
     assert (ran.returncode, ran.stderr) == (0, "")
 
 
+def test_a_name_that_the_terminal_cannot_show_is_spelled_out(folder):
+    ran = in_new_process(["new", "zoë"], PYTHONIOENCODING="ascii")
+    assert (ran.returncode, ran.stdout.startswith("Wrote zo\\xeb.py.")) == (0, True)
+
+
 def test_a_match_between_ordinary_sources_loads_no_text_or_http_library(folder):
     Path("mine.py").write_text(f"# Zoë\n{FIRST_MOVE}", "utf-8")
     words = ["play", "mine.py", "house:random", *SHORT, "--sandbox", "bubblewrap"]

@@ -18,6 +18,8 @@ SAVED = {
     "utf-8-bom": codecs.BOM_UTF8 + BOT,
     "utf-16-le": codecs.BOM_UTF16_LE + SOURCE.replace("\n", "\r\n").encode("utf-16-le"),
     "utf-16-be": codecs.BOM_UTF16_BE + SOURCE.encode("utf-16-be"),
+    "unmarked utf-16": SOURCE.encode("utf-16-le"),
+    "utf-32": SOURCE.encode("utf-32"),
     "windows-1252": SOURCE.encode("cp1252"),
     "ctrl-z": BOT + b"\x1a",
     "indented": textwrap.indent(SOURCE, "    ").encode(),
@@ -38,7 +40,14 @@ def test_a_pasted_code_fence_goes_and_line_numbers_stay():
 
 @pytest.mark.parametrize(
     ("declared", "saved_as"),
-    [("koi8-r", "koi8-r"), ("cp1251", "cp1251"), ("cp1251", "utf-16"), ("punycode", "utf-8")],
+    [
+        ("koi8-r", "koi8-r"),
+        ("cp1251", "cp1251"),
+        ("cp1251", "utf-16"),
+        ("cp1251", "utf-16-be"),
+        ("punycode", "utf-8"),
+        ("nonsense", "utf-8"),
+    ],
 )
 def test_a_declared_encoding_is_honoured_once(declared, saved_as):
     source = f"#!/usr/bin/python\r\n# -*- coding: {declared} -*-\r\nWORD = 'ход'\r\n"

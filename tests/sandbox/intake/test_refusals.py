@@ -36,6 +36,7 @@ LONE_FILES = {
     "rich text": (b"{\\rtf1\\ansi def play", "mine.py", r"is rich text\. Save the code as plain"),
     "web page": (b"\n<!DOCTYPE html><html>", "mine.py", r"is a web page\. Download the raw"),
     "binary": (b"\xa7\r\r\n\0\0\0\0\xe3\0\1", "mine.py", "mine.py is not text"),
+    "binary of even length": (b"\xa7\r\r\n\0\0\0\0\xe3\0", "mine.py", "mine.py is not text"),
     "gzip": (gzip.compress(BOT), "mine.tar.gz", r"gzip or tar archive\. Hand in a .zip"),
     "tar": (tarfile.TarInfo("bot.py").tobuf(), "mine.tar", "is a tar archive"),
     "empty zip file": (b"", "mine.zip", "mine.zip is empty"),
@@ -101,6 +102,19 @@ def test_what_is_not_there_is_told_from_what_is_wrong(tmp_path):
         read_path(tmp_path / "nope.py", Limits())
     with pytest.raises(UnreadableError, match=r'no house bot called "nope"\. Choose from random'):
         house_bundle("nope")
+
+
+def test_a_path_that_cannot_be_opened_is_refused_with_the_systems_reason(tmp_path):
+    (tmp_path / "bot.py").write_bytes(BOT)
+    with pytest.raises(UnreadableError, match="can't be read: Not a directory"):
+        read_path(tmp_path / "bot.py" / "more.py", Limits())
+
+
+def test_two_spellings_of_one_name_in_a_folder_are_refused(tmp_path):
+    for name in ("bot.py", "peña", "pen\N{COMBINING TILDE}a"):
+        (tmp_path / name).write_bytes(BOT)
+    with pytest.raises(IntakeError, match='holds "peña" twice'):
+        read_path(tmp_path, Limits())
 
 
 def test_an_endless_upload_is_read_one_byte_past_the_limit():
