@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from uno_arena.workbench.sequential import ComparisonVerdict, SequentialTest
+from uno_arena.workbench.sequential import Conclusion, SequentialTest
 
 SHARES = (0.0, 0.5, 1.0)
 
@@ -21,18 +21,18 @@ def test_an_equal_bot_is_seldom_called_better_even_when_looked_at_after_every_bo
     false_alarms = 0
     for _ in range(100):
         test = SequentialTest()
-        while test.boards < 150 and test.verdict is not ComparisonVerdict.BETTER:
+        while test.boards < 150 and test.verdict is not Conclusion.BETTER:
             test.observe(rng.choices(SHARES, weights))
-        false_alarms += test.verdict is ComparisonVerdict.BETTER
+        false_alarms += test.verdict is Conclusion.BETTER
     assert false_alarms <= 5
 
 
 @pytest.mark.parametrize(
     ("weights", "verdict"),
     [
-        ((20, 50, 30), ComparisonVerdict.BETTER),
-        ((30, 50, 20), ComparisonVerdict.WORSE),
-        ((1, 2, 1), ComparisonVerdict.EQUAL),
+        ((20, 50, 30), Conclusion.BETTER),
+        ((30, 50, 20), Conclusion.WORSE),
+        ((1, 2, 1), Conclusion.EQUAL),
     ],
 )
 def test_the_verdict_is_the_truth(weights, verdict):
@@ -42,20 +42,20 @@ def test_the_verdict_is_the_truth(weights, verdict):
 
 def test_a_rout_ends_with_the_first_batch():
     test = run((0, 0, 1), random.Random(3))
-    assert (test.verdict, test.boards, test.win_rate) == (ComparisonVerdict.BETTER, 16, 1.0)
+    assert (test.verdict, test.boards, test.win_rate) == (Conclusion.BETTER, 16, 1.0)
     assert 0.5 < test.interval[0] < test.interval[1] == 1
 
 
 def test_bots_that_split_every_board_are_soon_equal():
     test = run((0, 1, 0), random.Random(4))
-    assert test.verdict is ComparisonVerdict.EQUAL
+    assert test.verdict is Conclusion.EQUAL
     assert test.boards < 150
     assert 0.47 <= test.interval[0] < 0.5 < test.interval[1] <= 0.53
 
 
 def test_the_cap_is_kept_to_the_board():
     test = run((1, 2, 1), random.Random(5), cap=21)
-    assert (test.verdict, test.boards) == (ComparisonVerdict.UNDECIDED, 21)
+    assert (test.verdict, test.boards) == (Conclusion.UNDECIDED, 21)
 
 
 def test_the_interval_holds_the_true_rate_where_the_test_stops():

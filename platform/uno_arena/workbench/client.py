@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from urllib.parse import quote, urlsplit
 
 import requests
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 _TIMEOUT_SECONDS = 60
 _LONGEST_REPLY = 2**22
@@ -30,10 +30,8 @@ class RefusedError(Exception):
         self.status = status
 
 
-class _Reply(BaseModel):
+class _Reply(BaseModel, strict=True):
     """The fields that the commands read from a reply. Any others are ignored."""
-
-    model_config = ConfigDict(strict=True)
 
 
 _R = TypeVar("_R", bound=_Reply)

@@ -26,14 +26,14 @@ _BISECTIONS = 20
 _SMALLEST_BATCH, _LARGEST_BATCH = 16, 500
 
 
-class ComparisonVerdict(StrEnum):
+class Conclusion(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     EQUAL = "equal"
     UNDECIDED = "undecided"
 
 
-Verdict = ComparisonVerdict  # The name that benchmarks/verdicts.py imports.
+Verdict = Conclusion  # The name that benchmarks/verdicts.py imports.
 
 
 class SequentialTest:
@@ -51,7 +51,7 @@ class SequentialTest:
 
         Each batch costs sandbox starts, so batches grow with the evidence already gathered.
         """
-        while self.verdict is ComparisonVerdict.UNDECIDED and self.boards < cap:
+        while self.verdict is Conclusion.UNDECIDED and self.boards < cap:
             size = min(max(self.boards // 3, _SMALLEST_BATCH), _LARGEST_BATCH)
             yield min(size, cap - self.boards)
 
@@ -69,15 +69,15 @@ class SequentialTest:
         return _lower_bound(self._shares), 1 - _lower_bound(self._opponents_shares())
 
     @property
-    def verdict(self) -> ComparisonVerdict:
+    def verdict(self) -> Conclusion:
         ours, theirs = self._shares, self._opponents_shares()
         if _exceeds(ours, 0.5):
-            return ComparisonVerdict.BETTER
+            return Conclusion.BETTER
         if _exceeds(theirs, 0.5):
-            return ComparisonVerdict.WORSE
+            return Conclusion.WORSE
         if _exceeds(ours, 0.5 - self.margin) and _exceeds(theirs, 0.5 - self.margin):
-            return ComparisonVerdict.EQUAL
-        return ComparisonVerdict.UNDECIDED
+            return Conclusion.EQUAL
+        return Conclusion.UNDECIDED
 
     def _opponents_shares(self) -> dict[float, int]:
         return {1 - share: count for share, count in self._shares.items()}

@@ -17,20 +17,13 @@ from uno_arena.cli.author.problems import find_problems
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.comparison import Comparison
 from uno_arena.workbench.rules import load_rules
-from uno_arena.workbench.sequential import (
-    DEFAULT_CAP,
-    DEFAULT_MARGIN,
-    ComparisonVerdict,
-    SequentialTest,
-)
+from uno_arena.workbench.sequential import DEFAULT_CAP, DEFAULT_MARGIN, Conclusion, SequentialTest
 
 _SENTENCES = {
-    ComparisonVerdict.BETTER: "{new} is better than {old}.",
-    ComparisonVerdict.WORSE: "{new} is worse than {old}.",
-    ComparisonVerdict.EQUAL: "{new} and {old} are equal, to within {margin:g} points of win rate.",
-    ComparisonVerdict.UNDECIDED: (
-        "Still undecided between {new} and {old}. Raise --max-games to play on."
-    ),
+    Conclusion.BETTER: "{new} is better than {old}.",
+    Conclusion.WORSE: "{new} is worse than {old}.",
+    Conclusion.EQUAL: "{new} and {old} are equal, to within {margin:g} points of win rate.",
+    Conclusion.UNDECIDED: "Still undecided between {new} and {old}. Raise --max-games to play on.",
 }
 
 
