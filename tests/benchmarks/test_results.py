@@ -79,11 +79,11 @@ def test_no_page_makes_more_queries_on_a_larger_site():
 
 
 def test_every_upload_in_a_rush_is_accepted_and_passes():
-    (rush,) = results("rush", BUBBLEWRAP)
+    (rush,) = results("rush")
     assert (rush["statuses"], rush["active"]) == ({"201": 2}, 2)
 
 
 def test_a_fleet_plays_its_season_on_postgresql_and_redis():
-    (load,) = results("fleet", BUBBLEWRAP)
+    (load,) = results("fleet")
     assert (load["workers"], load["matches"]) == (1, 1)
     assert load["rounds"] > 2

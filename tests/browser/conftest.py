@@ -12,7 +12,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 60_000
-_QUIET = [
+_NO_NETWORK = [
     "--disable-background-networking",
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
@@ -21,13 +21,13 @@ _QUIET = [
 
 @pytest.fixture(scope="module")
 def browser():
-    """Playwright keeps an event loop running in this thread, so it must not outlive the module."""
+    """Chromium from the PATH, for one module: Playwright's event loop would disturb the others."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     assert program, "The browser tests need Chromium on the PATH."
     expect.set_options(timeout=PATIENCE_MS)
     with mock.patch.dict(os.environ, DJANGO_ALLOW_ASYNC_UNSAFE="1"), sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=_QUIET)
+        browser = driver.chromium.launch(executable_path=program, args=_NO_NETWORK)
         yield browser
         browser.close()
         connections.close_all()
@@ -35,7 +35,7 @@ def browser():
 
 @pytest.fixture
 def browser_errors():
-    """A test that provokes an error on purpose checks this list and clears it."""
+    """What went wrong in any page. A test that provokes an error checks this and clears it."""
     errors = []
     yield errors
     assert errors == []

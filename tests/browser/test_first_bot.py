@@ -11,22 +11,29 @@ from tests.live_site import LiveSite
 
 PLACING_MS = 240_000
 BROKEN = "import torch\n\ndef play(view):\n    return view.moves[0]\n"
-SOUND = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.moves[0]\r\n"
+WORKING = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.moves[0]\r\n"
 
 
-@pytest.fixture
-def live_site(tmp_path):
+pytestmark = pytest.mark.timeout(2 * PLACING_MS / 1000)
+
+
+def test_a_newcomer_is_ranked_against_one_house_bot(tmp_path, open_page):
     with LiveSite(tmp_path) as site:
         site.retire_house_bots(but=["random"])
-        site.place_after(200)
         site.serve()
-        yield site
+        sign_up_upload_and_read_a_game(site.url, open_page)
 
 
-def test_a_newcomer_signs_up_uploads_is_ranked_and_reads_a_game(live_site, open_page):
+def test_a_newcomer_is_ranked_on_a_site_as_it_comes(tmp_path, open_page):
+    with LiveSite(tmp_path) as site:
+        site.serve()
+        sign_up_upload_and_read_a_game(site.url, open_page)
+
+
+def sign_up_upload_and_read_a_game(url, open_page):
     author, spectator = open_page(), open_page()
-    spectator.goto(live_site.url)
-    author.goto(live_site.url)
+    spectator.goto(url)
+    author.goto(url)
     follow(author, "Upload a bot")
     register(author, "ada", "Sign up")
 
@@ -36,11 +43,13 @@ def test_a_newcomer_signs_up_uploads_is_ranked_and_reads_a_game(live_site, open_
     expect(author.locator("#verdict")).to_contain_text('bot.py, line 1: "torch" is not available')
 
     follow(author, "Mend it and try again")
-    choose_file(author, SOUND, "My Bot.py.txt")
+    choose_file(author, WORKING, "My Bot.py.txt")
     press(author, "Upload and check")
     expect(author.locator("#verdict")).to_contain_text("It passed its check")
-    placed = re.compile(r"number \d on the ladder, after [\d,]+ games")
+    placed = re.compile(r"number \d on the ladder, after ([\d,]+) games")
     expect(author.locator("#verdict")).to_contain_text(placed, timeout=PLACING_MS)
+    games = placed.search(author.locator("#verdict").text_content())[1]
+    assert int(games.replace(",", "")) >= 600
 
     # The spectator's page has not been loaded again since before the upload.
     row = spectator.locator("#ladder tr", has_text="ada")

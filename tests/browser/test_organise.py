@@ -1,6 +1,6 @@
 """A whole contest, in the browser alone, on a real site with real sandboxes.
 
-`CONTEST_ENTRANTS=30 pytest tests/browser/test_organise.py` runs it at full size, with the
+`CONTEST_ENTRANTS=30 scripts/test tests/browser/test_organise.py` runs it at full size, with the
 default numbers of games.
 """
 
@@ -21,7 +21,7 @@ ENTRANTS = int(os.environ.get("CONTEST_ENTRANTS", "5"))
 FULL_SIZE = ENTRANTS > 5
 PATIENCE_MS = 1000 * (900 if FULL_SIZE else 120)
 # Of every fifteen entrants, these few go wrong.
-FATES = {1: "broken", 2: "late", 3: "extended", 8: "crashing", 9: "late", 12: "absent"}
+OUTCOMES = {1: "broken", 2: "late", 3: "extended", 8: "crashing", 9: "late", 12: "absent"}
 SOURCES = {
     "broken": "def play(view)\n    return view.moves[0]\n",
     "crashing": "def play(view):\n    return view.hand[99]\n",
@@ -32,24 +32,24 @@ STATUSES = {
     "late": "no upload",
     "absent": "not joined",
 }
-SOUND = """\
+WORKING = """\
 def play(view):
     plays = [move for move in view.moves if move.card and not move.bluff]
-    if view.rng.random() < {whim}:
+    if view.rng.random() < {random_share}:
         return view.rng.choice(plays or view.moves[:1])
     return view.moves[0]
 """
 
 
-def sheet(data):
+def csv_rows(data):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
 class Student:
     def __init__(self, number, page):
         self.name, self.page = f"student{number}", page
-        self.fate = FATES.get(number % 15, "on time")
-        self.source = SOURCES.get(self.fate, SOUND.format(whim=number / ENTRANTS))
+        self.outcome = OUTCOMES.get(number % 15, "on time")
+        self.source = SOURCES.get(self.outcome, WORKING.format(random_share=number / ENTRANTS))
 
     def join_and_prepare_upload(self, invite):
         self.page.goto(invite)
@@ -69,7 +69,7 @@ class Student:
 
 @pytest.fixture
 def site(tmp_path):
-    with LiveSite(tmp_path, UNO_ARENA_SANDBOX="bubblewrap") as site:
+    with LiveSite(tmp_path) as site:
         site.retire_house_bots()
         site.serve(workers=2)
         yield site
@@ -102,7 +102,7 @@ def add_roster(page):
     lines = [f"Student Nº {number}\t{number:04}" for number in range(ENTRANTS)]
     page.get_by_label("Or paste the list").fill("\n".join(["Name\tID", *lines]))
     press(page, "Add them")
-    return [row["invite"] for row in sheet(download(page, "Invites (CSV)"))]
+    return [row["invite"] for row in csv_rows(download(page, "Invites (CSV)"))]
 
 
 def set_deadline(page, student, deadline):
@@ -113,12 +113,12 @@ def set_deadline(page, student, deadline):
     press(page, "Save the deadline")
 
 
-def run(page):
+def run_tournament(page):
     press(page, "See the plan")
     expect(page.locator("#plan")).to_contain_text(re.compile(r"About \d+ \w+ on 2 workers"))
     press(page, "Start")
     expect(page.locator("#scoreboard h2")).to_contain_text("Finished", timeout=PATIENCE_MS)
-    return sheet(download(page, "Results (CSV)"))
+    return csv_rows(download(page, "Results (CSV)"))
 
 
 @pytest.mark.timeout(PATIENCE_MS / 250)
@@ -128,43 +128,43 @@ def test_an_organiser_runs_a_class_from_the_roster_to_the_export(site, open_page
     create_league(teacher, site)
     students = [Student(number, open_page()) for number in range(ENTRANTS)]
     for student, invite in zip(students, add_roster(teacher), strict=True):
-        if student.fate != "absent":
+        if student.outcome != "absent":
             student.join_and_prepare_upload(invite)
-        if student.fate in ("on time", "broken", "crashing"):
+        if student.outcome in ("on time", "broken", "crashing"):
             student.upload()
-            student.sees("It passed its check" if student.fate == "on time" else "was rejected")
+            student.sees("It passed its check" if student.outcome == "on time" else "was rejected")
             student.page.close()
 
     follow(teacher, "Overview")
     press(teacher, "Close entries now")
     expect(teacher.get_by_text("Entries are closed")).to_be_visible()
     for student in students:
-        if student.fate == "late":
+        if student.outcome == "late":
             student.upload()
             student.sees("Entries closed at")
-        elif student.fate == "extended":
+        elif student.outcome == "extended":
             set_deadline(teacher, student, "2099-01-01T00:00")
             student.upload()
             student.sees("It passed its check")
             set_deadline(teacher, student, "")
     follow(teacher, "Overview")
     expect(teacher.get_by_text("The season ended")).to_be_visible(timeout=PATIENCE_MS)
-    expected = [STATUSES.get(student.fate, "entered") for student in students]
-    ladder = sheet(download(teacher, "Results (CSV)"))
+    expected = [STATUSES.get(student.outcome, "entered") for student in students]
+    ladder = csv_rows(download(teacher, "Results (CSV)"))
     assert [row["status"] for row in ladder] == expected
     placing = 600 if FULL_SIZE else 4
     assert all(int(row["games"]) >= placing for row in ladder if row["status"] == "entered")
 
     follow(teacher, "final")
     teacher.get_by_label("Format").select_option("Double elimination")
-    final = run(teacher)
+    final = run_tournament(teacher)
     assert [row["status"] for row in final] == expected
     places = Counter(row["place"] for row in final)
     assert (places["1"], places["2"]) == (1, 1)
     winner = next(row["bot"] for row in final if row["place"] == "1")
     expect(teacher.locator("#scoreboard .notice")).to_contain_text(winner)
     archive = zipfile.ZipFile(io.BytesIO(download(teacher, "Sources (zip)")))
-    for student, row in zip(students, sheet(archive.read("index.csv")), strict=True):
+    for student, row in zip(students, csv_rows(archive.read("index.csv")), strict=True):
         if row["status"] == "entered":
             assert archive.read(f"{row['folder']}/bot.py").decode() == student.source
 
@@ -174,6 +174,6 @@ def test_an_organiser_runs_a_class_from_the_roster_to_the_export(site, open_page
     if not FULL_SIZE:
         teacher.get_by_label("Games against each baseline").fill("4")
     games = "2000" if FULL_SIZE else "4"
-    assert [row["games vs random"] for row in run(teacher)] == [
+    assert [row["games vs random"] for row in run_tournament(teacher)] == [
         games if status == "entered" else "" for status in expected
     ]

@@ -1,6 +1,7 @@
 """The replay's controls, and what its table shows."""
 
 import re
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
@@ -11,8 +12,6 @@ from tests.browser.steps import follow, press
 from tests.site.factories import make_league, make_match, play
 
 PHONE = {"width": 360, "height": 740}
-STEP_FOR_EACH = """lines => lines.forEach(() => document.body.dispatchEvent(
-    new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true})))"""
 
 
 def open_replay(page, rules, players=2):
@@ -84,12 +83,12 @@ def test_the_other_leg_deals_the_same_cards_to_the_other_bot(replay):
     expect(seat.locator(".hand")).to_have_text(hand, use_inner_text=True)
 
 
-@pytest.mark.parametrize(("preset", "players"), list(zip(PRESETS, (10, 7, 4, 3, 2), strict=True)))
+@pytest.mark.parametrize(("preset", "players"), list(zip(PRESETS, cycle((10, 7, 4, 3, 2)))))
 def test_every_preset_plays_through_and_fits_a_phone(page, preset, players):
     page.set_viewport_size(PHONE)
     open_replay(page, make_rules({"preset": preset, "rounds": 1}), players)
-    # In one call, since a round trip for each of hundreds of steps is slow.
-    page.locator("#log > li:not(:first-child)").evaluate_all(STEP_FOR_EACH)
+    for _ in range(page.locator("#log > li").count() - 1):
+        page.keyboard.press("ArrowRight")
     expect(page.locator("#caption")).to_contain_text("goes out")
     expect(page.locator(".hand:not(:has(.card))")).to_have_count(1)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -16,6 +16,9 @@ from tests.site.factories import SOURCE
 WHERE = "import arena, sandbox, uno_arena as u; print(arena.__file__, sandbox.__file__, u.__file__)"
 ENGINE_IS_COMPILED = "from arena.engine import turn\ncompiled = turn.__file__.endswith('.so')"
 
+# Whichever test comes first waits for the C compiler.
+pytestmark = pytest.mark.timeout(900)
+
 
 def install(folder, **environment):
     """Builds the wheel, and returns the folder that it is unpacked in."""
@@ -28,9 +31,7 @@ def install(folder, **environment):
 
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
-    """Unoptimised, since the C compiler would take most of this file's time."""
-    folder = tmp_path_factory.mktemp("compiled")
-    return install(folder, HATCH_BUILD_HOOKS_ENABLE="1", MYPYC_OPT_LEVEL="0")
+    return install(tmp_path_factory.mktemp("compiled"), HATCH_BUILD_HOOKS_ENABLE="1")
 
 
 @pytest.fixture(scope="module")
