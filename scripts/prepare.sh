@@ -1,4 +1,4 @@
-# What scripts/run and scripts/test share: getting a machine ready. Sourced, never run.
+# Gets a machine ready for the other scripts, which source this file.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv

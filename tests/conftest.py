@@ -1,4 +1,4 @@
-"""Every test can use the site's models. Those that ask for `db` get a database."""
+"""Sets Django up for every test, marks the slow ones, and seeds what the site leaves to chance."""
 
 import os
 from itertools import count
@@ -6,6 +6,8 @@ from random import Random
 
 import django
 import pytest
+
+from tests.slow import SLOW
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
@@ -16,7 +18,10 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(items):
-    """The short files go last, so that no core is left alone with a long one at the end."""
+    for item in items:
+        if item.nodeid.startswith(SLOW):
+            item.add_marker("slow")
+    # The short files go last, so that no core is left alone with a long one at the end.
     items.sort(key=lambda item: item.nodeid.startswith(("tests/arena/", "tests/site/")))
 
 

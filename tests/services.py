@@ -75,7 +75,7 @@ class Service(ABC):
         return self._process.pid
 
     def start(self) -> None:
-        """Returns once the server answers."""
+        """Starts the server, and returns once it answers."""
         log = self.folder / "server.log"
         with log.open("ab") as output:
             self._process = subprocess.Popen(
@@ -116,7 +116,10 @@ class Service(ABC):
 
 
 class Postgres(Service):
-    """Keeps its data across a restart. Only a `durable` one waits for the disk at each commit."""
+    """A PostgreSQL server, which keeps its data across a restart.
+
+    Only a `durable` one waits for the disk at each commit.
+    """
 
     # Quitting skips the checkpoint, so every restart is a recovery from a crash.
     stop_signal = signal.SIGQUIT
@@ -181,7 +184,7 @@ class Postgres(Service):
 
 
 class Redis(Service):
-    """Saves nothing, so it comes back empty from a restart."""
+    """A Redis server, which saves nothing, and so comes back empty from a restart."""
 
     stop_signal = signal.SIGKILL
 
