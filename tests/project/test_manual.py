@@ -8,7 +8,7 @@ from tests.commands import ROOT
 from uno_arena.cli import COMMANDS
 from uno_arena.environment import SETTINGS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted((ROOT / "docs").glob("*.md"))
 
 
 def page(name):
@@ -20,7 +20,7 @@ def anchors(path):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [*sorted(ROOT.glob("*.md")), *PAGES], ids=lambda path: path.name)
 def test_every_link_leads_somewhere(path):
     for file, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
         target = path.parent / file if file else path
@@ -29,8 +29,8 @@ def test_every_link_leads_somewhere(path):
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [path.name for path in PAGES[1:] if f"(docs/{path.name})" not in readme] == []
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [path.name for path in PAGES if f"(docs/{path.name})" not in readme] == []
 
 
 def test_every_path_in_the_architecture_exists():
@@ -38,6 +38,14 @@ def test_every_path_in_the_architecture_exists():
     homes = (ROOT, ROOT / "platform/uno_arena")
     assert len(paths) > 20
     assert [path for path in paths if not any((home / path).exists() for home in homes)] == []
+
+
+def test_the_manual_gives_each_benchmarks_command_and_no_other():
+    manual = "".join(path.read_text("utf-8") for path in PAGES)
+    benchmarks = {
+        path.stem for path in ROOT.glob("benchmarks/*.py") if "__main__" in path.read_text()
+    }
+    assert set(re.findall(r"python -m benchmarks\.([a-z_]+)", manual)) == benchmarks
 
 
 def test_every_setting_is_listed_with_its_default():
