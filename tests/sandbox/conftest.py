@@ -4,10 +4,12 @@ import copy
 import uuid
 
 import pytest
+from docker import from_env
 
 from sandbox.backends import open_backend
 from sandbox.backends.meters import CgroupMeter
 from sandbox.host.selftest import self_test
+from tests.sandbox.backends import BareRunnerBackend
 
 
 def proven(backend):
@@ -46,6 +48,27 @@ def plain():
 
 
 @pytest.fixture
+def bare_runner(tmp_path_factory):
+    return BareRunnerBackend(lambda: tmp_path_factory.mktemp("runner"))
+
+
+@pytest.fixture
 def backend(request):
     """The back end that the test's `backend` parameter names."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def no_docker(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent")
+
+
+@pytest.fixture
+def no_bubblewrap(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+
+@pytest.fixture
+def api():
+    with from_env().api as api:
+        yield api

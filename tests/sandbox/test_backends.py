@@ -1,41 +1,30 @@
 import copy
 import json
 import os
-import subprocess
+import shutil
+import signal
+import socket
 import sys
 import tempfile
 from pathlib import Path
 
 import pytest
-from docker import from_env
 
 from sandbox.backends import HostError, open_backend
 from sandbox.backends.base import Quota
 from sandbox.backends.channel import PipeChannel
 from sandbox.backends.docker.attach import AttachChannel
-from sandbox.host.selftest import self_test
+from sandbox.backends.process import ProcessSandbox
+from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.limits import Limits
 from tests.sandbox import traces
-from tests.sandbox.duel import HONEST, report_on
-from uno_arena.cli import main
-
-
-@pytest.fixture
-def no_docker(tmp_path, monkeypatch):
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent")
-
-
-@pytest.fixture
-def no_bubblewrap(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
+from tests.sandbox.duel import HONEST, PLAY, report_on
+from tests.sandbox.processes import python_output
 
 
 def channel_kind(backend):
-    sandbox = backend.start(Quota.for_bot(Limits(), HONEST))
-    try:
-        return type(sandbox.wait_for_channel(120))
-    finally:
-        sandbox.remove()
+    with temporary_sandboxes(backend) as start:
+        return type(start(Limits(), HONEST).wait_for_channel(120))
 
 
 def test_docker_comes_first(docker):
@@ -72,18 +61,14 @@ def test_a_runtime_is_never_done_without(no_docker):
         open_backend("bubblewrap", runtime="runsc")
 
 
-def test_the_chosen_runtime_runs_the_container(docker, site):
+def test_the_chosen_runtime_runs_the_container(docker, site, api):
     with pytest.raises(HostError, match=r"no runtime 'absent'.*runc"):
         open_backend("docker", runtime="absent")
     backend = open_backend("docker", site=site, runtime="io.containerd.runc.v2")
-    sandbox = backend.start(Quota.for_bot(Limits(), HONEST))
-    try:
-        assert sandbox.wait_for_channel(120)
-        with from_env().api as api:
-            (container,) = map(api.inspect_container, traces.containers(site))
-        assert container["HostConfig"]["Runtime"] == "io.containerd.runc.v2"
-    finally:
-        sandbox.remove()
+    with temporary_sandboxes(backend) as start:
+        assert start(Limits(), HONEST).wait_for_channel(120)
+        (container,) = map(api.inspect_container, traces.containers(site))
+    assert container["HostConfig"]["Runtime"] == "io.containerd.runc.v2"
 
 
 def test_a_local_engine_is_bypassed_with_pipes(docker):
@@ -115,46 +100,71 @@ def test_the_hosts_proxy_settings_stay_out_of_a_container(docker, tmp_path, monk
     assert "password" not in report.output
 
 
-def test_bubblewrap_holds_for_an_ordinary_user(bubblewrap):
+def test_an_unknown_back_end_is_refused_with_the_choices():
+    with pytest.raises(ValueError, match=r"no sandbox 'podman'.*auto, docker, bubblewrap, none"):
+        open_backend("podman")
+
+
+def test_a_refusal_by_the_engine_is_passed_on_and_leaves_nothing(docker, site):
+    container = docker.start(Quota(memory=1, scratch=1, processes=1))
+    with pytest.raises(HostError, match=r"engine refused: .*memory"):
+        container.wait_for_channel(120)
+    container.remove()
+    assert traces.containers(site) == []
+    assert docker.pipes
+
+
+def test_a_user_who_may_not_use_the_engine_is_told_which_group_to_join(tmp_path, monkeypatch):
     script = """
 import os
-from sandbox.backends import open_backend
-from sandbox.host.selftest import self_test
+import sandbox.backends.docker
+from sandbox.backends import HostError, open_backend
 
-backend = open_backend("bubblewrap")
 if os.geteuid() == 0:
-    os.setgid(4321)
-    os.setuid(4321)
-print([check for check in self_test(backend).checks if not check.ok])
+    os.seteuid(4321)
+try:
+    open_backend("docker")
+except HostError as error:
+    print(error)
+os.seteuid(os.getuid())
 """
-    tested = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert tested.stdout == "[]\n", tested.stderr
+    path = tmp_path / "sock"
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{path}")
+    with socket.create_server(str(path), family=socket.AF_UNIX):
+        path.chmod(0)
+        assert "sudo usermod -aG docker" in python_output(script)
 
 
-def test_the_self_test_notices_limits_that_an_engine_ignores(docker):
-    backend = copy.copy(docker)
-    start = backend.start
-    backend.start = lambda quota: start(Quota(*(4 * limit for limit in quota)))
-    failed = {check.name: check for check in self_test(backend).checks if not check.ok}
-    assert failed.keys() == {"memory", "processes", "scratch space"}
-    assert "docker info" in failed["memory"].cure
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """The folder under which bubblewrap keeps its files, as it does for an ordinary user."""
+    monkeypatch.setattr(os, "geteuid", lambda: 4321)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
-def test_doctor_passes_a_sandbox(bubblewrap, capsys):
-    assert main(["doctor", "--sandbox", "bubblewrap", "--json"]) == 0
-    said = json.loads(capsys.readouterr().out)
-    assert (said["ok"], said["sandbox"], len(said["checks"])) == (True, "bubblewrap", 14)
+def test_bubblewrap_fills_an_empty_cache_with_all_that_a_bot_needs(cache):
+    report = report_on(open_backend("bubblewrap"), "import numpy, sqlite3" + PLAY)
+    assert report.failure is None, report.cause
+    kept = sorted(folder.name.partition("-")[0] for folder in (cache / "uno-arena").iterdir())
+    assert kept == ["code", "python"]
 
 
-def test_doctor_fails_a_plain_process_and_gives_the_cure(capsys):
-    assert main(["doctor", "--sandbox", "none"]) == 3
-    said = capsys.readouterr().out
-    failed = {line[8:26].strip() for line in said.splitlines() if line.startswith("FAILED")}
-    assert failed >= {"network", "host's files", "host's processes", "processes", "scratch space"}
-    assert ("rights of root" in failed) == (os.geteuid() == 0)
-    assert "Install Docker or bubblewrap" in said
+def test_a_cache_that_cannot_be_written_is_explained(cache):
+    cache.write_text("A file, where a folder should go.")
+    with pytest.raises(HostError, match="Make that folder writable"):
+        open_backend("bubblewrap")
 
 
-def test_doctor_says_what_to_install_when_there_is_no_sandbox(no_docker, no_bubblewrap, capsys):
-    assert main(["doctor"]) == 3
-    assert "sudo apt-get install bubblewrap" in capsys.readouterr().err
+def test_a_missing_numpy_is_explained(plain, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    with pytest.raises(HostError, match="pip install numpy"):
+        report_on(plain, HONEST)
+
+
+def test_a_process_that_ignores_the_hang_up_is_killed():
+    sandbox = ProcessSandbox([shutil.which("sleep"), "600"], {}, Quota.for_bot(Limits(), HONEST))
+    sandbox.stop()
+    assert not sandbox.wait_until_empty(0)
+    sandbox.remove()
+    assert sandbox.wait_for_exit(0) == -signal.SIGKILL

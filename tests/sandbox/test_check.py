@@ -64,6 +64,7 @@ REFUSED = {
     "late package": ("def play(view):\n import torch", 'mine.py, line 2: "torch" is not available'),
     "nothing": ("\ndef play(view):\n view.moves[0]", "mine.py, line 2: play returned nothing."),
     "index": ("def play(view):\n return 'R99'", "mine.py, line 1: 'R99' is not on offer."),
+    "no def": ("play = lambda view: None", "mine.py: play returned nothing."),
     "raises": ("def play(view):\n return 1 / 0", "mine.py, line 2: play raised ZeroDivisionError"),
     "raises in a library": (
         "import random\ndef play(view):\n return random.choice([])",

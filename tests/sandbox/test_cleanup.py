@@ -1,9 +1,9 @@
 import os
 import signal
 import subprocess
-import sys
 import tempfile
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,23 +11,22 @@ from docker import from_env
 
 from sandbox.backends import open_backend, orphans
 from sandbox.backends.docker.backend import OWNER_LABEL, SITE_LABEL
+from sandbox.errors import HostError
 from tests.sandbox import traces
 from tests.sandbox.duel import PLAY, duel
-
-ROOT = Path(__file__).parents[2]
+from tests.sandbox.processes import start_python
 
 # Says "playing" once the match has been under way for a while, with its bot in an endless loop.
 REFEREE = """
-import itertools, sys
+import sys
 from sandbox.backends import open_backend
+from tests.sandbox.backends import RecordingBackend
 from tests.sandbox.duel import duel
 
-backend = open_backend(sys.argv[1], site=sys.argv[2], allow_none=True)
-start, started = backend.start, []
-backend.start = lambda quota: started.append(start(quota)) or started[-1]
+backend = RecordingBackend(open_backend(sys.argv[1], site=sys.argv[2], allow_none=True))
 
 def on_progress(games):
-    if len(started) == 4 and all(sandbox.wait_for_channel(0) for sandbox in started):
+    if len(backend.sandboxes) == 4 and all(each.wait_for_channel(0) for each in backend.sandboxes):
         print("playing", flush=True)
 
 duel(backend, "while True: pass", on_progress=on_progress, cpu_seconds=200, silence_seconds=200)
@@ -38,11 +37,11 @@ duel(backend, "while True: pass", on_progress=on_progress, cpu_seconds=200, sile
 @pytest.mark.parametrize("backend", ["docker", "bubblewrap", "plain"], indirect=True)
 def test_nothing_outlives_a_referee_that_is_ended(backend, site, ending, monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
-        with subprocess.Popen(
-            [sys.executable, "-c", REFEREE, backend.name, site],
-            cwd=ROOT,
+        with start_python(
+            REFEREE,
+            backend.name,
+            site,
             env=os.environ | {"TMPDIR": folder},
-            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             # A test run that was started in the background ignores SIGINT, as would its child.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -104,3 +103,27 @@ def test_a_bot_in_no_sandbox_still_leaves_no_child_behind(plain):
     children = [int(pid) for pid in duel(plain, source).reports[0].output.split()]
     assert len(children) == 2
     assert traces.eventually(lambda: not any(map(traces.is_running, children)))
+
+
+def test_a_start_that_fails_leaves_no_folder(plain, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr("sys.executable", "/absent/python")
+    with pytest.raises(HostError, match="/absent/python could not be started"):
+        duel(plain, PLAY)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_programs_own_handler_for_sigterm_is_left_in_charge(plain):
+    heard = []
+    before = signal.signal(signal.SIGTERM, lambda number, frame: heard.append(number))
+    try:
+        outcome = duel(plain, PLAY, on_progress=lambda games: signal.raise_signal(signal.SIGTERM))
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    assert heard
+    assert outcome.reports[0].failure is None
+
+
+def test_a_match_can_be_played_outside_the_main_thread(plain):
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(duel, plain, PLAY).result().reports[0].failure is None

@@ -1,5 +1,7 @@
 import json
 import os
+import signal
+import time
 from contextlib import suppress
 
 import pytest
@@ -120,3 +122,38 @@ def test_a_sandbox_that_ends_before_it_has_a_bot_is_the_hosts_fault(said):
     with pytest.raises(HostError, match="no such python"):
         SandboxConnection(sandbox, Limits(), Watchdog(), OutputBuffer(0, 0, 1, Limits()))
     sandbox.remove()
+
+
+def test_a_sandbox_that_never_starts_is_the_hosts_fault(monkeypatch):
+    monkeypatch.setattr("sandbox.host.connection.START_SECONDS", 0.1)
+    monkeypatch.setattr(ScriptedSandbox, "wait_for_channel", lambda self, wait: time.sleep(wait))
+    with pytest.raises(HostError, match="No sandbox started within"), scripted():
+        pass
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"),
+    [
+        (0, "exited with status 0"),
+        (128 + signal.SIGSEGV, "was ended by the signal SIGSEGV"),
+        (-signal.SIGSEGV, "was ended by the signal SIGSEGV"),
+        (255, "exited with status 255"),
+        (None, "closed its channel to the referee"),
+    ],
+)
+def test_a_crash_says_how_the_process_ended(status, cause, monkeypatch):
+    monkeypatch.setattr("sandbox.host.connection._EXIT_SECONDS", 0.01)
+    with scripted() as (sandbox, connection):
+        sandbox.wait_for_exit = lambda timeout: status
+        sandbox.end()
+        connection.await_loading()
+        report = connection.finish()
+    assert (report.failure, report.cause) == ("crash", f"The bot's process {cause}.")
+
+
+def test_an_end_for_want_of_memory_is_not_called_a_crash():
+    with scripted() as (sandbox, connection):
+        sandbox.reading = Usage(out_of_memory=True)
+        sandbox.end()
+        connection.await_loading()
+        assert connection.finish().failure == "memory"

@@ -4,12 +4,13 @@ import os
 import signal
 
 import pytest
-from docker import from_env
 
 from sandbox.backends import HostError, open_backend
+from sandbox.backends.process import ProcessSandbox
 from tests.resilience.faults import DockerProxy
 from tests.sandbox import traces
-from tests.sandbox.duel import duel
+from tests.sandbox.backends import RecordingBackend
+from tests.sandbox.duel import PLAY, duel
 
 SLEEPER = "import time\ndef play(view):\n    time.sleep(600)"
 
@@ -44,15 +45,14 @@ def proxy(tmp_path_factory, docker, monkeypatch):
     indirect=["backend"],
     ids=["removed", "killed", "paused"],
 )
-def test_a_container_that_someone_else_ends(backend, site, action, words):
+def test_a_container_that_someone_else_ends(backend, site, api, action, words):
     seen = []
 
     def first_leg_is_under_way():
         seen.extend(id for id in traces.containers(site) if id not in seen)
         return len(seen) == 4
 
-    with from_env().api as api:
-        fault = play_until(backend, lambda: action(api, seen[0]), first_leg_is_under_way)
+    fault = play_until(backend, lambda: action(api, seen[0]), first_leg_is_under_way)
     assert f"Something else {words}" in fault
     assert traces.containers(site) == []
 
@@ -75,14 +75,16 @@ def test_an_engine_that_goes_away(proxy, site, pipes, monkeypatch):
 
 
 def test_a_bubblewrap_that_someone_else_kills(bubblewrap):
-    started = []
-
-    class Recording(type(bubblewrap)):
-        def start(self, quota):
-            started.append(super().start(quota))
-            return started[-1]
+    backend = RecordingBackend(bubblewrap)
 
     def kill_the_first():
-        os.kill(started[0]._process.pid, signal.SIGKILL)
+        os.kill(backend.sandboxes[0]._process.pid, signal.SIGKILL)
 
-    assert "signal 9" in play_until(Recording(), kill_the_first, lambda: len(started) == 4)
+    assert "signal 9" in play_until(backend, kill_the_first, lambda: len(backend.sandboxes) == 4)
+
+
+def test_a_sandbox_that_will_not_end_stops_the_match_before_the_next_leg(plain, monkeypatch):
+    monkeypatch.setattr("sandbox.host.match.START_SECONDS", 0.2)
+    monkeypatch.setattr(ProcessSandbox, "wait_until_empty", lambda self, timeout: False)
+    with pytest.raises(HostError, match="could not be ended"):
+        duel(plain, PLAY)

@@ -2,17 +2,10 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from docker import from_env
 
 from sandbox.backends import HostError, contents, open_backend
-from sandbox.backends.docker import image
+from sandbox.backends.docker import image, prepare_image
 from tests.sandbox.duel import PLAY, report_on
-
-
-@pytest.fixture
-def api():
-    with from_env().api as api:
-        yield api
 
 
 def test_new_code_is_built_once_on_the_cached_base_and_again_if_pruned(
@@ -64,3 +57,10 @@ def name_is_ancestor(api, name, child):
 def test_a_host_that_is_not_linux_takes_a_public_base(monkeypatch):
     monkeypatch.setattr("sys.platform", "darwin")
     assert image.chosen_base() == image.PUBLIC_BASE
+
+
+def test_a_bases_own_numpy_is_linked_to_and_not_installed_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(prepare_image, "PACKAGES", tmp_path / "packages")
+    for _ in range(2):  # The second time, it is already there.
+        prepare_image.provide_numpy()
+        assert (tmp_path / "packages/numpy").samefile(contents.numpy_folder())

@@ -6,7 +6,7 @@ import pytest
 from tests.sandbox.duel import PLAY, bundle, duel, report_on
 
 EVERYWHERE = pytest.mark.parametrize(
-    "backend", ["docker", "remote_docker", "bubblewrap", "plain"], indirect=True
+    "backend", ["docker", "remote_docker", "bubblewrap", "plain", "bare_runner"], indirect=True
 )
 
 LAPTOP_BOT = bundle(
@@ -107,9 +107,10 @@ def test_the_entry_may_have_any_name(bubblewrap, entry):
     assert report.failure is None, report.cause
 
 
-def test_a_helper_that_imports_the_bot_gets_the_same_module(bubblewrap):
+@pytest.mark.parametrize("backend", ["bubblewrap", "bare_runner"], indirect=True)
+def test_a_helper_that_imports_the_bot_gets_the_same_module(backend):
     bot = bundle("print('run')\nSIZE = 7\nimport aide" + PLAY, files={"aide.py": "import bot"})
-    assert report_on(bubblewrap, bot).output == 2 * "run\n"
+    assert report_on(backend, bot).output == 2 * "run\n"
 
 
 @pytest.mark.parametrize(
@@ -131,9 +132,10 @@ def test_a_helper_that_imports_the_bot_gets_the_same_module(bubblewrap):
         ("raise ValueError('x' * 10**6)", "bot.py, line 1: ValueError: xxx"),
     ],
 )
-def test_a_load_error_names_the_file_the_line_and_the_cause(bubblewrap, source, message):
+@pytest.mark.parametrize("backend", ["bubblewrap", "bare_runner"], indirect=True)
+def test_a_load_error_names_the_file_the_line_and_the_cause(backend, source, message):
     files = {"aide.py": "x = 0\n1 / x", "broken.py": b" x = 1"}
-    outcome = duel(bubblewrap, bundle(source, files=files))
+    outcome = duel(backend, bundle(source, files=files))
     report = outcome.reports[0]
     assert report.failure == "load-error"
     assert report.cause.startswith(message)

@@ -6,9 +6,9 @@ from arena.records.replay import asks
 from arena.referee.leg import briefing
 from arena.referee.match import Match
 from arena.rules import Rules
-from sandbox.backends.base import Backend
 from sandbox.host.match import ask_bot, play_match
 from sandbox.limits import Limits
+from tests.sandbox.backends import RecordingBackend
 from tests.sandbox.duel import HONEST, PLAY, bundle, duel, report_on
 
 SET_ORDER_BOT = """
@@ -58,21 +58,24 @@ def test_a_flood_of_prints_does_not_hide_a_traceback(bubblewrap):
     assert 'File "bot.py", line 3, in play\n    1 / 0' in faults[-1].text
 
 
-def test_a_breakpoint_is_passed_with_a_hint(bubblewrap):
-    report = report_on(bubblewrap, "def play(view):\n    breakpoint()\n    return view.moves[0]")
+@pytest.mark.parametrize("backend", ["bubblewrap", "bare_runner"], indirect=True)
+def test_a_breakpoint_is_passed_with_a_hint(backend):
+    report = report_on(backend, "def play(view):\n    breakpoint()\n    return view.moves[0]")
     assert [note.text[:25] for note in report.notes] == 2 * ["breakpoint() does nothing"]
 
 
-def test_time_left_follows_the_clock(bubblewrap):
+@pytest.mark.parametrize("backend", ["bubblewrap", "bare_runner"], indirect=True)
+def test_time_left_follows_the_clock(backend):
     source = """
     import time
-    while time.process_time() < 0.3:
+    start = time.process_time()
+    while time.process_time() < start + 0.3:
         pass
     def play(view):
         print(view.time_left)
         return view.moves[0]
     """
-    report = report_on(bubblewrap, source, cpu_seconds=100, cpu_ms_per_decision=0)
+    report = report_on(backend, source, cpu_seconds=100, cpu_ms_per_decision=0)
     assert all(90 < float(left) < 99.8 for left in report.output.split())
     assert report.cpu_seconds > 0.5
 
@@ -104,20 +107,17 @@ def test_partners_sit_in_separate_sandboxes(bubblewrap):
     ]
 
 
-class SpyBackend(Backend):
+class SpyBackend(RecordingBackend):
     """Notes what each sandbox is sent, and which earlier ones were then still there."""
 
-    name = "spy"
-
     def __init__(self, backend):
-        self.backend = backend
-        self.sandboxes = []
+        super().__init__(backend)
         self.sent = b""
         self.still_running = {}
 
     def start(self, quota):
-        sandbox = self.backend.start(quota)
-        number, channel = len(self.sandboxes), sandbox.wait_for_channel(0)
+        sandbox = super().start(quota)
+        number, channel = len(self.sandboxes) - 1, sandbox.wait_for_channel(0)
         send = channel.send
 
         def watch(data):
@@ -130,7 +130,6 @@ class SpyBackend(Backend):
             send(data)
 
         channel.send = watch
-        self.sandboxes.append(sandbox)
         return sandbox
 
 
@@ -152,11 +151,11 @@ def test_progress_is_told_while_a_bot_is_silent_and_can_stop_the_match(bubblewra
         if len(told) == 3:
             raise InterruptedError
 
-    spy = SpyBackend(bubblewrap)
+    backend = RecordingBackend(bubblewrap)
     with pytest.raises(InterruptedError):
-        duel(spy, "import time\ntime.sleep(60)", on_progress=stop_at_third)
+        duel(backend, "import time\ntime.sleep(60)", on_progress=stop_at_third)
     assert told == [0, 0, 0]
-    assert all(sandbox.wait_until_empty(0) for sandbox in spy.sandboxes)
+    assert all(sandbox.wait_until_empty(0) for sandbox in backend.sandboxes)
 
 
 def test_progress_ends_at_the_number_of_games(bubblewrap):
@@ -183,3 +182,8 @@ def test_a_bot_can_be_asked_recorded_decisions_again(bubblewrap, source, answers
     told = briefing(record.match, 0, 0)
     given, report = ask_bot(bundle(source), told, batches, bubblewrap, Limits(), boards=1)
     assert (given, report.failure) == (answers, failure)
+
+
+def test_a_match_needs_a_bundle_for_each_bot(plain):
+    with pytest.raises(ValueError, match="2 bots, but 1 bundles"):
+        play_match(Match("short", Rules(), ("a", "b"), 2), [HONEST], plain, Limits())

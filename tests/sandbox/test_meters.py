@@ -1,8 +1,11 @@
 """A machine has one kind of control group, so the other kind is read from a copy of its files."""
 
+import subprocess
+
 import pytest
 
-from sandbox.backends.meters import CgroupMeter
+from sandbox.backends.base import Usage
+from sandbox.backends.meters import CgroupMeter, TreeMeter
 
 V1 = {
     "proc/7/cgroup": "5:memory:/docker/abc\n3:cpu,cpuacct:/docker/abc\n0::/elsewhere\n",
@@ -42,3 +45,9 @@ def test_a_container_is_measured_until_its_group_is_gone(tmp_path, files):
 def test_no_meter_is_found_where_the_container_cannot_be_seen(tmp_path, files, container):
     lay_out(tmp_path, files)
     assert CgroupMeter.find(7, container, tmp_path) is None
+
+
+def test_a_process_that_has_gone_counts_as_nothing():
+    with subprocess.Popen(["true"]) as process:
+        meter = TreeMeter(process.pid, memory=0, scratch=None)
+    assert meter.usage() == Usage()
