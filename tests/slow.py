@@ -1,20 +1,25 @@
 """The tests that a plain `scripts/test` leaves to `scripts/test --all`, by how their ids start.
 
-A test belongs here if it starts a whole site, or plays or steps through a whole catalogue of
-cases in sandboxes or a browser. One short run of the main job stays out of the list, so that
-every run takes a bot from upload to rank in Docker and Chromium.
+A test belongs here if it does one of the things below. One short run of the main job is left
+out of the list, so that every run takes a bot from upload to rank in Docker and Chromium.
 """
 
 SLOW = (
-    # Whole sites.
+    # It starts a whole site.
     "tests/benchmarks/test_results.py",
     "tests/browser/test_first_bot.py::test_a_newcomer_is_ranked_on_a_site_as_it_comes",
     "tests/browser/test_organise.py",
     "tests/operations/",
-    "tests/project/test_wheel.py",
     "tests/resilience/",
     "tests/workbench/test_tutorial.py",
-    # Catalogues.
-    "tests/browser/test_replay.py::test_every_preset",
+    # It builds a wheel or an image, or trains a bot.
+    "tests/project/test_wheel.py",
+    "tests/sandbox/test_image.py",
+    "tests/workbench/test_training.py::test_the_example_learns",
+    # It waits for sandboxes to be killed or to pass their limits.
+    "tests/sandbox/test_cleanup.py",
+    "tests/sandbox/test_host_faults.py",
     "tests/sandbox/test_misbehaving.py",
+    # It steps through whole rounds in a browser.
+    "tests/browser/test_replay.py::test_every_preset",
 )
