@@ -31,7 +31,7 @@ def runner_command(python: str, code: str, settings: Mapping[str, object]) -> li
     return [python, "-SsPB", "-c", start, *(f"{name}={value}" for name, value in settings.items())]
 
 
-class Quota(NamedTuple):
+class Capacity(NamedTuple):
     """What one sandbox may hold: the bot's limits, plus the bytes that its own files take up."""
 
     memory: int
@@ -94,7 +94,7 @@ class Backend(ABC):
     name: str
 
     @abstractmethod
-    def start(self, quota: Quota) -> Sandbox: ...
+    def start(self, capacity: Capacity) -> Sandbox: ...
 
     def reap(self) -> int:
         """Removes what this site's dead processes left behind, and returns how many things."""

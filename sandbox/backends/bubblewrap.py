@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.backends import contents
-from sandbox.backends.base import ENVIRONMENT, Backend, Quota, Sandbox, runner_command
+from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.process import ProcessSandbox
 from sandbox.backends.seccomp import compile_filter
 from sandbox.errors import HostError
@@ -46,18 +46,18 @@ class BubblewrapBackend(Backend):
         )
         self._check_works()
 
-    def start(self, quota: Quota) -> Sandbox:
+    def start(self, capacity: Capacity) -> Sandbox:
         settings = {
             "packages": contents.PACKAGES,
-            "RLIMIT_NPROC": quota.processes,
-            "RLIMIT_AS": quota.memory + _SPARE_ADDRESSES,
+            "RLIMIT_NPROC": capacity.processes,
+            "RLIMIT_AS": capacity.memory + _SPARE_ADDRESSES,
             "RLIMIT_NOFILE": 64,
             "RLIMIT_SIGPENDING": 64,
             "RLIMIT_CORE": 0,
         }
-        with self._confined(quota.scratch) as (prefix, options):
+        with self._confined(capacity.scratch) as (prefix, options):
             command = [*prefix, *runner_command("python3", contents.CODE, settings)]
-            return _BubblewrapSandbox(command, {}, quota, contents.SCRATCH, **options)
+            return _BubblewrapSandbox(command, {}, capacity, contents.SCRATCH, **options)
 
     @contextmanager
     def _confined(self, scratch: int) -> Iterator[tuple[list[str], dict[str, Any]]]:

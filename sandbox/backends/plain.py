@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from sandbox.backends import contents
-from sandbox.backends.base import ENVIRONMENT, Backend, Quota, Sandbox, runner_command
+from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.orphans import private_folder
 from sandbox.backends.process import ProcessSandbox
 from sandbox.errors import HostError
@@ -16,19 +16,20 @@ class PlainBackend(Backend):
 
     name = "none"
 
-    def start(self, quota: Quota) -> Sandbox:
-        return _PlainSandbox(quota)
+    def start(self, capacity: Capacity) -> Sandbox:
+        return _PlainSandbox(capacity)
 
 
 class _PlainSandbox(ProcessSandbox):
-    def __init__(self, quota: Quota) -> None:
+    def __init__(self, capacity: Capacity) -> None:
         settings = {"packages": contents.numpy_folder().parent}
         command = runner_command(sys.executable, str(contents.SOURCE_ROOT), settings)
         self._folder = private_folder()
         self._stopped = False
         needed = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+        environment = {**ENVIRONMENT, **needed, "TMPDIR": str(self._folder)}
         try:
-            super().__init__(command, {**ENVIRONMENT, **needed, "TMPDIR": str(self._folder)}, quota)
+            super().__init__(command, environment, capacity)
         except HostError:
             self._folder.rmdir()
             raise

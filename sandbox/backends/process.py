@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from sandbox.backends.base import Quota, Sandbox, Usage
+from sandbox.backends.base import Capacity, Sandbox, Usage
 from sandbox.backends.channel import Channel, PipeChannel
 from sandbox.backends.meters import TreeMeter
 from sandbox.errors import HostError
@@ -20,7 +20,7 @@ class ProcessSandbox(Sandbox):
         self,
         command: Sequence[str],
         environment: Mapping[str, str],
-        quota: Quota,
+        capacity: Capacity,
         scratch: str | None = None,
         **options: Any,
     ) -> None:
@@ -45,7 +45,7 @@ class ProcessSandbox(Sandbox):
             self._channel.close()
             raise HostError(f"{command[0]} could not be started: {error}.") from error
         self._channel.close_child_ends()
-        self._meter = TreeMeter(self._process.pid, quota.memory, scratch)
+        self._meter = TreeMeter(self._process.pid, capacity.memory, scratch)
         self._usage = Usage()
 
     def wait_for_channel(self, timeout: float) -> Channel:

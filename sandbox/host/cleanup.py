@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sandbox.backends.base import Backend, Quota, Sandbox
+from sandbox.backends.base import Backend, Capacity, Sandbox
 from sandbox.bundle import Bundle
 from sandbox.limits import Limits
 
@@ -16,7 +16,7 @@ def temporary_sandboxes(backend: Backend) -> Iterator[Callable[[Limits, Bundle],
     started: list[Sandbox] = []
 
     def start(limits: Limits, bundle: Bundle) -> Sandbox:
-        started.append(backend.start(Quota.for_bot(limits, bundle)))
+        started.append(backend.start(Capacity.for_bot(limits, bundle)))
         return started[-1]
 
     with _unwind_on_sigterm():

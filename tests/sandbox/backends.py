@@ -25,8 +25,8 @@ class RecordingBackend(Backend):
         self.sandboxes = []
         self._backend = backend
 
-    def start(self, quota):
-        self.sandboxes.append(self._backend.start(quota))
+    def start(self, capacity):
+        self.sandboxes.append(self._backend.start(capacity))
         return self.sandboxes[-1]
 
 
@@ -38,8 +38,8 @@ class BareRunnerBackend(Backend):
     def __init__(self, new_folder):
         self._new_folder = new_folder
 
-    def start(self, quota):
+    def start(self, capacity):
         folders = (contents.SOURCE_ROOT, contents.numpy_folder().parent)
         command = [sys.executable, "-P", "-c", _SERVE, *map(str, folders)]
         environment = os.environ | ENVIRONMENT | {"TMPDIR": str(self._new_folder())}
-        return ProcessSandbox(command, environment, quota)
+        return ProcessSandbox(command, environment, capacity)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from sandbox.backends import HostError, open_backend
-from sandbox.backends.base import Quota
+from sandbox.backends.base import Capacity
 from sandbox.backends.channel import PipeChannel
 from sandbox.backends.docker.attach import AttachChannel
 from sandbox.backends.process import ProcessSandbox
@@ -83,8 +83,8 @@ def test_attach_is_used_when_the_socket_file_does_not_reach_the_engine(
 ):
     backend = copy.copy(docker)
     create = backend.create
-    backend.create = lambda api, name, quota, socket: create(
-        api, name, quota, socket and seen_by_engine
+    backend.create = lambda api, name, capacity, socket: create(
+        api, name, capacity, socket and seen_by_engine
     )
     assert channel_kind(backend) is AttachChannel
     assert not backend.pipes
@@ -106,7 +106,7 @@ def test_an_unknown_back_end_is_refused_with_the_choices():
 
 
 def test_a_refusal_by_the_engine_is_passed_on_and_leaves_nothing(docker, site):
-    container = docker.start(Quota(memory=1, scratch=1, processes=1))
+    container = docker.start(Capacity(memory=1, scratch=1, processes=1))
     with pytest.raises(HostError, match=r"engine refused: .*memory"):
         container.wait_for_channel(120)
     container.remove()
@@ -163,7 +163,7 @@ def test_a_missing_numpy_is_explained(plain, monkeypatch):
 
 
 def test_a_process_that_ignores_the_hang_up_is_killed():
-    sandbox = ProcessSandbox([shutil.which("sleep"), "600"], {}, Quota.for_bot(Limits(), HONEST))
+    sandbox = ProcessSandbox([shutil.which("sleep"), "600"], {}, Capacity.for_bot(Limits(), HONEST))
     sandbox.stop()
     assert not sandbox.wait_until_empty(0)
     sandbox.remove()

@@ -115,8 +115,8 @@ class SpyBackend(RecordingBackend):
         self.sent = b""
         self.still_running = {}
 
-    def start(self, quota):
-        sandbox = super().start(quota)
+    def start(self, capacity):
+        sandbox = super().start(capacity)
         number, channel = len(self.sandboxes) - 1, sandbox.wait_for_channel(0)
         send = channel.send
 

@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from sandbox.backends.base import Quota
+from sandbox.backends.base import Capacity
 from sandbox.host.selftest import canaries, self_test
 from tests.sandbox.backends import BareRunnerBackend
 from tests.sandbox.processes import python_output
@@ -53,7 +53,7 @@ print([check for check in self_test(backend).checks if not check.ok])
 def test_the_self_test_notices_limits_that_an_engine_ignores(docker):
     backend = copy.copy(docker)
     start = backend.start
-    backend.start = lambda quota: start(Quota(*(4 * limit for limit in quota)))
+    backend.start = lambda capacity: start(Capacity(*(4 * limit for limit in capacity)))
     failed = {check.name: check for check in self_test(backend).checks if not check.ok}
     assert failed.keys() == {"memory", "processes", "scratch space"}
     assert "docker info" in failed["memory"].cure

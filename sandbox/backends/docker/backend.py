@@ -11,7 +11,7 @@ from docker.errors import ImageNotFound
 from docker.types import LogConfig, Mount, Ulimit
 
 from sandbox.backends import contents, orphans
-from sandbox.backends.base import ENVIRONMENT, Backend, Quota, Sandbox, runner_command
+from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.docker.container import Container, is_followed
 from sandbox.backends.docker.engine import ENGINE_ERRORS, engine_fault, remove_container
 from sandbox.backends.docker.image import chosen_base, ensure_image
@@ -22,7 +22,7 @@ OWNER_LABEL = "uno-arena.owner"
 
 _SOCKET = "/dev/host.sock"
 _NOBODY = "65534:65534"
-_SCRATCH_FILES = 16384
+_SCRATCH_OPTIONS = "nr_inodes=16384,mode=1777,noexec,nosuid,nodev"
 # When an owner can't be looked up, age must tell: no start or leg takes this long.
 _LONGEST_START = 10 * 60
 _LONGEST_LEG = 24 * 60 * 60
@@ -49,13 +49,15 @@ class DockerBackend(Backend):
     def connect(self) -> docker.APIClient:
         return docker.from_env(version=self._version).api
 
-    def start(self, quota: Quota) -> Sandbox:
-        return Container(self, quota)
+    def start(self, capacity: Capacity) -> Sandbox:
+        return Container(self, capacity)
 
-    def create(self, api: docker.APIClient, name: str, quota: Quota, socket: Path | None) -> str:
+    def create(
+        self, api: docker.APIClient, name: str, capacity: Capacity, socket: Path | None
+    ) -> str:
         """Makes a container that takes its streams through `socket`, or else by attach."""
         settings = {"packages": contents.PACKAGES} | ({"socket": _SOCKET} if socket else {})
-        scratch = f"size={quota.scratch},nr_inodes={_SCRATCH_FILES},mode=1777,noexec,nosuid,nodev"
+        scratch = f"size={capacity.scratch},{_SCRATCH_OPTIONS}"
         confinement = api.create_host_config(
             network_mode="none",
             read_only=True,
@@ -64,9 +66,9 @@ class DockerBackend(Backend):
             ipc_mode="none",  # Or the engine would add a /dev/shm of its own.
             tmpfs={contents.SCRATCH: scratch},
             mounts=[Mount(_SOCKET, str(socket), type="bind", read_only=True)] if socket else [],
-            mem_limit=quota.memory,
-            memswap_limit=quota.memory,
-            pids_limit=quota.processes,
+            mem_limit=capacity.memory,
+            memswap_limit=capacity.memory,
+            pids_limit=capacity.processes,
             ulimits=[
                 Ulimit(name=resource, soft=limit, hard=limit)
                 for resource, limit in {"core": 0, "nofile": 64, "msgqueue": 0}.items()

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from docker import APIClient
 from docker.errors import NotFound
 
-from sandbox.backends.base import Quota, Sandbox, Usage
+from sandbox.backends.base import Capacity, Sandbox, Usage
 from sandbox.backends.channel import Channel
 from sandbox.backends.docker.attach import AttachChannel
 from sandbox.backends.docker.engine import ENGINE_ERRORS, engine_fault, remove_container
@@ -42,7 +42,7 @@ class ContainerFactory(Protocol):
 
     def connect(self) -> APIClient: ...
 
-    def create(self, api: APIClient, name: str, quota: Quota, socket: Path | None) -> str: ...
+    def create(self, api: APIClient, name: str, capacity: Capacity, socket: Path | None) -> str: ...
 
 
 class Container(Sandbox):
@@ -51,9 +51,9 @@ class Container(Sandbox):
     The engine removes it as soon as it ends, so none is left even if the worker is killed.
     """
 
-    def __init__(self, factory: ContainerFactory, quota: Quota) -> None:
+    def __init__(self, factory: ContainerFactory, capacity: Capacity) -> None:
         self._factory = factory
-        self._quota = quota
+        self._capacity = capacity
         self._name = self._id = ""
         self._channel: Channel | None = None
         self._cgroup: CgroupMeter | None = None
@@ -158,7 +158,7 @@ class Container(Sandbox):
         # Named here, so that it can be removed even if the engine's reply is lost.
         self._name = f"uno-arena-{os.urandom(8).hex()}"
         _followed.add(self._name)
-        self._id = self._factory.create(api, self._name, self._quota, socket)
+        self._id = self._factory.create(api, self._name, self._capacity, socket)
         return self._id
 
     def _start_measuring(self, api: APIClient) -> None:
