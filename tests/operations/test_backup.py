@@ -60,9 +60,11 @@ def test_a_site_moves_to_postgresql_and_back_whole(original, new_site):
             [*COMMAND, *words], env=site.environment, input=data, capture_output=True
         )
         assert run.returncode == 0, run.stderr
-        return run.stdout
+        return run
 
-    piped(back, "restore", "-", data=piped(there, "backup", "-"))
+    saved = piped(there, "backup", "-")
+    assert saved.stderr.endswith(b" rows to standard output.\n")
+    piped(back, "restore", "-", data=saved.stdout)
     assert back.call(probes.contents) == original.rows
     # New rows must not be given the ids of restored ones.
     assert there.call(probes.play_another) == back.call(probes.play_another) == "finished"

@@ -32,6 +32,8 @@ def run(args: argparse.Namespace) -> Status:
     # Opening a site would make its folder, and so hide a mistyped --data.
     if not os.environ.get("DATABASE_URL") and not (args.data or DATA.read()).expanduser().is_dir():
         raise CommandError(_NO_SITE)
+    piped = args.file == "-"
+    place = "standard output" if piped else printable(args.file)
     with opened_site(args.data):
         from uno_arena.operations.backup import NoSiteError, back_up
         from uno_arena.operations.schema import UnknownMigrationError
@@ -46,17 +48,16 @@ def run(args: argparse.Namespace) -> Status:
         except OSError as error:
             bad_path = isinstance(error, FileNotFoundError | NotADirectoryError | PermissionError)
             raise CommandError(
-                f"{args.file} can't be written: {error.strerror}. Choose another place.",
+                f"The backup can't be written to {place}: {error.strerror}. Choose another place.",
                 Status.BAD_INPUT if bad_path else Status.HOST_FAULT,
             ) from None
-    report = sys.stderr if args.file == "-" else sys.stdout
-    print(f"Saved {manifest.summary} to {printable(args.file)}.", file=report)
+    print(f"Saved {manifest.summary} to {place}.", file=sys.stderr if piped else sys.stdout)
     return Status.OK
 
 
 @contextlib.contextmanager
 def _destination(name: str, *, overwrite: bool) -> Iterator[IO[bytes]]:
-    """The file appears whole or not at all, so a failure never costs the backup before it."""
+    """Open the file to write. It appears whole or not at all, so a failure keeps the old one."""
     if name == "-":
         if sys.stdout.isatty():
             raise CommandError("A backup is binary. Name a file, or redirect the output.")
