@@ -10,7 +10,7 @@ from uno_arena.environment import DATA, SettingError
 
 
 def make_folder(folder: Path) -> Path:
-    """Only its owner can enter a new one: it holds passwords, sources and unplayed seeds."""
+    """Make the folder if need be, for its owner alone: it holds passwords, sources and seeds."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -19,7 +19,7 @@ def make_folder(folder: Path) -> Path:
 
 
 def stored_secret(folder: Path) -> str:
-    """The same secret for every process, even if several start at once in a new folder."""
+    """Read or make the site's secret. Processes that start at once all get the same one."""
     path = make_folder(folder) / "secret_key"
     try:
         if not path.exists():

@@ -21,13 +21,15 @@ class SettingError(Exception):
 
 @dataclass(frozen=True)
 class Setting(Generic[T]):
+    """One environment variable, with its default and its check."""
+
     name: str
     default: str
     parse: Callable[[str], T]
     """Raises ValueError with the cure, which never repeats the value: it may hold a password."""
 
     def read(self) -> T:
-        """An empty variable means the default, because Compose passes unset ones that way."""
+        """Return its value. An empty one means the default: Compose passes unset ones that way."""
         try:
             return self.parse(os.environ.get(self.name, "").strip() or self.default)
         except ValueError as error:
@@ -159,7 +161,7 @@ SETTINGS: dict[str, Setting[Any]] = {
 
 
 def refuse_misspellings() -> None:
-    """A misspelt setting would be ignored in silence, and the default used in its place."""
+    """Raise for a name that is nearly a setting's, which would else be ignored in silence."""
     known = {name.removeprefix("UNO_ARENA_"): name for name in SETTINGS}
     for name in os.environ.keys() - SETTINGS.keys():
         if name.upper().startswith("UNO_ARENA_"):

@@ -10,7 +10,7 @@ _PIECE = 64 * KIB
 
 
 def post_request(worker: object, request: object, environ: dict[str, Any]) -> None:
-    """Reads and drops what is left of a body that was refused unread.
+    """Read and drop what is left of a body that was refused unread.
 
     Most clients send all of it before they listen. Cut off, they would report a broken
     connection, and their user would never see the reason.

@@ -21,7 +21,7 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
 
 @contextlib.contextmanager
 def opened_site(data: Path | None) -> Iterator[None]:
-    """Models can be imported inside it. Bad settings, outages and refusals end the command."""
+    """Start Django, so that models can be imported. Bad settings and outages end the command."""
     import django
     from django.db import DatabaseError
 
@@ -45,7 +45,7 @@ def opened_site(data: Path | None) -> Iterator[None]:
 
 
 def on_stop_signal(stop: Callable[[], None]) -> None:
-    """Ctrl-C, a service manager's request, or a closed terminal unless under `nohup`."""
+    """Call `stop` at Ctrl-C, a service manager's request, or a hang-up unless under `nohup`."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stop())

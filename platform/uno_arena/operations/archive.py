@@ -27,7 +27,7 @@ class UnusableBackupError(Exception):
     """The file is damaged, is no backup, or comes from a later release."""
 
 
-class Table(pydantic.BaseModel):
+class TableOutline(pydantic.BaseModel):
     columns: list[str]
     rows: int
 
@@ -37,7 +37,7 @@ class Manifest(pydantic.BaseModel):
     release: str
     made: pydantic.AwareDatetime
     migrations: list[tuple[str, str]]
-    tables: dict[str, Table]
+    tables: dict[str, TableOutline]
 
     @property
     def summary(self) -> str:
@@ -45,7 +45,7 @@ class Manifest(pydantic.BaseModel):
 
 
 def write_rows(archive: zipfile.ZipFile, table: str, rows: Iterable[Sequence[object]]) -> int:
-    """Streams the rows into the archive and returns how many there were."""
+    """Stream the rows into the archive and return how many there were."""
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
     count = 0
     with archive.open(_member(table), "w", force_zip64=True) as member:
@@ -56,13 +56,13 @@ def write_rows(archive: zipfile.ZipFile, table: str, rows: Iterable[Sequence[obj
 
 
 def read_rows(archive: zipfile.ZipFile, table: str) -> Iterator[list[object]]:
-    """Bytes, times and the like come back as the text that their field's `to_python` reads."""
+    """Yield a table's rows, with bytes and times as the text that `Field.to_python` reads."""
     with archive.open(_member(table)) as member:
         yield from map(json.loads, member)
 
 
 def open_backup(file: IO[bytes]) -> tuple[zipfile.ZipFile, Manifest]:
-    """Reads the whole file once, and returns it only if every checksum and row count holds."""
+    """Read the whole file once, and return it only if every checksum and row count holds."""
     try:
         archive = zipfile.ZipFile(file)
         with archive.open(MANIFEST) as member:

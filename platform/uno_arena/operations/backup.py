@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from uno_arena.operations import schema
-from uno_arena.operations.archive import MANIFEST, Manifest, Table, write_rows
+from uno_arena.operations.archive import MANIFEST, Manifest, TableOutline, write_rows
 
 # A row can hold a whole upload, so few are fetched at a time.
 _ROWS_AT_A_TIME = 10
@@ -23,7 +23,7 @@ class NoSiteError(Exception):
 
 
 def back_up(file: IO[bytes]) -> Manifest:
-    """Writes the site as it stood at one instant, and blocks no writer meanwhile.
+    """Write the site as it stood at one instant, and block no writer meanwhile.
 
     The database is read as it is, so a new release can back up a site before migrating it.
     `file` need not be seekable.
@@ -43,14 +43,14 @@ def back_up(file: IO[bytes]) -> Manifest:
                 if name in _SAVED_EMPTY:
                     rows = rows.none()
                 count = write_rows(archive, name, rows.iterator(_ROWS_AT_A_TIME))
-                manifest.tables[name] = Table(columns=columns, rows=count)
+                manifest.tables[name] = TableOutline(columns=columns, rows=count)
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-
+    """Make every query inside it see the database as the first one does."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             # Not atomic(): the site's transactions begin by taking the write lock.

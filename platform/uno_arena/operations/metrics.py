@@ -50,7 +50,7 @@ class _Site(Collector):
 
 
 def _statuses(model: type[Match | Version]) -> dict[str, int]:
-    """With zeros, because an alert can't fire on a series that is absent."""
+    """Count rows by status, zeros included: an alert can't fire on a series that is absent."""
     counts = dict(model.objects.values_list("status").annotate(Count("pk")))
     return {name: counts.get(name, 0) for name in model.Status.values}
 

@@ -28,7 +28,7 @@ class SiteExistsError(Exception):
 
 
 def restore(file: IO[bytes], *, overwrite: bool = False) -> Manifest:
-    """Builds the tables as they were at the backup, fills them, and migrates them to today.
+    """Build the tables as they were at the backup, fill them, and migrate them to today.
 
     All of it is one transaction. If anything fails, the database is as it was.
     """
@@ -101,7 +101,7 @@ def _fill(model: type[Model], columns: list[str], archive: zipfile.ZipFile) -> N
     marks = ", ".join(["%s"] * len(fields))
     rows = read_rows(archive, model._meta.db_table)
     if database.vendor == "postgresql":
-        rows = ([_fit_for_postgresql(value) for value in row] for row in rows)
+        rows = ([_for_postgresql(value) for value in row] for row in rows)
     values = (
         [
             field.get_db_prep_save(field.to_python(value), database)
@@ -114,13 +114,13 @@ def _fill(model: type[Model], columns: list[str], archive: zipfile.ZipFile) -> N
         cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values)
 
 
-def _fit_for_postgresql(value: object) -> object:
-    """SQLite stores characters that PostgreSQL refuses. One of them must not strand a site."""
+def _for_postgresql(value: object) -> object:
+    """Replace the characters that only SQLite stores, so that none can strand a site."""
     match value:
         case str():
             return _NOT_FOR_POSTGRESQL.sub("\N{REPLACEMENT CHARACTER}", value)
         case list():
-            return [_fit_for_postgresql(item) for item in value]
+            return [_for_postgresql(item) for item in value]
         case dict():
-            return {_fit_for_postgresql(k): _fit_for_postgresql(v) for k, v in value.items()}
+            return {_for_postgresql(k): _for_postgresql(v) for k, v in value.items()}
     return value

@@ -43,7 +43,7 @@ class Pace:
 
 
 def queues() -> list[Queue]:
-    """In the order in which a bot meets them."""
+    """What is waiting at each step from upload to rating, in that order."""
     queued = Match.objects.filter(status=Match.Status.QUEUED)
     running = Match.objects.filter(status=Match.Status.RUNNING)
     return [

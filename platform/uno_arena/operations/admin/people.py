@@ -29,7 +29,7 @@ class Users(Records):
     readonly_fields = ["username", "date_joined", "last_login", "deleted_at"]
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        """Not one's own account, so the site always keeps an admin."""
+        """Let an admin edit any live account but their own, so the site always keeps an admin."""
         if isinstance(obj, User) and (obj.deleted_at or obj.username == HOUSE):
             return False
         return request.user.is_superuser and obj != request.user

@@ -23,7 +23,7 @@ class ReasonForm(ActionForm):
 
 
 class Records(admin.ModelAdmin):  # type: ignore[type-arg]
-    """An edit could break a rating or an immutable version, and a deletion others' history."""
+    """A read-only page. An edit could break a rating or a version, and a deletion a history."""
 
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -45,7 +45,7 @@ class Records(admin.ModelAdmin):  # type: ignore[type-arg]
         return self.fields or shown_fields(self.model)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Or `?seed__startswith=` would spell out what the pages leave out."""
+        """Refuse a filter on a secret, or `?seed__startswith=` would spell it out."""
         return _SECRETS.isdisjoint(lookup.split("__")) and super().lookup_allowed(
             lookup, value, request
         )
@@ -57,7 +57,7 @@ class Records(admin.ModelAdmin):  # type: ignore[type-arg]
         done: str,
         operation: Callable[[User, Row], object],
     ) -> None:
-        """Runs an operation on each row as this admin, logs it, and reports any refusal."""
+        """Run an operation on each row as this admin, log it, and report any refusal."""
         count = 0
         for row in rows:
             try:
