@@ -101,7 +101,7 @@ services:
       interval: 5s
       start_period: 1m
 
-  # Messages only wake workers, so Redis saves nothing.
+  # Celery's broker. The jobs are in the database, so it saves nothing.
   redis:
     <<: *service
     image: ${REDIS_IMAGE:-redis:7}

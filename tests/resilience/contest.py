@@ -15,14 +15,14 @@ _numbers = count(1)
 class Contest:
     """A league of its own on a live site, with four entrants."""
 
-    def __init__(self, site, matches_each=1):
+    def __init__(self, site):
         self.site = site
         self.slug = f"contest{next(_numbers)}"
-        self._tokens = site.call(probes.open_contest, self.slug, 4, matches_each)
+        self._tokens = site.call(probes.open_contest, self.slug, 4)
         self._expected = {}
 
     def start(self):
-        """Two sound uploads, which make a match."""
+        """Two sound uploads, which are enough to keep two workers busy."""
         assert [self.upload().status_code for _ in range(2)] == [201, 201]
         return self
 

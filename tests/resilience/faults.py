@@ -1,7 +1,9 @@
 """Stand-ins between a site and its own servers, through which a test causes trouble."""
 
+import ast
 import contextlib
 import os
+import re
 import socket
 import threading
 
@@ -68,26 +70,31 @@ def _hang_up(end, how=socket.SHUT_RDWR):
 
 @contextlib.contextmanager
 def every_message_twice(url):
-    """Publishes each broadcast again, byte for byte. Yields the set of those it has repeated."""
-    repeated = set()
+    """Queues each task's message again, byte for byte. Yields the set of those it has repeated."""
+    repeated, done = set(), threading.Event()
 
-    def repeat(message):
-        if message["data"] not in repeated:
-            repeated.add(message["data"])
-            client.publish(message["channel"], message["data"])
+    def repeat(monitor):
+        while not done.is_set():
+            if monitor.connection.can_read(timeout=0.1):
+                # Redis quotes each word of a command as Python would a bytes literal.
+                line = monitor.connection.read_response().decode()
+                if pushed := re.search(r'"LPUSH" "([\w-]+)" (".*")$', line):
+                    queue, message = pushed[1], ast.literal_eval(f"b{pushed[2]}")
+                    if message not in repeated:
+                        repeated.add(message)
+                        client.lpush(queue, message)
 
-    with redis.Redis.from_url(url) as client:
-        listener = client.pubsub()
-        listener.psubscribe(**{"*": repeat})
-        thread = listener.run_in_thread(sleep_time=0.1)
+    with redis.Redis.from_url(url) as client, client.monitor() as monitor:
+        thread = threading.Thread(target=repeat, args=[monitor])
+        thread.start()
         try:
             yield repeated
         finally:
-            thread.stop()
+            done.set()
             thread.join()
 
 
 def listeners(url):
-    """How many connections are waiting for broadcasts."""
+    """How many connections are waiting on a queue."""
     with redis.Redis.from_url(url) as client:
-        return sum(int(found["psub"]) + int(found["sub"]) > 0 for found in client.client_list())
+        return sum(found["cmd"] == "brpop" for found in client.client_list())

@@ -3,7 +3,7 @@
 from django.db import connection
 from django.db.models import Count, Sum
 
-from tests.site.factories import make_league, make_version
+from tests.site.factories import make_league, make_match, make_version
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
 from uno_arena.bots.house import add_house_bots
@@ -16,12 +16,12 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match, Seat
 
 GAMES = 20
+PLACING = 2 * GAMES
 
 
-def open_contest(slug, entrants, matches_each):
+def open_contest(slug, entrants):
     """Returns the entrants' tokens."""
-    games = matches_each * GAMES
-    league = make_league(slug, games_per_match=GAMES, placing_games=games, game_budget=games)
+    league = make_league(slug, games_per_match=GAMES, placing_games=PLACING, game_budget=PLACING)
     add_house_bots(league)
     withdraw(league.versions.all(), "Not needed.")
     return [issue_token(create_user(f"{slug}-{number}"))[1] for number in range(entrants)]
@@ -30,6 +30,11 @@ def open_contest(slug, entrants, matches_each):
 def add_active_pair(slug):
     league = League.objects.get(slug=slug)
     make_version(league), make_version(league)
+
+
+def queue_long_match():
+    """Returns the id of a match, in the league "long", that no test will see the end of."""
+    return make_match(make_league("long"), games=100_000).pk
 
 
 def workers(**where):

@@ -73,7 +73,7 @@ def test_every_message_delivered_twice_with_two_schedulers(fleet):
     second = fleet.spawn(*COMMAND, "worker", "--scheduler")
     fleet.wait_until(lambda: len(fleet.call(probes.workers, role="scheduler")) == 2)
     with every_message_twice(fleet.broker.url) as repeated:
-        contest = Contest(fleet, matches_each=2).start()
+        contest = Contest(fleet).start()
         contest.add_latecomers()
         contest.assert_nothing_is_lost()
     assert len(repeated) >= 4
@@ -88,10 +88,22 @@ def test_redis_restarted_empty(fleet):
     fleet.wait_until(contest.running)
     fleet.broker.stop()
     contest.add_latecomers()
-    fleet.wait_until(lambda: contest.matches(status="finished"))
-    fleet.broker.start()
     contest.assert_nothing_is_lost()
+    fleet.broker.start()
     fleet.wait_until(lambda: listeners(fleet.broker.url) == WORKERS + 1)
+    Contest(fleet).start().assert_nothing_is_lost()
+
+
+def test_redis_frozen(fleet):
+    """Its connections stay open and say nothing, as when a network drops every packet."""
+    contest = Contest(fleet).start()
+    fleet.wait_until(contest.running)
+    os.kill(fleet.broker.pid, signal.SIGSTOP)
+    try:
+        contest.add_latecomers()
+        contest.assert_nothing_is_lost()
+    finally:
+        os.kill(fleet.broker.pid, signal.SIGCONT)
 
 
 def test_postgresql_restarted(fleet):

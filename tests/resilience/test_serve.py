@@ -93,7 +93,7 @@ def test_a_full_data_disk(site):
         refused = contest.upload(SOURCE + "#" * 2**21)
         assert refused.status_code == 503
         assert "again" in refused.json()["detail"]
-        site.wait_until(lambda: re.search(r"jobs\..*disk is full", site.log.read_text()))
+        site.wait_until(lambda: re.search(r"unavailable.*disk is full", site.log.read_text()))
         site.wait_until(lambda: not site.containers())
     finally:
         (site.disk / "filler").unlink()

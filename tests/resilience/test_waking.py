@@ -21,11 +21,28 @@ def assert_a_request_wakes_the_scheduler(site):
     site.wait_until(contest.matches)
 
 
+def assert_an_idle_worker_is_woken(site):
+    site.retire_house_bots()
+    site.serve("--no-scheduler", workers=1)
+    site.wait_until(lambda: site.call(probes.workers, fit=True))
+    Contest(site).start().assert_nothing_is_lost()
+
+
 def test_a_request_wakes_the_scheduler_with_no_redis(tmp_path):
     with LiveSite(tmp_path, **NO_POLLING) as site:
         site.serve(workers=0)
         wait_for_the_first_poll(site)
         assert_a_request_wakes_the_scheduler(site)
+
+
+def test_an_upload_is_checked_and_placed_with_no_redis(tmp_path):
+    with LiveSite(tmp_path, **NO_POLLING) as site:
+        assert_an_idle_worker_is_woken(site)
+
+
+def test_an_upload_is_checked_and_placed_through_redis(tmp_path):
+    with Redis() as broker, LiveSite(tmp_path, REDIS_URL=broker.url, **NO_POLLING) as site:
+        assert_an_idle_worker_is_woken(site)
 
 
 def test_a_request_wakes_the_scheduler_through_redis_before_and_after_a_restart(tmp_path):
@@ -36,4 +53,3 @@ def test_a_request_wakes_the_scheduler_through_redis_before_and_after_a_restart(
             site.wait_until(lambda: listeners(broker.url))
             assert_a_request_wakes_the_scheduler(site)
             broker.restart()
-        assert not (site.data / "bells").exists()

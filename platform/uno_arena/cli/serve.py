@@ -10,10 +10,12 @@ import os
 import socket
 import sys
 from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
 
 from uno_arena.cli.outcome import CommandError, Status
 from uno_arena.cli.site import add_data_option, on_stop_signal, opened_site
-from uno_arena.jobs.supervisor import Child, Supervisor
+from uno_arena.operations.supervisor import Child, Supervisor
 
 _MOST_WORKERS_BY_DEFAULT = 8
 # -P keeps a bot named random.py in the current folder from hiding the standard module.
@@ -36,10 +38,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-scheduler", action="store_true", help="leave that to `uno-arena worker --scheduler`"
     )
+    parser.add_argument(
+        "--reload",
+        action="store_true",
+        help="for contributors: restart when the source changes, and show Django's debug pages",
+    )
     parser.epilog = "example: uno-arena serve --port 8080 --data ~/uno --workers 4"
 
 
 def run(args: argparse.Namespace) -> Status:
+    watched = []
+    if args.reload:
+        watched = [Path(str(files(package))) for package in ("arena", "sandbox", "uno_arena")]
+        os.environ.setdefault("UNO_ARENA_DEBUG", "true")  # Then browsers cache no static file.
     with _listen(args.host, args.port) as listener, opened_site(args.data):
         from django.conf import settings
         from django.db import connection
@@ -47,14 +58,14 @@ def run(args: argparse.Namespace) -> Status:
 
         from sandbox.backends import HostError
         from uno_arena.accounts.links import issue_admin_link
-        from uno_arena.jobs.fitness import open_sandbox
         from uno_arena.jobs.models import Installation
+        from uno_arena.jobs.sandbox_health import open_sandbox
         from uno_arena.workflows.preparation import prepare_site
 
         prepare_site()
         site = Installation.current()
         site.address = settings.SITE_URL or _address(listener)
-        site.save()
+        site.save(update_fields=["address"])
         secret = issue_admin_link()
         connection.close()
 
@@ -66,7 +77,7 @@ def run(args: argparse.Namespace) -> Status:
             except HostError as error:
                 print(f"No bot can play until this is mended: {error}", file=sys.stderr)
 
-        supervisor = Supervisor(_children(args, listener))
+        supervisor = Supervisor(_children(args, listener), watched)
         on_stop_signal(supervisor.stop)
         lines = [f"Uno Arena is at {site.address}/ (Ctrl-C stops it)"]
         if secret:
@@ -96,7 +107,7 @@ def _children(args: argparse.Namespace, listener: socket.socket) -> list[Child]:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Bound here, so that a clash is found first and requests wait while gunicorn restarts."""
+    """Bind the port, so that a clash is found first and requests wait while gunicorn restarts."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=2048)

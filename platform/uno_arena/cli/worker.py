@@ -1,7 +1,7 @@
 """Check uploads and referee matches for a site, one match at a time. Run one for each core.
 
-On another machine it needs only DATABASE_URL, REDIS_URL and a sandbox. Told to stop, it hands
-its match back to the queue.
+On another machine it needs only DATABASE_URL, REDIS_URL and a sandbox. Under Redis it is a
+Celery worker. Told to stop, it hands its match back to the queue.
 """
 
 import argparse
@@ -30,8 +30,7 @@ def run(args: argparse.Namespace) -> NoReturn:
     # A worker signs nothing, so it needs neither the site's secret nor a folder to keep one in.
     os.environ["UNO_ARENA_SECRET_KEY"] = secrets.token_hex(32)
     with opened_site(args.data):
-        from uno_arena.jobs.models import Worker
-        from uno_arena.jobs.node import Node
+        from uno_arena.jobs.worker import RefereeProcess, SchedulerProcess
         from uno_arena.workflows.preparation import needs_migrating
 
         if needs_migrating():
@@ -39,9 +38,9 @@ def run(args: argparse.Namespace) -> NoReturn:
                 "The database holds no site of this release. Start `uno-arena serve` on it first, "
                 "or check DATABASE_URL and --data."
             )
-        node = Node(Worker.Role.SCHEDULER if args.scheduler else Worker.Role.REFEREE)
-        on_stop_signal(node.stop)
-        node.run()
+        process = SchedulerProcess() if args.scheduler else RefereeProcess()
+        on_stop_signal(process.stop)
+        process.run()
     # Python would wait for Celery's threads, which may be stuck on a Redis that has gone.
     logging.shutdown()
     os._exit(Status.OK)

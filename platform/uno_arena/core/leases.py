@@ -6,16 +6,20 @@ wakes after its job was given to another changes nothing. Times are the database
 the workers' clocks may differ.
 """
 
+import logging
 import uuid
+from collections.abc import Callable
 from datetime import timedelta
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Expression, F, Q, QuerySet
 from django.db.models.functions import Now
 
 MAX_ATTEMPTS = 5
+
+log = logging.getLogger(__name__)
 
 
 class LeaseLostError(Exception):
@@ -75,6 +79,18 @@ def release_after_failure(job: Leased, **changes: object) -> None:
     """Release the job and count the attempt. Each retry waits twice as long as the last."""
     retry_at = _from_now(2**job.attempts)
     _change(job, lease=None, lease_until=retry_at, attempts=F("attempts") + 1, **changes)
+
+
+def sweep(jobs: QuerySet[Job], take_back: Callable[[Job], None]) -> None:
+    """Call `take_back` once on each job whose lease has expired, however many sweep at once."""
+    for pk in list(expired(jobs).values_list("pk", flat=True)):
+        with transaction.atomic():
+            # Looked at again under a lock, in case its worker has just renewed the lease.
+            job = expired(jobs).select_for_update(no_key=True).filter(pk=pk).first()
+            if job is None:
+                continue
+            take_back(job)
+        log.warning("lease expired", extra={type(job).__name__.lower(): pk, "by": job.worker})
 
 
 def is_last_attempt(job: Leased) -> bool:

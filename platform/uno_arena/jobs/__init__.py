@@ -1,1 +1,1 @@
-"""The work done outside requests: the Celery tasks and the order in which they follow."""
+"""The work done outside requests: the Celery tasks, and the processes that run them."""

@@ -1,6 +1,9 @@
 """The processes that work for a site, as the database knows them."""
 
+import functools
+import os
 import secrets
+import socket
 from datetime import timedelta
 from typing import Self
 
@@ -14,12 +17,21 @@ def new_site_label() -> str:
     return secrets.token_hex(6)
 
 
+@functools.cache
+def process_name() -> str:
+    """The name of this process in its row and its leases. Process ids alone can repeat."""
+    return f"{socket.gethostname()[:80]}:{os.getpid()}:{secrets.token_hex(2)}"
+
+
 class Installation(models.Model):
-    """A single row. Its label tells this site's containers from another's."""
+    """The site itself, as a single row. Its label tells this site's containers from another's."""
 
     label = models.CharField(max_length=32, default=new_site_label)
     address = models.CharField(
         max_length=300, default="http://127.0.0.1:8000", help_text="Where it was last served."
+    )
+    changes = models.PositiveBigIntegerField(
+        default=0, help_text="With no Redis, it goes up to wake the scheduler."
     )
 
     def __str__(self) -> str:
@@ -39,7 +51,7 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
 
 class Worker(models.Model):
-    """A process removes its row when it stops. One that dies just stops being seen."""
+    """A running worker or scheduler. It deletes its row as it stops, unless it is killed."""
 
     class Role(models.TextChoices):
         REFEREE = "referee"

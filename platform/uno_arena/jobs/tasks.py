@@ -1,88 +1,143 @@
-"""The Celery tasks, and the order in which they follow each other.
+"""The site's Celery tasks, and the order in which they follow each other.
 
-None takes an argument. Each does all the work of its kind that the database holds, and returns.
+None takes an argument. Each does all the work of its kind that the database holds, so a message
+can be lost or repeated, and a task interrupted or run by several processes at once.
 """
 
+import contextlib
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import F
+from django.db.models.functions import Now
 
-from sandbox.backends import HostError
+from uno_arena.bots.lifecycle import check_failed, unchecked
 from uno_arena.bots.models import Version
-from uno_arena.jobs import upkeep
-from uno_arena.jobs.broker import Wake, wake
-from uno_arena.jobs.referee import Referee
+from uno_arena.core import leases
+from uno_arena.core.outages import OUTAGES, surviving_outages
+from uno_arena.jobs.base import SiteTask
+from uno_arena.jobs.celery import app
+from uno_arena.jobs.expiry import delete_expired
+from uno_arena.jobs.models import Installation, Worker
+from uno_arena.jobs.referee import this_referee
+from uno_arena.ladder.results import apply_results
+from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
+from uno_arena.matches.queue import match_failed
+from uno_arena.tournaments.running import advance
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Duty:
-    """A task, and how often it runs if no message calls for it sooner."""
-
-    work: Callable[[], None]
-    every: float
-    woken_by: Wake | None = None
-
-
-def referee_duties(referee: Referee) -> list[Duty]:
-    """A worker follows up its own results, so the next match is queued with no hand-over."""
-
-    def check_uploads() -> None:
-        while version := referee.check_next():
-            follow_up(version)
-
-    def referee_matches() -> None:
-        # When uploads pile up, as before a deadline, their verdicts matter more than any rank.
-        while job := (referee.is_checking and referee.check_next()) or referee.play_next():
-            follow_up(job)
-
-    def follow_up(job: Version | Match) -> None:
-        if isinstance(job, Version) or job.kind == Match.Kind.LADDER:
-            upkeep.advance_league(League.objects.get(pk=job.league_id))
-        elif job.kind != Match.Kind.CHALLENGE:
-            upkeep.advance_tournaments()
-
-    def test_sandbox() -> None:
-        if referee.fitness.recover():
-            wake(Wake.CHECKS, Wake.MATCHES)
-
-    def reap_sandboxes() -> None:
-        if backend := referee.fitness.backend:
-            try:
-                backend.reap()
-            except HostError as error:
-                log.warning("could not reap", extra={"cause": str(error)})
-
-    return [
-        Duty(check_uploads, settings.POLL_SECONDS, Wake.CHECKS),
-        Duty(referee_matches, settings.POLL_SECONDS, Wake.MATCHES),
-        Duty(test_sandbox, 1),
-        Duty(reap_sandboxes, settings.LEASE_SECONDS),
-    ]
+@app.task(base=SiteTask, queue="checks")
+def check_uploads() -> None:
+    """Give each waiting upload its verdict."""
+    referee = this_referee()
+    while claim := referee.claim_check():
+        wake(check_uploads)  # Another worker can take the next.
+        referee.run(claim)
+        _follow_up(claim.job)
 
 
+@app.task(base=SiteTask, queue="matches")
+def referee_matches() -> None:
+    """Play the queued matches. When uploads pile up, as before a deadline, help with them first."""
+    referee = this_referee()
+    while claim := (referee.is_checking and referee.claim_check()) or referee.claim_match():
+        wake(referee_matches)
+        referee.run(claim)
+        _follow_up(claim.job)
+
+
+@app.task(base=SiteTask, queue="leagues")
 def advance_leagues() -> None:
-    """Covers what no worker follows up: an organiser's change, an opening time, a crash."""
+    """Rate and pair after what no worker follows up: an organiser's change, a date, a crash."""
     for league in League.objects.filter(sealed_at=None):
-        upkeep.advance_league(league)
-    upkeep.advance_tournaments()
+        _advance_league(league)
+    _advance_tournaments()
 
 
-def revisit_sealed_leagues() -> None:
-    """Even a past season can have a long rebuild to finish, after a disqualification."""
+@app.task(base=SiteTask, queue="sealed-leagues")
+def advance_sealed_leagues() -> None:
+    """Go on with any rebuild of a past season's ratings, as after a disqualification."""
     for league in League.objects.exclude(sealed_at=None):
-        upkeep.advance_league(league)
+        _advance_league(league)
 
 
-def scheduler_duties() -> list[Duty]:
-    return [
-        Duty(advance_leagues, settings.POLL_SECONDS, Wake.LEAGUES),
-        Duty(revisit_sealed_leagues, 60),
-        Duty(upkeep.sweep_leases, settings.LEASE_SECONDS / 4),
-        Duty(upkeep.expire, 3600),
-    ]
+@app.task(base=SiteTask, queue="leases")
+def sweep_leases() -> None:
+    """Take jobs back from workers that have gone silent."""
+    leases.sweep(unchecked(), check_failed)
+    leases.sweep(
+        Match.objects.filter(status=Match.Status.RUNNING),
+        lambda match: match_failed(match, f"The worker {match.worker} stopped answering."),
+    )
+
+
+@app.task(base=SiteTask, queue="expiry")
+def expire() -> None:
+    """Delete what is past its keeping time, and forget workers that died a day ago."""
+    delete_expired()
+    Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
+
+
+REFEREE_TASKS = (check_uploads, referee_matches)
+SCHEDULER_TASKS = (advance_leagues, advance_sealed_leagues, sweep_leases, expire)
+
+app.conf.beat_schedule = {
+    "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
+    "sealed-leagues": {"task": advance_sealed_leagues.name, "schedule": 60},
+    "leases": {"task": sweep_leases.name, "schedule": settings.LEASE_SECONDS / 4},
+    "expiry": {"task": expire.name, "schedule": 3600},
+}
+
+
+def wake(*tasks: SiteTask) -> None:
+    """Tell the workers that there is work. If the message is lost, their next poll finds it."""
+    if settings.REDIS_URL:
+        for task in tasks:
+            if not task.send():
+                break
+    elif advance_leagues in tasks:
+        # With no Redis, workers watch the database for jobs, and the scheduler watches this count.
+        with surviving_outages():
+            Installation.objects.update(changes=F("changes") + 1)
+
+
+def _follow_up(job: Version | Match) -> None:
+    """Act on a verdict or a result here, so that the next match is queued with no hand-over."""
+    if isinstance(job, Version) or job.kind == Match.Kind.LADDER:
+        _advance_league(League.objects.get(pk=job.league_id))
+    elif job.kind != Match.Kind.CHALLENGE:
+        _advance_tournaments()
+
+
+def _advance_league(league: League) -> None:
+    with _logging_faults(league=league.slug):
+        apply_results(league)  # First, so that the matchmaker pairs on the newest ratings.
+        if schedule(league, workers=_ready_workers()):
+            wake(referee_matches)
+
+
+def _advance_tournaments() -> None:
+    with _logging_faults(tournaments="all"):
+        if advance(workers=_ready_workers()):
+            wake(referee_matches)
+
+
+def _ready_workers() -> int:
+    return Worker.objects.alive().referees().filter(fit=True).count()
+
+
+@contextlib.contextmanager
+def _logging_faults(**about: str) -> Iterator[None]:
+    """Keep a fault in one league from holding up the others."""
+    try:
+        yield
+    except OUTAGES:
+        raise
+    except Exception:
+        log.exception("could not advance", extra=about)

@@ -1,0 +1,29 @@
+"""Deleting what has outlived its use, in every app."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from uno_arena.accounts.models import OneTimeLink
+from uno_arena.core.models import Attempt
+from uno_arena.matches.records import expire_notes, expire_records
+
+log = logging.getLogger(__name__)
+
+
+def delete_expired() -> None:
+    """Delete old replays, output, links and sessions. Results, ratings and tournaments stay."""
+    now = timezone.now()
+    records = notes = 0
+    if settings.RECORD_DAYS:
+        records = expire_records(now - timedelta(days=settings.RECORD_DAYS))
+    if settings.OUTPUT_DAYS:
+        notes = expire_notes(now - timedelta(days=settings.OUTPUT_DAYS))
+    Attempt.objects.filter(expires_at__lt=now).delete()
+    OneTimeLink.objects.filter(expires_at__lt=now).delete()
+    Session.objects.filter(expire_date__lt=now).delete()
+    if records or notes:
+        log.info("expired", extra={"records": records, "notes": notes})
