@@ -82,6 +82,9 @@ def test_a_match_is_an_active_task_and_an_upload_is_checked_beside_it(site):
     with redis.Redis.from_url(site.environment["REDIS_URL"]) as client:
         assert client.llen("matches") == 1
 
+    site.call(probes.cancel_match, match)
+    site.wait_until(lambda: not inspect(site, "active")["referee"])
+
 
 def test_a_bare_celery_worker_is_refused(site):
     refused = celery(site, "worker")

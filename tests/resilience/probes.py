@@ -14,6 +14,7 @@ from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import rebuild
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match, Seat
+from uno_arena.matches.results import void_match
 
 GAMES = 20
 PLACING = 2 * GAMES
@@ -35,6 +36,10 @@ def add_active_pair(slug):
 def queue_long_match():
     """Returns the id of a match, in the league "long", that no test will see the end of."""
     return make_match(make_league("long"), games=100_000).pk
+
+
+def cancel_match(pk):
+    void_match(Match.objects.get(pk=pk), "Seen enough.")
 
 
 def workers(**where):

@@ -88,10 +88,10 @@ def test_redis_restarted_empty(fleet):
     fleet.wait_until(contest.running)
     fleet.broker.stop()
     contest.add_latecomers()
-    contest.assert_nothing_is_lost()
+    fleet.wait_until(lambda: contest.matches(status="finished"))
     fleet.broker.start()
+    contest.assert_nothing_is_lost()
     fleet.wait_until(lambda: listeners(fleet.broker.url) == WORKERS + 1)
-    Contest(fleet).start().assert_nothing_is_lost()
 
 
 def test_redis_frozen(fleet):

@@ -55,23 +55,26 @@ class WorkerProcess(ABC):
         if self._consumer:
             self._consumer.start()
         while not self._stopping:
-            with surviving_outages(pause=1):
-                self._tick()
-            time.sleep(_TICK_SECONDS)
-            if self._consumer and self._consumer.was_shut_down:
-                self.stop()
+            self._go_round()
 
         for task in self.own_tasks:
             task.paused = True
         deadline = time.monotonic() + _SECONDS_TO_FINISH
-        for task in self.own_tasks:
-            task.running.acquire(timeout=max(deadline - time.monotonic(), 0))
+        while any(task.running.locked() for task in self.own_tasks) and time.monotonic() < deadline:
+            self._go_round()  # A lease that lapsed now would count against its job.
         with surviving_outages():
             self._leave()
 
     def stop(self) -> None:
         """Ask `run` to return. It is safe to call from a signal handler."""
         self._stopping = True
+
+    def _go_round(self) -> None:
+        with surviving_outages(pause=1):
+            self._tick()
+        if self._consumer and self._consumer.was_shut_down:
+            self.stop()
+        time.sleep(_TICK_SECONDS)
 
     @abstractmethod
     def _tick(self) -> None:
