@@ -15,11 +15,13 @@ log = logging.getLogger(__name__)
 class SiteTask(Task[[], None]):
     """A task with a queue of its own, which a process runs once at a time, unless `paused`."""
 
-    queue: str
-
     def __init__(self) -> None:
         self.running = threading.Lock()
         self.paused = False
+
+    @property
+    def queue_name(self) -> str:
+        return str(self.app.conf.task_routes[self.name]["queue"])
 
     @property
     def can_start(self) -> bool:
@@ -45,7 +47,7 @@ class SiteTask(Task[[], None]):
         """
         try:
             with self.app.producer_or_acquire() as producer:
-                if not producer.channel.queue_declare(self.queue).message_count:
+                if not producer.channel.queue_declare(self.queue_name).message_count:
                     self.apply_async(producer=producer)
         except Exception as error:  # No fault of the broker's may fail a request or a match.
             log.warning("Redis is unreachable", extra={"cause": str(error)})

@@ -7,7 +7,7 @@ upload waited, and take messages that an idle worker could have had.
 import threading
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from celery.worker import state
 from kombu.utils.scheduling import round_robin_cycle
@@ -28,9 +28,9 @@ class Consumer:
             "polling_interval": _LISTEN_SECONDS,
             "queue_order_strategy": f"{__name__}:{OpenQueues.__name__}",
         }
-        self._worker: Any = app.WorkController(
+        self._worker = app.WorkController(
             hostname=name,
-            queues=[task.queue for task in tasks],
+            queues=[task.queue_name for task in tasks],
             pool_cls="threads",
             concurrency=len(tasks),
             without_gossip=True,
@@ -39,7 +39,7 @@ class Consumer:
         )
         self._note_listening()
         # The timer runs only while Celery is connected. It also wakes Celery if no queue is open.
-        self._worker.timer.call_repeatedly(_LISTEN_SECONDS, self._note_listening)
+        cast(Any, self._worker.timer).call_repeatedly(_LISTEN_SECONDS, self._note_listening)
 
     def start(self) -> None:
         threading.Thread(target=self._worker.start, name="celery", daemon=True).start()
@@ -64,7 +64,7 @@ class OpenQueues(round_robin_cycle):  # type: ignore[type-arg]
     def consume(self, n: int) -> list[str]:  # type: ignore[override]
         received = {request.name for request in state.requests.copy().values()}
         open_now = {
-            task.queue
+            task.queue_name
             for task in app.tasks.values()
             if isinstance(task, SiteTask) and task.can_start and task.name not in received
         }

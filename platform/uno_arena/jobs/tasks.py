@@ -32,7 +32,7 @@ from uno_arena.tournaments.running import advance
 log = logging.getLogger(__name__)
 
 
-@app.task(base=SiteTask, queue="checks")
+@app.task(base=SiteTask)
 def check_uploads() -> None:
     """Give each waiting upload its verdict."""
     referee = this_referee()
@@ -42,7 +42,7 @@ def check_uploads() -> None:
         _follow_up(claim.job)
 
 
-@app.task(base=SiteTask, queue="matches")
+@app.task(base=SiteTask)
 def referee_matches() -> None:
     """Play the queued matches. When uploads pile up, as before a deadline, help with them first."""
     referee = this_referee()
@@ -52,7 +52,7 @@ def referee_matches() -> None:
         _follow_up(claim.job)
 
 
-@app.task(base=SiteTask, queue="leagues")
+@app.task(base=SiteTask)
 def advance_leagues() -> None:
     """Rate and pair after what no worker follows up: an organiser's change, a date, a crash."""
     for league in League.objects.filter(sealed_at=None):
@@ -60,14 +60,14 @@ def advance_leagues() -> None:
     _advance_tournaments()
 
 
-@app.task(base=SiteTask, queue="sealed-leagues")
+@app.task(base=SiteTask)
 def advance_sealed_leagues() -> None:
     """Go on with any rebuild of a past season's ratings, as after a disqualification."""
     for league in League.objects.exclude(sealed_at=None):
         _advance_league(league)
 
 
-@app.task(base=SiteTask, queue="leases")
+@app.task(base=SiteTask)
 def sweep_leases() -> None:
     """Take jobs back from workers that have gone silent."""
     leases.sweep(unchecked(), check_failed)
@@ -77,7 +77,7 @@ def sweep_leases() -> None:
     )
 
 
-@app.task(base=SiteTask, queue="expiry")
+@app.task(base=SiteTask)
 def expire() -> None:
     """Delete what is past its keeping time, and forget workers that died a day ago."""
     delete_expired()
@@ -87,6 +87,14 @@ def expire() -> None:
 REFEREE_TASKS = (check_uploads, referee_matches)
 SCHEDULER_TASKS = (advance_leagues, advance_sealed_leagues, sweep_leases, expire)
 
+app.conf.task_routes = {
+    check_uploads.name: {"queue": "checks"},
+    referee_matches.name: {"queue": "matches"},
+    advance_leagues.name: {"queue": "leagues"},
+    advance_sealed_leagues.name: {"queue": "sealed-leagues"},
+    sweep_leases.name: {"queue": "leases"},
+    expire.name: {"queue": "expiry"},
+}
 app.conf.beat_schedule = {
     "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
     "sealed-leagues": {"task": advance_sealed_leagues.name, "schedule": 60},
