@@ -35,7 +35,9 @@ def add_active_pair(slug):
 
 def queue_long_match():
     """Returns the id of a match, in the league "long", that no test will see the end of."""
-    return make_match(make_league("long"), games=100_000).pk
+    league = make_league("long")
+    unpaired = [make_version(league, status="retired") for _ in range(2)]
+    return make_match(league, unpaired, games=100_000).pk
 
 
 def cancel_match(pk):
