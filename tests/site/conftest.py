@@ -3,7 +3,6 @@
 import pytest
 
 from tests.site.factories import make_league, make_user
-from uno_arena.leagues.models import Membership
 
 
 @pytest.fixture
@@ -23,9 +22,8 @@ def outsider(db):
 
 @pytest.fixture
 def staff(league):
-    user = make_user("staff")
-    league.memberships.create(user=user, role=Membership.Role.STAFF)
-    return user
+    """The league's organiser, and its only member of staff."""
+    return league.created_by
 
 
 @pytest.fixture

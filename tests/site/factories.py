@@ -1,30 +1,27 @@
-"""Rows for tests, made without a sandbox. Matches are refereed for real, in this process."""
+"""Set a site up through the product's own operations. Bots play in this process, unsandboxed."""
 
-import hashlib
+import io
 from collections import deque
 from itertools import count
 from types import ModuleType
 
-from django.utils import timezone
+from django.db import transaction
 
 import arena.referee.match
 from arena.bot.player import Player, find_bot
 from arena.engine.choices import Failure
 from arena.records.record import Record
 from arena.referee.leg import BotFailed, briefing, play_leg
-from arena.rules import Rules
-from sandbox.bundle import Bundle
 from sandbox.host.report import BotReport, Outcome
-from sandbox.limits import Limits
 from uno_arena.accounts.users import create_user
-from uno_arena.bots.lifecycle import withdraw
-from uno_arena.bots.models import Version
-from uno_arena.bots.uploads import store_version
+from uno_arena.bots.lifecycle import record_verdict, retire, unchecked
+from uno_arena.bots.uploads import upload
 from uno_arena.core import leases
-from uno_arena.leagues.members import join
-from uno_arena.leagues.models import League
-from uno_arena.matches.models import Match
-from uno_arena.matches.queue import queue_match
+from uno_arena.leagues.members import accept_invite, set_role
+from uno_arena.leagues.models import Membership
+from uno_arena.leagues.roster import Person, add_to_roster
+from uno_arena.leagues.setup import create_league
+from uno_arena.matches.queue import queue_match, start_match
 from uno_arena.matches.results import finish_match
 
 PASSWORD = "a long test password"
@@ -37,32 +34,55 @@ def make_user(name=None, **fields):
     return create_user(name or f"user{next(_numbers)}", PASSWORD, **fields)
 
 
-def make_league(slug=None, **fields):
-    """It has no house bots: `bots.house.add_house_bots` adds them."""
+def make_league(slug=None, organiser=None, **terms):
+    """Opened by `organiser`, by default a new one. It has no house bots until they are added."""
     slug = slug or f"league{next(_numbers)}"
-    for key, value in fields.items():
-        if isinstance(value, Rules | Limits):
-            fields[key] = value.as_dict()
-    return League.objects.create(slug=slug, **{"name": slug.capitalize(), **fields})
+    organiser = organiser or create_user(f"organiser{next(_numbers)}")
+    # The admin's form is the only way to become one.
+    organiser.is_organiser = True
+    organiser.save(update_fields=["is_organiser"])
+    return create_league(organiser, slug=slug, **{"name": slug.capitalize(), **terms})
 
 
-def make_version(league, owner=None, name=None, *, source=SOURCE, status="active", **fields):
-    """The next version of that bot, which by default is a new bot of a new owner."""
-    owner = owner or make_user()
-    join(owner, league)
-    bot, _ = league.bots.get_or_create(owner=owner, name=name or f"bot{next(_numbers)}")
-    if status == "active":
-        withdraw(bot.versions.all(), "Replaced by a later version.")
-    data = source.encode()
-    version = Version(
-        league=league,
-        status=status,
-        filename="bot.py",
-        size=len(data),
-        sha256=hashlib.sha256(data).hexdigest(),
-        **fields,
-    )
-    return store_version(bot, version, data, Bundle({"bot.py": data}, "bot.py").pack())
+def make_staff(league, user):
+    set_role(league.created_by, league, user, Membership.Role.STAFF)
+    return user
+
+
+def add_student(league, name, user=None, **details):
+    """Puts someone on the roster. With a `user`, they have also used their invite."""
+    (row,) = add_to_roster(league.created_by, league, [Person(name, **details)])
+    if user:
+        accept_invite(user, row.invite_code)
+    return row
+
+
+@transaction.atomic  # Or a live site's workers could take the check first.
+def make_version(
+    league, owner=None, name=None, *, source=None, status="active", received_at=None, **verdict
+):
+    """Uploads a bot's next version and brings it to `status`. By default, bot and owner are new.
+
+    No sandbox runs: `verdict` gives the check's `message`, `warnings` and `output`.
+    """
+    owner = owner or create_user(f"user{next(_numbers)}")
+    name = name or f"bot{next(_numbers)}"
+    if not league.public:
+        accept_invite(owner, league.invite_code)
+    if source is None:
+        # The same bytes again would make no new version.
+        source = SOURCE + "\n" * league.versions.filter(bot__owner=owner, bot__name=name).count()
+    file = io.BytesIO(source.encode())
+    version, new = upload(owner, league, name, file, "bot.py", received_at=received_at)
+    assert new
+    if status != "checking":
+        held = leases.take(unchecked(), version.pk, "test")
+        record_verdict(held, ok=status != "rejected", **{"message": "", **verdict})
+    if status == "retired":
+        retire(owner, version)
+    version = league.versions.select_related("bot__owner").get(pk=version.pk)
+    assert version.status == status, version.message or version.retired_reason
+    return version
 
 
 def make_match(league, versions=None, *, games=4, **options):
@@ -73,8 +93,7 @@ def make_match(league, versions=None, *, games=4, **options):
 
 def claim(match):
     """This very match, whatever else is in the queue."""
-    started = {"status": "running", "started_at": timezone.now()}
-    return leases.take(Match.objects.filter(status="queued"), match.pk, "test", **started)
+    return start_match(match.pk, "test")
 
 
 def play(match, **options):
@@ -82,6 +101,12 @@ def play(match, **options):
     finish_match(claim(match), outcome_of(match, **options))
     match.refresh_from_db()
     return match
+
+
+def plan_of(match):
+    """The match as the referee is given it."""
+    names = tuple(seat.version.bot.name for seat in match.seats.select_related("version__bot"))
+    return arena.referee.match.Match(match.seed, match.rule_set, names, match.games)
 
 
 def outcome_of(match, *, failing=None, notes=None, seconds=1.0):
@@ -92,13 +117,12 @@ def outcome_of(match, *, failing=None, notes=None, seconds=1.0):
     """
     failing, notes = failing or {}, notes or {}
     versions = [seat.version for seat in match.seats.all()]
-    names = tuple(version.bot.name for version in versions)
-    plan = arena.referee.match.Match(match.seed, match.rule_set, names, match.games)
+    plan = plan_of(match)
     games, decisions = [], [0] * len(versions)
     for leg in range(plan.legs):
         seating = plan.seating(leg)
         connections = [
-            _Direct(versions[position], briefing(plan, leg, seat), failing.get(position))
+            _InProcessBot(versions[position], briefing(plan, leg, seat), failing.get(position))
             for seat, position in enumerate(seating)
         ]
         games += play_leg(plan, leg, connections)
@@ -117,7 +141,7 @@ def outcome_of(match, *, failing=None, notes=None, seconds=1.0):
     return Outcome(Record(plan, games), reports, seconds)
 
 
-class _Direct:
+class _InProcessBot:
     def __init__(self, version, briefing, failure):
         bundle = version.upload.bundle()
         module = ModuleType("bot")

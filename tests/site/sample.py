@@ -2,8 +2,17 @@
 
 from types import SimpleNamespace
 
+from arena.rules import Rules
 from sandbox.host.report import Note
-from tests.site.factories import SOURCE, make_league, make_match, make_user, make_version, play
+from tests.site.factories import (
+    SOURCE,
+    add_student,
+    make_league,
+    make_match,
+    make_user,
+    make_version,
+    play,
+)
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.entries import choose_final_entry
 from uno_arena.jobs.models import Installation
@@ -17,10 +26,9 @@ PRINTED = "<b>naïve</b> \x1b[31m 牌\n"
 
 def make_sample(slug="main", *, public=True):
     """Ada's and Bob's bots have played a rated match and a final. Ada's bot has two versions."""
-    league = make_league(slug, public=public)
     ada, bob, staff = (make_user(f"{name}-{slug}") for name in ("ada", "bob", "staff"))
-    league.memberships.create(user=staff, role="staff")
-    league.roster.create(name="Zoë", email="zoe@example.org")
+    league = make_league(slug, staff, public=public, rules=Rules(rounds=2))
+    add_student(league, "Zoë", email="zoe@example.org")
     old = make_version(league, ada, "first", source=f"# An older one.\n{SOURCE}")
     mine = make_version(league, ada, "first", message="It passed.")
     theirs = make_version(league, bob, "second")

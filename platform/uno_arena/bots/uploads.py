@@ -47,10 +47,11 @@ def upload(
     limits = league.sandbox_limits
     data = stream.read(limits.upload_mib * MIB + 1)
     sha256 = hashlib.sha256(data).hexdigest()
-    if repeated := _repeated(_find_bot(user, league, name), sha256):
+    bot = _find_bot(user, league, name)
+    if repeated := _repeated(bot, sha256):
         return repeated, False
 
-    _check_may_add_version(user, league, _find_bot(user, league, name))
+    _check_may_add_version(user, league, bot)
     # Spent before the intake, which is the costly part whether or not it likes the file.
     spend("uploads", user.pk, settings.UPLOADS_PER_HOUR)
     version = Version(

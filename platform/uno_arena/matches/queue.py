@@ -79,10 +79,14 @@ def claim_match(worker: str) -> Match | None:
         oldest = {sponsor: pk for priority, sponsor, pk in candidates if priority == urgent}
         used = _seconds_used(oldest.keys()) if len(oldest) > 1 else Counter()
         pk = oldest[min(oldest, key=lambda sponsor: (used[sponsor], oldest[sponsor]))]
-        started = {"status": Status.RUNNING, "started_at": timezone.now()}
-        if match := leases.take(playable(), pk, worker, **started):
+        if match := start_match(pk, worker):
             return match
     return None
+
+
+def start_match(pk: int, worker: str) -> Match | None:
+    """Lease one queued match to a worker. None if it can't be played now, or another has it."""
+    return leases.take(playable(), pk, worker, status=Status.RUNNING, started_at=timezone.now())
 
 
 def place_in_queue(match: Match) -> int:

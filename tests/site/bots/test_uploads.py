@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from sandbox.limits import MIB, Limits
-from tests.site.factories import SOURCE, make_league, make_version
+from tests.site.factories import SOURCE, make_league, make_staff, make_version
 from uno_arena.bots.access import may_inspect, may_read_source
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.bots.lifecycle import check_failed, claim_check
@@ -142,7 +142,7 @@ def test_an_upload_that_hosts_kept_failing_at_is_checked_again_when_it_is_sent_a
 def test_source_is_for_the_owner_the_staff_and_the_admins(league, owner, staff, admin, outsider):
     version = make_version(league, owner)
     make_version(league, outsider)
-    make_league().memberships.create(user=outsider, role="staff")
+    make_staff(make_league(), outsider)
     viewers = (owner, staff, admin, outsider, AnonymousUser())
     for rule in (may_inspect, may_read_source):
         assert [rule(viewer, version) for viewer in viewers] == [True, True, True, False, False]

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from arena.rules.reading import make_rules
-from tests.site.factories import make_league, make_user, make_version
+from tests.site.factories import make_league, make_match, make_user, make_version
 from tests.site.ladder.scripted import finish, ratings, run_until_idle
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.bots.lifecycle import withdraw
@@ -14,7 +14,7 @@ from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import placing_progress, schedule
 from uno_arena.ladder.standings import standings
 from uno_arena.leagues.members import extend_deadline
-from uno_arena.matches.models import Career, Match
+from uno_arena.matches.models import Match
 
 SMALL = {"games_per_match": 10, "placing_games": 30, "game_budget": 60}
 HOUR = timedelta(hours=1)
@@ -93,7 +93,10 @@ def test_the_costly_house_bot_plays_only_in_the_background(league):
 
 def test_an_upload_found_to_be_costly_leaves_a_worker_for_others(league):
     slow = make_version(league, name="slow")
-    Career.objects.create(version=slow, cpu_seconds=40, decisions=10_000)
+    finish(
+        make_match(league, [slow, make_version(league, status="retired")]),
+        cpu_seconds={slow.bot.name: 1},
+    )
     assert sum("slow" in names(match) for match in schedule(league, workers=2)) == 1
 
 

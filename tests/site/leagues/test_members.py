@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from tests.site.factories import make_league, make_match, make_user
+from tests.site.factories import add_student, make_league, make_match, make_staff, make_user
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import ConflictError, GoneError, InvalidError, NotAllowedError
 from uno_arena.leagues import roster
@@ -33,7 +33,7 @@ def test_a_private_league_and_all_in_it_exist_only_for_members(league, owner, ad
     make_match(league)
     accept_invite(owner, league.invite_code)
     elsewhere = make_league()
-    elsewhere.memberships.create(user=outsider, role="staff")
+    make_staff(elsewhere, outsider)
     elsewhere.public = False
     elsewhere.save()
 
@@ -141,7 +141,7 @@ def test_staff_can_add_staff_but_not_leave_the_league_with_none(league, staff, o
         lambda user, league: set_role(user, league, user, "staff"),
         lambda user, league: extend_deadline(user, league, user, NOW + 2 * HOUR),
         lambda user, league: add_to_roster(user, league, [Person("Friend")]),
-        lambda user, league: remove_from_roster(user, league.roster.create(name="Rival")),
+        lambda user, league: remove_from_roster(user, add_student(league, "Rival")),
         renew_invite,
     ],
 )

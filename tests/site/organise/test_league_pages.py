@@ -9,13 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.rules.reading import make_rules
-from tests.site.factories import make_match, make_user, make_version
+from tests.site.factories import add_student, make_match, make_user, make_version
 from tests.site.ladder.scripted import finish, ratings
 from tests.site.tournaments.contest import entries, started
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League
 from uno_arena.web.organise.urls import urlpatterns
+from uno_arena.workflows.leagues import change_league
 
 
 def url(name, *args):
@@ -151,7 +152,7 @@ def test_the_entrants_page_takes_no_more_queries_for_more_people(
     desk, league, django_assert_max_num_queries
 ):
     for index in range(15):
-        league.roster.create(name=f"Person {index}", user=make_version(league).bot.owner)
+        add_student(league, f"Person {index}", make_version(league).bot.owner)
     with django_assert_max_num_queries(13):
         assert desk.get(url("entrants", "main")).text.count("Person ") == 15
 
@@ -182,12 +183,12 @@ def test_the_exports_download(desk, league):
 def test_every_address_refuses_entrants_and_hides_from_outsiders(
     client, league, staff, member, refusal
 ):
-    League.objects.update(public=False)
+    change_league(staff, league, public=False)
     a, b = entries(league, "ab")
     ids = {
         "entrants": a.bot.owner_id,
         "staff": staff.pk,
-        "roster": league.roster.create(name="Li").pk,
+        "roster": add_student(league, "Li").pk,
         "matches": make_match(league, [a, b]).pk,
         "bots": a.bot_id,
         "tournaments": started(staff, league, "swiss").pk,

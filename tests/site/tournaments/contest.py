@@ -1,18 +1,21 @@
 """Set up tournaments and run them on scripted results."""
 
-from tests.site.factories import make_user, make_version
+from tests.site.factories import make_match, make_user, make_version
 from tests.site.ladder.scripted import finish
-from uno_arena.ladder.models import Rating
+from uno_arena.ladder.results import apply_results
 from uno_arena.tournaments.planning import plan_tournament, start
 from uno_arena.tournaments.running import advance
 
 
 def entries(league, names):
-    """One bot and owner for each name, standing on the ladder in this order."""
-    versions = [make_version(league, make_user(f"owner-{name}"), name) for name in names]
-    for place, version in enumerate(versions):
-        Rating.objects.create(version=version, mu=30 - place, sigma=0.2, games=600)
-    return versions
+    """One bot and owner for each name. Until they have played, they are seeded in this order."""
+    return [make_version(league, make_user(f"owner-{name}"), name) for name in names]
+
+
+def beat(winner, loser):
+    """Rates a short match in which the winner takes every game."""
+    finish(make_match(winner.league, [winner, loser]), ranks=(0, 1))
+    apply_results(winner.league)
 
 
 def started(actor, league, format_, games=4):

@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.site.factories import SOURCE, make_user, make_version
-from tests.site.tournaments.contest import entries, run_to_end
+from tests.site.factories import SOURCE, add_student, make_user, make_version
+from tests.site.tournaments.contest import beat, entries, run_to_end
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.spreadsheet import to_csv
@@ -31,7 +31,7 @@ def course(league, staff):
         "Idle": make_user(),
         "Absent": None,
     }.items():
-        league.roster.create(name=name, student_id=f"00{len(name)}", user=user)
+        add_student(league, name, user, student_id=f"00{name}")
     return league
 
 
@@ -56,9 +56,12 @@ def test_everyone_on_the_roster_has_a_row_that_says_where_they_stand(graded, sta
 
 
 def test_the_ladder_export_gives_each_final_entrys_rank_and_interval(course, staff):
-    row = read(ladder_csv(staff, course))[0]
-    assert (row["username"], row["rank"], row["rating"]) == ("owner-good", "1", "30.0")
-    assert float(row["rating_low"]) < 30 < float(row["rating_high"])
+    good = course.versions.get(bot__name="good")
+    beat(good, course.versions.get(bot__name="unlisted"))
+    row, mu = read(ladder_csv(staff, course))[0], good.rating.mu
+    assert (row["username"], row["rank"], row["rating"]) == ("owner-good", "1", str(round(mu, 2)))
+    assert float(row["rating_low"]) < mu < float(row["rating_high"])
+    assert (row["wins"], row["games"], row["win_rate"]) == ("4", "4", "1.0")
 
 
 def test_text_marked_for_a_spreadsheet_reads_back_unmarked():

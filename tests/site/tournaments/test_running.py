@@ -8,14 +8,14 @@ from django.utils import timezone
 from arena.rules.reading import make_rules
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.ladder.scripted import finish, ratings
-from tests.site.tournaments.contest import entries, run_to_end, started
+from tests.site.tournaments.contest import beat, entries, run_to_end, started
 from uno_arena.bots.entries import choose_final_entry
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.rulings import disqualify, void_result
 from uno_arena.ladder.win_rate import WinRate
-from uno_arena.matches.models import Career, Match
+from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.planning import estimate, plan_grading, plan_tournament, start
@@ -35,7 +35,8 @@ def plan(actor, league, format_="swiss", **options):
 
 @pytest.mark.parametrize("format_", FORMATS)
 def test_the_strongest_wins_from_the_last_seed_and_the_ladder_is_untouched(league, staff, format_):
-    entries(league, "abcde")
+    a, *_, e = entries(league, "abcde")
+    beat(a, e)
     before = ratings(league)
     tournament = run_to_end(started(staff, league, format_), {"e": 100})
     assert (tournament.status, order(tournament)[0]) == ("finished", "e")
@@ -63,10 +64,12 @@ def test_at_an_odd_table_each_entrant_sits_before_the_other_for_half_the_games(a
 
 def test_entrants_are_the_final_entries_seeded_from_the_ladder(league, staff):
     a, b, c = entries(league, "abc")
+    beat(c, b)
+    beat(a, c)
     newer = make_version(league, a.bot.owner, "other")
-    assert plan(staff, league).entrants == [b, c, newer]
+    assert plan(staff, league).entrants == [c, newer, b]
     choose_final_entry(a.bot.owner, a)
-    assert plan(staff, league, top=2).entrants == [a, b]
+    assert plan(staff, league, top=2).entrants == [a, c]
 
 
 def test_versions_are_frozen_at_the_start(league, staff):
@@ -167,13 +170,14 @@ def test_a_final_waits_for_uploads_that_came_in_time(league, staff):
 
 
 def test_the_estimate_follows_the_leagues_matches_its_bots_and_the_workers(league, staff):
-    a, b, *_ = entries(league, "abcd")
+    a, b, c, d = entries(league, "abcd")
     round_robin = plan(staff, league, "round-robin", games=8)
     assert estimate(round_robin, workers=1) is None
     finish(make_match(league, [a, b], games=8))
     assert estimate(round_robin, workers=1) == timedelta(seconds=6)
     assert estimate(round_robin, workers=3) == timedelta(seconds=2)
-    Career.objects.create(version=a, games=8, cpu_seconds=10)
+    finish(make_match(league, [a, b], games=8), cpu_seconds={"a": 20})
+    finish(make_match(league, [c, d], games=8))
     assert estimate(round_robin, workers=1) == timedelta(seconds=6 + 3 * 10)
 
 

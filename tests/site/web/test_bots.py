@@ -1,6 +1,7 @@
 import pytest
 
 from tests.site.factories import SOURCE, make_match, make_version, play
+from tests.site.ladder.scripted import finish
 from tests.site.web.reading import at, keeps_refreshing, text_of
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.house import add_house_bots, house_versions
@@ -8,6 +9,7 @@ from uno_arena.bots.source import MOST_LINES_COMPARED, diff
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import Career, Match
 from uno_arena.matches.profile import Style, style_of, style_of_field, worst_losses
+from uno_arena.matches.results import void_match
 
 
 def test_a_bot_being_placed_shows_its_progress_until_it_is_done(client, league, version, match):
@@ -37,14 +39,12 @@ def test_style_is_a_versions_rates_beside_those_of_the_active_field(client, leag
 
 def test_worst_losses_are_rated_defeats_with_the_heaviest_first(league, version, rival):
     def result(wins, **options):
-        match = play(make_match(league, [version, rival], **options))
-        match.seats.filter(version=version).update(wins=wins)
-        return match
+        match = make_match(league, [version, rival], **options)
+        return finish(match, ranks=[(0, 1)] * wins + [(1, 0)] * (4 - wins))
 
     narrow, heavy, _drawn = result(1), result(0), result(2)
     result(0, rated=False)
-    void = result(0)
-    Match.objects.filter(pk=void.pk).update(status="void")
+    void_match(result(0), "The host was overloaded.")
     assert [seat.match for seat in worst_losses(version)] == [heavy, narrow]
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.contrib.auth import get_user
 
-from tests.site.factories import PASSWORD, make_league, make_user
+from tests.site.factories import PASSWORD, add_student, make_league, make_user
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.links import issue_admin_link
 from uno_arena.accounts.models import User
@@ -98,7 +98,7 @@ def test_an_invite_is_accepted_by_its_button_and_not_by_looking(author):
 
 
 def test_a_roster_invite_leads_its_user_back_and_refuses_others(author, outsider):
-    entry = make_league("class", public=False).roster.create(name="Ada")
+    entry = add_student(make_league("class", public=False), "Ada")
     invite = at("invite", entry.invite_code)
     author.post(invite)
     assert author.get(invite).url == at("league", "class")

@@ -15,7 +15,6 @@ from sandbox.host.report import Note
 from tests.site.factories import SOURCE, make_league, make_match, make_version, play
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
-from uno_arena.bots.models import Upload
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.models import League
 
@@ -29,9 +28,10 @@ def pages(league, owner, rival):
     league.save()
     make_version(league, owner, MARKUP)
     source = f"# {MARKUP}\n{SOURCE}"
-    version = make_version(league, owner, MARKUP, source=source, warnings=[MARKUP])
-    rejected = make_version(league, owner, "broken", status="rejected", message=MARKUP)
-    Upload.objects.update(check_output=MARKUP)
+    version = make_version(league, owner, MARKUP, source=source, warnings=[MARKUP], output=MARKUP)
+    rejected = make_version(
+        league, owner, "broken", status="rejected", message=MARKUP, output=MARKUP
+    )
     issue_token(owner, MARKUP)
     notes = {0: [Note(0, 0, 0, 0, "print", MARKUP)]}
     match = play(make_match(league, [version, rival]), notes=notes)

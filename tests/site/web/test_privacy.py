@@ -6,7 +6,6 @@ from django.test import Client
 from sandbox.host.report import Note
 from tests.site.factories import make_match, make_user, make_version, play
 from tests.site.web.reading import at
-from uno_arena.bots.models import Upload
 from uno_arena.web.urls import urlpatterns
 
 NAMES_NOTHING_IN_A_LEAGUE = {"first-admin", "reset-password", "invite", "revoke-token", "manual"}
@@ -19,8 +18,9 @@ SECRETS = ["SECRET_SOURCE", "SECRET_PRINT", "SECRET_WARNING", "SECRET_TRIAL", "A
 def routes(league, owner, version, rival):
     """The address of every such route. A new one fails here until it is given arguments."""
     source = "SECRET_SOURCE = 1\ndef play(view):\n    return view.moves[0]\n"
-    second = make_version(league, owner, "magpie", source=source, warnings=["SECRET_WARNING"])
-    Upload.objects.filter(version=second).update(check_output="SECRET_TRIAL")
+    second = make_version(
+        league, owner, "magpie", source=source, warnings=["SECRET_WARNING"], output="SECRET_TRIAL"
+    )
     note = Note(0, 0, 0, 0, "print", "SECRET_PRINT")
     match = play(make_match(league, [second, rival]), notes={0: [note]}, failing={0: "crash"})
     arguments = {
