@@ -1,1 +1,1 @@
-"""People: accounts, API tokens, one-time links and rate limits."""
+"""Accounts: signing up and in, API tokens and one-time links."""

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def issue_link(purpose: OneTimeLink.Purpose, user: User | None = None) -> str:
-    """Returns the link's secret. For callers that have proved their right some other way."""
+    """Make a link and return its secret. The caller has checked the right to have one."""
     secret = secrets.token_urlsafe(24)
     OneTimeLink.objects.create(
         purpose=purpose, user=user, digest=digest(secret), expires_at=timezone.now() + LIFETIME
@@ -41,7 +41,7 @@ def issue_link(purpose: OneTimeLink.Purpose, user: User | None = None) -> str:
 
 
 def issue_admin_link() -> str | None:
-    """None if the site has an admin. Any earlier link stops working."""
+    """Replace the link that creates the first admin. None if the site has an admin."""
     OneTimeLink.objects.filter(purpose=OneTimeLink.Purpose.ADMIN).delete()
     return None if _has_admin() else issue_link(OneTimeLink.Purpose.ADMIN)
 
@@ -55,7 +55,7 @@ def issue_reset_link(actor: User, user: User) -> str:
 
 
 def find_link(secret: str, purpose: OneTimeLink.Purpose) -> OneTimeLink | None:
-    """Looking doesn't use it up, because mail filters follow links too."""
+    """Look a link up without using it, because mail filters follow links too."""
     if purpose == OneTimeLink.Purpose.ADMIN and _has_admin():
         return None
     return OneTimeLink.objects.filter(
@@ -64,14 +64,14 @@ def find_link(secret: str, purpose: OneTimeLink.Purpose) -> OneTimeLink | None:
 
 
 def use_link(secret: str, purpose: OneTimeLink.Purpose) -> None:
-    """Of two requests that bring the same link, one is refused."""
+    """Use a link up. Of two requests that bring the same one, one is refused."""
     link = find_link(secret, purpose)
     if link is None or not link.delete()[0]:
         raise GoneError(_USED_OR_EXPIRED)
 
 
 def reset_password(secret: str, password: str) -> User:
-    """Ends the account's sessions and its other links. A refused password keeps the link."""
+    """Set a password by link, ending sessions and other links. A refusal keeps the link."""
     link = find_link(secret, OneTimeLink.Purpose.RESET)
     if link is None or link.user is None:
         raise GoneError(_USED_OR_EXPIRED)
@@ -84,7 +84,7 @@ def reset_password(secret: str, password: str) -> User:
 
 
 def mail_reset_link(name_or_email: str, *, address: str, url_for: Callable[[str], str]) -> None:
-    """Gives the same answer whether or not there is such an account."""
+    """Mail a reset link. The caller can't tell whether there is such an account."""
     if not settings.MAIL_ENABLED:
         raise ConflictError("This site sends no mail. Ask an admin for a link.")
     spend("requests for a reset", address, settings.SIGNUPS_PER_HOUR)
@@ -100,7 +100,7 @@ def mail_reset_link(name_or_email: str, *, address: str, url_for: Callable[[str]
 
 
 def set_password(user: User, password: str) -> None:
-    """Checks and hashes it, but doesn't save the user."""
+    """Validate and hash a new password, without saving the user."""
     try:
         validate_password(storable(password), user)
     except ValidationError as error:

@@ -20,7 +20,7 @@ ACCOUNTS_AT_AN_ADDRESS = 20
 
 
 def client_address(request: HttpRequest | None) -> str:
-    """Believes X-Forwarded-For only as far as the site's own proxies wrote it."""
+    """Return the address to rate-limit, trusting X-Forwarded-For only from our own proxies."""
     if request is None:
         return ""
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR")]
@@ -35,7 +35,7 @@ def client_address(request: HttpRequest | None) -> str:
 
 
 class LimitedBackend(ModelBackend):
-    """Ignores the case of names. Past the limit, even the right password is refused.
+    """Checks a password, ignoring the name's case. Past the limit, even the right one fails.
 
     The limit is for a name at an address, so that a stranger can't lock an entrant out.
     """

@@ -34,5 +34,5 @@ def user_for_token(secret: str) -> User | None:
 
 
 def revoke_token(user: User, pk: int) -> bool:
-    """False if the user has no such token."""
+    """Delete one of the user's tokens. False if they have no such token."""
     return user.tokens.filter(pk=pk).delete()[0] > 0

@@ -20,7 +20,7 @@ _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,39}")
 
 
 def find_user(name: str) -> User | None:
-    """Whatever the case of its letters."""
+    """Find an account by its name, whatever the case of its letters."""
     return User.objects.alias(name=Lower("username")).filter(name=storable(name).lower()).first()
 
 
@@ -32,7 +32,7 @@ def house_user() -> User:
 def create_user(
     name: str, password: str | None = None, *, email: str = "", admin: bool = False
 ) -> User:
-    """With no password, the account works by token until one is set through a link."""
+    """Create an account. With no password, it works by token until a link sets one."""
     return _save(_draft(name, password, email, admin=admin))
 
 
@@ -44,7 +44,7 @@ def sign_up(name: str, password: str, *, email: str = "", address: str) -> User:
 
 
 def create_first_admin(secret: str, name: str, password: str, email: str = "") -> User:
-    """A refused name or password leaves the link usable."""
+    """Create an admin by one-time link. A refused name or password leaves the link usable."""
     user = _draft(name, password, email, admin=True)
     with transaction.atomic():
         links.use_link(secret, OneTimeLink.Purpose.ADMIN)
@@ -52,7 +52,7 @@ def create_first_admin(secret: str, name: str, password: str, email: str = "") -
 
 
 def check_password(user: User, password: str) -> None:
-    """For a change that a stolen session or token alone must not be able to make."""
+    """Confirm the password, before a change that a stolen session or token must not make."""
     guess = spend("wrong passwords", user.pk, settings.SIGNIN_ATTEMPTS, GUESSING_WINDOW)
     if not user.check_password(storable(password)):
         raise NotAllowedError("That is not your password.", field="current_password")
@@ -60,7 +60,7 @@ def check_password(user: User, password: str) -> None:
 
 
 def change_password(user: User, password: str) -> None:
-    """Ends the account's other sessions, and any link that could reset it."""
+    """Set a new password, which ends the account's other sessions and its reset links."""
     links.set_password(user, password)
     with transaction.atomic():
         user.save(update_fields=["password"])
@@ -69,7 +69,7 @@ def change_password(user: User, password: str) -> None:
 
 @transaction.atomic
 def change_email(user: User, email: str) -> None:
-    """Links mailed to the old address stop working."""
+    """Set a new address. Links mailed to the old one stop working."""
     draft = User(username=user.username, email=storable(email.strip()))
     check_fields(draft, "password")
     user.email = draft.email
@@ -78,7 +78,7 @@ def change_email(user: User, email: str) -> None:
 
 
 def anonymise(user: User) -> None:
-    """Keeps the row, which others' matches point to, and nothing that says who it was."""
+    """Erase all that says who this was, but keep the row, which others' matches point to."""
     user.tokens.all().delete()
     user.links.all().delete()
     user.username = f"{_DELETED}{user.pk}"
@@ -91,7 +91,7 @@ def anonymise(user: User) -> None:
 
 
 def _draft(name: str, password: str | None, email: str, *, admin: bool) -> User:
-    """Hashing is slow, so it is done here, before any transaction begins."""
+    """Build a valid, unsaved user. Hashing is slow, so it comes before any transaction."""
     if not _NAME.fullmatch(name):
         raise InvalidError(
             "A name has 1 to 40 characters: English letters, digits, and _ . @ + or - "

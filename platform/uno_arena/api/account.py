@@ -70,7 +70,7 @@ def get_account(request: SignedRequest) -> Account:
 
 @router.put("/me/password", response={204: None})
 def change_password(request: SignedRequest, body: NewPassword) -> Status[None]:
-    """Ends your sessions in the pages. Your tokens keep working."""
+    """Sets a new password, and ends your sessions in the pages. Your tokens keep working."""
     users.check_password(request.auth, body.current_password)
     users.change_password(request.auth, body.password)
     return Status(204, None)
@@ -111,7 +111,7 @@ def get_entry(request: SignedRequest, league: str) -> Entry:
 
 @router.put("/leagues/{league}/entry", response=Entry)
 def choose_entry(request: SignedRequest, league: str, choice: EntryChoice) -> Entry:
-    """The choice outlasts later uploads."""
+    """Chooses your final entry. The choice outlasts later uploads."""
     found = find_league(request.auth, league)
     if choice.version_id is None:
         entries.clear_final_entry(request.auth, found)

@@ -22,7 +22,7 @@ class SignedRequest(Request):
 
 
 class Token(HttpBearer):
-    """Cookies count for nothing here, so no other site can make a browser call the API."""
+    """Requires a token. Cookies count for nothing, so no other site can make a browser call."""
 
     def __call__(self, request: HttpRequest) -> Viewer | None:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
@@ -41,7 +41,7 @@ class Token(HttpBearer):
 
 
 class OptionalToken(Token):
-    """A wrong token is an error even here, or a private league would just seem to be gone."""
+    """Allows no token, but not a wrong one, or a private league would just seem to be gone."""
 
     def __call__(self, request: HttpRequest) -> Viewer | None:
         if request.headers.get("Authorization", "").lower().startswith("bearer"):

@@ -85,7 +85,7 @@ class BotQuery(Paging):
     },
 )
 def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
-    """A name that you have used makes that bot's next version.
+    """Uploads a bot. A name that you have used makes that bot's next version.
 
     The latest version's own bytes give 200 and that version. Follow the check at
     `/versions/{id}` until the status is no longer `checking`.
@@ -99,7 +99,7 @@ def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
 
 @router.get("/leagues/{league}/bots", response=Page[Bot])
 def list_bots(request: Request, league: str, query: Query[BotQuery]) -> Page[Bot]:
-    """Oldest first, whether or not they are on the ladder."""
+    """A league's bots, oldest first, whether or not they are on the ladder."""
     bots = find_league(request.auth, league).bots.select_related("owner").order_by("pk")
     if query.owner is not None:
         bots = bots.filter(owner__username__iexact=storable(query.owner))
@@ -113,7 +113,7 @@ def get_bot(request: Request, id: int) -> Bot:
 
 @router.get("/bots/{id}/versions", response=Page[Version])
 def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Version]:
-    """Newest first."""
+    """A bot's versions, newest first."""
     versions = find_bot(request.auth, id).versions.select_related("league").order_by("-number")
     inspected = any(may_inspect(request.auth, version) for version in versions[:1])
     return paging.of_rows(versions, lambda version: Version.of(version, inspected=inspected))

@@ -1,4 +1,4 @@
-"""Every refusal is a 4xx status and a JSON object whose `detail` is a sentence."""
+"""Answer each refusal with a 4xx status and a JSON object whose `detail` is a sentence."""
 
 import logging
 from collections.abc import Callable
@@ -50,7 +50,7 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
 
 
 def explaining_wrong_method(view: View) -> View:
-    """Ninja answers a wrong method in plain text, and has no hook for it."""
+    """Make a view answer a wrong method in JSON. Ninja uses plain text, and has no hook."""
 
     @wraps(view)
     def explained(request: HttpRequest, **parameters: object) -> HttpResponse:

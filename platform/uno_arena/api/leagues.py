@@ -94,7 +94,7 @@ def get_league(request: Request, league: str) -> League:
 
 @router.get("/leagues/{league}/ladder", response=Page[Standing])
 def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page[Standing]:
-    """In rank order, by `mu` less three `sigma`. A filtered row keeps its true rank."""
+    """The ladder, ranked by `mu` less three `sigma`. A filtered row keeps its true rank."""
     found = find_league(request.auth, league)
     if query.version is not None:
         rows = map(standings.standing_of, found.versions.filter(pk=query.version))
@@ -105,5 +105,5 @@ def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page
 
 @router.post("/invites/{code}", response=League, auth=Token())
 def join_league(request: SignedRequest, code: str) -> League:
-    """`code` is the last part of an invite link. Accepting it twice changes nothing."""
+    """Accepts an invite, whose link ends in `code`. Accepting it twice changes nothing."""
     return League.of(accept_invite(request.auth, code))

@@ -52,7 +52,7 @@ class MatchQuery(Paging):
 
 @router.get("/leagues/{league}/matches", response=Page[Match])
 def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Page[Match]:
-    """Newest first."""
+    """A league's matches, newest first."""
     matches = find_league(request.auth, league).matches.visible_to(request.auth)
     for key, pk in {"version": query.version, "version__bot": query.bot}.items():
         if pk is not None:
@@ -80,7 +80,7 @@ def get_match(request: Request, id: int) -> MatchInFull:
 
 @router.get("/matches/{id}/log", openapi_extra=answers_with(JSON_LINES))
 def get_log(request: Request, id: int) -> StreamingHttpResponse:
-    """One game a line, as `uno-arena verify` reads it. 409 until played, 410 once expired."""
+    """The log, as `uno-arena verify` reads it. 409 until played, 410 once expired."""
     match = find_match(request.auth, id)
     return download(log_lines(load_record(match)), JSON_LINES, f"match-{match.pk}.jsonl")
 

@@ -1,4 +1,4 @@
-"""The one shape of every list."""
+"""Page through a list. Every route that gives one takes `limit` and `offset`."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Generic, TypeVar

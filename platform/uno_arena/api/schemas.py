@@ -21,7 +21,7 @@ def private(description: str) -> Any:
 
 
 def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:
-    """The schema files an enum under its bare name, and several of ours share one."""
+    """List an enum's values in place, as the schema would confuse those that share a name."""
     return WithJsonSchema({"type": "string", "enum": choices.values})
 
 

@@ -79,7 +79,7 @@ class Duel(BaseModel):
 
 @router.get("/leagues/{league}/tournaments", response=Page[Tournament])
 def list_tournaments(request: Request, league: str, paging: Query[Paging]) -> Page[Tournament]:
-    """Newest first. Grading runs show only to the league's staff."""
+    """A league's tournaments, newest first. Grading runs show only to its staff."""
     tournaments = find_league(request.auth, league).tournaments.visible_to(request.auth)
     return paging.of_rows(tournaments.order_by("-pk"), Tournament.model_validate)
 
@@ -91,7 +91,7 @@ def get_tournament(request: Request, id: int) -> Tournament:
 
 @router.get("/tournaments/{id}/standings", response=Page[Placing])
 def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
-    """Best first, on the results so far."""
+    """The entrants, best first, on the results so far."""
     return paging.of(standings_of(find_tournament(request.auth, id)).rows, Placing.of)
 
 

@@ -7,21 +7,21 @@ from uno_arena.leagues.access import check_may_enter, is_staff
 
 
 def may_inspect(viewer: Viewer, version: Version) -> bool:
-    """Source, verdicts, output and tracebacks are for the owner, the staff and the admins."""
+    """Whether the viewer may see its verdict and output: its owner, staff and admins may."""
     if not isinstance(viewer, User):
         return False
     return version.bot.owner_id == viewer.pk or is_staff(viewer, version.league)
 
 
 def may_read_source(viewer: Viewer, version: Version) -> bool:
-    """The house bots are the manual's examples, open to all who can see their league."""
+    """Whether the viewer may see its code. A house bot's is open to all who see its league."""
     if version.bot.house:
         return Version.objects.visible_to(viewer).filter(pk=version.pk).exists()
     return may_inspect(viewer, version)
 
 
 def check_may_manage(actor: User, version: Version) -> None:
-    """An owner may until their deadline, and the staff until the standings are sealed."""
+    """Raise unless the actor may change it: the staff may, and its owner until the deadline."""
     if not may_inspect(actor, version):
         raise NotAllowedError("Only its owner or the league's staff can change this bot.")
     if not is_staff(actor, version.league):

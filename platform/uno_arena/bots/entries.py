@@ -9,7 +9,7 @@ from uno_arena.leagues.models import League
 
 
 def choose_final_entry(actor: User, version: Version) -> None:
-    """Any version that has passed its check will do. The choice outlasts later uploads."""
+    """Enter any version that has passed its check. The choice outlasts later uploads."""
     check_may_manage(actor, version)
     if not version.passed_check:
         raise ConflictError("Only a version that has passed its check can be a final entry.")
@@ -26,7 +26,7 @@ def clear_final_entry(user: User, league: League) -> None:
 
 
 def final_entries(league: League, owner: User | None = None) -> dict[int, Version]:
-    """By owner's id: their choice, or else their newest active version. Two queries."""
+    """Map each owner's id to their choice, or else their newest active version. Two queries."""
     versions = league.versions.filter(
         bot__house=False, bot__disqualified_at=None, bot__owner__deleted_at=None
     ).select_related("bot__owner")

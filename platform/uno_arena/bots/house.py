@@ -16,9 +16,9 @@ from uno_arena.leagues.models import League, lock_league
 
 @transaction.atomic
 def add_house_bots(league: League) -> None:
-    """Safe to repeat. A bot that a release has changed gets a new version, and a new rating.
+    """Add the house bots that a league lacks. One that a release changed gets a new version.
 
-    One that the staff have retired stays retired, and a sealed league is left as it is.
+    Safe to repeat. One that the staff retired stays retired, and a sealed league is left alone.
     """
     if lock_league(league.pk).sealed_at:
         return

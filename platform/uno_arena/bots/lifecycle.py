@@ -27,7 +27,7 @@ def unchecked() -> QuerySet[Version]:
 
 
 def claim_check(worker: str) -> Version | None:
-    """Oldest first, but an owner whose upload is being checked waits for the others."""
+    """Lease the oldest upload to a worker. An owner with one being checked waits for others."""
     while waiting := list(leases.free(unchecked()).order_by("pk").values_list("pk", "bot__owner")):
         served = set(unchecked().exclude(lease=None).values_list("bot__owner", flat=True))
         pk, _ = min(waiting, key=lambda row: row[1] in served)
@@ -40,7 +40,7 @@ def claim_check(worker: str) -> Version | None:
 def record_verdict(
     version: Version, *, ok: bool, message: str, warnings: Sequence[str] = (), output: str = ""
 ) -> None:
-    """One that passes takes over from the bot's active version. One that fails changes nothing."""
+    """Store a check's result. Only a version that passes takes over from the active one."""
     league = lock_league(version.league_id)
     leases.release(
         version,
@@ -59,7 +59,7 @@ def record_verdict(
 
 
 def check_failed(version: Version) -> None:
-    """The host failed, not the bot. It is tried again, but not for ever."""
+    """Record that the host failed, not the bot. The check is tried again, but not for ever."""
     if not leases.is_last_attempt(version):
         leases.release_after_failure(version)
         return
@@ -74,7 +74,7 @@ def check_failed(version: Version) -> None:
 
 @transaction.atomic
 def retire(actor: User, version: Version) -> None:
-    """It keeps its rating, and matches under way still count."""
+    """Take a version off the ladder. It keeps its rating, and matches under way still count."""
     _lock_for_change(actor, version)
     if version.status != Status.ACTIVE:
         raise ConflictError(f"Only an active version can be retired. This one is {version.status}.")
@@ -85,7 +85,7 @@ def retire(actor: User, version: Version) -> None:
 
 @transaction.atomic
 def restore(actor: User, version: Version) -> None:
-    """It takes over from the bot's active version, with the rating that it had."""
+    """Bring a retired version back in place of the active one, with the rating that it had."""
     league = _lock_for_change(actor, version)
     if version.status != Status.RETIRED:
         raise ConflictError(
@@ -96,12 +96,12 @@ def restore(actor: User, version: Version) -> None:
 
 
 def withdraw(versions: QuerySet[Version], reason: str) -> None:
-    """Retires those of them that are active."""
+    """Retire those of these versions that are active, with no check of anyone's rights."""
     versions.filter(status=Status.ACTIVE).update(status=Status.RETIRED, retired_reason=reason)
 
 
 def track_failures(version: Version, failure: str) -> None:
-    """Retires a version that has failed in several rated matches running."""
+    """Count a version's failures in rated matches, and retire it after several in a row."""
     row = Version.objects.filter(pk=version.pk)
     if not failure:
         row.filter(failures_in_a_row__gt=0).update(failures_in_a_row=0)
@@ -115,7 +115,7 @@ def track_failures(version: Version, failure: str) -> None:
 
 
 def check_room(owner_id: int, league: League, bot: Bot | None) -> None:
-    """Raises if this bot, or a new one, can't be active beside its owner's others."""
+    """Raise if this bot, or a new one, would pass its owner's limit of active bots."""
     active = league.versions.filter(status=Status.ACTIVE, bot__owner=owner_id)
     if bot and (bot.house or active.filter(bot=bot).exists()):
         return
@@ -127,7 +127,7 @@ def check_room(owner_id: int, league: League, bot: Bot | None) -> None:
 
 
 def _check_not_overtaken(version: Version) -> None:
-    """Checks can finish out of order."""
+    """Raise if a later version is active already, since checks can finish out of order."""
     newer = version.bot.versions.filter(number__gt=version.number, status=Status.ACTIVE)
     if successor := newer.first():
         raise ConflictError(f"Replaced by version {successor.number}.")

@@ -1,4 +1,4 @@
-"""A bot is a name. What plays, and what is rated, is one of its immutable versions."""
+"""Bots and their versions. A bot is a name: what plays and is rated is an immutable version."""
 
 from typing import Self
 
@@ -42,7 +42,7 @@ class Bot(models.Model):
 
 class VersionQuerySet(models.QuerySet["Version"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        """That a version exists, and its status. `bots.access` rules on what is inside it."""
+        """Those whose name and status the viewer may see. `bots.access` guards the rest."""
         return self.filter(league__in=League.objects.visible_to(viewer))
 
     def active(self) -> Self:
@@ -51,7 +51,7 @@ class VersionQuerySet(models.QuerySet["Version"]):
 
 
 class Version(Leased):
-    """Its lease is that of the upload check."""
+    """One upload of a bot. A worker holds its lease while checking it."""
 
     class Status(models.TextChoices):
         CHECKING = "checking"
@@ -113,7 +113,7 @@ class Upload(models.Model):
 
 
 class FinalEntry(models.Model):
-    """An entrant's own choice. Without one, their newest active version is entered."""
+    """An entrant's choice for finals. Without one, their newest active version is entered."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -18,14 +18,14 @@ class SourceFile:
 
     @property
     def text(self) -> str | None:
-        """None for a file that is binary, or too large to read in a page."""
+        """The file as text, or None if it is binary or too large to read in a page."""
         if len(self.content) > LARGEST_SHOWN or b"\0" in self.content:
             return None
         return storable(self.content.decode(errors="replace"))
 
 
 def source_files(version: Version) -> list[SourceFile]:
-    """The entry first. There are none if the intake refused the upload, or it has been erased."""
+    """List a version's files, the entry first. A refused or erased upload has none."""
     upload = getattr(version, "upload", None)
     bundle = upload.bundle() if upload else None
     if bundle is None:
@@ -40,7 +40,7 @@ def check_output(version: Version) -> str | None:
 
 
 def diff(old: Version, new: Version) -> str:
-    """A unified diff. The entries are compared with each other, whatever their names."""
+    """Return a unified diff. The entry files are compared whatever their names."""
     parts, budget = [], MOST_LINES_COMPARED
     before, after = _files_to_compare(old), _files_to_compare(new)
     for name in after | before:

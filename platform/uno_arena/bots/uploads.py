@@ -36,10 +36,10 @@ def upload(
     *,
     received_at: datetime | None = None,
 ) -> tuple[Version, bool]:
-    """Returns the bot's next version and True, or its latest and False for that one's own bytes.
+    """Store a bot's next version, to be checked. Return it, and whether it is new.
 
-    A file that is too large is refused. Any other that the intake can't use is kept as a rejected
-    version, so that its owner finds every verdict in one place.
+    The latest version's own bytes make no new one. A file that is too large is refused. Any other
+    that the intake can't use is kept as a rejected version, so all verdicts are in one place.
     """
     received_at = received_at or timezone.now()
     check_may_enter(user, league, received_at)
@@ -82,7 +82,7 @@ def upload(
 
 
 def store_version(bot: Bot, version: Version, data: bytes, packed_bundle: bytes) -> Version:
-    """Saves it under the bot's next number. The caller holds the league's lock."""
+    """Save a version under the bot's next number. The caller holds the league's lock."""
     latest = latest_version(bot)
     version.bot = bot
     version.number = latest.number + 1 if latest else 1
@@ -117,7 +117,7 @@ def _check_may_add_version(user: User, league: League, bot: Bot | None) -> None:
 
 
 def _find_bot(user: User, league: League, name: str) -> Bot | None:
-    """Compared here, because the two databases fold the case of other alphabets differently."""
+    """Find the user's bot, folding case here, since the two databases do it differently."""
     bots = league.bots.filter(owner=user)
     return next((bot for bot in bots if bot.name.casefold() == name.casefold()), None)
 
@@ -132,6 +132,6 @@ def _checked_name(name: str) -> str:
 
 
 def _base_name(filename: str) -> str:
-    """Cut from the left, which keeps the extension."""
+    """Make a file's name fit to store. It is cut from the left, which keeps the extension."""
     name = re.split(r"[/\\]", filename)[-1]
     return "".join(filter(str.isprintable, name))[-100:] or "bot.py"

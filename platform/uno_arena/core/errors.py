@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 
 class RefusalError(Exception):
-    """Nothing was changed. `field` names the input at fault, if one is."""
+    """An operation was refused, and changed nothing. `field` names any input at fault."""
 
     status = HTTPStatus.BAD_REQUEST
 

@@ -10,7 +10,7 @@ JSON_LINES = "application/x-ndjson"
 
 
 def declared_size(request: HttpRequest) -> int:
-    """The body's length by its header. Django never reads more than this."""
+    """Return the body's length by its header. Django never reads more than this."""
     try:
         return int(request.META.get("CONTENT_LENGTH", ""))
     except ValueError:
@@ -18,7 +18,7 @@ def declared_size(request: HttpRequest) -> int:
 
 
 def download(parts: Iterable[bytes | str], media_type: str, filename: str) -> StreamingHttpResponse:
-    """Always an attachment, so that a browser never runs what a user uploaded."""
+    """Stream a file as an attachment, so that a browser never runs what a user uploaded."""
     disposition = content_disposition_header(as_attachment=True, filename=filename)
     return StreamingHttpResponse(
         parts, content_type=media_type, headers={"Content-Disposition": disposition}

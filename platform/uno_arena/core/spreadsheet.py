@@ -21,7 +21,7 @@ _INNER_FORMULA = re.compile(rf'(?<=[;\t\r\n])(?=[\s"]{{0,20}}{_FORMULA})')
 
 
 def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    """Write rows as CSV in UTF-8, with the byte-order mark that Excel needs for accents."""
     text = io.StringIO()
     csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")

@@ -9,17 +9,17 @@ from uno_arena.core.errors import InvalidError
 
 
 def storable(text: str, limit: int | None = None) -> str:
-    """PostgreSQL refuses NUL, and no database takes a lone surrogate."""
+    """Replace what a database refuses: NUL in PostgreSQL, and a lone surrogate in any."""
     return text[:limit].encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
 def digest(secret: str) -> str:
-    """A fast hash is enough, because the secrets that it guards are long and random."""
+    """Hash a secret for storage. A fast hash is enough, since the secrets are long and random."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def check_fields(row: Model, *unchecked: str) -> None:
-    """Raises InvalidError for the first field that the model's own validators refuse."""
+    """Raise InvalidError for the first field that the model's own validators refuse."""
     try:
         row.clean_fields(exclude=unchecked)
     except ValidationError as error:

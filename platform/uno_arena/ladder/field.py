@@ -1,4 +1,4 @@
-"""A league's active versions and the matches on their way, read for the matchmaker."""
+"""Read the field, a league's active versions and unrated matches, for the matchmaker."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class PendingMatch:
 
 
 class Field:
-    """A snapshot in three queries. Games on their way count as played, so none is asked twice."""
+    """A league's field in three queries. Pending games count as played, so none is asked twice."""
 
     def __init__(self, league: League) -> None:
         self._quota = Quota(league.placing_games, league.game_budget)
@@ -59,7 +59,7 @@ class Field:
                 self.contenders[version] = replace(contender, games=contender.games + match.games)
 
     def line(self) -> list[Candidate]:
-        """Nobody is judged a close call before their placing games are in."""
+        """List who should play, next first. Nobody is a close call until they are placed."""
         line = waiting_line(list(self.contenders.values()), self._quota, self._served)
         return [
             candidate

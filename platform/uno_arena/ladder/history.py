@@ -33,13 +33,13 @@ class Rivalry:
 
 
 def skill_of(version: Version) -> tuple[Skill, int]:
-    """Its skill and its rated games, whether or not it is still on the ladder."""
+    """Return a version's skill and rated games, whether or not it is still on the ladder."""
     rating = Rating.objects.filter(version=version).first() or Rating()
     return rating.skill, rating.games
 
 
 def rating_changes(match: Match) -> dict[int, RatingChange]:
-    """By version id. It is empty for a match that does not count, or not yet."""
+    """Map version ids to what a match did to them. Empty if it doesn't count, or not yet."""
     return {change.version_id: change for change in match.rating_changes.all()}
 
 
@@ -62,7 +62,7 @@ def rating_history(bot: Bot, most: int = 200) -> list[RatingPoint]:
 
 
 def head_to_head(version: Version, most: int = 20) -> list[Rivalry]:
-    """Its results against those it has met most in its latest rated matches."""
+    """List a version's results against those it has met most in its latest rated matches."""
     latest = version.rating_changes.order_by("-order")[:RECENT_MATCHES]
     ranks = dict(latest.values_list("match", "match__packed_ranks"))
     tables: dict[int, list[tuple[int, bool]]] = defaultdict(list)

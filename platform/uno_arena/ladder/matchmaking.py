@@ -33,7 +33,7 @@ class Contender:
 
 @dataclass(frozen=True, slots=True)
 class Quota:
-    """Every version plays `placing` games, and more up to `budget` while its rank is in doubt."""
+    """How much a version plays: `placing` games, and up to `budget` while its rank is in doubt."""
 
     placing: int
     budget: int
@@ -74,7 +74,7 @@ def waiting_line(
 
 
 def _is_costly_house_bot(contender: Contender) -> bool:
-    """A costly house bot is placed, but nobody is waiting to know its rank more exactly."""
+    """Whether it plays only to be placed: nobody is waiting to know its rank more exactly."""
     return contender.costly and contender.owner is None
 
 

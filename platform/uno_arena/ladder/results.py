@@ -78,7 +78,7 @@ def _rate(batch: _RatingBatch) -> None:
 
 
 def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> None:
-    """Fillers are left out: the rated bots are ranked among themselves."""
+    """Add one match to the batch. Its rated bots are ranked among themselves, without fillers."""
     ratings = [
         batch.ratings.setdefault(
             seat.version_id,
@@ -106,7 +106,7 @@ def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> Non
 
 @transaction.atomic
 def _store(league: League, batch: _RatingBatch) -> bool:
-    """Store nothing, and return False, if another process has changed the ladder meanwhile."""
+    """Store a batch, or return False if another process has changed the ladder meanwhile."""
     league = lock_league(league.pk)
     ladder, _ = Ladder.objects.get_or_create(league=league)
     if (ladder.applied, ladder.rewinds) != (batch.seen.applied, batch.seen.rewinds):

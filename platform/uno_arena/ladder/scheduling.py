@@ -125,7 +125,7 @@ def _priority(candidate: Candidate) -> Priority:
 
 
 def _has_room(candidate: Candidate, waiting: Sequence[PendingMatch], workers: int) -> bool:
-    """Less urgent matches take up no room, and one owner's matches never take it all."""
+    """Whether the queue has room. Less urgent matches take none, and no owner takes it all."""
     player, priority = candidate.contender, _priority(candidate)
     before = [match for match in waiting if match.priority <= priority]
     if priority is Priority.BACKGROUND:
@@ -149,7 +149,7 @@ def _queue(league: League, match: PendingMatch) -> Match:
 
 
 def _outdated(league: League) -> list[Match]:
-    """No worker would ever take them, and they would hold their room for ever."""
+    """List the matches queued under older rules, which no worker would ever take."""
     return list(
         league.matches.filter(status=Match.Status.QUEUED, rated=True, revision__lt=REVISION)
     )

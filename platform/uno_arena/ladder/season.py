@@ -11,7 +11,7 @@ from uno_arena.matches.results import void_match
 
 
 def entries_have_closed(league: League) -> bool:
-    """True once the last extension has run out as well."""
+    """Whether the league has closed, and the last extension has run out as well."""
     if not league.has_closed():
         return False
     deadline = last_deadline(league)

@@ -72,7 +72,7 @@ def standings(league: League, offset: int = 0, limit: int = 50, search: str = ""
 
 
 def standing_of(version: Version) -> Standing | None:
-    """None for a version that is not on its league's ladder."""
+    """Return one version's row, or None if it is not on its league's ladder."""
     league = version.league
     ids = dict(enumerate(ranked_ids(league), start=1))
     rows = _rows(league, ids, [rank for rank, pk in ids.items() if pk == version.pk])
@@ -80,13 +80,13 @@ def standing_of(version: Version) -> Standing | None:
 
 
 def is_rebuilding(league: League) -> bool:
-    """True while results that were taken back are still being applied again."""
+    """Whether results that were taken back are still being applied again."""
     applied = Ladder.objects.filter(league=league).values("applied")
     return Match.objects.filter(league=league, rating_order__gt=applied[:1]).exists()
 
 
 def snapshot_ranks(ladder: Ladder, league: League) -> None:
-    """Called before new results count. An idle ladder thus keeps showing its last movement."""
+    """Save the ranks that movement is shown against, only just before new results count."""
     now = timezone.now()
     if ladder.ranks_noted_at and now - ladder.ranks_noted_at < MOVEMENT_SPAN:
         return

@@ -11,7 +11,7 @@ from uno_arena.leagues.models import League
 
 
 def may_create_league(viewer: Viewer) -> bool:
-    """A league sets its own limits and spends the workers' time, so not just anyone may."""
+    """Whether the viewer is trusted to open a league, which sets limits and uses the workers."""
     return isinstance(viewer, User) and (viewer.is_admin or viewer.is_organiser)
 
 
@@ -41,7 +41,7 @@ def last_deadline(league: League) -> datetime | None:
 
 
 def check_may_enter(user: Viewer, league: League, at: datetime | None = None) -> None:
-    """Raises unless the user could change their entries at that time, by default now.
+    """Raise unless the user could change their entries at that time, by default now.
 
     Staff may try their bots before the league opens, but have the same deadline as anyone.
     """

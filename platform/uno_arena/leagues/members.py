@@ -20,7 +20,7 @@ class Invite(NamedTuple):
 
 
 def find_invite(code: str) -> Invite | None:
-    """A roster invite that has been used is no longer one."""
+    """Find the league that a code invites to. A roster's code works only until it is used."""
     code = storable(code)
     if league := League.objects.filter(invite_code=code).first():
         return Invite(league, None)
@@ -30,7 +30,7 @@ def find_invite(code: str) -> Invite | None:
 
 @transaction.atomic
 def accept_invite(user: User, code: str) -> League:
-    """Accepting the same invite again changes nothing."""
+    """Join the league that a code invites to. Accepting it again changes nothing."""
     if own := user.roster_entries.filter(invite_code=storable(code)).first():
         return own.league
     spent = GoneError("This invite has been used or withdrawn. Ask the organiser for a new one.")
@@ -54,7 +54,7 @@ def join(user: User, league: League) -> Membership:
 
 
 def renew_invite(actor: User, league: League) -> None:
-    """The old link stops working. Those who have used it stay."""
+    """Replace the league's invite link. Those who have used the old one stay."""
     require_staff(actor, league)
     league.invite_code = new_invite_code()
     league.save(update_fields=["invite_code"])
@@ -62,7 +62,7 @@ def renew_invite(actor: User, league: League) -> None:
 
 @transaction.atomic
 def set_role(actor: User, league: League, user: User, role: Membership.Role) -> None:
-    """Makes the user a member if need be."""
+    """Make someone staff or an entrant, and a member if they aren't one yet."""
     require_staff(actor, league)
     lock_league(league.pk)
     if not user.is_active:
@@ -75,7 +75,7 @@ def set_role(actor: User, league: League, user: User, role: Membership.Role) -> 
 
 @transaction.atomic
 def extend_deadline(actor: User, league: League, user: User, until: datetime | None) -> None:
-    """None withdraws an extension. One into the future reopens standings that were sealed."""
+    """Set or, with None, withdraw an extension. One into the future reopens the standings."""
     require_staff(actor, league)
     league = lock_league(league.pk)
     if until and league.closes_at is None:

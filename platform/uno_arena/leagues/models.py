@@ -29,7 +29,7 @@ def default_limits() -> dict[str, object]:
 
 class LeagueQuerySet(models.QuerySet["League"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        """A private league exists only for its members and the admins."""
+        """Those that the viewer may see. A private one shows only to members and admins."""
         if not isinstance(viewer, User):
             return self.filter(public=True)
         if viewer.is_admin:
@@ -92,19 +92,19 @@ class League(models.Model):
 
     @property
     def bots_per_match(self) -> int:
-        """With partners, one version sits in both chairs of its side."""
+        """How many versions a match seats. With partners, one takes both chairs of a side."""
         return 2 if self.rules.get("partners") else self.players
 
     def has_opened(self, at: datetime | None = None) -> bool:
         return self.opens_at is None or self.opens_at <= (at or timezone.now())
 
     def has_closed(self, at: datetime | None = None) -> bool:
-        """For entrants with no extension."""
+        """Whether the closing time has passed. An entrant may still have an extension."""
         return self.closes_at is not None and self.closes_at < (at or timezone.now())
 
 
 def lock_league(pk: int) -> League:
-    """A fresh copy, which no one else can lock until this transaction ends.
+    """Lock a league's row until this transaction ends, and return a fresh copy of it.
 
     Whatever changes a league's ladder takes this lock first, so no two such changes deadlock.
     """

@@ -22,7 +22,7 @@ class Person(NamedTuple):
 
 @transaction.atomic
 def add_to_roster(actor: User, league: League, people: Iterable[Person]) -> list[RosterEntry]:
-    """Returns the new rows. Anyone listed already is passed over, and keeps their invite."""
+    """Add people and return the new rows. Anyone listed already keeps their row and invite."""
     require_staff(actor, league)
     lock_league(league.pk)
     rows = list(league.roster.all())
@@ -42,13 +42,13 @@ def add_to_roster(actor: User, league: League, people: Iterable[Person]) -> list
 
 
 def remove_from_roster(actor: User, entry: RosterEntry) -> None:
-    """An unused invite stops working. Someone who has joined stays a member."""
+    """Delete a row, and its invite if unused. Someone who has joined stays a member."""
     require_staff(actor, entry.league)
     entry.delete()
 
 
 def _identifiers(row: RosterEntry) -> set[tuple[str, str]]:
-    """Two people can share a name, so it tells them apart only when nothing else does."""
+    """What tells this person apart. Names can be shared, so one counts only as a last resort."""
     given = {"id": row.student_id, "email": row.email}
     identifiers = {(kind, text.casefold()) for kind, text in given.items() if text}
     return identifiers or ({("name", row.name.casefold())} if row.name else set())

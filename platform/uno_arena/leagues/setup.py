@@ -37,7 +37,7 @@ class Terms(TypedDict, total=False):
 
 
 def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
-    """Its creator is its first member of staff."""
+    """Create a league, with its creator as its first member of staff."""
     if not may_create_league(actor):
         raise NotAllowedError("Only organisers can create a league. Ask an admin to make you one.")
     league = League(slug=slug.lower(), created_by=actor)
@@ -55,7 +55,7 @@ def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
 
 @transaction.atomic
 def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
-    """True if the game itself has changed, which is refused once an entrant has a rated game."""
+    """Change a league's terms. True if its rules or seats changed, so that ratings are void."""
     require_staff(actor, league)
     current = lock_league(league.pk)
     rules, players, closes_at = current.rule_set, current.players, current.closes_at

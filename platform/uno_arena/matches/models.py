@@ -1,4 +1,4 @@
-"""A match's result lasts for ever. Its record and its notes are kept apart, and can expire."""
+"""Matches and their seats. A result lasts for ever; its record and notes can expire."""
 
 from typing import Self
 
@@ -44,7 +44,7 @@ class Match(Leased):
         GRADING = "grading"
 
     class Priority(models.IntegerChoices):
-        """Lowest first. A worker drops a background match as soon as any other waits."""
+        """Which match goes first: the lowest. A background one is dropped for any other."""
 
         PROMPT = 0
         NORMAL = 1
@@ -112,7 +112,7 @@ class Match(Leased):
 
     @property
     def played(self) -> bool:
-        """True also of a match that was voided afterwards."""
+        """Whether its games were played to the end, even if it was voided afterwards."""
         return bool(self.packed_ranks)
 
     @property
@@ -126,7 +126,7 @@ class Match(Leased):
 
 
 class Tallies(models.Model):
-    """How a version played."""
+    """Counts of how a version played, in one match or over its career."""
 
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)

@@ -27,7 +27,7 @@ def style_of(version: Version) -> Style:
 
 
 def style_of_field(league: League) -> Style:
-    """That of all the versions on the ladder, taken together."""
+    """Return the style of all the versions on the ladder, taken together."""
     return _style(Career.objects.filter(version__in=Version.objects.filter(league=league).active()))
 
 
@@ -49,12 +49,12 @@ def _style(careers: QuerySet[Career]) -> Style:
 
 
 def seats_with_bots(path: str = "seats") -> "Prefetch[str]":
-    """For a list of matches, all their seats, versions, bots and owners in one more query."""
+    """Prefetch matches' seats, with their versions, bots and owners, in one more query."""
     return Prefetch(path, Seat.objects.select_related("version__bot__owner").defer("cause"))
 
 
 def worst_losses(version: Version, most: int = 5) -> list[Seat]:
-    """Its seats in the rated matches where it won fewest games, and fewer than its share."""
+    """List a version's seats in the rated matches where it fell furthest short of its share."""
     seats = Seat.objects.filter(
         version=version,
         rated=True,

@@ -39,7 +39,7 @@ def queue_match(
     sponsor: User | int | None = None,
     staff_only: bool = False,
 ) -> Match:
-    """The match keeps its own copy of the rules and limits. `fillers` positions are not rated."""
+    """Queue a match, with its own copy of the rules and limits. `fillers` go unrated."""
     names = tuple(str(version.pk) for version in versions)
     plan = plans.Match(
         seed or plans.new_seed(),
@@ -73,7 +73,7 @@ def playable() -> QuerySet[Match]:
 
 
 def claim_match(worker: str) -> Match | None:
-    """The most urgent priority first, and within it the owner who has lately had least."""
+    """Lease the next match: the most urgent, and then that of the owner who has had least."""
     while candidates := list(playable().values_list("priority", "sponsor").annotate(Min("pk"))):
         urgent = min(priority for priority, _, _ in candidates)
         oldest = {sponsor: pk for priority, sponsor, pk in candidates if priority == urgent}
@@ -90,18 +90,18 @@ def start_match(pk: int, worker: str) -> Match | None:
 
 
 def place_in_queue(match: Match) -> int:
-    """From 1. An estimate, since an owner who has had less of the workers may go ahead."""
+    """Estimate a match's place, from 1. An owner who has had less may still go ahead."""
     ahead = Q(priority__lt=match.priority) | Q(priority=match.priority, pk__lt=match.pk)
     return Match.objects.filter(ahead, status=Status.QUEUED).count() + 1
 
 
 def hand_back(match: Match) -> None:
-    """Puts it back unplayed, in its old place, with nothing counted against it."""
+    """Put a match back unplayed, in its old place, with nothing counted against it."""
     leases.release(match, **_UNSTARTED)
 
 
 def match_failed(match: Match, host_error: str) -> None:
-    """The host failed, not a bot. Nothing of the attempt is kept, and it is tried again.
+    """Record that the host failed, not a bot. The attempt is dropped and made again.
 
     After the last attempt the match stays void until an admin retries it.
     """
@@ -113,7 +113,7 @@ def match_failed(match: Match, host_error: str) -> None:
 
 
 def retryable() -> QuerySet[Match]:
-    """Those that hosts gave up on. One that was cancelled, or whose seed is public, stays void."""
+    """The matches that hosts gave up on. One cancelled, or with a public seed, stays void."""
     return Match.objects.filter(status=Status.VOID, attempts__gte=leases.MAX_ATTEMPTS)
 
 

@@ -37,14 +37,14 @@ def load_record(match: Match) -> Record:
 
 
 def may_read_notes(viewer: Viewer, seat: Seat) -> bool:
-    """A bot can print its cards, so while the boards are secret not even its owner may."""
+    """Whether the viewer may see a bot's output. It can print cards, so secret boards hide it."""
     if seat.match.staff_only:
         return is_staff(viewer, seat.match.league)
     return may_inspect(viewer, seat.version)
 
 
 def load_notes(viewer: Viewer, seat: Seat) -> list[Note]:
-    """Empty if there were none, if they have expired, or if they aren't for this viewer."""
+    """Return what a bot printed and raised, unless it has expired or isn't for this viewer."""
     stored = StoredNotes.objects.filter(seat=seat).first()
     if stored is None or not may_read_notes(viewer, seat):
         return []
@@ -65,7 +65,7 @@ def expire_notes(before: datetime) -> int:
 
 
 def _delete(rows: QuerySet[Stored]) -> int:
-    """A few at a time, so that no writer waits long."""
+    """Delete rows a few at a time, so that no writer waits long, and return how many."""
     deleted = 0
     keys = iter(list(rows.values_list("pk", flat=True)))
     while batch := list(islice(keys, _DELETED_AT_ONCE)):

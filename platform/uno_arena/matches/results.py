@@ -19,7 +19,7 @@ _COUNTED_BY_REFEREE = set(TALLIES) - {"games", "decisions", "cpu_seconds"}
 
 
 def finish_match(match: Match, outcome: Outcome) -> None:
-    """Stores all of the result or, if the lease has been lost, raises and stores none."""
+    """Store all of a result or, if the lease has been lost, raise and store none."""
     seats = list(match.seats.select_related("version__bot__owner"))
     for seat, totals, report in zip(seats, outcome.record.totals(), outcome.reports, strict=True):
         for tally in _COUNTED_BY_REFEREE:
@@ -61,7 +61,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
 
 @transaction.atomic
 def void_match(match: Match, reason: str) -> bool:
-    """Cancels it at any stage. True if the ratings hold its result, and so must be rebuilt.
+    """Cancel a match at any stage. True if the ratings hold its result, so need rebuilding.
 
     A worker that is playing it loses its lease, and stops.
     """
@@ -82,7 +82,7 @@ def void_match(match: Match, reason: str) -> bool:
 
 
 def compare_ranks(own: Sequence[int], other: Sequence[int]) -> tuple[int, int]:
-    """In how many games the first bot finished ahead of the second, and in how many behind."""
+    """Count the games in which the first bot finished ahead of the second, and behind."""
     return sum(map(lt, own, other)), sum(map(gt, own, other))
 
 

@@ -1,4 +1,4 @@
-"""A tournament is its frozen entrants and their duels. Its standings are derived from those."""
+"""Tournaments, their frozen entrants and their duels. Standings are derived from these."""
 
 from typing import Self
 
@@ -18,7 +18,7 @@ from uno_arena.tournaments.formats.swiss import Swiss
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        """Anyone who can see a league can watch its tournaments. Grades are for its staff."""
+        """Those in leagues that the viewer can see. Grading runs are only for the staff."""
         graded = models.Q(format=Tournament.Kind.GRADING)
         watched = models.Q(league__in=League.objects.visible_to(viewer))
         return self.filter(watched & ~graded | models.Q(league__in=League.objects.run_by(viewer)))

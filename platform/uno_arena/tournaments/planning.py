@@ -86,7 +86,7 @@ def plan_grading(
     baselines: Sequence[Version],
     games: int = GRADING_GAMES,
 ) -> TournamentPlan:
-    """Every final entry will play each baseline, all on the same boards."""
+    """Plan for every final entry to play each baseline, all on the same boards."""
     require_staff(actor, league)
     usable = set(baseline_choices(league))
     if not 1 <= len(baselines) <= MAX_BASELINES or not usable.issuperset(baselines):
@@ -113,7 +113,7 @@ def baseline_choices(league: League) -> list[Version]:
 
 @transaction.atomic
 def start(plan: TournamentPlan) -> Tournament:
-    """Freeze the plan's versions. The scheduler queues the first duels."""
+    """Start a planned tournament, freezing its versions. The scheduler queues the duels."""
     tournament = plan.tournament
     checking = tournament.league.versions.filter(status=Version.Status.CHECKING)
     if tournament.league.has_closed() and checking.exists():
@@ -153,7 +153,7 @@ def estimate(plan: TournamentPlan, workers: int) -> timedelta | None:
 
 
 def _thinking(versions: Sequence[Version], usual: float) -> float:
-    """Their mean CPU seconds for a game."""
+    """Return the versions' mean CPU seconds for a game, with `usual` for any not measured."""
     careers = Career.objects.filter(version__in=versions, games__gt=0)
     measured = {career.pk: career.cpu_seconds / career.games for career in careers}
     return mean(measured.get(version.pk, usual) for version in versions)

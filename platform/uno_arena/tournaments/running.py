@@ -35,7 +35,7 @@ def advance(*, workers: int) -> list[Match]:
 
 @transaction.atomic
 def cancel(actor: User, tournament: Tournament) -> None:
-    """Stop its matches, running ones included. Duels that were played stay on show."""
+    """Stop a tournament, running matches included. Duels that were played stay on show."""
     require_staff(actor, tournament.league)
     if not _lock(tournament):
         raise ConflictError(f"This tournament is already {tournament.status}.")
@@ -48,7 +48,7 @@ def cancel(actor: User, tournament: Tournament) -> None:
 
 
 def _lock(tournament: Tournament) -> bool:
-    """Return whether it is still running, now that nobody else can change it."""
+    """Lock a tournament's league and reload it. Return whether it is still running."""
     league = lock_league(tournament.league_id)
     tournament.refresh_from_db()
     tournament.league = league

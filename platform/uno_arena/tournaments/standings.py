@@ -37,7 +37,7 @@ class Standings:
 
 
 def standings_of(tournament: Tournament) -> Standings:
-    """Read it in three queries."""
+    """Read a tournament's entrants, duels and places, in three queries."""
     entrants = tournament.entrants.select_related("version__bot__owner")
     versions = [entrant.version for entrant in entrants]
     duels = list(tournament.duels.order_by("pk"))

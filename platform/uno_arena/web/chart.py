@@ -30,7 +30,7 @@ class Chart:
 
 
 def rating_chart(points: Sequence[RatingPoint]) -> Chart | None:
-    """Points are evenly spaced: a bot plays in bursts, which a time axis would flatten."""
+    """Plot ratings evenly spaced: a bot plays in bursts, which a time axis would flatten."""
     if len(points) < 2:
         return None
     levels = _levels(points)

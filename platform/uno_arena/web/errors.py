@@ -26,7 +26,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """The same page whether a thing is missing or private, so that it gives nothing away."""
+    """Answer alike whether a thing is missing or private, so as to give nothing away."""
     advice = "Check the address. A private league shows only to members who are signed in."
     return error_page(request, HTTPStatus.NOT_FOUND, "There is no such page", advice)
 

@@ -1,4 +1,4 @@
-"""What authors fill in. A form checks an input's shape; its operation rules on the rest."""
+"""The authors' forms. A form checks an input's shape, and its operation checks the rest."""
 
 import io
 from typing import Any, BinaryIO, cast

@@ -19,7 +19,7 @@ View = Callable[Concatenate[Request, Arguments], HttpResponseBase]
 
 @contextmanager
 def refusal_in_form(form: BaseForm) -> Iterator[None]:
-    """Beside the field at fault, with all that was typed still there."""
+    """Show a refusal beside the field at fault, with all that was typed still there."""
     try:
         yield
     except RefusalError as refusal:
@@ -28,7 +28,7 @@ def refusal_in_form(form: BaseForm) -> Iterator[None]:
 
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    """At the top of the next page, for an action that is only a button."""
+    """Show a refusal at the top of the next page, for an action that is only a button."""
     try:
         yield
     except RefusalError as refusal:
@@ -36,7 +36,7 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
 
 
 def refusal_as_page(heading: str) -> Callable[[View[Request, Arguments]], View[Request, Arguments]]:
-    """In place of the whole page, with the refusal's own status."""
+    """Show a refusal in place of the whole page, with its own status."""
 
     def decorate(view: View[Request, Arguments]) -> View[Request, Arguments]:
         @wraps(view)

@@ -22,7 +22,7 @@ def render_live(
 
 
 def league_context(request: HttpRequest, league: League, tab: str) -> dict[str, object]:
-    """What `leagues/frame.html` needs."""
+    """Gather a league's heading and tabs, for `leagues/frame.html`."""
     staff = is_staff(request.user, league)
     tabs = [
         ("ladder", "Ladder", "league"),

@@ -17,7 +17,7 @@ class HtmxRequest(HttpRequest):
 
 
 def signed_in(request: HttpRequest) -> User:
-    """The reader of a view that is behind `login_required`."""
+    """Return the user of a view that is behind `login_required`."""
     assert isinstance(request.user, User)
     return request.user
 
@@ -29,6 +29,6 @@ def query_number(request: HttpRequest, name: str) -> int | None:
 
 
 def public_url(request: HttpRequest, path: str = "") -> str:
-    """Under the site's own address if it has one, whatever host the request named."""
+    """Make a full address for a mail or the clipboard, under the site's own if it has one."""
     site: str = settings.SITE_URL or request.build_absolute_uri("/")
     return site.rstrip("/") + path

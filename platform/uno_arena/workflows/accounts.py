@@ -15,7 +15,7 @@ from uno_arena.matches.results import void_match
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Erases the person, their code and its output. Bots' names, results and ratings stay.
+    """Erase the person, their code and its output. Bots' names, results and ratings stay.
 
     Their bots are retired, which takes none out of the record of a season that has ended.
     """

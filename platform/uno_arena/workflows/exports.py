@@ -36,7 +36,7 @@ def invites_csv(actor: User, league: League, url_for: Callable[[str], str]) -> b
 
 
 def ladder_csv(actor: User, league: League) -> bytes:
-    """Each person's final entry, as it stands on the ladder."""
+    """Export a row for each person, with their final entry's standing on the ladder."""
     require_staff(actor, league)
     entries = final_entries(league)
     ranks = {pk: rank for rank, pk in enumerate(ranked_ids(league), start=1)}
@@ -55,7 +55,7 @@ def ladder_csv(actor: User, league: League) -> bytes:
 
 
 def tournament_csv(actor: User, tournament: Tournament) -> bytes:
-    """Places and win rates; for a grading run, also the win rate against each baseline."""
+    """Export places and win rates, and for a grading run the rate against each baseline."""
     require_staff(actor, tournament.league)
     standings = standings_of(tournament)
     headings = ["place", *_RATE]
@@ -116,7 +116,7 @@ def _rows(
 
 
 def _rate_cells(rate: WinRate) -> list[Cell]:
-    """Blank when no game was played, which is not the same as none won."""
+    """Spell a win rate out. No games played is blank, which is not the same as none won."""
     if not rate.games:
         return [None] * len(_RATE)
     return [rate.wins, rate.games, *(round(share, 4) for share in (rate.rate, *rate.interval))]

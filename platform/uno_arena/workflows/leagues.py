@@ -21,7 +21,7 @@ def open_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
 
 @transaction.atomic
 def change_league(actor: User, league: League, **terms: Unpack[Terms]) -> None:
-    """Under new rules the ladder starts again: how the house bots did at another game is void."""
+    """Change a league's terms. New rules void the house bots' results and restart the ladder."""
     if update_league(actor, league, **terms):
         for match in league.matches.filter(rated=True):
             void_match(match, "The league's rules were changed.")

@@ -19,7 +19,7 @@ class Participant:
 
 
 def participants(league: League, entries: Mapping[int, Version]) -> list[Participant]:
-    """The roster in its order, then other entrants by name. `entries` is by owner's id."""
+    """List the roster in its order, then other entrants by name. `entries` is by owner's id."""
     reasons = _reasons_for_no_entry(league)
 
     def participant(roster_entry: RosterEntry | None, user: User | None) -> Participant:
@@ -44,7 +44,7 @@ def participants(league: League, entries: Mapping[int, Version]) -> list[Partici
 
 
 def _reasons_for_no_entry(league: League) -> dict[int, str]:
-    """Each owner's latest upload tells why they have none."""
+    """Map each owner's id to why they would have no entry, judging by their latest upload."""
     rows = league.versions.order_by("pk").values_list(
         "bot__owner", "status", "bot__disqualified_at"
     )

@@ -1,4 +1,4 @@
-"""What every format is made of. Entrants are their seeds: 0 is the favourite."""
+"""What every format is made of. An entrant is known by its seed, and 0 is the favourite."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ class Result:
 
 @dataclass(slots=True)
 class ScoreCard:
-    """One entrant's score card."""
+    """One entrant's results so far."""
 
     seed: int
     #: The points taken in each duel, with the opponent; a bye is a win over None.
@@ -60,7 +60,7 @@ class ScoreCard:
 
 
 def score_cards(entrants: int, results: Sequence[Result]) -> list[ScoreCard]:
-    """Each entrant's card, by seed: 1 point for a win or a bye, and half for a level duel."""
+    """Score each entrant, by seed: 1 point for a win or a bye, and half for a level duel."""
     cards = [ScoreCard(seed, []) for seed in range(entrants)]
     for result in results:
         for seed, opponent, won, lost in result.sides():

@@ -26,7 +26,7 @@ Slot = int | Vacancy
 
 @dataclass(frozen=True, slots=True)
 class Matchup:
-    """One box of a bracket."""
+    """Two slots of a bracket that meet, and how it ended, as far as that is known."""
 
     stage: Stage
     round: int

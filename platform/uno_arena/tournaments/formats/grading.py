@@ -1,4 +1,4 @@
-"""Every entry meets every baseline, and no other entry."""
+"""A grading run, in which every entry meets every baseline and no other entry."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from uno_arena.tournaments.formats.base import (
 
 @dataclass(frozen=True)
 class Grading(Format):
-    """The baselines take the seeds after the entrants', and a round each."""
+    """Pairs entries with baselines, which take the seeds after theirs and a round each."""
 
     baselines: int
 

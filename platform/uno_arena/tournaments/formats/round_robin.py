@@ -1,4 +1,4 @@
-"""Everyone duels everyone else once."""
+"""A round robin, in which everyone duels everyone else once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A few rounds, in each of which entrants duel others with the same score."""
+"""A Swiss tournament: a few rounds, in which entrants duel others with the same score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ def usual_rounds(entrants: int) -> int:
 
 
 def most_rounds(entrants: int) -> int:
-    """Beyond half the field, rounds without a rematch may no longer exist."""
+    """The most rounds allowed. Past half the field, a rematch may be unavoidable."""
     return max(usual_rounds(entrants), entrants // 2)
 
 

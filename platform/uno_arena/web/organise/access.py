@@ -1,4 +1,4 @@
-"""Finding what an organiser's address names, for those who may have it."""
+"""Keep the organiser's pages to a league's staff, and list those pages."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -32,7 +32,7 @@ def find_own_tournament(request: HttpRequest, pk: int) -> Tournament:
 
 
 def manage_context(request: HttpRequest, league: League, section: str) -> dict[str, object]:
-    """What `organise/frame.html` needs."""
+    """Gather the Manage tab's sections, for `organise/frame.html`."""
     sections = [
         (label, reverse(f"organise:{name}", args=[league.slug]), name == section)
         for name, label in _SECTIONS.items()

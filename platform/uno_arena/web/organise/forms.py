@@ -1,4 +1,4 @@
-"""What the staff fill in. A form checks an input's shape; its operation rules on the rest."""
+"""The staff's forms. A form checks an input's shape, and its operation checks the rest."""
 
 from collections.abc import Sequence
 from typing import Any, cast

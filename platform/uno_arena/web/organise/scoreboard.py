@@ -62,7 +62,7 @@ class BracketColumn:
 
 
 def scoreboard(standings: Standings) -> dict[str, object]:
-    """What `organise/scoreboard.html` needs."""
+    """Gather a tournament's progress and its layout, for `organise/scoreboard.html`."""
     tournament = standings.tournament
     rules = tournament.format_rules
     decided = sum(duel.decided and duel.second is not None for duel in standings.duels)

@@ -82,7 +82,7 @@ def _plan_then_start(
     make_plan: Callable[[], planning.TournamentPlan],
     template: str,
 ) -> HttpResponse:
-    """Sending the form shows the plan, beside a button that starts exactly that."""
+    """Show the plan that a form asks for, beside a button that starts exactly that."""
     context = league_context(request, league, "tournaments") | {"form": form}
     if form.is_valid():
         with refusal_in_form(form):

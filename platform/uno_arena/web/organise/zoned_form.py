@@ -32,7 +32,7 @@ def time_field(label: str, help_text: str) -> forms.DateTimeField:
 
 
 class ZonedForm(forms.Form):
-    """It is sent out in UTC, and `zones.js` restates a fresh one in the browser's zone."""
+    """A form with times, sent out in UTC. `zones.js` restates it in the browser's zone."""
 
     zone = forms.ChoiceField(
         label="Time zone",
@@ -52,7 +52,7 @@ class ZonedForm(forms.Form):
             super().full_clean()
 
     def time(self, name: str) -> datetime | None:
-        """The field holds no seconds, so a time that was left alone keeps those that it had."""
+        """Return a cleaned time. The field has no seconds, so an unchanged one keeps its own."""
         given: datetime | None = self.cleaned_data[name]
         before: datetime | None = self.initial.get(name)
         return before if before and given == before.replace(second=0, microsecond=0) else given

@@ -25,7 +25,7 @@ BOTS_ON_A_PAGE = 20
 @never_cache
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    """A new token is shown in the answer to its own request, and is stored nowhere."""
+    """Show the account. A new token appears only in the answer to the request that made it."""
     user = signed_in(request)
     form, secret = forms.TokenForm(request.POST or None), None
     if form.is_valid():
@@ -99,7 +99,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 @login_required
 @refusal_as_page("This page is for admins")
 def reset_link(request: HttpRequest) -> HttpResponse:
-    """How a forgotten password is reset on a site that sends no mail."""
+    """Let an admin make a link that resets a password, for a site that sends no mail."""
     admin = signed_in(request)
     if not admin.is_admin:
         raise NotAllowedError("Only an admin can make a link that resets a password.")

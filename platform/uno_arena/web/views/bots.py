@@ -70,7 +70,7 @@ def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
 
 
 def progress_context(version: Version) -> dict[str, object]:
-    """What `bots/progress.html` needs. A page keeps refreshing for as long as it is `waiting`."""
+    """Gather a version's progress for `bots/progress.html`, which refreshes while `waiting`."""
     playing = version.status == Status.ACTIVE and not version.bot.disqualified
     progress = placing_progress(version) if playing and not version.league.sealed_at else None
     placing = progress if progress and progress.games < progress.needed else None
@@ -142,7 +142,7 @@ def _back_to(version: Version) -> HttpResponse:
 
 
 def _shown_version(bot: Bot, number: int | None) -> Version:
-    """By default the one that plays, or else the newest that was not rejected."""
+    """Pick the version asked for, or the one that plays, or else the newest not rejected."""
     versions = bot.versions.filter(number=number) if number else bot.versions.all()
     preference = Case(
         When(status=Status.ACTIVE, then=0), When(status=Status.REJECTED, then=2), default=1
@@ -163,7 +163,7 @@ def _style_rows(version: Version) -> list[list[str]]:
 
 
 def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
-    """Which controls to offer. The operations behind them check for themselves."""
+    """Decide which controls to offer. The operations behind them check for themselves."""
     controls: dict[str, object] = {"may_read_source": may_read_source(viewer, version)}
     if not isinstance(viewer, User):
         return controls

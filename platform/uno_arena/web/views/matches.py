@@ -62,7 +62,7 @@ class GameSummary:
 
 
 def match_list(request: HtmxRequest, slug: str) -> HttpResponse:
-    """Paged by id and not by offset, so that nothing has to count a league's matches."""
+    """List a league's matches, paged by id so that nothing has to count them."""
     league = find_league(request.user, slug)
     context = league_context(request, league, "matches")
     matches = league.matches.visible_to(request.user)

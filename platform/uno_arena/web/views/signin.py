@@ -1,4 +1,4 @@
-"""The ways in: signing up and in, one-time links, and invites."""
+"""Signing up and in, and following one-time links and invites."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -100,7 +100,7 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 @refusal_as_page("This invite can't be used")
 def invite(request: HttpRequest, token: str) -> HttpResponse:
-    """Looking at an invite changes nothing, because mail filters follow links too."""
+    """Show an invite, or on POST accept it. Mail filters follow links, so GET changes nothing."""
     user = request.user
     if isinstance(user, User):
         if request.method == "POST":

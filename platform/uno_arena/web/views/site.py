@@ -32,7 +32,7 @@ def icon(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    """200 only if the database answers and has the site's tables."""
+    """Answer 200 only if the database is up and has the site's tables."""
     try:
         League.objects.exists()
     except Error:

@@ -48,7 +48,7 @@ def status_page(request: HtmxRequest) -> HttpResponse:
 @require_POST
 @login_required
 def retry(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """One match that its hosts gave up on, or with no `pk` all of them."""
+    """Queue again one match that its hosts gave up on, or with no `pk` all of them."""
     _require_admin(request)
     matches = retryable() if pk is None else [find(Match.objects.all(), pk=pk)]
     retried, refusals = 0, set()
@@ -68,7 +68,7 @@ def retry(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @require_safe
 @never_cache
 def metrics_page(request: HttpRequest) -> HttpResponse:
-    """For the holder of the metrics token, or an admin by session or by API token."""
+    """Serve Prometheus's figures to the holder of the metrics token, or to an admin."""
     secret = request.headers.get("Authorization", "").removeprefix("Bearer ")
     scraper = settings.METRICS_TOKEN and constant_time_compare(secret, settings.METRICS_TOKEN)
     if scraper or _is_admin(user_for_token(secret) or request.user):

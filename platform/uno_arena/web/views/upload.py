@@ -33,7 +33,7 @@ _ROOM_FOR_FIELDS = 2 * LARGEST_SHOWN
 @csrf_exempt
 @login_required(login_url="signup")
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    """The CSRF check reads the whole body, so it comes after the check of the size."""
+    """Refuse a body that is too large, before the CSRF check reads it, then serve the form."""
     league = find_league(request.user, slug)
     limit = league.sandbox_limits.upload_mib
     if declared_size(request) > limit * MIB + _ROOM_FOR_FIELDS:
@@ -67,7 +67,7 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
 
 
 def _starting_point(request: HttpRequest, user: User, league: League) -> dict[str, str]:
-    """The starter bot, or with `?from=` one of the author's own versions."""
+    """Fill the editor with the starter bot, or with `?from=` one of the author's versions."""
     own = Version.objects.filter(league=league, bot__owner=user)
     version = own.filter(pk=query_number(request, "from") or 0).first()
     if version is None:

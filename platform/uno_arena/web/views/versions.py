@@ -37,7 +37,7 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
 
 
 def changes(request: HttpRequest, pk: int) -> HttpResponse:
-    """Against `?from=`, which is a version's number, or else against the version before."""
+    """Show a version's diff against the one numbered `?from=`, or else the one before."""
     version = _readable_version(request, pk)
     others = version.bot.versions.exclude(pk=version.pk).order_by("-number")
     old = find(others, number=query_number(request, "from") or version.number - 1)
