@@ -15,6 +15,7 @@ from uno_arena.ladder.standings import snapshot_ranks
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat
 
+SECONDS_AT_A_TIME = 2.0
 _BATCH_SIZE = 20
 
 
@@ -33,7 +34,7 @@ class _RatingBatch:
         return [match.pk for match in self.matches]
 
 
-def apply_results(league: League, seconds: float | None = 2.0) -> int:
+def apply_results(league: League, seconds: float | None = SECONDS_AT_A_TIME) -> int:
     """Rate the league's finished matches, and return how many were dealt with.
 
     Any number of processes may call it at once, and any may be killed. It starts no new batch

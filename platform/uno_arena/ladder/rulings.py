@@ -9,7 +9,7 @@ from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import storable
-from uno_arena.ladder.results import apply_results, rewind
+from uno_arena.ladder.results import SECONDS_AT_A_TIME, apply_results, rebuild, rewind
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match
@@ -68,8 +68,7 @@ def reinstate(actor: User, bot: Bot) -> None:
 def order_rebuild(actor: User, league: League) -> None:
     """Start a rebuild. A short one is done on return, and the scheduler finishes a long one."""
     require_staff(actor, league)
-    rewind(league, 1)
-    apply_results(league)
+    rebuild(league, SECONDS_AT_A_TIME)
 
 
 def _rewind_to_first_match(bot: Bot) -> None:

@@ -85,11 +85,7 @@ def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[
     """Add the next matches to the field, for as long as there is a need and room."""
     rng = Random()
     while True:
-        line = [
-            candidate
-            for candidate in field.line()
-            if not closed or candidate.need in _OWED_AFTER_CLOSING
-        ]
+        line = [each for each in field.line() if not closed or each.need in _OWED_AFTER_CLOSING]
         waiting = [match for match in field.pending if not match.played]
         for candidate in line:
             if not _has_room(candidate, waiting, workers):

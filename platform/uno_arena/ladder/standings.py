@@ -31,14 +31,6 @@ class Standing:
     close_above: bool  #: Too close to call with the one ranked next above.
     close_below: bool
 
-    @property
-    def mu(self) -> float:
-        return self.skill.mu
-
-    @property
-    def sigma(self) -> float:
-        return self.skill.sigma
-
 
 @dataclass(frozen=True, slots=True)
 class LadderPage:

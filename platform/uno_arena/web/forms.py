@@ -10,6 +10,8 @@ from django.db.models import QuerySet
 from uno_arena.bots.models import Version
 from uno_arena.bots.uploads import NAME_LENGTH
 
+_PASSWORD_RULE = "At least 8 characters, and not a common one."
+
 
 def _password_field(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
@@ -26,9 +28,7 @@ class SignInForm(AuthenticationForm):
 
 
 class NewPasswordForm(forms.Form):
-    password = _password_field(
-        "New password", "new-password", "At least 8 characters, and not a common one."
-    )
+    password = _password_field("New password", "new-password", _PASSWORD_RULE)
     password_again = _password_field("Type it again", "new-password")
 
     def clean_password_again(self) -> str:
@@ -55,9 +55,7 @@ class SignUpForm(NewPasswordForm, EmailForm):
             {"autofocus": True, "autocomplete": "username", "autocapitalize": "none"}
         ),
     )
-    password = _password_field(
-        "Password", "new-password", "At least 8 characters, and not a common one."
-    )
+    password = _password_field("Password", "new-password", _PASSWORD_RULE)
     field_order = ["username", "email"]
 
 

@@ -52,6 +52,10 @@ def sections(page: str) -> list[Section]:
     return [_section(*tokens[start:end]) for start, end in pairwise([*starts, len(tokens)])]
 
 
+def titles() -> dict[str, str]:
+    return {page: sections(page)[0].title for page in PAGES}
+
+
 def _section(opening: Token, title: Token, _closing: Token, *body: Token) -> Section:
     return Section(
         "".join(word.content for word in title.children or []),

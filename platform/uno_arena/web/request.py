@@ -1,7 +1,13 @@
 """Read from a request who is asking, what they ask for, and the site's own address."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.conf import settings
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
 from uno_arena.accounts.models import User
@@ -28,7 +34,12 @@ def query_number(request: HttpRequest, name: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) <= _LONGEST_NUMBER else None
 
 
-def public_url(request: HttpRequest, path: str = "") -> str:
+def paginate(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int) -> "Page[Any]":
+    """Return the page of `rows` that `?page=` asks for, or the nearest that exists."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def public_url(request: HttpRequest, view: str = "", *args: object) -> str:
     """Make a full address for a mail or the clipboard, under the site's own if it has one."""
     site: str = settings.SITE_URL or request.build_absolute_uri("/")
-    return site.rstrip("/") + path
+    return site.rstrip("/") + (reverse(view, args=args) if view else "")

@@ -19,7 +19,7 @@ from uno_arena.workflows.accounts import delete_account
 
 def table(league):
     league.refresh_from_db()
-    return [(row.version.pk, row.mu, row.games) for row in standings(league).items]
+    return [(row.version.pk, row.skill.mu, row.games) for row in standings(league).items]
 
 
 def whole_database():

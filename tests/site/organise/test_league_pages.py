@@ -138,7 +138,7 @@ def test_a_roster_pasted_or_uploaded_gives_each_person_one_invite(desk, league):
     sheet = desk.get(url("invites-csv", "main")).getvalue().decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(sheet)))
     assert "Zoë" in desk.get(rows[1]["invite"]).text
-    desk.post(url("remove-roster-entry", "main", league.roster.last().pk))
+    desk.post(url("remove-person", "main", league.roster.last().pk))
     assert desk.get(rows[1]["invite"]).status_code >= 400
 
 

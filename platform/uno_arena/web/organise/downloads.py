@@ -2,11 +2,11 @@
 
 import io
 import tempfile
+from functools import partial
 from typing import IO
 
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest
-from django.urls import reverse
 
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
@@ -17,10 +17,7 @@ from uno_arena.workflows.exports import invites_csv, ladder_csv, tournament_csv,
 
 @login_required
 def invites(request: HttpRequest, slug: str) -> FileResponse:
-    def url_for(code: str) -> str:
-        return public_url(request, reverse("invite", args=[code]))
-
-    league = find_own_league(request, slug)
+    league, url_for = find_own_league(request, slug), partial(public_url, request, "invite")
     return _csv_file(invites_csv(signed_in(request), league, url_for), f"{slug}-invites")
 
 

@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
@@ -58,7 +57,7 @@ def manage(request: HtmxRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
     statuses = Counter(person.status for person in participants(league, final_entries(league)))
     context = manage_context(request, league, "manage") | {
-        "invite": public_url(request, reverse("invite", args=[league.invite_code])),
+        "invite": public_url(request, "invite", league.invite_code),
         "expected": statuses.total(),
         "joined": statuses.total() - statuses["not joined"],
         "entered": statuses["entered"],

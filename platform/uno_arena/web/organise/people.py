@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -17,7 +16,7 @@ from uno_arena.leagues.roster_reader import read_roster
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.forms import ExtensionForm, RosterForm, StaffForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
-from uno_arena.web.request import public_url, signed_in
+from uno_arena.web.request import paginate, public_url, signed_in
 from uno_arena.workflows.lookup import find
 from uno_arena.workflows.participants import participants
 
@@ -33,7 +32,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
         for person in participants(league, final_entries(league))
     ]
     context = manage_context(request, league, "entrants") | {
-        "page": Paginator(rows, PEOPLE_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, rows, PEOPLE_ON_A_PAGE),
         "has_roster": any(person.roster_entry for person, _ in rows),
         "site": public_url(request),
     }
@@ -59,7 +58,7 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def remove_roster_entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+def remove_person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     roster_entry = find(find_own_league(request, slug).roster.all(), pk=pk)
     remove_from_roster(signed_in(request), roster_entry)
     messages.success(request, f"{roster_entry} is off the roster.")

@@ -37,7 +37,7 @@ class DuelCell:
 
 
 @dataclass(frozen=True, slots=True)
-class BracketSide:
+class Side:
     version: Version | None
     seed: int | None  #: From 1.
     label: str  #: In place of a version.
@@ -46,18 +46,18 @@ class BracketSide:
 
 
 @dataclass(frozen=True, slots=True)
-class BracketBox:
+class Box:
     """A matchup in a bracket."""
 
-    sides: tuple[BracketSide, BracketSide]
+    sides: tuple[Side, Side]
     note: str
     links: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
-class BracketColumn:
+class Column:
     title: str
-    boxes: Sequence[BracketBox]
+    boxes: Sequence[Box]
     merges: bool  #: Its winners meet each other in the next.
 
 
@@ -66,9 +66,8 @@ def scoreboard(standings: Standings) -> dict[str, object]:
     tournament = standings.tournament
     rules = tournament.format_rules
     decided = sum(duel.decided and duel.second is not None for duel in standings.duels)
-    planned = sum(rules.duels_by_step()) + any(
-        d.stage == Stage.FINAL and d.round for d in standings.duels
-    )
+    has_decider = any(duel.stage == Stage.FINAL and duel.round for duel in standings.duels)
+    planned = sum(rules.duels_by_step()) + has_decider
     context: dict[str, object] = {
         "tournament": tournament,
         "standings": standings,
@@ -89,32 +88,20 @@ def scoreboard(standings: Standings) -> dict[str, object]:
 def _by_opponent(standings: Standings) -> dict[str, object]:
     duels = {frozenset((duel.first, duel.second)): duel for duel in standings.duels}
     leaders = standings.rows[:CROSS_COLUMNS]
-    return {
-        "leaders": leaders,
-        "grid": [
-            (
-                row,
-                [_cell(standings, duels.get(frozenset((row.seed, o.seed))), row) for o in leaders],
-            )
-            for row in standings.rows
-        ],
-    }
+    grid = [
+        (row, [_cell(standings, duels.get(frozenset((row.seed, o.seed))), row) for o in leaders])
+        for row in standings.rows
+    ]
+    return {"leaders": leaders, "grid": grid}
 
 
 def _by_round(standings: Standings, rounds: int) -> dict[str, object]:
-    duels = {
-        (duel.round, seed): duel for duel in standings.duels for seed in (duel.first, duel.second)
-    }
-    return {
-        "rounds": range(1, rounds + 1),
-        "grid": [
-            (
-                row,
-                [_cell(standings, duels.get((round_, row.seed)), row) for round_ in range(rounds)],
-            )
-            for row in standings.rows
-        ],
-    }
+    duels = {(d.round, seed): d for d in standings.duels for seed in (d.first, d.second)}
+    grid = [
+        (row, [_cell(standings, duels.get((round_, row.seed)), row) for round_ in range(rounds)])
+        for row in standings.rows
+    ]
+    return {"rounds": range(1, rounds + 1), "grid": grid}
 
 
 def _cell(standings: Standings, duel: Duel | None, row: StandingsRow) -> DuelCell | None:
@@ -137,14 +124,11 @@ def _note(duel: Duel | None) -> str:
 
 
 def _links(standings: Standings, duel: Duel | None) -> list[str]:
-    return (
-        [reverse("match", args=[pk]) for pk in standings.match_ids.get(duel.pk, ())] if duel else []
-    )
+    match_ids = standings.match_ids.get(duel.pk, []) if duel else []
+    return [reverse("match", args=[pk]) for pk in match_ids]
 
 
-def _brackets(
-    standings: Standings, rules: SingleElimination
-) -> list[tuple[str, list[BracketColumn]]]:
+def _brackets(standings: Standings, rules: SingleElimination) -> list[tuple[str, list[Column]]]:
     duels = {(duel.stage, duel.round, duel.table): duel for duel in standings.duels}
     matchups = rules.bracket(standings.results)
     brackets = []
@@ -152,12 +136,9 @@ def _brackets(
         staged = (matchup for matchup in matchups if matchup.stage is stage)
         rounds = [list(group) for _, group in groupby(staged, key=lambda matchup: matchup.round)]
         columns = [
-            BracketColumn(
+            Column(
                 _round_name(stage, index, len(rounds), single=rules.lives == 1),
-                [
-                    _box(standings, matchup, duels.get((stage, index, matchup.table)))
-                    for matchup in round_
-                ],
+                [_box(standings, each, duels.get((stage, index, each.table))) for each in round_],
                 merges=any(len(later) < len(round_) for later in rounds[index + 1 : index + 2]),
             )
             for index, round_ in enumerate(rounds)
@@ -174,24 +155,13 @@ def _round_name(stage: Stage, index: int, rounds: int, *, single: bool) -> str:
     return _LAST_ROUNDS[left] if single and left < len(_LAST_ROUNDS) else f"Round {index + 1}"
 
 
-def _box(standings: Standings, matchup: Matchup, duel: Duel | None) -> BracketBox:
-    def side(slot: Slot, games: int) -> BracketSide:
+def _box(standings: Standings, matchup: Matchup, duel: Duel | None) -> Box:
+    def side(slot: Slot, games: int | None) -> Side:
         if isinstance(slot, Vacancy):
-            return BracketSide(
-                None, None, "bye" if slot is Vacancy.BYE else "to be decided", None, False
-            )
-        played = duel is not None and duel.state == Duel.State.PLAYED
-        return BracketSide(
-            standings.versions[slot],
-            slot + 1,
-            "",
-            games if played else None,
-            slot == matchup.winner,
-        )
+            return Side(None, None, "bye" if slot is Vacancy.BYE else "to be decided", None, False)
+        return Side(standings.versions[slot], slot + 1, "", games, slot == matchup.winner)
 
-    first, second = (duel.first_games, duel.second_games) if duel else (0, 0)
-    return BracketBox(
-        (side(matchup.first, first), side(matchup.second, second)),
-        _note(duel),
-        _links(standings, duel),
-    )
+    played = duel if duel and duel.state == Duel.State.PLAYED else None
+    first = side(matchup.first, played.first_games if played else None)
+    second = side(matchup.second, played.second_games if played else None)
+    return Box((first, second), _note(duel), _links(standings, duel))

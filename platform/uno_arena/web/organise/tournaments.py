@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,7 +18,7 @@ from uno_arena.web.organise.forms import GradingForm, TournamentForm
 from uno_arena.web.organise.scoreboard import scoreboard
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, signed_in
+from uno_arena.web.request import HtmxRequest, paginate, signed_in
 from uno_arena.workflows.lookup import find_league, find_tournament
 
 TOURNAMENTS_ON_A_PAGE = 30
@@ -28,7 +27,7 @@ TOURNAMENTS_ON_A_PAGE = 30
 def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
     tournaments = league.tournaments.visible_to(request.user).order_by("-pk")
-    page = Paginator(tournaments, TOURNAMENTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, tournaments, TOURNAMENTS_ON_A_PAGE)
     context = league_context(request, league, "tournaments") | {"page": page}
     return render(request, "organise/tournaments.html", context)
 
@@ -42,28 +41,16 @@ def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
 
 @login_required
 def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
-    league, actor = find_own_league(request, slug), signed_in(request)
+    league = find_own_league(request, slug)
     form = TournamentForm(request.POST or None, initial={"games": league.games_per_match})
-    return _plan_then_start(
-        request,
-        league,
-        form,
-        lambda: planning.plan_tournament(actor, league, **form.cleaned_data),
-        "organise/new_tournament.html",
-    )
+    return _plan_then_start(request, league, form, planning.plan_tournament, "new_tournament")
 
 
 @login_required
 def new_grading(request: HttpRequest, slug: str) -> HttpResponse:
-    league, actor = find_own_league(request, slug), signed_in(request)
+    league = find_own_league(request, slug)
     form = GradingForm(request.POST or None, planning.baseline_choices(league))
-    return _plan_then_start(
-        request,
-        league,
-        form,
-        lambda: planning.plan_grading(actor, league, **form.cleaned_data),
-        "organise/new_grading.html",
-    )
+    return _plan_then_start(request, league, form, planning.plan_grading, "new_grading")
 
 
 @login_required
@@ -79,14 +66,14 @@ def _plan_then_start(
     request: HttpRequest,
     league: League,
     form: Form,
-    make_plan: Callable[[], planning.TournamentPlan],
-    template: str,
+    make_plan: Callable[..., planning.TournamentPlan],
+    page: str,
 ) -> HttpResponse:
     """Show the plan that a form asks for, beside a button that starts exactly that."""
     context = league_context(request, league, "tournaments") | {"form": form}
     if form.is_valid():
         with refusal_in_form(form):
-            plan = make_plan()
+            plan = make_plan(signed_in(request), league, **form.cleaned_data)
             if "start" in request.POST:
                 return redirect("organise:tournament", planning.start(plan).pk)
             workers = Worker.objects.alive().referees().filter(fit=True).count()
@@ -95,7 +82,7 @@ def _plan_then_start(
                 "workers": workers,
                 "duration": _roughly(planning.estimate(plan, workers)),
             }
-    return render(request, template, context)
+    return render(request, f"organise/{page}.html", context)
 
 
 def _roughly(duration: timedelta | None) -> str | None:

@@ -18,9 +18,7 @@ urlpatterns = [
     path(f"{_MANAGE}/entrants/", people.entrants, name="entrants"),
     path(f"{_MANAGE}/entrants/<int:pk>/deadline/", people.extend, name="extend"),
     path(f"{_MANAGE}/roster/", people.add_roster, name="roster"),
-    path(
-        f"{_MANAGE}/roster/<int:pk>/remove/", people.remove_roster_entry, name="remove-roster-entry"
-    ),
+    path(f"{_MANAGE}/roster/<int:pk>/remove/", people.remove_person, name="remove-person"),
     path(f"{_MANAGE}/staff/", people.staff, name="staff"),
     path(f"{_MANAGE}/staff/<int:pk>/remove/", people.remove_staff, name="remove-staff"),
     path(f"{_MANAGE}/rebuild/", rulings.rebuild, name="rebuild"),

@@ -3,10 +3,8 @@
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
@@ -16,7 +14,7 @@ from uno_arena.bots.models import Bot
 from uno_arena.core.errors import InvalidError, NotAllowedError
 from uno_arena.web import forms
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
-from uno_arena.web.request import public_url, signed_in
+from uno_arena.web.request import paginate, public_url, signed_in
 from uno_arena.workflows.accounts import delete_account
 
 BOTS_ON_A_PAGE = 20
@@ -37,7 +35,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "form": form,
         "secret": secret,
         "tokens": user.tokens.order_by("-pk"),
-        "page": Paginator(bots, BOTS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, bots, BOTS_ON_A_PAGE),
         "site_url": public_url(request),
     }
     return render(request, "accounts/account.html", context)
@@ -112,6 +110,6 @@ def reset_link(request: HttpRequest) -> HttpResponse:
                     "No account has that name. Check its spelling.", field="username"
                 )
             secret = links.issue_reset_link(admin, user)
-            link = public_url(request, reverse("reset-password", args=[secret]))
+            link = public_url(request, "reset-password", secret)
     context = {"form": form, "link": link, "days": links.LIFETIME.days}
     return render(request, "accounts/reset_link.html", context)

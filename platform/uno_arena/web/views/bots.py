@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Case, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -28,7 +27,7 @@ from uno_arena.web.chart import rating_chart
 from uno_arena.web.forms import ChallengeForm
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import render_live
-from uno_arena.web.request import HtmxRequest, query_number, signed_in
+from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
 from uno_arena.workflows.lookup import find_bot, find_version
 
 VERSIONS_ON_A_PAGE = 10
@@ -64,7 +63,7 @@ def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
     if not request.htmx:
         versions = bot.versions.select_related("rating").order_by("-number")
         context |= _controls(request.user, version) | {
-            "page": Paginator(versions, VERSIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+            "page": paginate(request, versions, VERSIONS_ON_A_PAGE)
         }
     return render_live(request, "bots/bot.html", "bots/record.html", context)
 
@@ -88,19 +87,19 @@ def progress_context(version: Version) -> dict[str, object]:
 @require_POST
 @login_required
 def retire(request: HttpRequest, pk: int) -> HttpResponse:
-    return _change_version(request, pk, lifecycle.retire, "{} is retired. It keeps its rating.")
+    return _perform(request, pk, lifecycle.retire, "{} is retired. It keeps its rating.")
 
 
 @require_POST
 @login_required
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
-    return _change_version(request, pk, lifecycle.restore, "{} is back on the ladder.")
+    return _perform(request, pk, lifecycle.restore, "{} is back on the ladder.")
 
 
 @require_POST
 @login_required
 def choose_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
-    return _change_version(request, pk, entries.choose_final_entry, "{} is the final entry.")
+    return _perform(request, pk, entries.choose_final_entry, "{} is the final entry.")
 
 
 @require_POST
@@ -109,9 +108,7 @@ def clear_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
     def clear(user: User, version: Version) -> None:
         entries.clear_final_entry(user, version.league)
 
-    return _change_version(
-        request, pk, clear, "Your final entry is your newest active version again."
-    )
+    return _perform(request, pk, clear, "Your final entry is your newest active version again.")
 
 
 @require_POST
@@ -127,7 +124,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     return _back_to(opponent)
 
 
-def _change_version(
+def _perform(
     request: HttpRequest, pk: int, operation: Callable[[User, Version], None], done: str
 ) -> HttpResponse:
     version = find_version(request.user, pk)

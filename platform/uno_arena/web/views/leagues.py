@@ -19,7 +19,7 @@ from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.web.cards import EFFECTS
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, query_number
+from uno_arena.web.request import HtmxRequest, paginate, query_number
 from uno_arena.workflows.lookup import find_league
 
 LADDER_ROWS = 25
@@ -40,15 +40,14 @@ def ladder(request: HtmxRequest, slug: str) -> HttpResponse:
 
 
 def activity(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(
-        request, "leagues/activity.html", _activity(request, find_league(request.user, slug))
-    )
+    league = find_league(request.user, slug)
+    return render(request, "leagues/activity.html", _activity(request, league))
 
 
 def league_list(request: HttpRequest) -> HttpResponse:
     leagues = League.objects.visible_to(request.user).order_by("-pk")
     context = {
-        "page": Paginator(leagues, LEAGUES_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, leagues, LEAGUES_ON_A_PAGE),
         "may_organise": may_create_league(request.user),
     }
     return render(request, "leagues/list.html", context)

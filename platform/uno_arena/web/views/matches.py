@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 
@@ -24,7 +23,7 @@ from uno_arena.matches.queue import place_in_queue
 from uno_arena.matches.records import load_notes, load_record, may_read_notes
 from uno_arena.web.refusals import refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, query_number
+from uno_arena.web.request import HtmxRequest, paginate, query_number
 from uno_arena.web.scenes import bot_names
 from uno_arena.workflows.lookup import find, find_league, find_match
 
@@ -103,8 +102,7 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         results = _seat_results(request.user, match, record)
         context |= {"results": results, "fair_share": 1 / len(results)}
     if record:
-        boards = Paginator(range(record.match.boards), GAMES_ON_A_PAGE // record.match.legs)
-        page = boards.get_page(request.GET.get("page"))
+        page = paginate(request, range(record.match.boards), GAMES_ON_A_PAGE // record.match.legs)
         names = bot_names(match)
         context |= {
             "page": page,

@@ -6,7 +6,6 @@ from django.contrib.auth import login
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -71,9 +70,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
             links.mail_reset_link(
                 form.cleaned_data["account"],
                 address=client_address(request),
-                url_for=lambda secret: public_url(
-                    request, reverse("reset-password", args=[secret])
-                ),
+                url_for=lambda secret: public_url(request, "reset-password", secret),
             )
             messages.success(request, "If that account has an address, a link is on its way.")
             return redirect("signin")

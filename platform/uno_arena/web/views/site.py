@@ -10,18 +10,20 @@ from uno_arena.leagues.models import League
 from uno_arena.web import manual
 from uno_arena.web.request import public_url
 
+_EXAMPLE_CARDS = ("R5", "Y9", "GS", "BR", "Y+2", "W", "W+4")
+
 
 def guide(request: HttpRequest) -> HttpResponse:
     """Show what a first bot needs, in sections quoted from the manual."""
-    context = {"examples": ["R5", "Y9", "GS", "BR", "Y+2", "W", "W+4"], "site": public_url(request)}
-    return render(request, "guide/guide.html", context | {"pages": _manual_titles()})
+    context = {"examples": _EXAMPLE_CARDS, "site": public_url(request), "pages": manual.titles()}
+    return render(request, "guide/guide.html", context)
 
 
 def manual_page(request: HttpRequest, name: str) -> HttpResponse:
     if name not in manual.PAGES:
         raise Http404
     opening, *sections = manual.sections(name)
-    context = {"name": name, "opening": opening, "sections": sections, "pages": _manual_titles()}
+    context = {"name": name, "opening": opening, "sections": sections, "pages": manual.titles()}
     return render(request, "guide/manual.html", context)
 
 
@@ -38,7 +40,3 @@ def health(request: HttpRequest) -> HttpResponse:
     except Error:
         return HttpResponse("The database is not ready.\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
-
-
-def _manual_titles() -> dict[str, str]:
-    return {name: manual.sections(name)[0].title for name in manual.PAGES}

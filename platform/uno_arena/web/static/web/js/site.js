@@ -1,4 +1,4 @@
-// What every page shares: local times, confirmations, copy buttons and considerate polling.
+// What every page shares: local times, confirmations, copy buttons and polling.
 
 const DATE = new Intl.DateTimeFormat(undefined, {
   year: "numeric", month: "short", day: "numeric",
@@ -18,12 +18,6 @@ function showLocalTimes() {
     const date = new Date(time.dateTime);
     time.title = DATE.format(date);
     time.textContent = "relative" in time.dataset ? relative(date) : time.title;
-  }
-}
-
-function chooseOwnZone() {
-  for (const field of document.querySelectorAll("[data-own-zone]")) {
-    field.value ||= DATE.resolvedOptions().timeZone;
   }
 }
 
@@ -71,4 +65,3 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
 document.addEventListener("htmx:afterSwap", showLocalTimes);
 setInterval(showLocalTimes, 60_000);
 showLocalTimes();
-chooseOwnZone();
