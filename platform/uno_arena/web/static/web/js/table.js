@@ -2,7 +2,7 @@
 // what is on the table, and slides each card from where it was to where it is.
 
 const BACK = "back";
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class CardTable {
   #faces;
@@ -24,15 +24,15 @@ export class CardTable {
   /** Show `position`, moving the cards over `duration` milliseconds. */
   show(position, duration) {
     const before = this.#places();
-    const left = [];
-    const came = [];
+    const departures = [];
+    const arrivals = [];
     this.#hands.forEach((hand, seat) => {
       const cards = position.hands[seat] ?? Array(position.counts[seat]).fill(BACK);
-      this.#fill(hand, cards, left, came);
+      this.#fill(hand, cards, departures, arrivals);
     });
-    this.#discard(position, left, came);
+    this.#discard(position, departures, arrivals);
     this.#label(position);
-    if (duration && !CALM.matches) this.#move(before, left, came, duration);
+    if (duration && !REDUCED_MOTION.matches) this.#move(before, departures, arrivals, duration);
   }
 
   #places() {
@@ -49,24 +49,24 @@ export class CardTable {
   }
 
   /** Make `zone` hold `cards`, keeping those already there and noting those that leave or come. */
-  #fill(zone, cards, left, came) {
-    const spare = [...zone.children];
+  #fill(zone, cards, departures, arrivals) {
+    const unmatched = [...zone.children];
     const slots = cards.map((card) => {
-      const kept = take(spare, (slot) => slot.dataset.holds === card);
+      const kept = take(unmatched, (slot) => slot.dataset.holds === card);
       if (kept) return kept;
-      came.push({ zone, slot: this.#slot(card) });
-      return came.at(-1).slot;
+      arrivals.push({ zone, slot: this.#slot(card) });
+      return arrivals.at(-1).slot;
     });
-    left.push(...spare.map((slot) => ({ zone, slot })));
+    departures.push(...unmatched.map((slot) => ({ zone, slot })));
     zone.replaceChildren(...slots);
   }
 
-  #discard(position, left, came) {
+  #discard(position, departures, arrivals) {
     const top = this.#part("top");
     // A card played on its twin is still another card.
-    if (position.discards !== this.#discards) this.#fill(top, [], left, came);
+    if (position.discards !== this.#discards) this.#fill(top, [], departures, arrivals);
     this.#discards = position.discards;
-    this.#fill(top, [position.top], left, came);
+    this.#fill(top, [position.top], departures, arrivals);
     this.#part("under").replaceChildren(...(position.under ? [this.#slot(position.under)] : []));
   }
 
@@ -87,12 +87,12 @@ export class CardTable {
     this.#part("pending").textContent = position.pending ? `${position.pending} to draw` : "";
   }
 
-  #move(before, left, came, duration) {
+  #move(before, departures, arrivals, duration) {
     const top = this.#part("top");
     const pile = this.#part("draw").getBoundingClientRect();
     const origins = new Map(before);
-    for (const { zone, slot } of came) {
-      const source = takeSource(left, zone, slot.dataset.holds, top);
+    for (const { zone, slot } of arrivals) {
+      const source = takeSource(departures, zone, slot.dataset.holds, top);
       if (source) origins.set(slot, before.get(source.slot));
       else if (zone !== top) origins.set(slot, pile);
     }
@@ -111,8 +111,8 @@ function take(items, test) {
 }
 
 /** The card that left another zone and is most likely this one. A face-down card could be any. */
-function takeSource(left, zone, card, top) {
-  const others = (test) => take(left, (gone) => gone.zone !== zone && test(gone));
+function takeSource(departures, zone, card, top) {
+  const others = (test) => take(departures, (gone) => gone.zone !== zone && test(gone));
   return (
     others(({ slot }) => slot.dataset.holds === card) ??
     others(({ slot }) => slot.dataset.holds === BACK) ??
