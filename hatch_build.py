@@ -12,8 +12,8 @@ from mypyc.build import mypycify
 from setuptools import setup
 
 ENGINE = Path("arena/engine")
-# An edition caches properties, which a compiled class can't.
-LEFT_PLAIN = ("__init__.py", "edition.py")
+# What a turn spends its time in. The rest declares classes in ways that mypyc can't compile.
+COMPILED = ("table.py", "round.py", "scoring.py", "play/[!_]*.py")
 
 
 class CompileEngine(BuildHookInterface[Any]):
@@ -26,7 +26,7 @@ class CompileEngine(BuildHookInterface[Any]):
         scratch = Path(self._scratch.name)
         shutil.copytree(Path(self.root, "arena"), scratch / "arena")
         with contextlib.chdir(scratch):
-            sources = [str(path) for path in ENGINE.glob("*.py") if path.name not in LEFT_PLAIN]
+            sources = [str(path) for pattern in COMPILED for path in ENGINE.glob(pattern)]
             setup(
                 packages=[],
                 ext_modules=mypycify(
@@ -36,8 +36,8 @@ class CompileEngine(BuildHookInterface[Any]):
                 ),
                 script_args=["--quiet", "build_ext", "--inplace"],
             )
-        for module in (scratch / ENGINE).glob("*.so"):
-            build_data["force_include"][str(module)] = str(ENGINE / module.name)
+        for module in (scratch / ENGINE).rglob("*.so"):
+            build_data["force_include"][str(module)] = str(module.relative_to(scratch))
         build_data.update(pure_python=False, infer_tag=True)
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

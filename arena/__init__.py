@@ -1,11 +1,18 @@
 """The game of Uno as a bot sees it. Only the names in `__all__` are public."""
 
-from arena.bot.sampling import Sample
+import sys
+
+from arena.bot import event as _event
+from arena.bot.event import Event
 from arena.bot.testing import make_view
-from arena.bot.view import View
+from arena.bot.view import Sample, View
+from arena.engine import cards as _cards
+from arena.engine import moves as _moves
 from arena.engine.cards import COLORS, Card, Color
-from arena.engine.events import Event
 from arena.engine.moves import Move
 from arena.rules import Rules
 
 __all__ = ["COLORS", "Card", "Color", "Event", "Move", "Rules", "Sample", "View", "make_view"]
+
+# Bots ship pickled cards, moves and events, and those made with release 0.1 name these modules.
+sys.modules.update({"arena.cards": _cards, "arena.moves": _moves, "arena.events": _event})

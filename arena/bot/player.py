@@ -8,10 +8,10 @@ from time import monotonic
 from types import ModuleType
 from typing import Final
 
-from arena.bot.view import IllegalMoveError, View, read_answer
-from arena.engine.choices import EXCEPTION, ILLEGAL_MOVE, OTHER_CALL
+from arena.bot.knowledge import Knowledge
+from arena.bot.view import View
+from arena.engine.choices import CHOICE_FOR, IllegalMoveError, Mistake, decode, encode
 from arena.engine.moves import Move
-from arena.engine.table import Table
 from arena.referee.protocol import Briefing, read_label, read_offer
 
 Play = Callable[[View], object]
@@ -60,9 +60,9 @@ class Player:
         self._briefing = Briefing.decode(briefing)
         self._cpu_left = time_left
         self._on_trouble = on_trouble
-        self._games: dict[str, _Game] = {}
+        self._games: dict[str, _SeatedBot] = {}
         self._labels: dict[int, str] = {}
-        self._game: _Game | None = None
+        self._game: _SeatedBot | None = None
         self._answered = 0
         self._answers = bytearray()
         self._call_began = 0.0
@@ -74,8 +74,7 @@ class Player:
         """The game now being decided, and this seat's decision in it, counted from 0."""
         if self._game is None:
             return None
-        view = self._game.view
-        return view.game, view._news_read + len(view._news) - 1
+        return self._game.view.game, self._game.knowledge.updates - 1
 
     def answer(self, batch: bytes) -> Iterator[bytes]:
         """Yields one choice for each decision in the batch, in one part or several."""
@@ -90,8 +89,8 @@ class Player:
                 yield self._take_answers()
                 due = now + _SECONDS_BETWEEN_PARTS
             self._game = game = games.get(label) or self._start(label)
+            game.knowledge.news.append(news)
             view = game.view
-            view._news.append(news)
             view.phase, moves = read_offer(offer)
             view.moves = moves
             try:
@@ -99,13 +98,17 @@ class Player:
             except MemoryError:
                 raise
             except Exception as error:
-                self._on_trouble("exception", _bots_traceback(error))
-                answers.append(EXCEPTION)
+                answers.append(self._fault(Mistake.EXCEPTION, _bots_traceback(error)))
                 continue
-            if type(answer) is Move and answer in moves:
-                answers.append(moves.index(answer))
+            try:
+                choice = encode(answer, moves)
+            except IllegalMoveError as error:
+                returned_nothing = "play returned nothing. " if answer is None else ""
+                choice = self._fault(Mistake.ILLEGAL_MOVE, f"{returned_nothing}{error}")
             else:
-                answers.append(self._interpret(answer, moves))
+                if choice >= len(moves):
+                    self._warn_of_call(view, decode(choice, moves))
+            answers.append(choice)
         yield self._take_answers()
 
     def _take_answers(self) -> bytes:
@@ -115,30 +118,27 @@ class Player:
         self._game = None
         return part
 
-    def _start(self, label: str) -> "_Game":
+    def _start(self, label: str) -> "_SeatedBot":
         place, board = read_label(label)
         self._games.pop(self._labels.get(place, ""), None)
         self._labels[place] = label
         told = self._briefing
-        table = Table(told.players, len(told.rules.deck))
-        view = View(told.rules, told.seat, board, table, told.rng_key, self._time_left)
-        self._games[label] = game = _Game(view, self._bot)
+        knowledge = Knowledge(told.rules, told.players, told.seat)
+        view = View(knowledge, board, told.rng_key, self._time_left)
+        self._games[label] = game = _SeatedBot(view, knowledge, self._bot)
         return game
 
-    def _interpret(self, answer: object, moves: tuple[Move, ...]) -> int:
-        try:
-            place, other_call = read_answer(answer, moves)
-        except IllegalMoveError as error:
-            returned_nothing = "play returned nothing. " if answer is None else ""
-            self._on_trouble("illegal-move", f"{returned_nothing}{error}")
-            return ILLEGAL_MOVE
-        if not other_call:
-            return place
-        if moves[place].uno:
-            self._on_trouble("missed-call", f"{answer} left one card. {moves[place]} calls UNO.")
-        elif self._game and self._game.view.counts[self._briefing.seat] > 1:
-            self._on_trouble("false-call", f"{answer} calls UNO too early.")
-        return OTHER_CALL + place
+    def _fault(self, mistake: Mistake, words: str) -> int:
+        self._on_trouble(mistake.value, words)
+        return CHOICE_FOR[mistake]
+
+    def _warn_of_call(self, view: View, play: object) -> None:
+        """Tells the owner of a play whose call is not the one on offer."""
+        assert isinstance(play, Move)
+        if not play.uno:
+            self._on_trouble("missed-call", f"{play} left one card. {play}! calls UNO.")
+        elif len(view.hand) > 1:
+            self._on_trouble("false-call", f"{play} calls UNO too early.")
 
     def _time_left(self) -> float:
         """Reads the CPU clock only when a bot asks, and winds it back to the start of the call."""
@@ -149,11 +149,14 @@ class Player:
         return self._reading[1]
 
 
-class _Game:
-    __slots__ = ("_bot", "play", "view")
+class _SeatedBot:
+    """The bot's instance for one game, and what it is shown."""
 
-    def __init__(self, view: View, bot: BotFactory) -> None:
+    __slots__ = ("_bot", "knowledge", "play", "view")
+
+    def __init__(self, view: View, knowledge: Knowledge, bot: BotFactory) -> None:
         self.view = view
+        self.knowledge = knowledge
         self.play: Play = self._first_play
         self._bot = bot
 
@@ -164,6 +167,7 @@ class _Game:
 
 
 def _bots_traceback(error: Exception) -> str:
+    """The traceback without this file's frames, which mean nothing to the bot's author."""
     import traceback
 
     frames = error.__traceback__

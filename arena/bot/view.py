@@ -1,28 +1,25 @@
-"""What one seat knows when it is asked for a move."""
+"""The two things that a bot works with: a view of the game, and a sample that it can play on.
+
+Each makes the other, so they share a file.
+"""
 
 import random
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Final
 
+from arena.bot.event import Event
+from arena.bot.knowledge import Knowledge
+from arena.bot.sampling import guess_round
 from arena.engine.cards import Card, Color, in_order, without
-from arena.engine.events import Event, redact
+from arena.engine.choices import IllegalMoveError, decode, encode, find_play
+from arena.engine.journal import redact
 from arena.engine.moves import Move
 from arena.engine.round import Round
-from arena.engine.table import Table
 from arena.rules import Rules
 
-if TYPE_CHECKING:
-    from arena.bot.sampling import Sample
-    from arena.engine.game import Game
-    from arena.referee.match import Match
-
-# What a bot that budgets its time is told when no clock runs: a leg's usual starting allowance.
-NOMINAL_SECONDS = 5.0
-
-
-class IllegalMoveError(ValueError):
-    """The move is not on offer."""
+NOMINAL_SECONDS: Final = 5.0
+"""What a bot that budgets its time is told when no clock runs: a leg's usual starting allowance."""
 
 
 class View:
@@ -43,32 +40,15 @@ class View:
     """This game's number in the leg."""
 
     def __init__(
-        self,
-        rules: Rules,
-        seat: int,
-        game: int,
-        table: Table,
-        rng_key: str,
-        time_left: Callable[[], float],
+        self, knowledge: Knowledge, game: int, rng_key: str, time_left: Callable[[], float]
     ) -> None:
-        self.rules = rules
-        self.seat = seat
-        self.players = table.players
+        self.rules = knowledge.rules
+        self.seat = knowledge.seat
+        self.players = knowledge.table.players
         self.game = game
+        self._knowledge = knowledge
         self._rng_key = rng_key
         self._time_left = time_left
-        self._known = table
-        # The journal waits here until the bot looks at the table, which many calls never do.
-        self._news: list[str] = []
-        self._news_read = 0
-
-    @property
-    def _table(self) -> Table:
-        if news := self._news:
-            self._known.read("".join(news))
-            self._news_read += len(news)
-            news.clear()
-        return self._known
 
     def move(self, card: Card | str, color: str | None = None, target: int | None = None) -> Move:
         """The move on offer that plays `card`.
@@ -81,80 +61,80 @@ class View:
     @property
     def hand(self) -> tuple[Card, ...]:
         """Own cards, sorted."""
-        return tuple(in_order(self._table.known[self.seat]))
+        return tuple(in_order(self._knowledge.table.hands[self.seat]))
 
     @property
     def drawn(self) -> Card | None:
         """In the "drawn" phase, the card just drawn."""
-        return self._table.known[self.seat][-1] if self.phase == "drawn" else None
+        return self._knowledge.table.hands[self.seat][-1] if self.phase == "drawn" else None
 
     @property
     def top(self) -> Card:
-        return self._table.discards[-1]
+        return self._knowledge.table.discards[-1]
 
     @property
     def color(self) -> Color | None:
         """The colour in force. None only while an opening Wild waits for one."""
-        return self._table.color
+        return self._knowledge.table.color
 
     @property
     def previous_color(self) -> Color | None:
         """The colour in force before the top card. None for the opening card."""
-        return self._table.previous_color
+        return self._knowledge.table.previous_color
 
     @property
     def direction(self) -> int:
         """1 towards higher seats, -1 towards lower."""
-        return self._table.direction
+        return self._knowledge.table.direction
 
     @property
     def round(self) -> int:
         """This round's number, from 0."""
-        return self._table.round
+        return self._knowledge.table.number
 
     @property
     def dealer(self) -> int:
-        return self._table.dealer
+        return self._knowledge.table.dealer
 
     @property
     def counts(self) -> tuple[int, ...]:
         """Cards held, by seat."""
-        return tuple(self._table.counts)
+        return self._knowledge.table.counts
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return self._table.scores
+        return self._knowledge.table.scores
 
     @property
     def discards(self) -> tuple[Card, ...]:
         """The discard pile, with `top` last."""
-        return tuple(self._table.discards)
+        return tuple(self._knowledge.table.discards)
 
     @property
     def draw_pile(self) -> int:
         """How many cards are in the draw pile."""
-        return self._table.draw_pile
+        return self._knowledge.table.cards_to_draw
 
     @property
     def pending(self) -> int:
         """How many cards a +4 or a stack now threatens."""
-        return self._table.pending
+        return self._knowledge.table.pending
 
     @property
     def unseen(self) -> tuple[Card, ...]:
         """The deck less own hand and the discards, sorted."""
-        table = self._table
-        return tuple(without(self.rules.edition.copies, table.known[self.seat], table.discards))
+        table = self._knowledge.table
+        return tuple(without(self.rules.edition.copies, table.hands[self.seat], table.discards))
 
     @property
     def events(self) -> tuple[Event, ...]:
         """This round's events, as this seat saw them."""
-        return tuple(self._table.events)
+        return tuple(self._knowledge.rounds[-1])
 
     @property
     def history(self) -> tuple[tuple[Event, ...], ...]:
         """The events of each earlier round of this game."""
-        return self._table.history
+        return tuple(map(tuple, self._knowledge.rounds[:-1]))
 
     @cached_property
     def rng(self) -> random.Random:
@@ -172,8 +152,6 @@ class View:
         `hands` maps seats to some or all of the cards that they are supposed to hold. Raises
         ValueError if they can't hold them.
         """
-        from arena.bot.sampling import Sample
-
         return Sample(self, hands or {})
 
     def __repr__(self) -> str:
@@ -181,6 +159,91 @@ class View:
             f"<View of seat {self.seat}, {self.phase}: {' '.join(self.hand)} on {self.top}; "
             f"moves {' '.join(self.moves)}>"
         )
+
+
+class Sample:
+    """A playable copy of a round, from `view.sample()`. Its moves are the real engine's.
+
+    Unlike the referee, it also stops at a seat that has only one move.
+    """
+
+    __slots__ = ("_dealt", "_knowledge", "_origin", "_round", "_views", "moves")
+
+    moves: tuple[Move, ...]
+    """Those on offer to `seat`. Not a property, because a search reads it at every step."""
+
+    def __init__(self, view: View, hands: Mapping[int, str | Iterable[str]]) -> None:
+        if not view.moves:
+            raise ValueError("Only the seat that is to move can take a sample.")
+        self._origin = view
+        self._knowledge = knowledge = view._knowledge.copy()
+        self._round = guess_round(knowledge, view.phase, hands, view.rng)
+        self.moves = self._round.moves
+        self._dealt = tuple(map(tuple, self._round.hands))
+        self._views = Views()
+
+    @property
+    def seat(self) -> int:
+        """The seat to move, or -1 when the round is over."""
+        return self._round.seat
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        """Every seat's cards, sorted."""
+        return tuple([tuple(in_order(hand)) for hand in self._round.hands])
+
+    @property
+    def over(self) -> bool:
+        return self._round.over
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that went out, if any has."""
+        return self._round.winner
+
+    @property
+    def points(self) -> int:
+        """What the round was worth, once it is over."""
+        return self._round.points
+
+    def apply(self, move: Move | Card | str) -> None:
+        """Makes a move for `seat`. It takes what `play` may return, or raises ValueError."""
+        round = self._round
+        for chosen in round.moves:
+            if chosen is move:
+                break
+        else:
+            chosen = self._interpret(move)
+        round.phase.settle(round, chosen)
+        self.moves = round.moves
+
+    def _interpret(self, answer: Move | Card | str) -> Move:
+        if self.over:
+            raise IllegalMoveError("The round is over.")
+        move = decode(encode(answer, self.moves), self.moves)
+        assert isinstance(move, Move)
+        return move
+
+    def copy(self) -> "Sample":
+        """The same position, with the same cards still to come."""
+        twin = Sample.__new__(Sample)
+        twin._origin, twin._knowledge, twin._dealt = self._origin, self._knowledge, self._dealt
+        twin._round, twin.moves = self._round.copy(), self.moves
+        twin._views = Views()
+        return twin
+
+    def view(self, seat: int) -> View:
+        """What `seat` would know here, valid until the next `apply`. Only `self.seat` has moves."""
+        return self._views.of(seat, self._round, self._first_view)
+
+    def _first_view(self, seat: int) -> View:
+        origin = self._origin
+        if seat not in range(origin.players):
+            raise ValueError(f"There is no seat {seat!r} at a table of {origin.players}.")
+        knowledge = self._knowledge.from_seat(seat, self._dealt[seat])
+        view = View(knowledge, origin.game, "", origin._time_left)
+        view.rng = origin.rng
+        return view
 
 
 class Views:
@@ -192,63 +255,9 @@ class Views:
     def of(self, seat: int, round: Round, first_view: Callable[[int], View]) -> View:
         """`first_view` gives what a seat knew before the round's journal began."""
         view, read = self._views.get(seat) or (first_view(seat), 0)
-        view._news.append(redact("".join(round.journal[read:]), seat))
+        view._knowledge.news.append(redact("".join(round.journal[read:]), seat))
         self._views[seat] = (view, len(round.journal))
         to_move = seat == round.seat
         view.phase = round.phase.name if to_move else "turn"
         view.moves = round.moves if to_move else ()
         return view
-
-
-class GameViews:
-    """The views of a game that is played step by step with no sandbox and no clock."""
-
-    def __init__(self, game: "Game", match: "Match") -> None:
-        self._game = game
-        self._match = match
-        self._views = Views()
-
-    def view(self, seat: int) -> View:
-        return self._views.of(seat, self._game.round, self._first_view)
-
-    def _first_view(self, seat: int) -> View:
-        match, game = self._match, self._game
-        table = Table(match.players, len(match.rules.deck))
-        rng_key = match.rng_key(game.leg, seat)
-        return View(match.rules, seat, game.board, table, rng_key, lambda: NOMINAL_SECONDS)
-
-
-def find_play(
-    moves: tuple[Move, ...], card: Card | str, color: str | None = None, target: int | None = None
-) -> Move:
-    for move in moves:
-        if (
-            move.card
-            and move.card == card
-            and (color is None or move.color in (None, color))
-            and (target is None or move.target in (None, target))
-        ):
-            return move
-    raise IllegalMoveError(f"No move on offer plays {card} that way. On offer: {' '.join(moves)}.")
-
-
-def read_answer(answer: object, moves: tuple[Move, ...]) -> tuple[int, bool]:
-    """The place in `moves` that a bot's answer means, and whether it changes that play's call."""
-    if isinstance(answer, Card) and answer.color:
-        answer = find_play(moves, answer)
-    if isinstance(answer, str):
-        for place, move in enumerate(moves):
-            if move == answer:
-                return place, False
-            if move.card and move.removesuffix("!") == answer.removesuffix("!"):
-                return place, True
-    raise IllegalMoveError(f"{_describe(answer)} is not on offer. On offer: {' '.join(moves)}.")
-
-
-def _describe(answer: object) -> str:
-    if isinstance(answer, Card):
-        return f"{answer} with no colour named"
-    if answer is None or isinstance(answer, str | bool | float):
-        return f"{answer!r:.60}"
-    # Anything else may have a repr that raises, or never ends.
-    return f"A value of type {type(answer).__name__}"

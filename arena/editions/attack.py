@@ -4,111 +4,163 @@ from dataclasses import replace
 from typing import Final
 
 from arena.editions.classic import NUMBERS, REVERSE, SKIP, WILD
-from arena.engine.calling import judge_call
-from arena.engine.cards import Card, in_order, print_cards
-from arena.engine.edition import Edition, Face
-from arena.engine.effects import skip, swap_hands
-from arena.engine.moves import Move, with_call
-from arena.engine.round import Effect, Moves, Round
-from arena.engine.turn import TURN, offer_turn, pass_turn
+from arena.engine.cards import Card, Cards, in_order
+from arena.engine.edition import Edition, Face, Preset
+from arena.engine.events import ON_TURN
+from arena.engine.journal import Logged, Public, Reason
+from arena.engine.moves import Move, Moves, with_call
+from arena.engine.play.calling import judge_call
+from arena.engine.play.effects import skip, then
+from arena.engine.play.swapping import swap_hands
+from arena.engine.play.turn import TURN, offer_turn, pass_turn, play
+from arena.engine.round import Round
+from arena.engine.table import Table
+
+_FOR_HIT_TWO: Final = Reason("hit", " for the Hit 2")
+_FOR_ALL_HIT: Final = Reason("all-hit", " for the All-Hit")
+_FOR_HIT_FIRE: Final = Reason("hit-fire", " for the Hit-Fire")
 
 
-def _press(round: Round, seat: int, presses: int, reason: str) -> None:
-    rules = round.playbook.rules
+class Discard(Logged):
+    """The cards that go under a Discard All."""
+
+    type = "discard"
+    words = "{seat} also discards {count}{cards}."
+    seat: Public[int]
+    cards: Public[Cards]
+
+    def apply(self, table: Table) -> None:
+        table.tuck(self.seat, self.cards)
+
+
+def _press(round: Round, seat: int, presses: int, reason: Reason) -> None:
+    options = round.options
     for _ in range(presses):
         roll, size = round.chance.numbers("launcher", 2)
-        fired = 0 if roll % 100 < rules.launcher_miss else 1 + size % rules.launcher_max
+        fired = 0 if roll % 100 < options.launcher_miss else 1 + size % options.launcher_max
         round.draw(seat, fired, reason)
 
 
 def _hit_two(round: Round) -> None:
-    _press(round, round.after(round.player), 2, "hit")
+    _press(round, round.after(round.player), 2, _FOR_HIT_TWO)
 
 
 def _all_hit(round: Round) -> None:
     for seat in round.others(round.player):
-        _press(round, seat, 1, "all-hit")
+        _press(round, seat, 1, _FOR_ALL_HIT)
 
 
 def _hit_fire(round: Round) -> None:
     victim = round.after(round.player)
     held = len(round.hands[victim])
     while len(round.hands[victim]) == held and round.can_draw:
-        _press(round, victim, 1, "hit-fire")
+        _press(round, victim, 1, _FOR_HIT_FIRE)
 
 
-def _then(first: Effect, second: Effect) -> Effect:
-    def effect(round: Round) -> None:
-        first(round)
-        second(round)
-
-    return effect
-
-
-def _swept(round: Round, card: Card) -> list[Card]:
+def _discarded_with(round: Round, card: Card) -> list[Card]:
     """The other cards that go when `card` is played."""
-    if card not in _DISCARD_ALL.cards:
+    if card not in _DISCARD_ALLS:
         return []
     hand = round.hands[round.seat]
-    return in_order(other for other in hand if other.color == card.color and other is not card)
+    return in_order(other for other in hand if other.color == card.color and other != card)
 
 
 def _offer_turn(round: Round) -> Moves:
     """A Discard All carries the call if one card is left once its colour has gone."""
     moves = offer_turn(round)
     hand = round.hands[round.seat]
-    if _SWEEPERS.isdisjoint(hand):
+    if _DISCARD_ALLS.isdisjoint(hand):
         return moves
     return tuple(
-        with_call(move, len(hand) - len(_swept(round, move.card)) == 2) if move.card else move
+        with_call(move, len(hand) - len(_discarded_with(round, move.card)) == 2)
+        if move.card
+        else move
         for move in moves
     )
 
 
 def _settle_turn(round: Round, move: Move) -> None:
-    if not move.card:
-        had_a_card = round.can_draw
-        _press(round, round.seat, 1, "turn")
-        pass_turn(round, had_a_card)
-        return
-    round.lay(move, move.card)
-    if swept := _swept(round, move.card):
-        for card in swept:
-            round.tuck(round.seat, card)
-        round.journal.append(f"discard {round.seat} {','.join(swept)};")
-    judge_call(round, move)
+    if move.card and (cards := _discarded_with(round, move.card)):
+        round.announce(round.rulebook.play_events[round.seat][move])
+        round.announce(Discard(round.seat, tuple(cards)))
+        judge_call(round, move)
+    else:
+        play(round, move)
+
+
+def _press_in_turn(round: Round) -> None:
+    had_a_card = round.can_draw
+    _press(round, round.seat, 1, ON_TURN)
+    pass_turn(round, had_a_card)
 
 
 _HIT_TWO: Final = Face(
-    print_cards("H2", "Hit 2", points=20),
+    "H2",
+    "Hit 2",
+    order=20,
+    points=20,
     copies=2,
-    effect=_then(_hit_two, skip),
-    as_opening_card=_then(_hit_two, skip),
+    words="The next player presses the launcher twice and loses the turn.",
+    effect=then(_hit_two, skip),
+    as_opening_card=then(_hit_two, skip),
     as_last_card=_hit_two,
 )
-_DISCARD_ALL: Final = Face(print_cards("D", "Discard All", points=30), copies=1)
-_SWEEPERS: Final = frozenset(_DISCARD_ALL.cards)
-_TRADE_HANDS: Final = Face(print_cards("T", "Trade Hands", points=30), 1, swap_hands, swaps=True)
+_DISCARD_ALL: Final = Face(
+    "D",
+    "Discard All",
+    order=21,
+    points=30,
+    copies=1,
+    words="Its player also discards every other card of that colour.",
+    glyph="m5 4 7 6 7-6M5 13l7 6 7-6",
+    as_opening_card=Round.next_turn,
+)
+_DISCARD_ALLS: Final = frozenset(_DISCARD_ALL.cards)
+_TRADE_HANDS: Final = Face(
+    "T",
+    "Trade Hands",
+    order=22,
+    points=30,
+    copies=1,
+    words="Its player swaps hands with a chosen player.",
+    glyph="M4 7h15m-4-4 4 4-4 4M20 17H5m4-4-4 4 4 4",
+    effect=swap_hands,
+    names_target=True,
+    as_opening_card=Round.next_turn,
+)
 _ALL_HIT: Final = Face(
-    print_cards("WA", "Wild All Hit", points=50),
+    "WA",
+    "Wild All Hit",
+    order=23,
+    points=50,
     copies=2,
-    effect=_then(_all_hit, Round.next_turn),
+    words="As Wild, and everyone else presses the launcher once.",
+    effect=then(_all_hit, Round.next_turn),
     as_last_card=_all_hit,
 )
 _HIT_FIRE: Final = Face(
-    print_cards("WF", "Wild Hit-Fire", points=50),
+    "WF",
+    "Wild Hit-Fire",
+    order=24,
+    points=50,
     copies=2,
-    effect=_then(_hit_fire, skip),
+    words="As Wild, and the next player presses until cards come, and loses the turn.",
+    effect=then(_hit_fire, skip),
     as_last_card=_hit_fire,
 )
 
 ATTACK: Final = Edition(
     (*NUMBERS, SKIP, REVERSE, _HIT_TWO, _DISCARD_ALL, _TRADE_HANDS, WILD, _ALL_HIT, _HIT_FIRE),
     turn=replace(TURN, offer=_offer_turn, settle=_settle_turn),
-    penalize=_press,
+    draw=_press_in_turn,
+    draw_penalty=_press,
     options=("launcher_miss", "launcher_max"),
     refuses={
         "stacking": "its deck has no +2 or +4 to stack",
         "draw_until_playable": "a press of the launcher ends the turn",
     },
+)
+
+PRESETS: Final = (
+    Preset("attack", "Attack", "A launcher that fires cards takes the place of drawing.", ATTACK),
 )

@@ -3,17 +3,31 @@
 from typing import Final
 
 from arena.editions.classic import CLASSIC
-from arena.engine.calling import judge_call
-from arena.engine.cards import print_cards
-from arena.engine.edition import Edition, Face
-from arena.engine.moves import PASS, Move, with_call
-from arena.engine.round import Moves, Phase, Round
+from arena.engine.edition import Edition, Face, Preset
+from arena.engine.journal import Logged, Public
+from arena.engine.moves import PASS, Move, Moves, with_call
+from arena.engine.play.calling import judge_call
+from arena.engine.round import Phase, Round
+from arena.engine.table import Table
 
 _MOST_SHED: Final = 3
 
 
+class Shed(Logged):
+    """A card goes under a Wild Shed."""
+
+    type = "shed"
+    words = "{seat} sheds {move}."
+    seat: Public[int]
+    move: Public[Move]
+
+    def apply(self, table: Table) -> None:
+        assert self.move.card
+        table.tuck(self.seat, [self.move.card])
+
+
 def _invite_shedding(round: Round) -> None:
-    if round.cards_shed < _MOST_SHED:
+    if round.cards_tucked < _MOST_SHED:
         round.ask(round.player, _SHED)
     else:
         round.next_turn()
@@ -29,14 +43,26 @@ def _settle(round: Round, move: Move) -> None:
     if not move.card:
         round.next_turn()
         return
-    round.tuck(round.seat, move.card)
-    round.cards_shed += 1
-    round.journal.append(f"shed {round.seat} {move};")
+    round.announce(Shed(round.seat, move))
     # The wild card is still on top, so its effect comes round again after the call.
     judge_call(round, move)
 
 
-_SHED: Final = Phase("shed", _offer, _settle, Round.next_turn, follows_on=True, play_event="shed")
-_WILD_SHED: Final = Face(print_cards("WS", "Wild Shed", points=50), 4, _invite_shedding)
+_SHED: Final = Phase(
+    "shed", _offer, _settle, Round.next_turn, follows_on=True, play_event=Shed.type
+)
+_WILD_SHED: Final = Face(
+    "WS",
+    "Wild Shed",
+    order=30,
+    points=50,
+    copies=4,
+    words="As Wild, and its player may shed up to three red or yellow cards, with no effect.",
+    effect=_invite_shedding,
+)
 
 FROZEN: Final = Edition((*CLASSIC.faces, _WILD_SHED), phases=(_SHED,))
+
+PRESETS: Final = (
+    Preset("frozen", "Frozen", "Classic with a wild card that sheds red and yellow cards.", FROZEN),
+)

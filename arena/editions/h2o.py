@@ -3,22 +3,33 @@
 from typing import Final
 
 from arena.editions.classic import CLASSIC
-from arena.engine.cards import print_cards
-from arena.engine.edition import Edition, Face
+from arena.engine.edition import Edition, Face, Preset
+from arena.engine.journal import Reason
+from arena.engine.play.effects import then
 from arena.engine.round import Round
 
+_FOR_DOWNPOUR: Final = Reason("downpour", " for the Downpour")
 
-def _downpour(cards: int) -> Face:
-    def soak_others(round: Round) -> None:
+
+def _downpour(cards: int, in_words: str) -> Face:
+    def others_draw(round: Round) -> None:
         for seat in round.others(round.player):
-            round.draw(seat, cards, "downpour")
+            round.draw(seat, cards, _FOR_DOWNPOUR)
 
-    def effect(round: Round) -> None:
-        soak_others(round)
-        round.next_turn()
+    return Face(
+        f"WD{cards}",
+        f"Wild Downpour {cards}",
+        order=40 + cards,
+        points=20,
+        copies=2,
+        words=f"As Wild, and everyone else draws {in_words}.",
+        effect=then(others_draw, Round.next_turn),
+        as_last_card=others_draw,
+    )
 
-    printed = print_cards(f"WD{cards}", f"Wild Downpour {cards}", points=20)
-    return Face(printed, copies=2, effect=effect, as_last_card=soak_others)
 
+H2O: Final = Edition((*CLASSIC.faces, _downpour(1, "one"), _downpour(2, "two")))
 
-H2O: Final = Edition((*CLASSIC.faces, _downpour(1), _downpour(2)))
+PRESETS: Final = (
+    Preset("h2o", "H2O", "Classic with Downpour cards, which make everyone else draw.", H2O),
+)

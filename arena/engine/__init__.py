@@ -1,5 +1,5 @@
-"""The rules of one round, as a state machine with no I/O.
+"""The rules of Uno, as a state machine with no I/O.
 
-`round` holds the table and what can be done to it. Each other module is one chapter of the rule
-book, and `playbook` binds the chapters that a rule set needs.
+Each module builds on those before it: `cards` and `moves`; the `table`, which is the public state;
+the `events` that change it; a `round`; the rules of `play`; an `edition`; and a `game`.
 """

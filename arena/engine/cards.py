@@ -3,11 +3,28 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from operator import attrgetter
-from typing import Final, Literal, NoReturn, Self
+from typing import Final, Literal, NoReturn, Self, cast
 
 Color = Literal["R", "Y", "G", "B"]
-COLORS: Final[tuple[Color, ...]] = ("R", "Y", "G", "B")
-COLOR_NAMES: Final[dict[Color, str]] = {"R": "red", "Y": "yellow", "G": "green", "B": "blue"}
+COLOR_NAMES: Final[dict[str, str]] = {}
+"""Every colour of every edition, by its letter."""
+_COLOR_ORDER: Final[dict[str | None, int]] = {None: 100}
+
+
+def define_color(letter: str, name: str, order: int) -> Color:
+    """Makes a colour known. Cards sort by its `order` first, and wild cards come last."""
+    if letter in COLOR_NAMES or order in _COLOR_ORDER.values():
+        raise ValueError(f"The letter or the order of {name} is already in use.")
+    COLOR_NAMES[letter], _COLOR_ORDER[letter] = name, order
+    return cast(Color, letter)
+
+
+COLORS: Final[tuple[Color, ...]] = (
+    define_color("R", "red", order=0),
+    define_color("Y", "yellow", order=1),
+    define_color("G", "green", order=2),
+    define_color("B", "blue", order=3),
+)
 
 
 class NotationError(ValueError):
@@ -78,39 +95,37 @@ class Card(Notation):
         return self._order >= other._order if isinstance(other, Card) else NotImplemented
 
 
-_CARDS: dict[str, Card] = {}
-card_order = attrgetter("_order")
+Cards = tuple[Card, ...]
+
+_CARDS: Final[dict[str, Card]] = {}
+card_order: Final = attrgetter("_order")
 
 
-def print_cards(rank: str, name: str, points: int) -> tuple[Card, ...]:
-    """Brings a rank into being: one wild card if it starts with W, else one in each colour.
+def define_card(color: Color | None, rank: str, name: str, order: int, points: int) -> Card:
+    """The one object for this kind of card, which is made the first time that it is asked for.
 
-    Within a colour, cards sort in the order in which they were printed.
+    Editions share a card by agreeing on its name and order. `points` are those of the first.
     """
-    colors: tuple[Color | None, ...] = (None,) if rank.startswith("W") else COLORS
-    cards = tuple(
-        Card._build(
-            (color or "") + rank,
-            color=color,
-            rank=rank,
-            points=points,
-            name=f"{COLOR_NAMES[color]} {name}" if color else name,
-            _order=(*COLORS, None).index(color) << 16 | len(_CARDS),
-        )
-        for color in colors
+    card = Card._build(
+        (color or "") + rank,
+        color=color,
+        rank=rank,
+        points=points,
+        name=f"{COLOR_NAMES[color]} {name}" if color else name,
+        _order=_COLOR_ORDER[color] << 16 | order,
     )
-    if cards[0] in _CARDS:
-        raise ValueError(f"The rank {rank} is already in use.")
-    _CARDS.update({str(card): card for card in cards})
-    return cards
+    known = _CARDS.setdefault(str(card), card)
+    if (known.name, known._order) != (card.name, card._order):
+        raise ValueError(f"{card} already stands for {known.name}. Give {name} its own rank.")
+    return known
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
-    """The same as `sorted(cards)`, several times faster."""
+    """Sorts cards as `sorted` does, several times faster."""
     return sorted(cards, key=card_order)
 
 
-def without(copies: Mapping[Card, tuple[Card, ...]], *taken: Iterable[Card]) -> list[Card]:
+def without(copies: Mapping[Card, Cards], *taken: Iterable[Card]) -> list[Card]:
     """What is left of a deck that has these copies of each card, in the deck's order."""
     left = dict(copies)
     for cards in taken:
@@ -125,3 +140,12 @@ def parse_cards(cards: str | Iterable[str]) -> list[Card]:
     """Reads "R5 G2 W", or any collection of cards or their notation."""
     words = cards.replace(",", " ").split() if isinstance(cards, str) else cards
     return [Card(word) for word in words]
+
+
+def take_away(cards: Iterable[Card], taken: Iterable[Card]) -> list[Card]:
+    """`cards` in their order, less the first copy of each of `taken` that is among them."""
+    left = list(cards)
+    for card in taken:
+        if card in left:
+            left.remove(card)
+    return left

@@ -1,134 +1,342 @@
-"""What happens in a round, and who may see it.
+"""The events that every edition shares: their fields, who sees each, and what they do to the table.
 
-The engine writes a journal of text entries such as `play 0 R5;`. Cards that only one seat may
-see are written in brackets with that seat's number: `draw 1 1 [1:G4] turn;`. `redact` is the
-only way from the journal to a bot.
+An edition declares any more that it needs in its own file.
 """
 
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, Final
+from typing import Annotated, Final
 
-from arena.engine.cards import Card, Color
+from arena.engine.cards import Card, Cards, Color, take_away
+from arena.engine.journal import Announcement, Logged, Public, Reason, seen_by
 from arena.engine.moves import Move
+from arena.engine.table import Table
 
-# Each entry's fields, in the order in which the journal and the log give them.
-LOGGED: Final = {
-    "flip": ("card",),
-    "play": ("seat", "move"),
-    "draw": ("seat", "count", "cards", "reason"),
-    "pass": ("seat",),
-    "skip": ("seat",),
-    "color": ("seat", "color"),
-    "challenge": ("seat", "target", "guilty", "cards"),
-    "catch": ("seat", "target"),
-    "uno": ("seat",),
-    "fault": ("seat", "reason", "phase"),
-    "forfeit": ("seat", "reason", "phase"),
-    "reshuffle": (),
-    "jump": ("seat", "move"),
-    "swap": ("seat", "target"),
-    "rotate": ("seat",),
-    "receive": ("seat", "count", "cards"),
-    "discard": ("seat", "cards"),
-    "shed": ("seat", "move"),
-    "end": ("seat", "points", "hands", "scores"),
-}
-# These let a reader follow the table without knowing the rules. They are not events.
-_BOOKKEEPING: Final = {
-    "round": ("count", "seat"),
-    "deal": ("seat", "count", "cards"),
-    "reverse": (),
-    "threat": ("count",),
-}
-_FIELDS: Final = LOGGED | _BOOKKEEPING
-_HIDDEN: Final = "?"
-_OTHERS_SECRETS: Final = [re.compile(rf"\[[^{seat}][^]]*]") for seat in range(10)]
+OwnCards = Annotated[Cards | None, seen_by("seat")]
+
+ON_TURN: Final = Reason("turn", "")
+LOST_CHALLENGE: Final = Reason("challenge", " for losing the challenge")
+MISSED_CALL: Final = Reason("uno", " for not calling UNO")
+FALSE_CALL: Final = Reason("false-uno", " for calling UNO too early")
+FAULT: Final = Reason("fault", " for the fault")
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Event:
-    """One event, with the log's fields as attributes. Those that its type lacks are None.
-
-    A `play`, `jump` or `shed` also has its move's `card`, and the `color` and `target` named.
-    """
-
-    type: str
-    seat: int | None = None
-    move: str | None = None
-    card: Card | None = None
-    cards: tuple[Card, ...] | None = None
-    count: int | None = None
-    reason: str | None = None
-    color: Color | None = None
-    target: int | None = None
-    guilty: bool | None = None
-    phase: str | None = None
-    points: int | None = None
-    hands: tuple[tuple[Card, ...], ...] | None = None
-    scores: tuple[int, ...] | None = None
-
-    def as_dict(self) -> dict[str, Any]:
-        """The event as the log gives it."""
-        fields = {name: _plain(getattr(self, name)) for name in _FIELDS[self.type]}
-        return {"type": self.type} | fields
-
-    def __repr__(self) -> str:
-        fields = (f"{name}={value!r}" for name, value in self.as_dict().items())
-        return f"Event({', '.join(fields)})"
+# The deal
 
 
-def secret(seat: int, cards: Iterable[Card]) -> str:
-    """Cards for the journal that only `seat` may see."""
-    return f"[{seat}:{','.join(cards)}]"
+class NewRound(Announcement):
+    """A round begins. `number` counts from 0."""
+
+    type = "round"
+    number: Public[int]
+    dealer: Public[int]
+
+    def apply(self, table: Table) -> None:
+        table.clear(self.number, self.dealer)
 
 
-def redact(journal: str, seat: int) -> str:
-    """The journal as `seat` may see it."""
-    return _OTHERS_SECRETS[seat].sub(_HIDDEN, journal)
+class Deal(Announcement):
+    """A seat is dealt its hand."""
+
+    type = "deal"
+    seat: Public[int]
+    count: Public[int]
+    cards: OwnCards
+
+    def apply(self, table: Table) -> None:
+        table.add(self.seat, self.count, self.cards)
 
 
-def read_journal(journal: str) -> Iterable[Event]:
-    entries = journal.split(";")
-    entries.pop()
-    return map(_read_entry, entries)
+class OpeningCard(Logged):
+    """The card that stays is turned up."""
+
+    type = "flip"
+    words = "The opening card is {card}."
+    card: Public[Card]
+
+    def apply(self, table: Table) -> None:
+        table.discards.append(self.card)
+        table.color = self.card.color
 
 
-@lru_cache(maxsize=1 << 13)
-def _read_entry(entry: str) -> Event:
-    kind, *words = entry.split(" ")
-    fields = {
-        name: _READERS.get(name, str)(word) for name, word in zip(_FIELDS[kind], words, strict=True)
-    }
-    if "move" in fields:
-        move = Move(fields["move"])
-        fields |= {"card": move.card, "color": move.color, "target": move.target}
-    return Event(kind, **fields)
+class NameColor(Logged):
+    """A colour is named with no card played."""
+
+    type = "color"
+    words = "{seat} names {color}."
+    seat: Public[int]
+    color: Public[Color]
+
+    def apply(self, table: Table) -> None:
+        table.color = self.color
 
 
-def _read_cards(word: str) -> tuple[Card, ...] | None:
-    if word == _HIDDEN:
-        return None
-    listed = word[3:-1] if word.startswith("[") else word
-    return tuple(map(Card, listed.split(","))) if listed else ()
+# Turns
 
 
-_READERS: Final[dict[str, Callable[[str], Any]]] = {
-    "seat": lambda word: None if word == "None" else int(word),
-    "card": Card,
-    "cards": _read_cards,
-    "count": int,
-    "target": int,
-    "guilty": "True".__eq__,
-    "points": int,
-    "hands": lambda word: tuple(map(_read_cards, word.split("/"))),
-    "scores": lambda word: tuple(map(int, word.split(","))),
-}
+class Play(Logged):
+    """A card goes on the discards, which ends its player's turn."""
+
+    type = "play"
+    words = "{seat} plays {move}."
+    seat: Public[int]
+    move: Public[Move]
+
+    def apply(self, table: Table) -> None:
+        table.player = seat = self.seat
+        table.played = move = self.move
+        card = move.card
+        assert card
+        hand, face_down = table.hands[seat], table.face_down[seat]
+        # `Table.remove`, with its usual case spelt out for speed.
+        table.discards.append(table.remove(seat, card) if face_down else hand.pop(hand.index(card)))
+        table.previous_color = table.color
+        table.color = card.color or move.color
+        table.cards_left = len(hand) + table.face_down[seat]
+        table.cards_tucked = table.idle_turns = 0
+        table.turns += 1
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return str(value) if isinstance(value, Card) else value
+class Draw(Logged):
+    """A seat takes cards from the draw pile, or none if there are none to take."""
+
+    type = "draw"
+    words = "{seat} draws {count}{reason}{cards}."
+    seat: Public[int]
+    count: Public[int]
+    cards: OwnCards
+    reason: Public[Reason]
+
+    def apply(self, table: Table) -> None:
+        table.add(self.seat, self.count, self.cards)
+
+
+class Pass(Logged):
+    """A turn ends with a draw and no play."""
+
+    type = "pass"
+    words = "{seat} passes."
+    seat: Public[int]
+
+    def apply(self, table: Table) -> None:
+        table.idle_turns = 0
+        table.turns += 1
+
+
+class Skip(Logged):
+    """A seat loses its turn."""
+
+    type = "skip"
+    words = "{seat} loses the turn."
+    seat: Public[int]
+
+
+class Reverse(Announcement):
+    """Play changes direction."""
+
+    type = "reverse"
+
+    def apply(self, table: Table) -> None:
+        table.direction = -table.direction
+
+
+class Reshuffle(Logged):
+    """The discards under the top card go beneath the draw pile, in an order that nobody sees."""
+
+    type = "reshuffle"
+    words = "The discards are shuffled into a new draw pile."
+
+    def apply(self, table: Table) -> None:
+        table.reshuffled = tuple(table.discards[:-1])
+        del table.discards[:-1]
+
+
+class Jump(Logged):
+    """The play that follows is out of turn."""
+
+    type = "jump"
+    words = "{seat} jumps in."
+    seat: Public[int]
+    move: Public[Move]
+
+
+class TurnCount(Announcement):
+    """Sets the counts of turns, in the rare cases that `Play` and `Pass` would count wrongly."""
+
+    type = "turns"
+    turns: Public[int]
+    idle_turns: Public[int]
+
+    def apply(self, table: Table) -> None:
+        table.turns, table.idle_turns = self.turns, self.idle_turns
+
+
+class TurnLimit(Announcement):
+    """The game has fewer turns left than a round may take."""
+
+    type = "limit"
+    turns: Public[int]
+
+    def apply(self, table: Table) -> None:
+        table.max_turns = self.turns
+
+
+# Threats and challenges
+
+
+class Pending(Announcement):
+    """How many cards are now threatened."""
+
+    type = "threat"
+    count: Public[int]
+
+    def apply(self, table: Table) -> None:
+        table.pending = self.count
+
+
+class Challenge(Logged):
+    """`seat` challenges `target`, and is shown the hand as it was just after the play."""
+
+    type = "challenge"
+    words = "{seat} challenges the +4 from {target}: "
+    seat: Public[int]
+    target: Public[int]
+    guilty: Public[bool]
+    cards: OwnCards
+
+    def apply(self, table: Table) -> None:
+        learnt = take_away(self.cards or (), table.hands[self.target])
+        table.hands[self.target] += learnt
+        table.face_down[self.target] -= len(learnt)
+
+    def sentence(self) -> str:
+        return self.words + ("it was a bluff." if self.guilty else "it was fair.")
+
+
+# Fouls
+
+
+class Catch(Logged):
+    """An opponent wins the race after a missed call."""
+
+    type = "catch"
+    words = "{seat} catches {target} without the call."
+    seat: Public[int]
+    target: Public[int]
+
+
+class LateCall(Logged):
+    """The offender wins the race after a missed call."""
+
+    type = "uno"
+    words = "{seat} calls UNO just in time."
+    seat: Public[int]
+
+
+class Fault(Logged):
+    """A bot gave no move that was on offer."""
+
+    type = "fault"
+    words = "{seat} commits a fault: {reason}."
+    seat: Public[int]
+    reason: Public[Reason]
+    phase: Public[str]
+
+
+class Forfeit(Logged):
+    """A bot takes no more part in the game."""
+
+    type = "forfeit"
+    words = "{seat} forfeits: {reason}."
+    seat: Public[int]
+    reason: Public[Reason]
+    phase: Public[str]
+
+
+class Foul(Announcement):
+    """A seat has just drawn `count` cards for a false call, a missed call or a fault."""
+
+    type = "foul"
+    seat: Public[int]
+    count: Public[int]
+    reason: Public[Reason]
+
+    def apply(self, table: Table) -> None:
+        table.penalty_cards[self.seat] += self.count
+        table.false_calls[self.seat] += self.reason is FALSE_CALL
+
+
+# Hands that move
+
+
+class Swap(Logged):
+    """Two seats exchange hands."""
+
+    type = "swap"
+    words = "{seat} swaps hands with {target}."
+    seat: Public[int]
+    target: Public[int]
+
+    def apply(self, table: Table) -> None:
+        table.move_hands({self.seat: self.target, self.target: self.seat})
+
+
+class Rotate(Logged):
+    """Every hand moves on one seat."""
+
+    type = "rotate"
+    words = "Every hand passes on to the next player."
+    seat: Public[int]
+
+    def apply(self, table: Table) -> None:
+        seats = (self.seat, *table.others(self.seat))
+        table.move_hands({seat: table.after(seat) for seat in seats})
+
+
+class TakeBack(Logged):
+    """`seat` takes cards back from the hand that it has just given to `target`."""
+
+    type = "take-back"
+    words = "{seat} takes back {count} from {target} for its fouls{cards}."
+    seat: Public[int]
+    target: Public[int]
+    count: Public[int]
+    cards: Annotated[Cards | None, seen_by("seat", "target")]
+
+    def apply(self, table: Table) -> None:
+        table.pass_cards(self.target, self.seat, self.count, self.cards)
+
+
+class Receive(Logged):
+    """A seat looks at the hand that has come to it."""
+
+    type = "receive"
+    words = "{seat} now holds {count}{cards}."
+    seat: Public[int]
+    count: Public[int]
+    cards: OwnCards
+
+    def apply(self, table: Table) -> None:
+        if self.cards is not None and table.face_down[self.seat]:
+            table.hands[self.seat], table.face_down[self.seat] = list(self.cards), 0
+
+
+# The end
+
+
+class End(Logged):
+    """The round is over, and every hand is shown. `seat` went out, if anyone did."""
+
+    type = "end"
+    words = "{seat} goes out."
+    seat: Public[int | None]
+    points: Public[int]
+    hands: Public[tuple[Cards, ...]]
+    scores: Public[tuple[int, ...]]
+
+    def apply(self, table: Table) -> None:
+        table.hands, table.face_down = list(map(list, self.hands)), [0] * table.players
+        table.scores = self.scores
+
+    def sentence(self) -> str:
+        if self.seat is None:
+            return "The round ends with no score."
+        return self.words + (" The round is worth {points}." if self.points else "")

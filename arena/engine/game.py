@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from typing import Final
 
 from arena.engine.chance import Chance
-from arena.engine.choices import FAULTS, FORFEITS, OTHER_CALL
-from arena.engine.moves import with_call
-from arena.engine.opening import cut_for_deal, deal, open_round
-from arena.engine.playbook import playbook_for
-from arena.engine.round import Round
-from arena.engine.scoring import rank, side, worth
-from arena.referee.match import Match
-from arena.rules import MAX_ROUNDS
+from arena.engine.choices import REASON_FOR, Mistake, decode
+from arena.engine.events import FAULT, Fault, Forfeit, TurnCount
+from arena.engine.journal import Reason
+from arena.engine.moves import Move
+from arena.engine.options import MAX_ROUNDS
+from arena.engine.play.opening import cut_for_deal, open_round
+from arena.engine.round import Feat, Round, Rulebook
+from arena.engine.scoring import rank, side
 
 MAX_FAULTS: Final = 3
-
-
-class ChoiceError(ValueError):
-    """The byte stands for nothing that the seat could have chosen."""
+_TOO_MANY_FAULTS: Final = Reason("faults", "that was its third fault")
+# A round that somebody wins adds this fraction of `turn_limit` to the turns that a game has.
+WINS_TO_DOUBLE_THE_LIMIT: Final = 10
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class GameResult:
-    """`scores`, `ranks` and `tallies` go by seat. `choices` is all that a replay needs."""
+    """A finished game. `scores`, `ranks` and `tallies` go by seat, and `choices` replay it."""
 
     board: int
     leg: int
@@ -48,25 +47,34 @@ class GameResult:
 
 
 class Game:
-    """One board of one leg. Until it is `over`, `round.seat` is to move."""
+    """One board of one leg. Until it is `over`, `round.seat` is to move.
 
-    def __init__(self, match: Match, board: int, leg: int) -> None:
+    Whoever drives it calls `choose` while it `has_choice`, and `take_forced_move` otherwise.
+    """
+
+    def __init__(self, rulebook: Rulebook, seed: str, board: int, leg: int) -> None:
         self.board = board
         self.leg = leg
         self.over = False
+        self.out_of_turns = False
+        """Whether it was the turn limit that ended the game."""
         self.journal: list[str] = []
         self.rounds = 0
         self.forfeits: dict[int, str] = {}
-        self._seed = match.seed
-        self._playbook = playbook = playbook_for(match.rules, match.players)
+        self._rulebook = rulebook
+        self._options = rulebook.options
+        self._seed = seed
+        self._turns_left = rulebook.options.turn_limit
         self._choices = bytearray()
-        self._counts: Counter[tuple[int, str]] = Counter()
-        self._first_dealer = cut_for_deal(playbook, Chance(match.seed, f"{board}/0"))
-        self.round = self._deal((0,) * match.players)
+        self._feats: Counter[tuple[int, Feat]] = Counter()
+        self._faults = [0] * rulebook.players
+        self._points_left = [0] * rulebook.players
+        self._first_dealer = cut_for_deal(rulebook, Chance(seed, f"{board}/0"))
+        self.round = self._deal((0,) * rulebook.players)
 
     @property
     def has_choice(self) -> bool:
-        """Whether the seat to move must be asked. If not, `take_forced_move` goes on."""
+        """Whether the seat to move must be asked."""
         return len(self.round.moves) > 1 and self.round.seat not in self.forfeits
 
     def take_forced_move(self) -> None:
@@ -85,16 +93,15 @@ class Game:
         """Makes and records a choice. After a ChoiceError, nothing has changed."""
         round = self.round
         moves = round.moves
+        # Nearly every choice is a move as it was offered, and a call costs more than the test.
         if choice < len(moves):
             round.phase.settle(round, moves[choice])
-        elif 0 <= choice - OTHER_CALL < len(moves) and (play := moves[choice - OTHER_CALL]).card:
-            round.apply(with_call(play, not play.uno))
-        elif choice in FAULTS:
-            self._fault(round.seat, FAULTS[choice])
-        elif choice in FORFEITS:
-            self._forfeit(round.seat, FORFEITS[choice].value)
+        elif isinstance(chosen := decode(choice, moves), Move):
+            round.phase.settle(round, chosen)
+        elif isinstance(chosen, Mistake):
+            self._fault(round.seat, REASON_FOR[chosen])
         else:
-            raise ChoiceError(f"{choice} is not a choice among {len(moves)} moves.")
+            self._forfeit(round.seat, REASON_FOR[chosen])
         self._choices.append(choice)
         if round.over:
             self._close_round()
@@ -102,71 +109,80 @@ class Game:
     def result(self) -> GameResult:
         tallies = tuple(
             Tally(
-                self.forfeits.get(seat),
-                **{feat: count for (who, feat), count in self._counts.items() if who == seat},
+                forfeit=self.forfeits.get(seat),
+                faults=self._faults[seat],
+                points_left=self._points_left[seat],
+                **{feat.value: self._feats[seat, feat] for feat in Feat},
             )
-            for seat in range(self._playbook.players)
+            for seat in range(self._rulebook.players)
         )
         scores = self.round.scores
-        ranks = rank(self._playbook.rules, scores, self._beaten_by_forfeit())
+        ranks = rank(self._options, scores, self._beaten_by_forfeit())
         return GameResult(
             self.board, self.leg, self.rounds, scores, ranks, tallies, bytes(self._choices)
         )
 
-    def _fault(self, seat: int, reason: str) -> None:
+    def _fault(self, seat: int, reason: Reason) -> None:
         """The player draws the penalty, and the referee takes the passive choice."""
         round = self.round
-        round.journal.append(f"fault {seat} {reason} {round.phase.name};")
-        held = len(round.hands[seat])
-        self._playbook.penalize(round, seat, self._playbook.rules.fault_penalty, "fault")
-        if len(round.hands[seat]) > held:
-            # This turn had a card to draw, so it doesn't count towards a blocked round.
-            round.idle_turns = -1 if round.phase is self._playbook.turn else 0
-        self._counts[seat, "faults"] += 1
-        if self._counts[seat, "faults"] == MAX_FAULTS:
-            self._forfeit(seat, "faults")
+        round.announce(Fault(seat, reason, round.phase.name))
+        drew = round.penalize(seat, self._options.fault_penalty, FAULT)
+        if drew and round.phase is self._rulebook.turn:
+            # This turn had a card to draw, so it must not count as idle even if none is left.
+            round.announce(TurnCount(round.turns, -1))
+        self._faults[seat] += 1
+        if self._faults[seat] == MAX_FAULTS:
+            self._forfeit(seat, _TOO_MANY_FAULTS)
         if not round.over:
             round.phase.waive(round)
 
-    def _forfeit(self, seat: int, reason: str) -> None:
-        self.round.journal.append(f"forfeit {seat} {reason} {self.round.phase.name};")
-        self.forfeits[seat] = reason
+    def _forfeit(self, seat: int, reason: Reason) -> None:
+        self.round.announce(Forfeit(seat, reason, self.round.phase.name))
+        self.forfeits[seat] = str(reason)
         if self._walked_over():
             self.round.end(None)
 
     def _beaten_by_forfeit(self) -> set[int]:
-        return {member for seat in self.forfeits for member in side(self._playbook.rules, seat)}
+        return {member for seat in self.forfeits for member in side(self._options, seat)}
 
     def _walked_over(self) -> bool:
         """Whether forfeits have left only one side in the game."""
-        one_side = len(side(self._playbook.rules, 0))
-        return self._playbook.players - len(self._beaten_by_forfeit()) <= one_side
+        one_side = len(side(self._options, 0))
+        return self._rulebook.players - len(self._beaten_by_forfeit()) <= one_side
 
     def _close_round(self) -> None:
-        round, counts = self.round, self._counts
-        for feat in round.tally:
-            counts[feat] += 1
-        for seat, hand in enumerate(round.hands):
-            counts[seat, "points_left"] += worth(hand)
-        self.over = self._is_decided(round.scores)
+        round = self.round
+        for feat in round.feats:
+            self._feats[feat] += 1
+        for seat, worth in enumerate(round.worths):
+            self._points_left[seat] += worth
+        self._spend_turns(round)
+        self.over = self.out_of_turns or self._is_decided(round.scores)
         if not self.over:
             self.round = self._deal(round.scores)
 
+    def _spend_turns(self, round: Round) -> None:
+        limit = self._options.turn_limit
+        if limit is not None and self._turns_left is not None:
+            earned = 0 if round.winner is None else -(-limit // WINS_TO_DOUBLE_THE_LIMIT)
+            self._turns_left += earned - round.turns
+            self.out_of_turns = self._turns_left <= 0
+
     def _is_decided(self, scores: tuple[int, ...]) -> bool:
-        rules = self._playbook.rules
+        options = self._options
         if self.forfeits:
             if self._walked_over():
                 return True
             # A stand-in's score never ends the game.
             scores = tuple(got for seat, got in enumerate(scores) if seat not in self.forfeits)
-        if rules.rounds is not None:
-            return self.rounds == rules.rounds
-        return max(scores) >= rules.target or self.rounds == MAX_ROUNDS
+        if options.rounds is not None:
+            return self.rounds == options.rounds
+        return max(scores) >= options.target or self.rounds == MAX_ROUNDS
 
     def _deal(self, scores: tuple[int, ...]) -> Round:
-        playbook, number = self._playbook, self.rounds
-        chance = Chance(self._seed, f"{self.board}/{number}")
-        round = Round(playbook, chance, *deal(playbook, chance), scores, self.journal)
-        open_round(round, number, (self._first_dealer + number) % playbook.players)
+        number = self.rounds
+        round = Round(self._rulebook, Chance(self._seed, f"{self.board}/{number}"), self.journal)
+        round.scores = scores
+        open_round(round, number, (self._first_dealer + number) % round.players, self._turns_left)
         self.rounds += 1
         return round

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Final, cast
 
-from arena.engine.cards import COLORS, Card, Color, Notation, NotationError
+from arena.engine.cards import COLOR_NAMES, Card, Color, Notation, NotationError
 
-_WORDS = ("draw", "pass", "accept", "challenge", "catch", "uno")
-_NAMINGS = {f"color:{color}": color for color in COLORS}
-_PLAY = re.compile(r"([^:>!]+)(?::([RYGB]))?(?:>([0-9]))?(!)?")
+_WORDS: Final[set[str]] = set()
+_PLAY: Final = re.compile(r"([^:>!]+)(?::([A-Z]))?(?:>([0-9]))?(!)?")
 
 
 class Move(Notation):
@@ -39,18 +38,22 @@ class Move(Notation):
         return parse_move, (str(self), self.bluff)
 
 
+Moves = tuple[Move, ...]
+
+
 @cache
 def parse_move(notation: str, bluff: bool, /) -> Move:
     """The one object for this notation. A bluff is another, which only its player gets."""
-    if notation in _WORDS or notation in _NAMINGS:
-        named = _NAMINGS.get(notation)
-        return Move._build(notation, card=None, color=named, target=None, uno=False, bluff=False)
+    word, _, named = notation.partition(":")
+    if notation in _WORDS or (word == "color" and named in COLOR_NAMES):
+        fields = {"card": None, "color": named or None, "target": None}
+        return Move._build(notation, **fields, uno=False, bluff=False)
     parts = _PLAY.fullmatch(notation)
     try:
         card = Card(parts[1] if parts else notation)
     except NotationError:
         card = None
-    if not parts or not card:
+    if not parts or not card or parts[2] not in (None, *COLOR_NAMES):
         raise NotationError(
             f"{notation!r:.40} is not a move. Moves look like R5, W+4:G, R7>2, W:B! and draw."
         )
@@ -70,10 +73,20 @@ def with_call(play: Move, call: bool) -> Move:
     return parse_move(play.removesuffix("!") + "!" * call, play.bluff)
 
 
-DRAW: Final = Move("draw")
-PASS: Final = Move("pass")
-ACCEPT: Final = Move("accept")
-CHALLENGE: Final = Move("challenge")
-CATCH: Final = Move("catch")
-UNO: Final = Move("uno")
-NAMINGS: Final = tuple(map(Move, _NAMINGS))
+def naming(color: Color) -> Move:
+    """The move that names a colour and plays no card."""
+    return Move(f"color:{color}")
+
+
+def define_word(word: str) -> Move:
+    """Makes a move known that is a single word, and plays no card."""
+    _WORDS.add(word)
+    return Move(word)
+
+
+DRAW: Final = define_word("draw")
+PASS: Final = define_word("pass")
+ACCEPT: Final = define_word("accept")
+CHALLENGE: Final = define_word("challenge")
+CATCH: Final = define_word("catch")
+UNO: Final = define_word("uno")

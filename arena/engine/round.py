@@ -1,23 +1,37 @@
-"""The state of a round, and the things that any rule can do to it."""
+"""A round under way, and the things that any rule can do to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final
+from enum import StrEnum
+from functools import cache
+from typing import Final
 
 from arena.engine.cards import Card, Color, in_order
 from arena.engine.chance import Chance
-from arena.engine.events import secret
-from arena.engine.moves import PASS, Move
+from arena.engine.events import ON_TURN, Draw, End, Foul, Pending, Play, Reshuffle, Skip
+from arena.engine.journal import Announcement, Reason
+from arena.engine.moves import Move, Moves
+from arena.engine.options import Options
 from arena.engine.scoring import score
+from arena.engine.table import Table
 
-if TYPE_CHECKING:
-    from arena.engine.playbook import Playbook
-
-MAX_TURNS: Final = 1000
 NOBODY: Final = -1
 
 Effect = Callable[["Round"], None]
-Moves = tuple[Move, ...]
+Penalty = Callable[["Round", int, int, Reason], None]
+"""Takes the round, the seat, the size of the penalty and its reason."""
+
+_skip: Final = cache(Skip)
+_pending: Final = cache(Pending)
+
+
+class Feat(StrEnum):
+    """Something that a seat did which is counted, but which no event may show at the time."""
+
+    BLUFF = "bluffs"
+    BLUFF_CAUGHT = "bluffs_caught"
+    CHALLENGE = "challenges"
+    CHALLENGE_WON = "challenges_won"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,116 +45,127 @@ class Phase:
     """The passive choice, which the referee takes after a fault."""
     follows_on: bool = False
     """Whether it goes on with the same seat's move, so that others can't tell it was asked."""
-    play_event: str = "play"
-    """The first event when a card is laid in this phase."""
+    play_event: str = Play.type
+    """The type of the first event when a card is laid in this phase."""
 
 
-class Round:
-    """Play from one deal until a player goes out.
+@dataclass(frozen=True, slots=True)
+class Threat:
+    """What a card makes the next player draw."""
 
-    Until the round is `over`, it waits for `seat` to pick one of `moves`.
+    cards: int
+    reason: Reason
+
+
+NO_THREAT: Final = Threat(0, ON_TURN)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rulebook:
+    """An edition and its options, worked out for one table size so that a turn only looks up."""
+
+    options: Options
+    players: int
+    deck: tuple[Card, ...]
+    colors: tuple[Color, ...]
+    points: Mapping[Card, int]
+
+    turn: Phase
+    phases: Mapping[str, Phase]
+    deal: Callable[["Rulebook", Chance], tuple[list[list[Card]], list[Card]]]
+    set_secret: Effect
+    draw_in_turn: Effect
+    draw_penalty: Penalty
+
+    effects: Mapping[Card, Effect]
+    """What follows a card's play. With jump-in, that is the invitation to jump."""
+    own_effects: Mapping[Card, Effect]
+    opening_effects: Mapping[Card, Effect]
+    """Has only the cards that may open a round."""
+    last_effects: Mapping[Card, Effect]
+    threats: Mapping[Card, Threat]
+
+    suits: Mapping[Color | None, frozenset[Card]]
+    matching: Mapping[Color | None, Mapping[Card, frozenset[Card]]]
+    """The cards that may be played, by the colour in force and the top card."""
+    plays: Sequence[Sequence[Mapping[Card, Moves]]]
+    """Each card's moves, by seat and by cards held, where 3 stands for any more than two."""
+    bluffs: Mapping[Card, tuple[Moves, Moves]]
+    """For each card that can be a bluff, those moves without the call and with it."""
+    common_offers: Sequence[dict[frozenset[Card], Moves]]
+    """A turn's moves, by whether a call is due and the cards that match. `offer_turn` fills it."""
+    special_cards: frozenset[Card]
+    """Those whose moves depend on the rest of the hand or on the seat."""
+    play_events: Sequence[Mapping[Move, Play]]
+    draw_events: Sequence[Mapping[Card, Draw]]
+
+
+class Round(Table):
+    """Play from one deal until a player goes out: a table, and what only the referee knows.
+
+    Until the round is `over`, it waits for `seat` to pick one of `moves`. The table changes only
+    through `announce`, which the three commonest steps of a turn spell out to save the call.
     """
 
     __slots__ = (
-        "cards_left",
-        "cards_shed",
         "chance",
-        "color",
-        "direction",
-        "discards",
         "draw_pile",
-        "hands",
-        "idle_turns",
+        "edition_secret",
+        "feats",
         "journal",
         "moves",
+        "options",
         "over",
-        "pending",
         "phase",
-        "playbook",
-        "played",
-        "player",
-        "players",
         "points",
-        "previous_color",
         "racers",
-        "scores",
+        "rulebook",
         "seat",
-        "tally",
-        "turns",
         "winner",
+        "worths",
     )
 
-    def __init__(
-        self,
-        playbook: "Playbook",
-        chance: Chance,
-        hands: list[list[Card]],
-        draw_pile: list[Card],
-        scores: tuple[int, ...],
-        journal: list[str],
-    ) -> None:
-        self.playbook = playbook
-        self.players = playbook.players
+    def __init__(self, rulebook: Rulebook, chance: Chance, journal: list[str]) -> None:
+        super().__init__(rulebook.players, len(rulebook.deck))
+        self.rulebook = rulebook
+        self.options = rulebook.options
         self.chance = chance
         self.journal = journal
-        # Feats that the journal mustn't show, such as a bluff, as (seat, feat).
-        self.tally: list[tuple[int, str]] = []
 
-        # A hand keeps its cards in the order they came. Both piles have their top card last.
-        self.hands = hands
-        self.draw_pile = draw_pile
-        self.discards: list[Card] = []
-        self.color: Color | None = None
-        self.previous_color: Color | None = None
-        self.direction = 1
-        self.pending = 0
-        self.turns = 0
-        self.idle_turns = 0
-
-        # The latest play, whose effect may still be to come.
-        self.player = NOBODY
-        self.played = PASS
-        self.cards_left = 0
-        self.cards_shed = 0
+        # The top card is last.
+        self.draw_pile: list[Card] = []
+        # Those still to be asked in the race after a missed call.
         self.racers: tuple[int, ...] = ()
+        self.feats: list[tuple[int, Feat]] = []
+        # Hidden state that only one edition has. It must be immutable, since copies share it.
+        self.edition_secret: object = None
 
         self.seat = NOBODY
-        self.phase = playbook.turn
+        self.phase = rulebook.turn
         self.moves: Moves = ()
 
         self.over = False
         self.winner: int | None = None
         self.points = 0
-        self.scores = scores
+        # The points left in each hand.
+        self.worths: tuple[int, ...] = ()
 
-    def apply(self, move: Move) -> None:
-        """Makes a move on offer. A play may have its call added or left out."""
-        self.phase.settle(self, move)
+    def announce(self, announcement: Announcement) -> None:
+        """Makes something happen, and writes it in the journal."""
+        self.journal.append(announcement.text)
+        announcement.apply(self)
 
     def copy(self) -> "Round":
-        """Field by field, because a compiled class can't be made without `__init__`."""
-        hands, draw_pile = [hand.copy() for hand in self.hands], self.draw_pile.copy()
-        twin = Round(
-            self.playbook, self.chance.copy(), hands, draw_pile, self.scores, self.journal.copy()
-        )
-        twin.tally, twin.discards = self.tally.copy(), self.discards.copy()
-        twin.color, twin.previous_color = self.color, self.previous_color
-        twin.direction, twin.pending = self.direction, self.pending
-        twin.turns, twin.idle_turns = self.turns, self.idle_turns
-        twin.player, twin.played, twin.racers = self.player, self.played, self.racers
-        twin.cards_left, twin.cards_shed = self.cards_left, self.cards_shed
+        twin = Round(self.rulebook, self.chance.copy(), self.journal.copy())
+        twin.copy_from(self)
+        twin.draw_pile, twin.feats = self.draw_pile.copy(), self.feats.copy()
+        twin.racers, twin.edition_secret = self.racers, self.edition_secret
         twin.seat, twin.phase, twin.moves = self.seat, self.phase, self.moves
-        twin.over, twin.winner, twin.points = self.over, self.winner, self.points
+        twin.over, twin.winner = self.over, self.winner
+        twin.points, twin.worths = self.points, self.worths
         return twin
 
     # Whose move it is
-
-    def after(self, seat: int) -> int:
-        return (seat + self.direction) % self.players
-
-    def others(self, seat: int) -> list[int]:
-        """Everyone but `seat`, in turn order."""
-        return [(seat + step * self.direction) % self.players for step in range(1, self.players)]
 
     def ask(self, seat: int, phase: Phase) -> None:
         self.seat = seat
@@ -148,12 +173,12 @@ class Round:
         self.moves = phase.offer(self)
 
     def start_turn(self, seat: int) -> None:
-        if self.turns >= MAX_TURNS:
+        """Asks `seat` for its turn, or the next seat if it has dropped out."""
+        if self.turns >= self.max_turns:
             self.end(None)
             return
-        self.turns += 1
-        self.seat = seat
-        self.phase = turn = self.playbook.turn
+        self.seat = self.after(seat) if seat in self.out else seat
+        self.phase = turn = self.rulebook.turn
         self.moves = turn.offer(self)
 
     def next_turn(self) -> None:
@@ -161,32 +186,10 @@ class Round:
         self.start_turn((self.player + self.direction) % self.players)
 
     def skip(self, seat: int) -> None:
-        self.journal.append(f"skip {seat};")
+        self.announce(_skip(seat))
         self.start_turn(self.after(seat))
 
-    def reverse(self) -> None:
-        self.direction = -self.direction
-        self.journal.append("reverse;")
-
-    # Moving cards
-
-    def lay(self, move: Move, card: Card) -> None:
-        """The seat that was asked puts `card` on the discards."""
-        self.player = seat = self.seat
-        hand = self.hands[seat]
-        hand.remove(card)
-        self.discards.append(card)
-        self.previous_color = self.color
-        self.color = card.color or move.color
-        self.played = move
-        self.cards_left = len(hand)
-        self.cards_shed = self.idle_turns = 0
-        self.journal.append(self.playbook.play_entries[seat][move])
-
-    def tuck(self, seat: int, card: Card) -> None:
-        """Puts `card` under the top discard, where it has no effect."""
-        self.hands[seat].remove(card)
-        self.discards.insert(-1, card)
+    # Drawing
 
     @property
     def can_draw(self) -> bool:
@@ -196,40 +199,38 @@ class Round:
         """Up to `count` cards from the draw pile, which is made again if it runs out."""
         pile = self.draw_pile
         if count > len(pile) and len(self.discards) > 1:
-            pile[:0] = reversed(self.chance.shuffled("reshuffle", self.discards[:-1]))
-            del self.discards[:-1]
-            self.journal.append("reshuffle;")
+            self.announce(Reshuffle())
+            pile[:0] = reversed(self.chance.shuffled("reshuffle", self.reshuffled))
         cards = pile[: -count - 1 : -1]
         del pile[len(pile) - len(cards) :]
         return cards
 
-    def give(self, seat: int, cards: list[Card], reason: str) -> None:
-        self.hands[seat] += cards
-        self.journal.append(f"draw {seat} {len(cards)} {secret(seat, cards)} {reason};")
+    def draw(self, seat: int, count: int, reason: Reason) -> None:
+        cards = tuple(self.take(count))
+        self.announce(Draw(seat, len(cards), cards, reason))
 
-    def draw_top_card(self) -> Card:
-        """The commonest draw, made quick: the seat to move takes one from a pile that has one."""
-        seat, card = self.seat, self.draw_pile.pop()
-        self.hands[seat].append(card)
-        self.journal.append(self.playbook.draw_entries[seat][card])
-        return card
+    def penalize(self, seat: int, size: int, reason: Reason) -> int:
+        """Makes `seat` draw for a foul, and returns how many cards that cost it."""
+        held = len(self.hands[seat])
+        self.rulebook.draw_penalty(self, seat, size, reason)
+        cost = len(self.hands[seat]) - held
+        self.announce(Foul(seat, cost, reason))
+        return cost
 
-    def draw(self, seat: int, count: int, reason: str) -> None:
-        self.give(seat, self.take(count), reason)
+    # Threats
 
-    def threaten(self, cards: int) -> None:
-        self.pending += cards
-        self.journal.append(f"threat {self.pending};")
+    @property
+    def threat(self) -> Threat:
+        """That of the top card."""
+        return self.rulebook.threats[self.discards[-1]]
 
-    def draw_pending(self, seat: int, reason: str, extra: int = 0) -> None:
+    def threaten(self) -> None:
+        """Adds the top card's threat to the cards that are pending."""
+        self.announce(_pending(self.pending + self.threat.cards))
+
+    def draw_pending(self, seat: int, reason: Reason, extra: int = 0) -> None:
         self.draw(seat, self.pending + extra, reason)
-        self.threaten(-self.pending)
-
-    def hand_over(self, givers: dict[int, int]) -> None:
-        """Each seat in `givers` gets the hand of the seat that it maps to."""
-        for seat, hand in [(seat, self.hands[giver]) for seat, giver in givers.items()]:
-            self.hands[seat] = hand
-            self.journal.append(f"receive {seat} {len(hand)} {secret(seat, in_order(hand))};")
+        self.announce(_pending(0))
 
     # The end
 
@@ -238,10 +239,11 @@ class Round:
         self.over = True
         self.winner = winner
         self.seat = NOBODY
-        self.phase = self.playbook.turn
+        self.phase = self.rulebook.turn
         self.moves = ()
+        points, scores = self.rulebook.points.__getitem__, self.scores
+        self.worths = tuple([sum(map(points, hand)) for hand in self.hands])
         if winner is not None:
-            self.points, self.scores = score(self.playbook.rules, self.hands, winner, self.scores)
-        hands = "/".join([",".join(in_order(hand)) for hand in self.hands])
-        scores = ",".join(map(str, self.scores))
-        self.journal.append(f"end {winner} {self.points} {hands} {scores};")
+            self.points, scores = score(self.options, self.worths, winner, scores)
+        hands = tuple([tuple(in_order(hand)) for hand in self.hands])
+        self.announce(End(winner, self.points, hands, scores))

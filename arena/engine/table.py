@@ -1,153 +1,170 @@
-"""The table as a reader of the journal knows it. It follows the cards, and knows no rules."""
+"""The table: the public state of a round, and the cards in each hand that its keeper can see."""
 
-from collections import Counter
-from collections.abc import Callable
-from typing import Any, Final
+from collections.abc import Iterable, Mapping
+from typing import Final
 
-from arena.engine.cards import Card, Color
-from arena.engine.events import LOGGED, Event, read_journal
+from arena.engine.cards import Card, Cards, Color
 from arena.engine.moves import PASS
+
+MAX_TURNS: Final = 1000
+_NO_SEATS: Final[frozenset[int]] = frozenset()
 
 
 class Table:
-    """Fed a redacted journal it is one seat's knowledge; fed the whole one it is the truth."""
+    """The one state that the referee, each bot and a replay all keep.
+
+    Only an event changes it, so two tables that have had the same events agree. They differ only
+    in which cards are face down, and on the referee's none are.
+    """
+
+    __slots__ = (
+        "aside",
+        "cards_left",
+        "cards_tucked",
+        "color",
+        "dealer",
+        "deck_size",
+        "direction",
+        "discards",
+        "edition_state",
+        "face_down",
+        "false_calls",
+        "hands",
+        "idle_turns",
+        "max_turns",
+        "number",
+        "out",
+        "penalty_cards",
+        "pending",
+        "played",
+        "player",
+        "players",
+        "previous_color",
+        "reshuffled",
+        "scores",
+        "turns",
+    )
 
     def __init__(self, players: int, deck_size: int) -> None:
         self.players = players
         self.deck_size = deck_size
         self.scores: tuple[int, ...] = (0,) * players
-        self.history: tuple[tuple[Event, ...], ...] = ()
-        self._start_round(Event("round", seat=0, count=0))
+        self.clear(0, 0)
 
-    def read(self, journal: str) -> None:
-        for event in read_journal(journal):
-            if event.type in LOGGED:
-                self.events.append(event)
-            if follow := _FOLLOWERS.get(event.type):
-                follow(self, event)
+    def clear(self, number: int, dealer: int) -> None:
+        """Makes ready for a round's deal. Only the scores stay."""
+        self.number = number
+        self.dealer = dealer
 
-    @property
-    def draw_pile(self) -> int:
-        return self.deck_size - sum(self.counts) - len(self.discards)
-
-    def copy(self) -> "Table":
-        twin = Table.__new__(Table)
-        vars(twin).update(vars(self))
-        twin.known = [cards.copy() for cards in self.known]
-        twin.counts = self.counts.copy()
-        twin.discards = self.discards.copy()
-        twin.events = self.events.copy()
-        return twin
-
-    # An event's type says which of its fields are set, so the followers take it untyped.
-
-    def _start_round(self, event: Any) -> None:
-        self.round: int = event.count
-        self.dealer: int = event.seat
-        self.events: list[Event] = []
-        # The cards that the reader can place in each hand, in the order they came.
-        self.known: list[list[Card]] = [[] for _ in range(self.players)]
-        self.counts = [0] * self.players
+        # By seat: the cards that can be seen, oldest first, and how many newer ones can't.
+        self.hands: list[list[Card]] = [[] for _ in self.scores]
+        self.face_down = [0] * self.players
+        # The top card is last.
         self.discards: list[Card] = []
         # The discards that last became the draw pile.
-        self.reshuffled: tuple[Card, ...] = ()
+        self.reshuffled: Cards = ()
+        # How many cards are in no hand or pile, such as those inside a device.
+        self.aside = 0
+
         self.color: Color | None = None
         self.previous_color: Color | None = None
         self.direction = 1
+        # How many cards a +4 or a stack now threatens.
         self.pending = 0
-        self.player: int = event.seat
-        self.played: str = PASS
-        self.cards_shed = 0
 
-    def _receive(self, event: Any) -> None:
-        self.counts[event.seat] = event.count
-        if event.cards is not None:
-            self.known[event.seat] = list(event.cards)
+        # The latest play, whose effect may still be to come. The opening card is the dealer's.
+        self.player = dealer
+        self.played = PASS
+        self.cards_left = 0
+        self.cards_tucked = 0
 
-    def _flip(self, event: Any) -> None:
-        self.discards.append(event.card)
-        self.color = event.card.color
+        # Turns that are over, and how many of the latest had no play and no card to draw.
+        self.turns = 0
+        self.idle_turns = 0
+        self.max_turns = MAX_TURNS
 
-    def _name_color(self, event: Any) -> None:
-        self.color = event.color
+        # By seat: false calls that were punished, and cards drawn for fouls of any kind.
+        self.false_calls = [0] * self.players
+        self.penalty_cards = [0] * self.players
+        # The seats that have dropped out of the round.
+        self.out = _NO_SEATS
+        # Public state that only one edition has. It must be immutable, since copies share it.
+        self.edition_state: object = None
 
-    def _play(self, event: Any) -> None:
-        card = event.card
-        self._give_up(event.seat, card)
-        self.discards.append(card)
-        self.previous_color = self.color
-        self.color = card.color or event.color
-        self.player, self.played, self.cards_shed = event.seat, event.move, 0
+    def copy_from(self, other: "Table") -> None:
+        """Becomes a copy of `other`. Field by field, because a search makes thousands a second."""
+        self.number, self.dealer, self.scores = other.number, other.dealer, other.scores
+        self.hands = [hand.copy() for hand in other.hands]
+        self.face_down, self.discards = other.face_down.copy(), other.discards.copy()
+        self.reshuffled, self.aside = other.reshuffled, other.aside
+        self.color, self.previous_color = other.color, other.previous_color
+        self.direction, self.pending = other.direction, other.pending
+        self.player, self.played = other.player, other.played
+        self.cards_left, self.cards_tucked = other.cards_left, other.cards_tucked
+        self.turns, self.idle_turns, self.max_turns = other.turns, other.idle_turns, other.max_turns
+        self.false_calls, self.penalty_cards = other.false_calls.copy(), other.penalty_cards.copy()
+        self.out, self.edition_state = other.out, other.edition_state
 
-    def _tuck(self, event: Any) -> None:
-        for card in event.cards or (event.card,):
-            self._give_up(event.seat, card)
-            self.discards.insert(-1, card)
-            self.cards_shed += 1
+    # Counting
 
-    def _give_up(self, seat: int, card: Card) -> None:
-        self.counts[seat] -= 1
-        known = self.known[seat]
-        if card in known:
-            known.remove(card)
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """Cards held, by seat."""
+        return tuple(map(int.__add__, map(len, self.hands), self.face_down))
 
-    def _draw(self, event: Any) -> None:
-        self.counts[event.seat] += event.count
-        if event.cards:
-            self.known[event.seat] += event.cards
+    @property
+    def cards_to_draw(self) -> int:
+        """The size of the draw pile."""
+        return self.deck_size - sum(self.counts) - len(self.discards) - self.aside
 
-    def _challenge(self, event: Any) -> None:
-        if event.cards:
-            known = self.known[event.target]
-            known += (Counter(event.cards) - Counter(known)).elements()
+    # The order of play
 
-    def _swap(self, event: Any) -> None:
-        order = list(range(self.players))
-        order[event.seat], order[event.target] = event.target, event.seat
-        self._move_hands(order)
+    def after(self, seat: int) -> int:
+        """The next seat in the direction of play that is still in the round."""
+        seat = (seat + self.direction) % self.players
+        return self.after(seat) if seat in self.out else seat
 
-    def _rotate(self, event: Any) -> None:
-        self._move_hands([(seat - self.direction) % self.players for seat in range(self.players)])
+    def others(self, seat: int) -> list[int]:
+        """Everyone else who is still in the round, in turn order."""
+        seats = ((seat + step * self.direction) % self.players for step in range(1, self.players))
+        return [other for other in seats if other not in self.out]
 
-    def _move_hands(self, givers: list[int]) -> None:
-        self.known = [self.known[giver] for giver in givers]
-        self.counts = [self.counts[giver] for giver in givers]
+    # Moving cards. In place of cards, None says that they can't be seen.
 
-    def _reshuffle(self, event: Any) -> None:
-        self.reshuffled = tuple(self.discards[:-1])
-        del self.discards[:-1]
+    def add(self, seat: int, count: int, cards: Cards | None) -> None:
+        """Puts cards into a hand."""
+        if cards is None:
+            self.face_down[seat] += count
+        else:
+            self.hands[seat] += cards
 
-    def _reverse(self, event: Any) -> None:
-        self.direction = -self.direction
+    def remove(self, seat: int, card: Card) -> Card:
+        """Takes a card out of a hand for all to see. Of two alike, the one held longest goes."""
+        hand = self.hands[seat]
+        if self.face_down[seat] and card not in hand:
+            self.face_down[seat] -= 1
+            return card
+        # The hand's own object, which in a two-sided deck knows what is on its back.
+        return hand.pop(hand.index(card))
 
-    def _threaten(self, event: Any) -> None:
-        self.pending = event.count
+    def tuck(self, seat: int, cards: Iterable[Card]) -> None:
+        """Puts cards from a hand under the top discard, where they have no effect."""
+        for card in cards:
+            self.discards.insert(-1, self.remove(seat, card))
+            self.cards_tucked += 1
 
-    def _end(self, event: Any) -> None:
-        self.scores = event.scores
-        self.known = list(map(list, event.hands))
+    def pass_cards(self, giver: int, taker: int, count: int, cards: Cards | None) -> None:
+        """Moves some cards from one hand to another."""
+        if cards is None:
+            # Any card that was known to be there may be one of those that left.
+            self.face_down[giver] += len(self.hands[giver]) - count
+            self.hands[giver] = []
+        else:
+            cards = tuple([self.remove(giver, card) for card in cards])
+        self.add(taker, count, cards)
 
-    def _next_round(self, event: Any) -> None:
-        if self.events:
-            self.history += (tuple(self.events),)
-        self._start_round(event)
-
-
-_FOLLOWERS: Final[dict[str, Callable[[Table, Event], None]]] = {
-    "round": Table._next_round,
-    "deal": Table._receive,
-    "receive": Table._receive,
-    "flip": Table._flip,
-    "color": Table._name_color,
-    "play": Table._play,
-    "shed": Table._tuck,
-    "discard": Table._tuck,
-    "draw": Table._draw,
-    "challenge": Table._challenge,
-    "swap": Table._swap,
-    "rotate": Table._rotate,
-    "reshuffle": Table._reshuffle,
-    "reverse": Table._reverse,
-    "threat": Table._threaten,
-    "end": Table._end,
-}
+    def move_hands(self, takers: Mapping[int, int]) -> None:
+        """Each seat in `takers` gives its whole hand to the seat that it maps to."""
+        moving = [(to, self.hands[giver], self.face_down[giver]) for giver, to in takers.items()]
+        for seat, hand, face_down in moving:
+            self.hands[seat], self.face_down[seat] = hand, face_down

@@ -9,7 +9,7 @@ from typing import Final
 
 from arena.engine.game import GameResult, Tally
 from arena.referee.match import Match
-from arena.rules import REVISION, Rules
+from arena.rules.revisions import REVISION, read_rules, revision_of, write_rules
 
 _MAGIC: Final = b"UNO\x01"
 
@@ -36,6 +36,8 @@ class Totals:
 
 @dataclass(frozen=True, init=False)
 class Record:
+    """A match and the results of its games, from which each can be played again."""
+
     match: Match
     games: tuple[GameResult, ...]
     """By board, then leg: the order of the log's lines."""
@@ -75,11 +77,12 @@ class Record:
         return tuple(Totals(**{name: int(n) for name, n in counts.items()}) for counts in sums)
 
     def pack(self) -> bytes:
+        """The bytes that the site stores: a line of JSON and then the choices, compressed."""
         match = self.match
         header = {
-            "revision": REVISION,
+            "revision": revision_of(match.rules),
             "seed": match.seed,
-            "rules": match.rules.as_dict(),
+            "rules": write_rules(match.rules),
             "bots": match.bots,
             "games": match.games,
             "results": [
@@ -94,6 +97,7 @@ class Record:
 
     @classmethod
     def unpack(cls, data: bytes) -> "Record":
+        """Reads what this or any earlier release packed, or raises RecordError."""
         data = bytes(data)
         if not data.startswith(_MAGIC):
             raise RecordError("This is not a match record that this release can read.")
@@ -102,12 +106,12 @@ class Record:
         except zlib.error:
             raise RecordError("The match record is damaged.") from None
         header = json.loads(text)
-        if header["revision"] != REVISION:
+        if header["revision"] > REVISION:
             raise RecordError(
                 f"The match was played under revision {header['revision']} of the rules, and "
-                f"this release plays revision {REVISION}."
+                f"this release knows only those up to {REVISION}. Upgrade it."
             )
-        rules = Rules(**header["rules"])
+        rules = read_rules(header["rules"])
         match = Match(header["seed"], rules, tuple(header["bots"]), header["games"])
         games, end = [], 0
         for result, length in zip(header["results"], header["choices"], strict=True):

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.engine.cards import Card, Color, in_order
-from arena.engine.events import LOGGED, Event, read_journal, redact
+from arena.engine.events import End, Pending, Reverse
+from arena.engine.journal import Logged, read_journal, redact
 from arena.engine.table import Table
 from arena.records.log import decisions, describe
 from arena.records.record import Record
-from arena.referee.protocol import game_label, write_offer
+from arena.referee.protocol import game_label, write_batch, write_offer
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,8 @@ class Position:
 
     round: int
     dealer: int
-    event: dict[str, Any]
-    """As in the log. `cards` is None where the watching seat could not see them."""
+    logged: Logged
+    """The event, with None for what the watching seat could not see."""
     hands: tuple[tuple[Card, ...] | None, ...]
     """Sorted, by seat. None where hidden."""
     counts: tuple[int, ...]
@@ -37,12 +38,21 @@ class Position:
     These show who had a choice, so a view from one seat has only that seat's.
     """
 
+    @property
+    def event(self) -> dict[str, Any]:
+        """The event as the log gives it."""
+        return self.logged.as_dict()
+
 
 @dataclass(frozen=True)
 class Replay:
+    """A whole game, event by event."""
+
     log: dict[str, Any]
     """The game's line in the log, with nothing hidden."""
     positions: tuple[Position, ...]
+    out_of_turns: bool
+    """Whether it was the turn limit that ended the game."""
 
 
 def replay(record: Record, index: int, seat: int | None = None) -> Replay:
@@ -56,53 +66,50 @@ def replay(record: Record, index: int, seat: int | None = None) -> Replay:
             made[mover] += 1
 
     table = Table(record.match.players, len(record.match.rules.deck))
+    journal = "".join(game.journal)
+    seen = read_journal(journal if seat is None else redact(journal, seat))
     positions: list[Position] = []
     since: list[tuple[int, int]] = []
-    for at, entry in enumerate(game.journal):
+    for at, (announcement, as_seen) in enumerate(zip(read_journal(journal), seen, strict=True)):
         # A choice with no event of its own, such as a pass in a race, goes with the next one.
         since += decided.get(at, ())
-        table.read(entry)
-        [event] = read_journal(entry if seat is None else redact(entry, seat))
-        if event.type in LOGGED:
-            positions.append(_position(table, seat, event, tuple(since)))
+        announcement.apply(table)
+        if isinstance(as_seen, Logged):
+            positions.append(_position(table, seat, as_seen, tuple(since)))
             since.clear()
-        elif event.type in ("reverse", "threat"):
+        elif isinstance(announcement, Reverse | Pending):
             # These complete the event before them.
             positions[-1] = replace(positions[-1], direction=table.direction, pending=table.pending)
-    return Replay(describe(record.match, game), tuple(positions))
+    return Replay(describe(record.match, game), tuple(positions), game.out_of_turns)
 
 
 def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:
     """What `seat` was asked in a game, as one batch for each decision, to ask a bot again."""
     sent = 0
     for game in decisions(record, index):
-        if game.round.seat == seat:
+        if (round := game.round).seat == seat:
             news, sent = "".join(game.journal[sent:]), len(game.journal)
-            lines = (
-                game_label(0, game.board),
-                news,
-                write_offer(game.round.phase.name, game.round.moves),
-            )
-            yield redact("\n".join(lines), seat).encode()
+            offer = write_offer(round.phase.name, round.moves, round.moves[-1].bluff)
+            yield write_batch((game_label(0, game.board), news, offer), seat)
 
 
 def _position(
-    table: Table, seat: int | None, event: Event, decided: tuple[tuple[int, int], ...]
+    table: Table, seat: int | None, event: Logged, decided: tuple[tuple[int, int], ...]
 ) -> Position:
-    all_open = seat is None or event.type == "end"
+    all_open = seat is None or isinstance(event, End)
     return Position(
-        round=table.round,
+        round=table.number,
         dealer=table.dealer,
-        event=event.as_dict(),
+        logged=event,
         hands=tuple(
             tuple(in_order(cards)) if all_open or holder == seat else None
-            for holder, cards in enumerate(table.known)
+            for holder, cards in enumerate(table.hands)
         ),
-        counts=tuple(table.counts),
+        counts=table.counts,
         top=table.discards[-1],
         color=table.color,
         direction=table.direction,
-        draw_pile=table.draw_pile,
+        draw_pile=table.cards_to_draw,
         discards=len(table.discards),
         pending=table.pending,
         scores=table.scores,

@@ -5,16 +5,16 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from arena.bot.view import IllegalMoveError, read_answer
-from arena.engine.choices import FAULTS, FORFEITS, OTHER_CALL
-from arena.engine.events import LOGGED, Event, read_journal
+from arena.engine.choices import CHOICE_FOR, IllegalMoveError, encode
+from arena.engine.events import Deal, Fault, Forfeit, NameColor, NewRound
 from arena.engine.game import Game, GameResult
+from arena.engine.journal import Logged, read_journal
 from arena.engine.moves import ACCEPT, DRAW, PASS
 from arena.records.log import FORMAT, heading
 from arena.records.record import Record
 from arena.referee.match import Match
-from arena.rules import REVISION, RulesError
-from arena.rules.reading import make_rules
+from arena.rules import RulesError
+from arena.rules.revisions import REVISION, read_rules
 
 _FIELDS = {
     "format": int,
@@ -73,9 +73,11 @@ def _read_line(text: str) -> dict[str, Any]:
         raise LogError("this is not a whole line of JSON. The log is cut or garbled.") from None
     if not isinstance(line, dict):
         raise LogError("this is not a game. A log has one JSON object on each line.")
-    for name, ours in (("format", FORMAT), ("revision", REVISION)):
-        if line.get(name, ours) != ours:
-            raise LogError(f"the log's {name} is {_quote(line[name])}; this release reads {ours}.")
+    for name, latest in (("format", FORMAT), ("revision", REVISION)):
+        if line.get(name, latest) not in range(1, latest + 1):
+            raise LogError(
+                f"the log's {name} is {_quote(line[name])}; this release reads up to {latest}."
+            )
     for name, kind in _FIELDS.items():
         if type(line.get(name)) is not kind:
             raise LogError(f'the field "{name}" is missing or garbled.')
@@ -88,7 +90,7 @@ def _read_match(line: dict[str, Any]) -> Match:
     # The line has the bots by seat, and they move up one seat each leg.
     bots = deque(line["bots"])
     bots.rotate(-(line["leg"] % max(len(bots), 1)))
-    match = Match(line["seed"], make_rules(line["rules"]), tuple(bots), line["games"])
+    match = Match(line["seed"], read_rules(line["rules"]), tuple(bots), line["games"])
     if line["board"] not in range(match.boards) or line["leg"] not in range(match.legs):
         raise LogError("the match has no such board or leg.")
     return match
@@ -103,23 +105,26 @@ def _check_place(match: Match, index: int, line: dict[str, Any]) -> None:
             f"board {board}, leg {leg} should come next, not board {_quote(line['board'])}, "
             f"leg {_quote(line['leg'])}. A game is missing or out of order."
         )
-    if line["seed"] != match.seed or make_rules(line["rules"]) != match.rules:
+    if line["seed"] != match.seed or read_rules(line["rules"]) != match.rules:
         raise LogError("the seed or the rules are not those of the first line.")
 
 
 def _replay(match: Match, line: dict[str, Any]) -> GameResult:
-    game = Game(match, line["board"], line["leg"])
+    game = match.new_game(line["board"], line["leg"])
     claim = _Claim(line["rounds"], match.players, f"board {game.board}, leg {game.leg}")
     while True:
         game.advance()
-        claim.check("".join(game.journal))
+        claim.check(game.journal)
         game.journal.clear()
         if game.over:
             break
         game.choose(claim.choice(game))
     claim.check_nothing_follows()
-    for name, true in heading(match, game).items():
-        if name != "rules" and not _same(line[name], true):
+    truth = heading(match, game)
+    # A later revision than the rules need is no lie, since it can play them too.
+    truth |= {"rules": line["rules"], "revision": max(truth["revision"], line["revision"])}
+    for name, true in truth.items():
+        if not _same(line[name], true):
             raise LogError(f'"{name}" should be {_quote(true)}, not {_quote(line[name])}.')
     return game.result()
 
@@ -135,16 +140,17 @@ class _Claim:
         self._events: list[Any] = []
         self._next = 0
 
-    def check(self, journal: str) -> None:
-        for event in read_journal(journal):
-            if event.type in LOGGED:
+    def check(self, journal: Iterable[str]) -> None:
+        """Raises LogError unless the line has these next."""
+        for event in read_journal("".join(journal)):
+            if isinstance(event, Logged):
                 claimed, true = self._peek(), event.as_dict()
                 if not _same(claimed, true):
                     raise self._wrong(f"the log has {_quote(claimed)}, but it was {_quote(true)}.")
                 self._next += 1
-            elif event.type == "round":
+            elif isinstance(event, NewRound):
                 self._start_round(event)
-            elif event.type == "deal":
+            elif isinstance(event, Deal):
                 self._check_deal(event)
 
     def check_nothing_follows(self) -> None:
@@ -158,13 +164,13 @@ class _Claim:
         kind, moves = event.get("type"), round.moves
         wanted: object = None
         if event.get("seat") == round.seat:
-            if kind in ("fault", "forfeit") and event.get("phase") == round.phase.name:
-                for choice, reason in (FAULTS if kind == "fault" else FORFEITS).items():
-                    if reason == event.get("reason"):
+            if kind in (Fault.type, Forfeit.type) and event.get("phase") == round.phase.name:
+                for trouble, choice in CHOICE_FOR.items():
+                    if trouble == event.get("reason"):
                         return choice
             elif kind == round.phase.play_event and any(move.card for move in moves):
                 wanted = event.get("move")
-            elif kind == "color":
+            elif kind == NameColor.type:
                 wanted = f"color:{event.get('color')}"
             elif kind in moves:
                 wanted = kind
@@ -172,15 +178,14 @@ class _Claim:
             # These show only by what follows them, if at all.
             wanted = next((move for move in (PASS, ACCEPT, DRAW) if move in moves), None)
         try:
-            place, other_call = read_answer(wanted, moves)
+            return encode(wanted, moves)
         except IllegalMoveError:
             raise self._wrong(
                 f"the log has {_quote(event)}, but seat {round.seat} was to choose from "
                 f"{' '.join(moves)}."
             ) from None
-        return place + OTHER_CALL * other_call
 
-    def _start_round(self, event: Event) -> None:
+    def _start_round(self, event: NewRound) -> None:
         self._check_round_is_spent()
         self._round += 1
         match self._rounds[self._round : self._round + 1]:
@@ -188,10 +193,13 @@ class _Claim:
                 self._events, self._next = events, 0
             case _:
                 raise LogError(f"{self._game}: round {self._round} is missing or garbled.")
-        if not _same(dealer, event.seat):
-            raise LogError(f"{self._game}, round {self._round}: the dealer was seat {event.seat}.")
+        if not _same(dealer, event.dealer):
+            raise LogError(
+                f"{self._game}, round {self._round}: the dealer was seat {event.dealer}."
+            )
 
-    def _check_deal(self, event: Any) -> None:
+    def _check_deal(self, event: Deal) -> None:
+        assert event.cards
         hands = self._rounds[self._round]["hands"]
         if len(hands) != self._players:
             raise LogError(

@@ -1,27 +1,25 @@
 """The referee: plays a leg's games together, and asks each seat in batches.
 
-The batches must tell a bot nothing that the events don't. So seats are served in a fixed rota,
-and a game moves on by one turn in its seat's slot whether or not that seat had a choice. Which
-games are in a batch then depends only on what the whole table has seen and on the seat's own hand.
+The batches must tell a bot nothing that the events don't. So seats are served in a rota, a fixed
+order, and a game moves on by one turn in its seat's slot whether or not that seat had a choice.
+Which games are in a batch then depends only on what the whole table has seen and on the seat's
+own hand.
 """
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
-from operator import attrgetter
 from typing import Final, Protocol
 
-from arena.engine.choices import FORFEIT_FOR, FORFEITS, Failure
-from arena.engine.events import redact
-from arena.engine.game import ChoiceError, Game, GameResult
+from arena.engine.choices import CHOICE_FOR, FIRST_FAILURE, ChoiceError, Failure
+from arena.engine.game import Game, GameResult
 from arena.referee.match import Match
-from arena.referee.protocol import Briefing, game_label, write_offer
+from arena.referee.protocol import Briefing, game_label, write_batch, write_offer
 
 GAMES_AT_ONCE: Final = 64
 # With two halves in flight, the referee works on one while a bot thinks about the other.
 _HALVES: Final = 2
-_FIRST_FORFEIT: Final = min(FORFEITS)
-_is_over: Final = attrgetter("over")
+_SLOTS_BETWEEN_TRIMS: Final = 200
 
 
 class BotFailed(Exception):  # noqa: N818 - a verdict on the bot, not an error of ours
@@ -43,6 +41,7 @@ class Connection(Protocol):
 
 
 def briefing(match: Match, leg: int, seat: int) -> bytes:
+    """What a seat's sandbox is told before the leg."""
     return Briefing(match.rules, match.players, seat, match.rng_key(leg, seat)).encode()
 
 
@@ -57,18 +56,21 @@ def play_leg(
     boards = iter(range(match.boards))
     results: list[GameResult] = []
 
-    def replace(table: _Table) -> _Table | None:
-        results.append(table.result())
+    def start(board: int, place: int) -> _Running:
+        return _Running(match.new_game(board, leg), place)
+
+    def replace(finished: _Running) -> _Running | None:
+        results.append(finished.game.result())
         if on_game:
             on_game(results[-1])
         board = next(boards, None)
-        return None if board is None else _Table(match, board, leg, table.place)
+        return None if board is None else start(board, finished.place)
 
-    tables = [_Table(match, board, leg, board) for board in islice(boards, GAMES_AT_ONCE)]
+    games = [start(board, board) for board in islice(boards, GAMES_AT_ONCE)]
     # Up and then down, so that games running either way round the table keep moving.
     rota = seats + seats[-2:0:-1]
     halves = deque(
-        _serve(tables[half::_HALVES], islice(cycle(rota), half, None), replace)
+        _serve(games[half::_HALVES], islice(cycle(rota), half, None), replace)
         for half in range(_HALVES)
     )
     while halves:
@@ -79,44 +81,53 @@ def play_leg(
     return sorted(results, key=lambda result: result.board)
 
 
-class _Table(Game):
+class _Running:
     """A game under way, and how much of its journal each seat has been sent."""
 
-    def __init__(self, match: Match, board: int, leg: int, place: int) -> None:
-        super().__init__(match, board, leg)
-        self.place = place
-        self.label = game_label(place, board)
-        self.sent = [0] * match.players
+    __slots__ = ("game", "label", "place", "sent")
 
-    def _close_round(self) -> None:
-        # Forget what everyone has been sent, or stalling bots could fill the referee's memory.
-        told = min(sent for seat, sent in enumerate(self.sent) if seat not in self.forfeits)
-        del self.journal[:told]
+    def __init__(self, game: Game, place: int) -> None:
+        self.game = game
+        self.place = place
+        self.label = game_label(place, game.board)
+        self.sent = [0] * game.round.players
+
+    def forget_sent(self) -> None:
+        """Drops what every seat has had, or stalling bots could fill the referee's memory."""
+        game = self.game
+        told = min(sent for seat, sent in enumerate(self.sent) if seat not in game.forfeits)
+        del game.journal[:told]
         self.sent = [sent - told for sent in self.sent]
-        super()._close_round()
 
 
 def _serve(
-    tables: list[_Table], rota: Iterator["_Seat"], replace: Callable[[_Table], _Table | None]
+    games: list[_Running], rota: Iterator["_Seat"], replace: Callable[[_Running], _Running | None]
 ) -> Iterator[bool]:
     """Plays some of a leg's games, and pauses once in each slot while the bot thinks."""
-    while tables:
-        seat = next(rota)
+    for slot, seat in enumerate(rota, start=1):
+        if not games:
+            return
         number = seat.number
-        batch = seat.ask([table for table in tables if table.round.seat == number])
+        moving = [each for each in games if each.game.round.seat == number]
+        batch = seat.ask(moving)
         yield True
         while unfinished := seat.settle(batch):
             batch = seat.ask(unfinished)
-        if any(map(_is_over, tables)):
-            successors = (replace(table) if table.over else table for table in tables)
-            tables = [table for table in successors if table]
+        if [each for each in moving if each.game.over]:
+            successors = (replace(each) if each.game.over else each for each in games)
+            games = [each for each in successors if each]
+        if slot % _SLOTS_BETWEEN_TRIMS == 0:
+            for each in games:
+                each.forget_sent()
 
 
 class _Batch:
-    __slots__ = ("answers", "tables")
+    """The games that a seat has been asked about at once, and its answers when they come."""
 
-    def __init__(self, tables: list[_Table]) -> None:
-        self.tables = tables
+    __slots__ = ("answers", "games")
+
+    def __init__(self, games: list[_Running]) -> None:
+        self.games = games
         self.answers: bytes | None = None
 
 
@@ -129,43 +140,46 @@ class _Seat:
         self._unanswered: deque[_Batch] = deque()
         self._failure: Failure | None = None
 
-    def ask(self, tables: list[_Table]) -> _Batch:
+    def ask(self, games: list[_Running]) -> _Batch:
         """Takes this seat's forced moves, and asks about the games where it has a choice."""
         number = self.number
-        asked: list[_Table] = []
+        asked: list[_Running] = []
         lines: list[str] = []
-        for table in tables:
-            round = table.round
-            if (len(round.moves) == 1 or number in table.forfeits) and not _force(table, number):
+        for running in games:
+            game = running.game
+            round = game.round
+            if (len(round.moves) == 1 or number in game.forfeits) and not _force(game, number):
                 continue
-            journal, sent = table.journal, table.sent
+            journal, sent = game.journal, running.sent
             news = "".join(journal[sent[number] :])
-            lines += (table.label, news, write_offer(round.phase.name, round.moves))
+            moves = round.moves
+            lines += (running.label, news, write_offer(round.phase.name, moves, moves[-1].bluff))
             sent[number] = len(journal)
-            asked.append(table)
+            asked.append(running)
         batch = _Batch(asked)
         if asked and not self._failure:
             self._unanswered.append(batch)
             try:
-                self._connection.ask(redact("\n".join(lines), number).encode(), len(asked))
+                self._connection.ask(write_batch(lines, number), len(asked))
             except BotFailed as failed:
                 self._failure = failed.reason
         return batch
 
-    def settle(self, batch: _Batch) -> list[_Table]:
+    def settle(self, batch: _Batch) -> list[_Running]:
         """Applies the answers, and returns the games in which this seat's move goes on."""
-        if not batch.tables:
+        if not batch.games:
             return []
         unfinished = []
-        for table, choice in zip(batch.tables, self._wait_for(batch), strict=True):
+        for running, choice in zip(batch.games, self._wait_for(batch), strict=True):
+            game = running.game
             try:
-                table.choose(choice)
+                game.choose(choice)
             except ChoiceError:
                 self._failure = Failure.PROTOCOL
-                table.choose(FORFEIT_FOR[Failure.PROTOCOL])
-            round = table.round
+                game.choose(CHOICE_FOR[Failure.PROTOCOL])
+            round = game.round
             if round.phase.follows_on and round.seat == self.number:
-                unfinished.append(table)
+                unfinished.append(running)
         return unfinished
 
     def _wait_for(self, batch: _Batch) -> bytes:
@@ -176,22 +190,22 @@ class _Seat:
             except BotFailed as failed:
                 self._failure = failed.reason
                 break
-            if len(answers) == len(oldest.tables) and max(answers) < _FIRST_FORFEIT:
+            if len(answers) == len(oldest.games) and max(answers) < FIRST_FAILURE:
                 oldest.answers = answers
             else:
                 self._failure = Failure.PROTOCOL
         if batch.answers is None:
             assert self._failure
-            return bytes([FORFEIT_FOR[self._failure]]) * len(batch.tables)
+            return bytes([CHOICE_FOR[self._failure]]) * len(batch.games)
         return batch.answers
 
 
-def _force(table: _Table, seat: int) -> bool:
+def _force(game: Game, seat: int) -> bool:
     """Takes forced moves until the seat's move is over (False) or it has a choice (True)."""
     while True:
-        table.take_forced_move()
-        round = table.round
+        game.take_forced_move()
+        round = game.round
         if not round.phase.follows_on or round.seat != seat:
             return False
-        if table.has_choice:
+        if game.has_choice:
             return True

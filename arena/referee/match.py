@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Final
 
 from arena.engine.chance import digest
-from arena.rules import Rules, RulesError
+from arena.engine.game import Game
+from arena.rules import Rules, RulesError, rulebook_for
 
 MAX_GAMES: Final = 1_000_000
 
 
 def new_seed() -> str:
+    """256 random bits, in hex."""
     return os.urandom(32).hex()
 
 
@@ -52,6 +54,9 @@ class Match:
     @property
     def boards(self) -> int:
         return self.games // self.legs
+
+    def new_game(self, board: int, leg: int) -> Game:
+        return Game(rulebook_for(self.rules, self.players), self.seed, board, leg)
 
     def rng_key(self, leg: int, seat: int) -> str:
         """Seeds a seat's `view.rng`. The bot is told it, and can't work back to the seed."""

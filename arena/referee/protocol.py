@@ -6,16 +6,16 @@ decision: a choice. The same bytes are the stored record of a game.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import repeat
 from typing import Final
 
-from arena.engine.moves import Move, parse_move
+from arena.engine.journal import redact
+from arena.engine.moves import Moves, parse_move
 from arena.rules import Rules
 
-_BLUFFS: Final = "*"
-_FAIR: Final = repeat(False)
+_BLUFF: Final = "*"
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,25 @@ class Briefing:
         return cls(Rules(**rules), players, seat, rng_key)
 
 
-def write_offer(phase: str, moves: tuple[Move, ...]) -> str:
-    """Bluffs come last, and if one +4 on offer is a bluff they all are."""
-    return f"{_BLUFFS if moves[-1].bluff else ''}{phase} {' '.join(moves)}"
+def write_batch(lines: Iterable[str], seat: int) -> bytes:
+    """The batch for one seat, with all that it may not see taken out."""
+    return redact("\n".join(lines), seat).encode()
 
 
-@lru_cache(maxsize=1 << 11)
-def read_offer(text: str) -> tuple[str, tuple[Move, ...]]:
+@lru_cache(maxsize=1 << 13)
+def write_offer(phase: str, moves: Moves, ends_in_bluffs: bool) -> str:
+    """The phase and the moves. Notation doesn't show a bluff, so each gets a mark.
+
+    A bluff equals the fair play, so it takes `ends_in_bluffs` to tell them apart in the cache.
+    """
+    words = [move + _BLUFF * move.bluff for move in moves] if ends_in_bluffs else moves
+    return f"{phase} {' '.join(words)}"
+
+
+@lru_cache(maxsize=1 << 13)
+def read_offer(text: str) -> tuple[str, Moves]:
     phase, *words = text.split(" ")
-    if phase.startswith(_BLUFFS):
-        return phase[1:], tuple([parse_move(word, word.startswith("W+4")) for word in words])
-    return phase, tuple(map(parse_move, words, _FAIR))
+    return phase, tuple([parse_move(word.rstrip(_BLUFF), word[-1] == _BLUFF) for word in words])
 
 
 def game_label(place: int, board: int) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from arena.editions import PRESETS
-from arena.rules import OPTIONS, PRESET, Option, Rules, RulesError
+from arena.engine.options import OPTIONS, Option, RulesError
+from arena.rules.rule_set import PRESET, Rules
 
-__all__ = ["OPTIONS", "PRESETS", "make_rules", "read_settings", "read_toml"]
+__all__ = ["OPTIONS", "PRESETS", "as_rules", "make_rules", "read_settings", "read_toml"]
 
 _SWITCHES: Final = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
@@ -28,6 +29,13 @@ def make_rules(settings: Mapping[str, object]) -> Rules:
     values = read_settings(settings.items())
     preset = PRESETS[values.get("preset", "classic")]
     return Rules(**{**preset.settings, **values})
+
+
+def as_rules(rules: Rules | Mapping[str, object] | str) -> Rules:
+    """The rules for what a Python caller may give: a preset's name, options, or the rules."""
+    if isinstance(rules, Rules):
+        return rules
+    return make_rules({"preset": rules} if isinstance(rules, str) else rules)
 
 
 def read_toml(text: str) -> dict[str, Any]:
@@ -79,7 +87,7 @@ def _read_value(option: Option, given: object) -> object:
 
 
 def _read_text(option: Option, text: str) -> object:
-    if option.default is None and text in ("", "none"):
+    if (option.may_be_none and text == "none") or (option.default is None and not text):
         return None
     if option.kind is bool:
         return _SWITCHES.get(text, text)

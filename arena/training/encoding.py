@@ -12,11 +12,12 @@ from typing import Final, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.bot.view import IllegalMoveError, View
-from arena.engine.cards import COLORS, Card
-from arena.engine.moves import ACCEPT, CATCH, CHALLENGE, DRAW, NAMINGS, PASS, UNO, Move
-from arena.engine.playbook import playbook_for
-from arena.rules import Rules
+from arena.bot.view import View
+from arena.engine.cards import Card
+from arena.engine.choices import IllegalMoveError
+from arena.engine.moves import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Move, naming
+from arena.engine.rulebook import ways_to_play
+from arena.rules import Rules, rulebook_for
 
 _MANY_CARDS: Final = 20  # Counts are scaled by this, and capped at 1.
 
@@ -31,9 +32,9 @@ def encode(view: View) -> NDArray[np.float32]:
     counts, scores = view.counts, view.scores
     winning = (rules.rounds or 1) if rules.scoring == "rounds" else rules.target
     facts = [
-        *[colors.count(color) / len(hand) if hand else 0 for color in COLORS],
-        *[color == view.color for color in COLORS],
-        *[color == view.previous_color for color in COLORS],
+        *[colors.count(color) / len(hand) if hand else 0 for color in layout.colors],
+        *[color == view.color for color in layout.colors],
+        *[color == view.previous_color for color in layout.colors],
         *[phase == view.phase for phase in layout.phases],
         *[counts[seat] / _MANY_CARDS for seat in seats],
         *[scores[seat] / winning for seat in seats],
@@ -77,7 +78,7 @@ def observation_parts(rules: Rules, players: int) -> dict[str, slice]:
     layout = _layout(rules, players)
     sizes = {
         **dict.fromkeys(("hand", "top", "unseen"), len(layout.kinds)),
-        **dict.fromkeys(("hand_colors", "color", "previous_color"), len(COLORS)),
+        **dict.fromkeys(("hand_colors", "color", "previous_color"), len(layout.colors)),
         "phase": len(layout.phases),
         **dict.fromkeys(("counts", "scores"), players),
         **dict.fromkeys(("direction", "pending", "draw_pile"), 1),
@@ -91,13 +92,17 @@ def observation_size(rules: Rules, players: int) -> int:
 
 
 class _Layout:
+    """The place of each kind of card, phase and action."""
+
     def __init__(self, rules: Rules, players: int) -> None:
-        self._playbook = playbook_for(rules, players)
+        self._players = players
+        self.colors = rules.edition.colors
         copies = Counter(rules.deck)
         self.kinds = {card: place for place, card in enumerate(copies)}
         self.copies = np.array(list(copies.values()))
-        self.phases = sorted(self._playbook.phases)
-        names = (*self._plays(), DRAW, PASS, ACCEPT, CHALLENGE, CATCH, UNO, *NAMINGS)
+        self.phases = sorted(rulebook_for(rules, players).phases)
+        words = (DRAW, PASS, ACCEPT, CHALLENGE, CATCH, UNO, *rules.edition.words)
+        names = (*self._plays(rules), *words, *map(naming, self.colors))
         self.actions = {str(name): action for action, name in enumerate(names)}
 
     def count(self, cards: tuple[Card, ...]) -> NDArray[np.intp]:
@@ -107,15 +112,16 @@ class _Layout:
     def action(self, move: Move, seat: int) -> int:
         name = move.removesuffix("!")
         if move.target is not None:
-            name = f"{name.partition('>')[0]}>{(move.target - seat) % self._playbook.players}"
+            name = f"{name.partition('>')[0]}>{(move.target - seat) % self._players}"
         return self.actions[name]
 
-    def _plays(self) -> Iterator[str]:
+    def _plays(self, rules: Rules) -> Iterator[Move]:
+        faces = rules.edition.faces_under(rules)
         for card in self.kinds:
-            for play in [card] if card.color else [f"{card}:{color}" for color in COLORS]:
-                yield play  # Even a card that swaps hands has no target when it is the last.
-                if self._playbook.faces[card].swaps:
-                    yield from (f"{play}>{ahead}" for ahead in range(1, self._playbook.players))
+            # Even a card that names a target has none when it is the last.
+            yield from ways_to_play(card, faces[card], ())
+            if faces[card].names_target:
+                yield from ways_to_play(card, faces[card], range(1, self._players))
 
 
 _layout: Final = lru_cache(maxsize=32)(_Layout)

@@ -1,18 +1,17 @@
 """Uno as a PettingZoo environment, on the engine that referees the site's matches."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.bot.view import GameViews, IllegalMoveError, View
-from arena.engine.choices import ILLEGAL_MOVE
-from arena.engine.game import Game
+from arena.bot.local import GameViews
+from arena.bot.view import View
+from arena.engine import choices
 from arena.referee.match import Match, new_seed
 from arena.rules import Rules
-from arena.rules.reading import make_rules
+from arena.rules.reading import as_rules
 from arena.training.encoding import action_mask, action_names, encode, move_for, observation_size
 
 try:
@@ -41,8 +40,7 @@ class UnoEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        if not isinstance(rules, Rules):
-            rules = make_rules({"preset": rules} if isinstance(rules, str) else rules)
+        rules = as_rules(rules)
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f'render_mode must be "ansi", "human" or None, not {render_mode!r}.')
         rules.check_players(players)
@@ -93,7 +91,7 @@ class UnoEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         return {"observation": encode(view), "action_mask": action_mask(view)}
 
     def step(self, action: int | str | None) -> None:
-        """Takes an action's number, or one of `view(agent).moves`."""
+        """Takes an action's number, or whatever a bot's `play` may return."""
         if self._game.over:
             self._was_dead_step(action)
             return
@@ -124,18 +122,17 @@ class UnoEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         seed = f"{self._seed}/{self._games_dealt}"
         match = Match(seed, self.rules, tuple(self.possible_agents), games=1)
         self._games_dealt += 1
-        self._game = Game(match, board=0, leg=0)
+        self._game = match.new_game(board=0, leg=0)
         self._views = GameViews(self._game, match)
         self._game.advance()
 
     def _choice(self, action: int | str | None) -> int:
         view = self.view(self.agent_selection)
-        if action in view.moves:
-            return view.moves.index(action)
-        if action is not None and not isinstance(action, str):
-            with suppress(IllegalMoveError):
-                return view.moves.index(move_for(view, action))
-        return ILLEGAL_MOVE
+        try:
+            answer = action if action is None or isinstance(action, str) else move_for(view, action)
+            return choices.encode(answer, view.moves)
+        except choices.IllegalMoveError:
+            return choices.CHOICE_FOR[choices.Mistake.ILLEGAL_MOVE]
 
     def _settle(self) -> None:
         result = self._game.result()

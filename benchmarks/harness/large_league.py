@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 import arena.referee.match
-from arena.engine.game import Game
 from arena.records.record import Record
 from arena.rules import REVISION
 from sandbox.intake import house_bundle
@@ -136,7 +135,7 @@ def _play(
 def _record(league: League) -> Record:
     """Real games, in which both bots always take the first move on offer."""
     plan = arena.referee.match.Match("pages", league.rule_set, ("a", "b"), league.games_per_match)
-    games = [Game(plan, board, leg) for board in range(plan.boards) for leg in range(plan.legs)]
+    games = [plan.new_game(board, leg) for board in range(plan.boards) for leg in range(plan.legs)]
     for game in games:
         game.advance()
         while not game.over:

@@ -3,8 +3,8 @@
 import random
 from itertools import cycle
 
-from arena.bot.view import GameViews, View
-from arena.engine.game import Game
+from arena.bot.local import GameViews
+from arena.bot.view import View
 from arena.referee.match import Match, new_seed
 from arena.rules import Rules
 from benchmarks.speed.rlcard_peer import rounds_a_second
@@ -31,5 +31,5 @@ def sampled_rounds(seconds: float) -> float:
 
 
 def _opening(match: Match, board: int) -> View:
-    game = Game(match, board, leg=0)
+    game = match.new_game(board, leg=0)
     return GameViews(game, match).view(game.round.seat)

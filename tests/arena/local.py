@@ -1,14 +1,24 @@
 """Plays matches in this process, over the same messages that a sandbox gets."""
 
 import importlib.util
+import random
 from collections import deque
 
 from arena.bot.player import Player, find_bot
+from arena.engine.journal import DECLARED, Logged
 from arena.house import HOUSE_BOTS
 from arena.records.record import Record
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
-from arena.rules.reading import make_rules
+from arena.rules import RulesError
+from arena.rules.reading import PRESETS, make_rules
+
+# The product's own events and their fields. Some tests declare more.
+LOGGED = {
+    kind: tuple(declared.audiences)
+    for kind, declared in DECLARED.items()
+    if issubclass(declared, Logged) and declared.__module__.startswith("arena.")
+}
 
 
 class LocalBot:
@@ -42,7 +52,11 @@ class Factory:
 
 
 def house(name):
-    spec = importlib.util.spec_from_file_location(f"house_{name}", HOUSE_BOTS[name])
+    return load(HOUSE_BOTS[name])
+
+
+def load(path):
+    spec = importlib.util.spec_from_file_location(f"bot_{path.stem}", path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return Factory(find_bot(module))
@@ -77,3 +91,34 @@ def play(bots, games=None, seed="seed", **options):
     match = new_match(len(bots), games, seed, **options)
     legs = (play_leg(match, leg, seat_bots(match, leg, bots)) for leg in range(match.legs))
     return Record(match, [game for leg in legs for game in leg])
+
+
+SWITCHES = ("stacking", "seven_zero", "jump_in", "draw_until_playable", "force_play", "partners")
+
+
+def random_table(seed):
+    """Classic for the first nine seeds, one for each table size; then anything that plays."""
+    if seed < 9:
+        return seed + 2, {"target": 150}
+    rng = random.Random(seed)
+    while True:
+        options = {name: True for name in SWITCHES if rng.random() < 0.3} | {
+            "preset": list(PRESETS)[seed % len(PRESETS)],
+            "challenge": rng.random() < 0.7,
+            "opening_wild": rng.choice(["return", "choose"]),
+            "scoring": rng.choice(["winner", "lowest", "rounds"]),
+            "rounds": rng.choice([None, 2]),
+            "target": 100,
+            "hand_size": rng.choice([1, 2, 7, 7, 10, 25]),
+            "uno_penalty": rng.choice([0, 2, 4]),
+            "fault_penalty": rng.choice([0, 2, 20]),
+            "false_uno_limit": rng.choice([0, 1, 1, 2, None]),
+            "turn_limit": rng.choice([40, 150, 2000, 2000, None]),
+            "keep_penalties": rng.random() < 0.8,
+        }
+        players = 4 if options.get("partners") else rng.randint(2, 10)
+        try:
+            make_rules(options).check_players(players)
+        except RulesError:
+            continue
+        return players, options

@@ -1,44 +1,38 @@
 """A game whose first round is dealt as a test says. Seat 0 is to move."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import count
 
 from arena import Card, Move
-from arena.bot.view import GameViews, read_answer
+from arena.bot.local import GameViews
 from arena.engine.cards import parse_cards
 from arena.engine.chance import Chance
-from arena.engine.choices import EXCEPTION, FORFEIT_FOR, ILLEGAL_MOVE, OTHER_CALL, Failure
+from arena.engine.choices import CHOICE_FOR, Failure, Mistake, encode
+from arena.engine.events import NameColor
 from arena.engine.game import Game
-from arena.engine.opening import open_round
-from arena.engine.round import Round
-from arena.records.log import add_rounds
+from arena.engine.play.opening import cut_for_deal
+from arena.records.log import logged_rounds
 from arena.referee.match import Match
+from arena.rules import rulebook_for
 from arena.rules.reading import make_rules
 
 
 class Scenario(Game):
-    def __init__(self, match, hands, pile, scores):
-        self._rigged = (hands, pile, scores)
-        super().__init__(match, board=0, leg=0)
+    """A game, with short ways to make moves and to read its first round."""
+
+    def __init__(self, match, rulebook):
+        last = match.players - 1
+        chances = ((board, Chance(match.seed, f"{board}/0")) for board in count())
+        board = next(board for board, chance in chances if cut_for_deal(rulebook, chance) == last)
+        super().__init__(rulebook, match.seed, board, leg=0)
         self.first = self.round
         self.view = GameViews(self, match).view
-
-    def _deal(self, scores):
-        if self.rounds:
-            return super()._deal(scores)
-        hands, pile, given_scores = self._rigged
-        chance = Chance(self._seed, "rigged")
-        round = Round(
-            self._playbook, chance, hands, pile[::-1], given_scores or scores, self.journal
-        )
-        open_round(round, 0, dealer=len(hands) - 1)
-        self.rounds = 1
-        return round
 
     def play(self, *moves):
         """Makes each move, forced ones included."""
         for move in moves:
-            place, other_call = read_answer(move, self.round.moves)
-            self.choose(place + OTHER_CALL * other_call)
+            self.choose(encode(move, self.round.moves))
 
     def play_for(self, seat, move):
         """Everyone else passes until `seat` is asked."""
@@ -52,10 +46,10 @@ class Scenario(Game):
             self.play("pass")
 
     def fault(self, exception=False):
-        self.choose(EXCEPTION if exception else ILLEGAL_MOVE)
+        self.choose(CHOICE_FOR[Mistake.EXCEPTION if exception else Mistake.ILLEGAL_MOVE])
 
     def fail(self, reason=Failure.CRASH):
-        self.choose(FORFEIT_FOR[reason])
+        self.choose(CHOICE_FOR[reason])
 
     seat = property(lambda self: self.round.seat)
     phase = property(lambda self: self.round.phase.name)
@@ -71,9 +65,7 @@ class Scenario(Game):
     @property
     def events(self):
         """The first round's events after the opening card, as the log gives them."""
-        rounds = []
-        add_rounds(rounds, "".join(self.journal))
-        return rounds[0]["events"][1:]
+        return logged_rounds(self.journal)[0]["events"][1:]
 
     @property
     def story(self):
@@ -96,15 +88,21 @@ def deal(hands, top=None, opening=None, pile="", rest=True, scores=None, seed=""
     if rest:
         others = Counter(rules.deck) - Counter(cards + [card for hand in held for card in hand])
         cards += others.elements()
-    if top:
-        cards[0] = Card("R1")
     match = Match(seed, rules, tuple(f"seat {n}" for n in range(len(hands))), len(hands))
-    table = Scenario(match, held, cards, scores)
-    if top:
-        round = table.round
-        round.discards[0], round.color = Card(card), Card(card).color or named
-        table.journal[-1] = f"flip {card};" + (f"color 0 {named};" if named else "")
-        round.ask(0, round.phase)
+    real = rulebook_for(rules, len(hands))
+    rigged = [(held, cards[::-1])]
+
+    def first_deal(rulebook, chance):
+        return rigged.pop() if rigged else real.deal(real, chance)
+
+    def lie_there(round):
+        if named:
+            round.announce(NameColor(0, named))
+        round.next_turn()
+
+    openers = {**real.opening_effects, Card(card): lie_there} if top else real.opening_effects
+    table = Scenario(match, replace(real, deal=first_deal, opening_effects=openers))
+    table.round.scores = scores or table.round.scores
     return table
 
 

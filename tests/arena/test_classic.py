@@ -6,11 +6,10 @@ import pytest
 
 from arena import Rules
 from arena.engine.chance import Chance
-from arena.engine.game import Game
-from arena.engine.opening import cut_for_deal
-from arena.engine.playbook import playbook_for
+from arena.engine.play.opening import cut_for_deal
 from arena.engine.scoring import rank
 from arena.records.log import game_log
+from arena.rules import rulebook_for
 from tests.arena.local import first_move, new_match, play
 from tests.arena.scenario import bluffs, deal
 
@@ -48,7 +47,7 @@ def cut(*cards, again=()):
             return [next(card for card in items if card == name) for name in cuts.pop(0)]
 
     cuts = [cards, again]
-    return cut_for_deal(playbook_for(Rules(), len(cards)), Stacked("", ""))
+    return cut_for_deal(rulebook_for(Rules(), len(cards)), Stacked("", ""))
 
 
 class TestOpeningCard:
@@ -327,7 +326,7 @@ class TestScoring:
         assert rank(Rules(), (510, 80, 80, 0), ()) == (0, 1, 1, 3)
 
     def test_after_200_rounds_the_game_ends_on_the_scores_as_they_stand(self):
-        game = Game(new_match(2, target=1_000_000), 0, 0)
+        game = new_match(2, target=1_000_000).new_game(0, 0)
         while not game.over:
             game.choose(0)
         result = game.result()

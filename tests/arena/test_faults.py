@@ -2,8 +2,7 @@
 
 import pytest
 
-from arena.engine.choices import OTHER_CALL, Failure
-from arena.engine.game import ChoiceError
+from arena.engine.choices import MAX_MOVES, ChoiceError, Failure
 from tests.arena.scenario import deal
 
 THREE = ["R1 R2 G2", "R3 R4 Y3", "R6 R7 B3"]
@@ -69,7 +68,7 @@ class TestWrongPlay:
         table.play("draw")
         assert not table.first.over
 
-    @pytest.mark.parametrize("choice", [3, OTHER_CALL - 1, OTHER_CALL + 2, 242, 255])
+    @pytest.mark.parametrize("choice", [3, MAX_MOVES - 1, MAX_MOVES + 2, 242, 255])
     def test_a_byte_that_is_no_choice_changes_nothing(self, choice):
         table = deal(THREE, top="R5")
         with pytest.raises(ChoiceError):

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from arena import Rules
-from arena.engine import opening
-from arena.engine.playbook import playbook_for
+from arena.engine.play import opening
 from arena.records.log import game_log
+from arena.rules import rulebook_for
 from tests.arena.local import first_move, play
 from tests.arena.scenario import bluffs, deal
 
@@ -39,10 +39,10 @@ class TestLengthAndScoring:
         assert {len(hand) for hand in line["rounds"][0]["hands"]} == {size}
 
     def test_a_deal_that_leaves_only_wild_cards_is_made_again(self):
-        playbook = playbook_for(Rules(hand_size=53), 2)
-        shuffles = [list(playbook.deck), list(reversed(playbook.deck))]
+        rulebook = rulebook_for(Rules(hand_size=53), 2)
+        shuffles = [list(rulebook.deck), list(reversed(rulebook.deck))]
         chance = SimpleNamespace(shuffled=lambda purpose, deck: shuffles.pop(0))
-        _, draw_pile = opening.deal(playbook, chance)
+        _, draw_pile = opening.deal(rulebook, chance)
         assert draw_pile == ["R0", "R1"]
 
 
@@ -184,7 +184,8 @@ class TestSevenZero:
         assert table.story == f"play 0 {last}, end 0"
 
     def test_the_call_is_judged_before_hands_move(self):
-        table = deal(["R7 G1", "Y1 Y2"], top="R5", pile="B8 B9", seven_zero=True)
+        options = {"seven_zero": True, "keep_penalties": False}
+        table = deal(["R7 G1", "Y1 Y2"], top="R5", pile="B8 B9", **options)
         assert table.moves == "R7>1! draw"
         table.play("R7>1")
         table.play_for(1, "catch")

@@ -7,10 +7,9 @@ import pytest
 
 import arena
 from arena.bot.player import find_bot
-from arena.engine.events import LOGGED
-from arena.engine.playbook import playbook_for
+from arena.rules import rulebook_for
 from arena.rules.reading import OPTIONS, PRESETS, make_rules
-from tests.arena.local import Factory, first_move, play
+from tests.arena.local import LOGGED, Factory, first_move, play
 from uno_arena.workbench.rules import load_rules
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -44,7 +43,7 @@ def test_every_option_is_listed_with_its_default():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_and_its_phases_are_listed(preset):
     assert f"`{preset}`" in RULES
-    for phase in playbook_for(make_rules({"preset": preset}), 2).phases:
+    for phase in rulebook_for(make_rules({"preset": preset}), 2).phases:
         assert f"| `{phase}` |" in BOTS
 
 

@@ -7,13 +7,13 @@ import pytest
 
 from arena import Card, Move, Rules
 from arena.bot.player import NoBotError, Player, find_bot
-from arena.engine.choices import EXCEPTION, ILLEGAL_MOVE, OTHER_CALL
+from arena.engine.choices import CHOICE_FOR, MAX_MOVES, Mistake
 from arena.referee.protocol import Briefing
 from tests.arena.local import Factory, LocalBot
 
 TOLD = Briefing(Rules(), 2, 0, "key").encode()
 TWO_CARDS = b"0 0\nround 0 1;deal 0 2 [0:R1,W];deal 1 2 ?;flip R5;\nturn R1! W:R! W:G! draw"
-THREE_CARDS = b"0 0\nround 0 1;deal 0 3 [0:R1,G2,W+4];deal 1 3 ?;flip R5;\n*turn R1 draw W+4:G"
+THREE_CARDS = b"0 0\nround 0 1;deal 0 3 [0:R1,G2,W+4];deal 1 3 ?;flip R5;\nturn R1 draw W+4:G*"
 LAST_CARD = b"0 0\nround 0 1;deal 0 1 [0:R1];deal 1 1 ?;flip R5;\nturn R1 draw"
 
 
@@ -42,7 +42,7 @@ def test_a_move_its_notation_and_a_coloured_card_are_all_answers(answer, choice)
 )
 def test_notation_can_leave_out_or_add_the_call(batch, answer, troubles):
     choices, told = ask(lambda view: answer, batch)
-    assert (choices, [kind for kind, _ in told]) == ([OTHER_CALL], troubles)
+    assert (choices, [kind for kind, _ in told]) == ([MAX_MOVES], troubles)
 
 
 class Treacherous:
@@ -67,22 +67,22 @@ class Treacherous:
 )
 def test_anything_else_is_a_fault_with_words_for_the_owner(answer, words):
     choices, [(kind, text)] = ask(lambda view: answer, TWO_CARDS)
-    assert (choices, kind) == ([ILLEGAL_MOVE], "illegal-move")
+    assert (choices, kind) == ([CHOICE_FOR[Mistake.ILLEGAL_MOVE]], "illegal-move")
     assert words in text
 
 
 def test_an_exception_is_a_fault_with_only_the_bots_own_frames():
     choices, [(kind, text)] = ask(lambda view: 1 / 0, TWO_CARDS)
-    assert (choices, kind) == ([EXCEPTION], "exception")
+    assert (choices, kind) == ([CHOICE_FOR[Mistake.EXCEPTION]], "exception")
     assert "ZeroDivisionError" in text
     assert text.count("File ") == 1
 
 
 def test_an_exception_in_the_constructor_is_a_fault_too():
-    assert ask(Factory(lambda: 1 / 0), TWO_CARDS)[0] == [EXCEPTION]
+    assert ask(Factory(lambda: 1 / 0), TWO_CARDS)[0] == [CHOICE_FOR[Mistake.EXCEPTION]]
 
 
-def test_only_the_plus_fours_of_a_marked_offer_are_bluffs():
+def test_only_the_marked_moves_of_an_offer_are_bluffs():
     seen = []
     ask(lambda view: seen.extend(move.bluff for move in view.moves), THREE_CARDS)
     assert seen == [False, False, True]

@@ -1,49 +1,20 @@
 """What holds in every game, under any rules and at any table."""
 
-import random
 from collections import Counter
 from itertools import islice
 
 import pytest
 
-from arena.bot.view import GameViews
-from arena.engine.choices import OTHER_CALL
+from arena.bot.local import GameViews
+from arena.engine.choices import MAX_MOVES
 from arena.house import HOUSE_BOTS
 from arena.records.log import decisions, log_lines
 from arena.records.record import Record
 from arena.records.verify import read_log
 from arena.referee.leg import play_leg
 from arena.referee.match import Match
-from arena.rules import RulesError
-from arena.rules.reading import PRESETS, make_rules
-from tests.arena.local import first_move, house, play, seat_bots, wayward
-
-SWITCHES = ("stacking", "seven_zero", "jump_in", "draw_until_playable", "force_play", "partners")
-
-
-def random_table(seed):
-    """Classic for the first nine seeds, one for each table size; then anything that plays."""
-    if seed < 9:
-        return seed + 2, {"target": 150}
-    rng = random.Random(seed)
-    while True:
-        options = {name: True for name in SWITCHES if rng.random() < 0.3} | {
-            "preset": list(PRESETS)[seed % len(PRESETS)],
-            "challenge": rng.random() < 0.7,
-            "opening_wild": rng.choice(["return", "choose"]),
-            "scoring": rng.choice(["winner", "lowest", "rounds"]),
-            "rounds": rng.choice([None, 2]),
-            "target": 100,
-            "hand_size": rng.choice([1, 2, 7, 7, 10, 25]),
-            "uno_penalty": rng.choice([0, 2, 4]),
-            "fault_penalty": rng.choice([0, 2, 20]),
-        }
-        players = 4 if options.get("partners") else rng.randint(2, 10)
-        try:
-            make_rules(options).check_players(players)
-        except RulesError:
-            continue
-        return players, options
+from arena.rules.reading import make_rules
+from tests.arena.local import first_move, house, play, random_table, seat_bots, wayward
 
 
 @pytest.fixture(scope="module", params=range(50))
@@ -54,6 +25,11 @@ def record(request):
 
 def cards_in(round):
     return Counter(round.draw_pile + round.discards + [c for hand in round.hands for c in hand])
+
+
+def state_of(table):
+    values = {name: getattr(table, name) for name in dir(table) if not name.startswith("_")}
+    return {name: value for name, value in values.items() if not callable(value)}
 
 
 def test_every_card_always_exists_exactly_once_and_the_game_ends(record):
@@ -68,11 +44,11 @@ def test_every_move_on_offer_is_listed_once_and_accepted(record):
     deck = Counter(record.match.rules.deck)
     for number, game in enumerate(decisions(record, 0)):
         moves = game.round.moves
-        assert len(set(moves)) == len(moves) < OTHER_CALL
+        assert len(set(moves)) == len(moves) < MAX_MOVES
         assert [move.bluff for move in moves] == sorted(move.bluff for move in moves)
         for move in moves if number < 150 else ():
             after = game.round.copy()
-            after.apply(move)
+            after.phase.settle(after, move)
             assert cards_in(after) == deck
             assert after.over or after.moves
 
@@ -80,11 +56,10 @@ def test_every_move_on_offer_is_listed_once_and_accepted(record):
 def test_a_copy_of_a_round_has_all_its_state_and_shares_no_list(record):
     for game in islice(decisions(record, 0), 150):
         round, twin = game.round, game.round.copy()
-        for name in dir(round):
+        for name in state_of(round).keys() - {"chance"}:
             value = getattr(round, name)
-            if not (name.startswith("_") or callable(value) or name == "chance"):
-                assert getattr(twin, name) == value, name
-                assert not (isinstance(value, list) and getattr(twin, name) is value), name
+            assert getattr(twin, name) == value, name
+            assert not (isinstance(value, list) and getattr(twin, name) is value), name
 
 
 def test_a_view_built_from_events_agrees_with_the_engine(record):
@@ -99,7 +74,10 @@ def test_a_view_built_from_events_agrees_with_the_engine(record):
         assert (view.discards, view.draw_pile) == (tuple(round.discards), len(round.draw_pile))
         for name in ("color", "previous_color", "direction", "pending", "scores"):
             assert getattr(view, name) == getattr(round, name), name
-        for known, hand in zip(view._table.known, round.hands, strict=True):
+        table = view._knowledge.table
+        for name in state_of(table).keys() - {"hands", "face_down"}:
+            assert getattr(table, name) == getattr(round, name), name
+        for known, hand in zip(table.hands, round.hands, strict=True):
             assert not Counter(known) - Counter(hand)
 
 

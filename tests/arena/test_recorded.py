@@ -1,11 +1,9 @@
 """Recorded games and test vectors, so that a change in behaviour shows as a diff.
 
-A diff here means that stored matches would replay differently. After a change that is meant,
-raise the revision and run the tests with RECORD_GAMES=1.
+A diff here means that stored matches would replay differently, so these files never change.
 """
 
 import hashlib
-import os
 from pathlib import Path
 
 import pytest
@@ -14,27 +12,29 @@ from arena.engine.chance import Chance
 from arena.records.log import decisions, log_lines
 from arena.records.record import Record, RecordError
 from arena.referee.match import commitment
-from arena.rules.reading import PRESETS
-from tests.arena.local import play, wayward
+from tests.arena.local import LOGGED, play, wayward
 
 RECORDED = Path(__file__).with_name("recorded")
 
 
-def transcript(record):
+def told(lines):
+    """The deals and the events. The rest of a journal is bookkeeping, which may change."""
+    return [line for line in lines if line.split()[0] in ("round", "deal", "sha256", *LOGGED)]
+
+
+@pytest.mark.parametrize("stored", sorted(RECORDED.glob("*.record")), ids=lambda path: path.stem)
+def test_a_recorded_game_plays_and_replays_the_same(stored):
+    recorded = Record.unpack(stored.read_bytes())
+    record = play([wayward] * 3, seed="recorded", **recorded.match.rules.as_dict())
+    assert record == recorded
+
     *_, game = decisions(record, 0)
     log = hashlib.sha256("".join(log_lines(record)).encode()).hexdigest()
-    return "".join(game.journal).replace(";", "\n") + f"sha256 of the match's log: {log}\n"
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_a_recorded_game_plays_and_replays_the_same(preset):
-    record = play([wayward] * 3, seed="recorded", preset=preset, rounds=2)
-    text, stored = RECORDED / f"{preset}.txt", RECORDED / f"{preset}.record"
-    if os.environ.get("RECORD_GAMES"):
-        text.write_text(transcript(record))
-        stored.write_bytes(record.pack())
-    assert transcript(record) == text.read_text()
-    assert Record.unpack(stored.read_bytes()) == record
+    lines = [
+        *(entry.removesuffix(";") for entry in game.journal),
+        f"sha256 of the match's log: {log}",
+    ]
+    assert told(lines) == told(stored.with_suffix(".txt").read_text().splitlines())
 
 
 def test_numbers_follow_the_documented_algorithm():

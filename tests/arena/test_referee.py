@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from arena.engine.choices import FORFEIT_FOR, Failure
+from arena.engine.choices import CHOICE_FOR, Failure
 from arena.records.log import game_log, log_lines
 from arena.referee.leg import GAMES_AT_ONCE, BotFailed, briefing, play_leg
 from tests.arena.local import Factory, LocalBot, first_move, new_match, play, seat_bots, wayward
@@ -99,7 +99,7 @@ def test_the_others_play_on_against_a_stand_in():
         lambda answers: answers + b"\0",
         lambda answers: bytes([100]) * len(answers),
         lambda answers: bytes([245]) * len(answers),
-        lambda answers: bytes([FORFEIT_FOR[Failure.TIMEOUT]]) * len(answers),
+        lambda answers: bytes([CHOICE_FOR[Failure.TIMEOUT]]) * len(answers),
     ],
 )
 def test_nonsense_forfeits_for_protocol(reply):

@@ -1,11 +1,11 @@
 import pytest
 
-from arena.engine.events import LOGGED
+from arena.engine.journal import read_journal
 from arena.records.narration import narrate
 from arena.records.replay import asks, replay
 from arena.referee.leg import briefing
 from arena.rules.reading import PRESETS
-from tests.arena.local import LocalBot, play, wayward
+from tests.arena.local import LOGGED, LocalBot, play, wayward
 
 NAMES = ["Ada", "{0}", "Cy"]
 
@@ -59,7 +59,7 @@ def test_every_kind_of_event_has_a_sentence():
     for preset in PRESETS:
         record = play([wayward] * 3, preset=preset, opening_wild="choose", seed=preset)
         for position in (p for index in range(3) for p in replay(record, index).positions):
-            sentence = narrate(position.event, NAMES)
+            sentence = narrate(position.logged, NAMES)
             assert sentence.endswith(".")
             assert "None" not in sentence
             told.add(position.event["type"])
@@ -67,19 +67,15 @@ def test_every_kind_of_event_has_a_sentence():
 
 
 @pytest.mark.parametrize(
-    ("event", "sentence"),
+    ("entry", "sentence"),
     [
-        ({"type": "play", "seat": 0, "move": "W:G!"}, "Ada plays Wild, names green and calls UNO."),
-        (
-            {"type": "draw", "seat": 2, "count": 2, "cards": ["R5", "GS"], "reason": "+2"},
-            "Cy draws 2 cards for the +2: red 5, green Skip.",
-        ),
-        (
-            {"type": "draw", "seat": 2, "count": 1, "cards": None, "reason": "turn"},
-            "Cy draws a card.",
-        ),
-        ({"type": "catch", "seat": 0, "target": 1}, "Ada catches {0} without the call."),
+        ("play 0 W:G!", "Ada plays Wild, names green and calls UNO."),
+        ("draw 2 2 [2:R5,GS] +2", "Cy draws 2 cards for the +2: red 5, green Skip."),
+        ("draw 2 1 ? turn", "Cy draws a card."),
+        ("catch 0 1", "Ada catches {0} without the call."),
+        ("take-back 0 2 4 ?", "Ada takes back 4 cards from Cy for its fouls."),
+        ("end 2 1 R1/R0/ 0,0,1", "Cy goes out. The round is worth 1 point."),
     ],
 )
-def test_sentences(event, sentence):
-    assert narrate(event, NAMES) == sentence
+def test_sentences(entry, sentence):
+    assert narrate(*read_journal(f"{entry};"), NAMES) == sentence

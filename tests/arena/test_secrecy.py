@@ -1,16 +1,19 @@
 """A bot never learns a hidden card: not from an event, and not from the shape of its batches."""
 
 import random
+from dataclasses import replace
 from itertools import count
 
 import pytest
 
-import arena.engine.game
-from arena.engine.events import LOGGED, read_journal, redact
-from arena.engine.opening import deal
+import arena.referee.match
+from arena.bot.local import GameViews
+from arena.engine.journal import redact
+from arena.engine.play.opening import deal
 from arena.records.log import decisions
 from arena.records.record import Record
 from arena.referee.leg import briefing, play_leg
+from arena.rules import rulebook_for
 from tests.arena.local import new_match, seat_bots
 from tests.arena.scenario import deal as rig
 
@@ -43,8 +46,8 @@ def exchanging(games, by_color):
     """Deals as before, then exchanges the cards of every kind that the spy never sees."""
     boards = count()
 
-    def deal_again(playbook, chance):
-        hands, pile = deal(playbook, chance)
+    def deal_again(rulebook, chance):
+        hands, pile = deal(rulebook, chance)
         board = next(boards)
         seen = {*hands[SPY], *pile[-8:]}
         seen |= {card for event in games[board] for card in (event.card, *(event.cards or ()))}
@@ -86,11 +89,12 @@ def test_batches_do_not_change_when_hidden_cards_are_exchanged(
     games = []
     for index in range(boards):
         *_, game = decisions(record, index)
-        journal = redact("".join(game.journal), SPY)
-        games.append([event for event in read_journal(journal) if event.type in LOGGED])
+        games.append(GameViews(game, match).view(SPY).events)
 
     # A Discard All shows every card of its colour, so in Attack colours must stay put.
-    monkeypatch.setattr(arena.engine.game, "deal", exchanging(games, by_color=preset == "attack"))
+    deal_again = exchanging(games, by_color=preset == "attack")
+    rulebook = replace(rulebook_for(match.rules, players), deal=deal_again)
+    monkeypatch.setattr(arena.referee.match, "rulebook_for", lambda rules, players: rulebook)
     after = seat_bots(match, 0, [careless] + [repeating(games)] * (players - 1))
     play_leg(match, 0, after)
 

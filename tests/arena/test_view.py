@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from arena import Card, Move, make_view
+from arena.engine.events import ON_TURN
 from tests.arena.local import first_move, house, play
 from tests.arena.scenario import deal
 
@@ -130,8 +131,7 @@ class TestSample:
 
     def test_after_a_reshuffle_the_draw_pile_holds_only_old_discards(self):
         table = deal(["R1 R+2 R3 R4", "R2 Y1 Y2"], top="R5")
-        table.round.hands[1] += table.round.take(100)
-        table.journal.append("draw 1 100 ? turn;")
+        table.round.draw(1, 100, ON_TURN)
         table.play("R1", "R2", "R+2")
         assert all(
             table.view(0).sample()._round.draw_pile in (["R1"], ["R2"], ["R5"]) for _ in range(9)

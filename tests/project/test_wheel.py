@@ -14,7 +14,7 @@ from tests.live_site import PATIENCE, LiveSite
 from tests.site.factories import SOURCE
 
 WHERE = "import arena, sandbox, uno_arena as u; print(arena.__file__, sandbox.__file__, u.__file__)"
-ENGINE_IS_COMPILED = "from arena.engine import turn\ncompiled = turn.__file__.endswith('.so')"
+ENGINE_IS_COMPILED = "from arena.engine.play import turn\ncompiled = turn.__file__.endswith('.so')"
 
 # Whichever test comes first waits for the C compiler.
 pytestmark = pytest.mark.timeout(900)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.engine.game import Game
 from arena.records.log import log_lines
 from arena.records.record import Record
 from arena.referee.match import Match, commitment
@@ -22,7 +21,7 @@ SEED = "señor"
 def recorded(bots=("ada", "bob"), **rules):
     """A match between bots that take the first move on offer."""
     match = Match(SEED, make_rules({"rounds": 2, **rules}), bots, games=2)
-    games = [Game(match, 0, leg) for leg in range(match.legs)]
+    games = [match.new_game(0, leg) for leg in range(match.legs)]
     for game in games:
         game.advance()
         while not game.over:

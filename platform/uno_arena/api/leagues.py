@@ -34,7 +34,8 @@ class League(BaseModel):
 
     @classmethod
     def of(cls, league: models.League) -> Self:
-        return cls.model_validate(league, from_attributes=True)
+        shown = cls.model_validate(league, from_attributes=True)
+        return shown.model_copy(update={"rules": league.rule_set.as_dict()})
 
 
 class Standing(BaseModel):

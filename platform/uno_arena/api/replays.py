@@ -61,7 +61,7 @@ class Position(BaseModel):
 
     @classmethod
     def of(cls, position: replay.Position, names: list[str]) -> Self:
-        return cls(**vars(position), text=narrate(position.event, names))
+        return cls(**vars(position), event=position.event, text=narrate(position.logged, names))
 
 
 class PositionQuery(Paging):

@@ -12,7 +12,7 @@ import platform
 import sys
 from dataclasses import asdict, replace
 
-from arena.engine import turn
+from arena.engine.play import turn
 from benchmarks.harness.command import add_shared_flags
 from benchmarks.speed.cases import CASES, NEED_NO_PEER, Plan
 from benchmarks.speed.figures import Figure, Spread

@@ -6,7 +6,6 @@ from random import Random
 
 from django.db import transaction
 
-from arena.rules import REVISION
 from uno_arena.bots.models import Version
 from uno_arena.ladder import season
 from uno_arena.ladder.field import Field, PendingMatch
@@ -16,7 +15,6 @@ from uno_arena.ladder.standings import is_rebuilding
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
-from uno_arena.matches.results import void_match
 from uno_arena.matches.seating import fill_table
 
 Priority = Match.Priority
@@ -49,8 +47,6 @@ def schedule(league: League, *, workers: int) -> list[Match]:
         league = lock_league(league.pk)
         if league.sealed_at or is_rebuilding(league):
             return []
-        for outdated in _outdated(league):
-            void_match(outdated, "The site was upgraded before this match was played.")
         field = Field(league)
         closed = season.entries_have_closed(league)
         queued = [_queue(league, match) for match in _plan(league, field, workers, closed)]
@@ -74,10 +70,8 @@ def placing_progress(version: Version) -> Progress:
 def _has_work(league: League, workers: int) -> bool:
     field = Field(league)
     closed = season.entries_have_closed(league)
-    return (
-        next(_plan(league, field, workers, closed), None) is not None
-        or (closed and _all_placed(league, field))
-        or bool(field.pending and _outdated(league))
+    return next(_plan(league, field, workers, closed), None) is not None or (
+        closed and _all_placed(league, field)
     )
 
 
@@ -142,13 +136,6 @@ def _queue(league: League, match: PendingMatch) -> Match:
     table, fillers = fill_table(league, [versions[pk] for pk in match.table])
     priority = Priority(match.priority)
     return queue_match(league, table, fillers=fillers, priority=priority, sponsor=match.sponsor)
-
-
-def _outdated(league: League) -> list[Match]:
-    """List the matches queued under older rules, which no worker would ever take."""
-    return list(
-        league.matches.filter(status=Match.Status.QUEUED, rated=True, revision__lt=REVISION)
-    )
 
 
 def _all_placed(league: League, field: Field) -> bool:

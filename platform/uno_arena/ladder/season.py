@@ -31,5 +31,6 @@ def seal(league: League) -> None:
         unique_fields=["version"],
         update_fields=["in_record"],
     )
-    league.sealed_at = timezone.now()
-    league.save(update_fields=["sealed_at"])
+    # Any corrections that it has taken are written down, since from now on it takes none.
+    league.rules, league.sealed_at = league.rule_set.as_dict(), timezone.now()
+    league.save(update_fields=["rules", "sealed_at"])

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from arena.rules import Rules
 from arena.rules.reading import make_rules
+from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
 
@@ -84,7 +85,8 @@ class League(models.Model):
 
     @property
     def rule_set(self) -> Rules:
-        return make_rules(self.rules)
+        """The rules for its next match. Until its season ends, it takes each later correction."""
+        return read_rules(self.rules) if self.sealed_at else make_rules(self.rules)
 
     @property
     def sandbox_limits(self) -> Limits:

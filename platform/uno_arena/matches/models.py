@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.rules import Rules
-from arena.rules.reading import make_rules
+from arena.rules.revisions import read_rules
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
 from uno_arena.core.leases import Leased
@@ -108,7 +108,8 @@ class Match(Leased):
 
     @property
     def rule_set(self) -> Rules:
-        return make_rules(self.rules)
+        """The rules that it was queued with, whatever has been corrected since."""
+        return read_rules(self.rules)
 
     @property
     def played(self) -> bool:

@@ -9,7 +9,7 @@ from django.db.models import Min, Q, QuerySet, Sum
 from django.utils import timezone
 
 from arena.referee import match as plans
-from arena.rules import REVISION
+from arena.rules.revisions import REVISION, revision_of, write_rules
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.core import leases
@@ -55,8 +55,8 @@ def queue_match(
         sponsor_id=sponsor.pk if isinstance(sponsor, User) else sponsor,
         seed=plan.seed,
         commitment=plans.commitment(plan.seed),
-        rules=plan.rules.as_dict(),
-        revision=REVISION,
+        rules=write_rules(plan.rules),
+        revision=revision_of(plan.rules),
         limits=league.limits,
         games=plan.games,
     )
@@ -68,8 +68,8 @@ def queue_match(
 
 
 def playable() -> QuerySet[Match]:
-    """Those that this process could start now. Another revision's are left to its own workers."""
-    return leases.free(Match.objects.filter(status=Status.QUEUED, revision=REVISION))
+    """Those that this process could start now. A later revision's wait for a newer worker."""
+    return leases.free(Match.objects.filter(status=Status.QUEUED, revision__lte=REVISION))
 
 
 def claim_match(worker: str) -> Match | None:

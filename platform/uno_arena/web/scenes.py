@@ -77,15 +77,16 @@ def rounds_of(
         if (note.game, note.leg) == (game.board, game.leg):
             by_decision[note.seat, note.decision].append((names[note.seat], note))
 
-    positions = replay(record, index, seat).positions
-    ending = _ending(game.ranks, names)
+    shown = replay(record, index, seat)
+    positions = shown.positions
+    ending = " The game has run out of turns." * shown.out_of_turns + _ending(game.ranks, names)
     return [
         [
             Step(
                 round + 1,
                 number,
                 position,
-                narrate(position.event, names) + (ending if position is positions[-1] else ""),
+                narrate(position.logged, names) + (ending if position is positions[-1] else ""),
                 [note for decision in position.decisions for note in by_decision[decision]],
             )
             for number, position in enumerate(steps, start=1)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from arena.engine.choices import FAULTS, FORFEITS, OTHER_CALL
-from arena.engine.moves import Move, with_call
+from arena.engine.choices import ChoiceError, Failure, Mistake, decode
+from arena.engine.moves import Move
 from arena.records.log import decisions
 from arena.records.record import Record
 
@@ -18,15 +18,13 @@ class Decision:
 
     def describe(self, choice: int) -> str:
         """A choice in the record's own code, as notation or as what went wrong."""
-        if choice in FAULTS:
-            return f"a fault ({FAULTS[choice]})"
-        if choice in FORFEITS:
-            return f"a forfeit ({FORFEITS[choice]})"
-        other_call, place = divmod(choice, OTHER_CALL)
-        if place >= len(self.moves):
+        try:
+            chosen = decode(choice, self.moves)
+        except ChoiceError:
             return "nonsense"
-        move = self.moves[place]
-        return str(with_call(move, not move.uno) if other_call and move.card else move)
+        if isinstance(chosen, Mistake):
+            return f"a fault ({chosen})"
+        return f"a forfeit ({chosen})" if isinstance(chosen, Failure) else str(chosen)
 
 
 def decisions_of(record: Record, seat: int) -> list[Decision]:

@@ -9,7 +9,7 @@ from arena.engine.cards import Card
 from arena.records.narration import narrate
 from arena.records.replay import Position
 
-_SUIT_STYLES = {"R": "red", "Y": "yellow", "G": "green", "B": "bright_blue", None: "magenta"}
+_SUIT_STYLES = {"R": "red", "Y": "yellow", "G": "green", "B": "bright_blue"}
 _BIG_MOMENTS = ("challenge", "catch", "fault", "forfeit", "end")
 _SENTENCE_WIDTH = 40
 _MARGIN = " " * 13
@@ -31,8 +31,12 @@ def transcript(
                 yield Text(f"{_MARGIN}Scores: {', '.join(f'{who} {got}' for who, got in scores)}")
 
 
+def _style(color: str | None) -> str:
+    return _SUIT_STYLES.get(color, "") if color else "magenta"
+
+
 def _cards(notations: Iterable[Card]) -> Text:
-    return Text(" ").join(Text(str(card), _SUIT_STYLES[card.color]) for card in notations)
+    return Text(" ").join(Text(str(card), _style(card.color)) for card in notations)
 
 
 def _event(position: Position, names: Sequence[str], seat: int | None) -> Text:
@@ -41,10 +45,10 @@ def _event(position: Position, names: Sequence[str], seat: int | None) -> Text:
     pile = f"{top}:{color}" if color and not top.color else str(top)
     line = Text.assemble(
         (f"#{decided[-1] + 1}".ljust(6) if decided else " " * 6, "dim"),
-        (f"{pile:<6} ", _SUIT_STYLES[color]),
-        (narrate(event, names), "bold" if event["type"] in _BIG_MOMENTS else ""),
+        (f"{pile:<6} ", _style(color)),
+        (narrate(position.logged, names), "bold" if event["type"] in _BIG_MOMENTS else ""),
     )
-    if event["type"] in ("play", "draw", "shed", "discard", "receive"):
+    if event["type"] not in ("jump", "challenge") and event.keys() & {"move", "cards"}:
         line.pad_right(max(len(_MARGIN) + _SENTENCE_WIDTH - line.cell_len, 1))
         line += _hand(position, event["seat"])
     return line

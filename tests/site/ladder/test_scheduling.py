@@ -140,13 +140,6 @@ def test_a_lone_owner_with_no_opponent_waits(db, owner):
     assert schedule(league, workers=2) == []
 
 
-def test_matches_left_by_an_older_engine_make_way(league):
-    stale = schedule(league, workers=1)
-    league.matches.update(revision=0)
-    assert len(schedule(league, workers=1)) == len(stale)
-    assert league.matches.filter(status="void").count() == len(stale)
-
-
 def test_progress_tells_the_place_in_line_and_then_the_games(league):
     versions = [make_version(league) for _ in range(3)]
     assert [placing_progress(version).ahead for version in versions] == [0, 1, 2]

@@ -86,10 +86,9 @@ def test_racing_workers_claim_each_match_once(queue):
         assert sorted(pk for claimed in pool.map(claim_all, "abcd") for pk in claimed) == queued
 
 
-@pytest.mark.parametrize("revision", [REVISION - 1, REVISION + 1])
-def test_a_match_of_another_revision_is_left_alone(queue, revision):
+def test_a_match_of_a_later_revision_is_left_for_a_newer_worker(queue):
     foreign, own = queue(), queue()
-    Match.objects.filter(pk=foreign.pk).update(revision=revision)
+    Match.objects.filter(pk=foreign.pk).update(revision=REVISION + 1)
     assert [claim_match("worker"), claim_match("worker")] == [own, None]
     foreign.refresh_from_db()
     assert (foreign.status, foreign.attempts) == ("queued", 0)

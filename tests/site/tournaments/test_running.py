@@ -109,14 +109,6 @@ def test_a_duel_that_is_void_again_and_again_is_given_up(league, staff):
     assert tournament.duels.get().state == "abandoned"
 
 
-def test_a_match_left_by_an_older_engine_is_replaced(league, staff):
-    entries(league, "ab")
-    started(staff, league, "swiss")
-    advance(workers=1)
-    league.matches.update(revision=0)
-    assert len(advance(workers=1)) == 1
-
-
 def test_a_played_duel_cannot_be_voided(league, staff):
     entries(league, "ab")
     run_to_end(started(staff, league, "swiss"))

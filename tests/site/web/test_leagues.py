@@ -6,7 +6,6 @@ from arena.rules.reading import PRESETS, make_rules
 from tests.site.factories import claim, make_league, make_match, make_version
 from tests.site.web.reading import at, text_of, words_of
 from uno_arena.ladder.models import Rating
-from uno_arena.web.cards import EFFECTS
 from uno_arena.web.views.leagues import LADDER_ROWS
 
 
@@ -67,6 +66,8 @@ def test_the_rules_page_draws_and_explains_every_card(client, db, preset):
     rules = make_rules({"preset": preset, "target": 200})
     page = client.get(at("league-rules", make_league(rules=rules).slug))
     assert set(re.findall(r'data-card="(.*?)"', page.text)) == set(rules.deck)
-    for rank in {card.rank for card in rules.deck if not card.rank.isdigit()}:
-        assert EFFECTS[rank] in text_of(page)
+    for card, face in rules.edition.faces_under(rules).items():
+        assert face.words or card.rank.isdigit()
+        assert face.words in text_of(page)
+    assert ("Its player swaps hands" in text_of(page)) == (preset in ("house", "attack"))
     assert "target Not classic" in text_of(page)

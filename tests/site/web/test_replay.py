@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from arena.records.log import game_log
 from arena.records.narration import narrate
+from arena.records.replay import replay
 from arena.rules.reading import PRESETS, make_rules
 from sandbox.host.report import Note
 from tests.site.factories import make_league, make_match, make_version, play
@@ -22,11 +22,13 @@ class Bot:
 
 
 def test_each_round_opens_on_the_deal_and_reads_as_the_log(client, match):
-    log = game_log(load_record(match), 1)
+    shown = replay(load_record(match), 1)
+    log = shown.log
     whole = text_of(client.get(at("transcript", match.pk, 2)))
     for number, round in enumerate(log["rounds"], start=1):
         page = client.get(at("replay", match.pk, 2, round=number))
-        story = " ".join(narrate(event, ["heron", "magpie"]) for event in round["events"])
+        events = [each.logged for each in shown.positions if each.round == number - 1]
+        story = " ".join(narrate(event, ["heron", "magpie"]) for event in events)
         positions = positions_of(page)
         assert list(map(sorted, positions[0]["hands"])) == list(map(sorted, round["hands"]))
         assert len(positions) == len(round["events"])

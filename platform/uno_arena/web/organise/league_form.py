@@ -43,7 +43,7 @@ def _departures(rules: Rules) -> dict[str, object]:
     """The options that differ from their preset, as the form spells them."""
     usual = make_rules({"preset": rules.preset}).as_dict()
     return {
-        name: ("off", "on")[value] if isinstance(value, bool) else value
+        name: ("off", "on")[value] if isinstance(value, bool) else str(value).lower()
         for name, value in rules.as_dict().items()
         if value != usual[name]
     }

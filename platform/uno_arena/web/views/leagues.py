@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from arena.rules import Rules
 from arena.rules.reading import OPTIONS, PRESETS
+from arena.rules.revisions import corrections_since
 from sandbox.limits import BOUNDS
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
@@ -17,7 +18,6 @@ from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
-from uno_arena.web.cards import EFFECTS
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, paginate, query_number
 from uno_arena.workflows.lookup import find_league
@@ -55,18 +55,20 @@ def league_list(request: HttpRequest) -> HttpResponse:
 
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
-    rule_set, classic, limits = league.rule_set.as_dict(), Rules().as_dict(), league.sandbox_limits
-    deck = Counter(league.rule_set.deck)
-    ranks = {card.rank: card for card in deck}
+    rule_set, limits = league.rule_set, league.sandbox_limits
+    values, classic = rule_set.as_dict(), Rules().as_dict()
+    deck, faces = Counter(rule_set.deck), rule_set.edition.faces_under(rule_set)
+    one_of_each_rank = {card.rank: card for card in deck}.values()
     context = {
-        "preset": PRESETS[league.rule_set.preset],
+        "preset": PRESETS[rule_set.preset],
+        "corrections": corrections_since(league.rules),
         "options": [
-            (option, rule_set[name], rule_set[name] != classic[name])
+            (option, values[name], values[name] != classic[name])
             for name, option in OPTIONS.items()
         ],
         "limits": [(bound, getattr(limits, name)) for name, bound in BOUNDS.items()],
         "deck": list(deck.items()),
-        "actions": [(card, EFFECTS[rank]) for rank, card in ranks.items() if rank in EFFECTS],
+        "actions": [(card, faces[card]) for card in one_of_each_rank if faces[card].words],
     }
     return render(request, "leagues/rules.html", league_context(request, league, "rules") | context)
 

@@ -2,32 +2,39 @@
 
 from typing import Final
 
-from arena.engine.moves import CATCH, PASS, UNO, Move
-from arena.engine.round import Moves, Phase, Round
+from arena.engine.events import FALSE_CALL, MISSED_CALL, Catch, LateCall
+from arena.engine.moves import CATCH, PASS, UNO, Move, Moves
+from arena.engine.round import Phase, Round
 from arena.engine.scoring import side
 
 
 def judge_call(round: Round, move: Move) -> None:
     """Judges the call on a card just laid. Only then does the top card take effect."""
-    playbook = round.playbook
     held = len(round.hands[round.player])
     if held == 0:
-        playbook.faces[round.discards[-1]].as_last_card(round)
+        round.rulebook.last_effects[round.discards[-1]](round)
         round.end(round.player)
     elif held == 1 and not move.uno:
         round.racers = draw_racers(round)
         _ask_next_racer(round)
     else:
         if held > 1 and move.uno:
-            playbook.penalize(round, round.player, playbook.rules.false_uno_penalty, "false-uno")
+            _punish_false_call(round)
         _take_effect(round)
+
+
+def _punish_false_call(round: Round) -> None:
+    """Past the limit it is ignored, or a player could draw the whole deck and keep the turn."""
+    limit = round.options.false_uno_limit
+    if limit is None or round.false_calls[round.player] < limit:
+        round.penalize(round.player, round.options.false_uno_penalty, FALSE_CALL)
 
 
 def draw_racers(round: Round) -> tuple[int, ...]:
     """The offender and the opponents, in the order in which they are asked."""
-    partners = side(round.playbook.rules, round.player)[1:]
+    left_out = round.out.union(side(round.options, round.player)[1:])
     order = round.chance.shuffled("race", range(round.players))
-    return tuple(seat for seat in order if seat not in partners)
+    return tuple(seat for seat in order if seat not in left_out)
 
 
 def _ask_next_racer(round: Round) -> None:
@@ -48,10 +55,10 @@ def _settle_race(round: Round, move: Move) -> None:
         _ask_next_racer(round)
         return
     if move is CATCH:
-        round.journal.append(f"catch {round.seat} {round.player};")
-        round.playbook.penalize(round, round.player, round.playbook.rules.uno_penalty, "uno")
+        round.announce(Catch(round.seat, round.player))
+        round.penalize(round.player, round.options.uno_penalty, MISSED_CALL)
     else:
-        round.journal.append(f"uno {round.seat};")
+        round.announce(LateCall(round.seat))
     _take_effect(round)
 
 
@@ -64,7 +71,7 @@ def _waive_race(round: Round) -> None:
 
 
 def _take_effect(round: Round) -> None:
-    round.playbook.effects[round.discards[-1]](round)
+    round.rulebook.effects[round.discards[-1]](round)
 
 
 RACE: Final = Phase("uno", _offer_race, _settle_race, _waive_race)

@@ -2,14 +2,15 @@
 
 from typing import Final
 
-from arena.engine.moves import PASS, Move
-from arena.engine.offers import offer_plays
-from arena.engine.round import Moves, Phase, Round
-from arena.engine.turn import play
+from arena.engine.events import Jump
+from arena.engine.moves import PASS, Move, Moves
+from arena.engine.play.offers import offer_plays
+from arena.engine.play.turn import play_out_of_turn
+from arena.engine.round import Phase, Round
 
 
 def invite_jumps(round: Round) -> None:
-    # Every seat is asked, if only to pass: a pause for the holder alone would give them away.
+    """Asks every seat, if only to pass: a pause for the holder alone would give them away."""
     round.ask(round.after(round.player), JUMP)
 
 
@@ -20,8 +21,8 @@ def _offer_twin(round: Round) -> Moves:
 
 def _settle(round: Round, move: Move) -> None:
     if move.card:
-        round.journal.append(f"jump {round.seat} {move};")
-        play(round, move)
+        round.announce(Jump(round.seat, move))
+        play_out_of_turn(round, move)
     else:
         _decline(round)
 
@@ -29,9 +30,9 @@ def _settle(round: Round, move: Move) -> None:
 def _decline(round: Round) -> None:
     """The card's own player is asked last. If nobody jumps in, the card takes effect."""
     if round.seat == round.player:
-        round.playbook.faces[round.discards[-1]].effect(round)
+        round.rulebook.own_effects[round.discards[-1]](round)
     else:
         round.ask(round.after(round.seat), JUMP)
 
 
-JUMP: Final = Phase("jump", _offer_twin, _settle, _decline, play_event="jump")
+JUMP: Final = Phase("jump", _offer_twin, _settle, _decline, play_event=Jump.type)

@@ -1,0 +1,1 @@
+"""The rules of play, one module for each chapter of the rule book."""

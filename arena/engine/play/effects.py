@@ -1,0 +1,54 @@
+"""What Skip, Reverse and the drawing cards do."""
+
+from typing import Final
+
+from arena.engine.events import Reverse
+from arena.engine.round import Effect, Round
+
+_REVERSE: Final = Reverse()
+
+
+def no_effect(round: Round) -> None:
+    """For a last card that costs the others nothing."""
+
+
+def then(first: Effect, second: Effect) -> Effect:
+    """One effect after another."""
+
+    def effect(round: Round) -> None:
+        first(round)
+        second(round)
+
+    return effect
+
+
+def skip(round: Round) -> None:
+    """The next player loses the turn."""
+    round.skip(round.after(round.player))
+
+
+def reverse(round: Round) -> None:
+    """Play changes direction. With two players, the other also loses the turn."""
+    round.announce(_REVERSE)
+    if round.players - len(round.out) == 2:
+        skip(round)
+    else:
+        round.next_turn()
+
+
+def open_with_reverse(round: Round) -> None:
+    """The dealer starts, and play runs towards lower seats."""
+    round.announce(_REVERSE)
+    round.start_turn(round.player)
+
+
+def make_next_draw(round: Round) -> None:
+    """The next player draws for the top card, and for any stack under it, with no answer."""
+    victim, threat = round.after(round.player), round.threat
+    if round.pending:
+        round.draw_pending(victim, threat.reason, extra=threat.cards)
+    else:
+        round.draw(victim, threat.cards, threat.reason)
+
+
+draw_and_skip: Final = then(make_next_draw, skip)
