@@ -1,0 +1,1 @@
+"""A panel of bots that try to profit from penalties and forced draws."""

@@ -1,0 +1,110 @@
+"""A plan that wins nearly every two-player game, if it is given a way to draw the whole deck.
+
+With two players, Skip, Reverse, +2 and +4 keep the turn. The bot draws until it holds all of them,
+makes the opponent draw its number cards by playing the same +2s over and over, and then goes out
+in one run.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from arena import COLORS, Card, Color, Move, View
+
+_KEEP_THE_TURN = ("S", "R", "+2", "W+4")
+_SEARCH_STEPS = 500
+
+Grab = Callable[[View, Move], object]
+"""Given the play that the plan wants, gives an answer that also gains cards."""
+
+
+class Hoarder:
+    """`grab` is its way to gain cards. With none that works, the plan is a poor one."""
+
+    def __init__(self, grab: Grab) -> None:
+        self._grab = grab
+        self._round = -1
+        self._events_read = 0
+        # Whether each discard, and whether any card in the draw pile, keeps the turn.
+        self._discarded: list[bool] = []
+        self._prizes_in_pile = True
+
+    def play(self, view: View) -> object:
+        self._take_notes(view)
+        plays = [move for move in view.moves if move.card]
+        if view.phase not in ("turn", "drawn") or not plays:
+            return self._grab(view, view.moves[0])
+        numbers = [card for card in view.hand if card.rank not in _KEEP_THE_TURN]
+        if len(numbers) <= 1 and (run := _start_of_run(view, plays)):
+            return run
+        in_pile = bool(view.draw_pile) and self._prizes_in_pile
+        prizes_left = in_pile or any(self._discarded)
+        drawable = view.draw_pile + len(view.discards)
+        harmless = 0 if in_pile else view.draw_pile if prizes_left else drawable
+        colors = Counter(card.color for card in numbers)
+        if harmless >= 2 and (attacks := [m for m in plays if _rank(m) in ("+2", "W+4")]):
+            return max(attacks, key=lambda move: (not move.bluff, colors[_color(move)]))
+        if prizes_left and drawable > 4:
+            return self._grab(view, max(plays, key=lambda move: _keeps_going(view, move)))
+        best = max(plays, key=lambda move: _sheds_numbers(view, move, colors))
+        return self._grab(view, best) if prizes_left else best
+
+    def _take_notes(self, view: View) -> None:
+        if view.round != self._round:
+            self._round, self._events_read = view.round, 0
+            self._discarded, self._prizes_in_pile = [], True
+        for event in view.events[self._events_read :]:
+            self._events_read += 1
+            if event.type in ("flip", "play") and event.card:
+                self._discarded.append(event.card.rank in _KEEP_THE_TURN)
+            elif event.type == "reshuffle":
+                self._prizes_in_pile = any(self._discarded[:-1])
+                del self._discarded[:-1]
+
+
+def _rank(play: Move) -> str:
+    assert play.card
+    return play.card.rank
+
+
+def _color(play: Move) -> Color | None:
+    assert play.card
+    return play.color or play.card.color
+
+
+def _keeps_going(view: View, play: Move) -> float:
+    """While it hoards, the best play keeps the turn and leads to more that do."""
+    more = sum(card.color == _color(play) and card.rank in _KEEP_THE_TURN for card in view.hand)
+    worth = {"+2": 2, "S": 0, "R": 0, "W+4": -3, "W": -12}.get(_rank(play), -8)
+    return worth + 0.7 * more + 3 * (worth >= 0 and _color(play) == view.color)
+
+
+def _sheds_numbers(view: View, play: Move, colors: Counter[Color | None]) -> tuple[float, ...]:
+    """Once it has the deck, the best play is a number that a +2 can follow, or leads to one."""
+    color = _color(play)
+    if _rank(play) not in _KEEP_THE_TURN:
+        return 1, f"{color}+2" in view.hand, colors[color]
+    return 0, colors[color] > 0, view.rng.random() - (_rank(play) in ("+2", "W+4"))
+
+
+def _start_of_run(view: View, plays: Sequence[Move]) -> Move | None:
+    """The first play of a run that empties the hand and never gives up the turn."""
+    held, steps = Counter(view.hand), iter(range(_SEARCH_STEPS))
+
+    def goes_out(card: Card, color: str | None) -> bool:
+        if held.total() == 1:
+            return True
+        if card.rank not in _KEEP_THE_TURN or next(steps, None) is None:
+            return False
+        held[card] -= 1
+        following = [each for each in +held if each.matches(card, color)]
+        following.sort(key=lambda each: (each.color != color, each.color is None))
+        found = any(
+            goes_out(each, named)
+            for each in following
+            for named in ((each.color,) if each.color else COLORS)
+        )
+        held[card] += 1
+        return found
+
+    in_order = sorted(plays, key=lambda play: (_color(play) != view.color, play.color is not None))
+    return next((p for p in in_order if p.card and goes_out(p.card, _color(p))), None)
