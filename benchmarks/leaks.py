@@ -16,7 +16,7 @@ from sandbox.backends import open_backend
 from sandbox.errors import HostError
 from sandbox.host.selftest import self_test
 from tests.sandbox import traces
-from tests.sandbox.rogues import ROGUES
+from tests.sandbox.misbehaving_bots import MISBEHAVING_BOTS
 
 MATCHES = 200
 QUICK = ("many_processes", "memory_in_children", "garbage_frame")
@@ -41,11 +41,11 @@ def measure(args: argparse.Namespace) -> Iterator[Leftovers]:
     backend = open_backend(args.sandbox, site=site)
     if not self_test(backend).ok:
         raise HostError("These bots are unsafe here, where limits fail. Run: uno-arena doctor")
-    names = QUICK if args.quick else list(islice(cycle(ROGUES), MATCHES))
+    names = QUICK if args.quick else list(islice(cycle(MISBEHAVING_BOTS), MATCHES))
     with tempfile.TemporaryDirectory() as tempfile.tempdir:
         before = traces.census(site)
         for name in names:
-            ROGUES[name].check(ROGUES[name].play(backend))
+            MISBEHAVING_BOTS[name].check(MISBEHAVING_BOTS[name].play(backend))
         # A thread whose work is done may take a moment more to end.
         traces.eventually(lambda: traces.census(site) == before, seconds=5)
         after = traces.census(site)

@@ -19,7 +19,7 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.records import load_notes, load_record
 from uno_arena.tournaments.models import Tournament
-from uno_arena.tournaments.tables import table_of
+from uno_arena.tournaments.standings import standings_of
 
 
 def fill():
@@ -60,7 +60,7 @@ def facts(token):
             for match in Match.objects.order_by("pk")
         ],
         "tournaments": [
-            [[row.place, row.version.pk] for row in table_of(tournament).rows]
+            [[row.place, row.version.pk] for row in standings_of(tournament).rows]
             for tournament in Tournament.objects.order_by("pk")
         ],
     }

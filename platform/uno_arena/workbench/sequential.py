@@ -33,7 +33,6 @@ class Conclusion(StrEnum):
     UNDECIDED = "undecided"
 
 
-Verdict = Conclusion  # The name that benchmarks/verdicts.py imports.
 
 
 class SequentialTest:

@@ -10,7 +10,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from arena.rules import Rules
-from benchmarks.pages_site import fill
+from benchmarks.harness.large_league import fill
 from sandbox.host.report import Note
 from tests.site.factories import SOURCE, make_league, make_match, make_version, play
 from tests.site.web.reading import at, text_of
