@@ -8,13 +8,13 @@ from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
 from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.lifecycle import withdraw
-from uno_arena.jobs.health import why_no_work
 from uno_arena.jobs.models import Worker
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import rebuild
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.results import void_match
+from uno_arena.operations.status import why_no_work
 
 GAMES = 20
 PLACING = 2 * GAMES

@@ -7,8 +7,6 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from uno_arena.core.models import Attempt as Attempt
-
 
 class User(AbstractUser):
     is_organiser = models.BooleanField(default=False, help_text="May create leagues.")

@@ -19,7 +19,6 @@ from uno_arena.core import leases
 from uno_arena.core.outages import OUTAGES, surviving_outages
 from uno_arena.jobs.base import SiteTask
 from uno_arena.jobs.celery import app
-from uno_arena.jobs.expiry import delete_expired
 from uno_arena.jobs.models import Installation, Worker
 from uno_arena.jobs.referee import this_referee
 from uno_arena.ladder.results import apply_results
@@ -28,6 +27,7 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import match_failed
 from uno_arena.tournaments.running import advance
+from uno_arena.workflows.expiry import delete_expired
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""How the site's work stands now. The status page and the metrics both show these figures."""
+"""How the site's work stands now. The pages and the metrics show it."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -68,6 +68,20 @@ def workers() -> list[tuple[Worker, str]]:
     alive = set(Worker.objects.alive().values_list("pk", flat=True))
     rows = sorted(Worker.objects.order_by("role", "name"), key=lambda row: row.pk not in alive)
     return [(row, _state(row, heard=row.pk in alive)) for row in rows]
+
+
+def why_no_work() -> str | None:
+    """Why uploads and matches are waiting, in words for a page. None if a worker is ready."""
+    workers = list(Worker.objects.alive().referees().defer("checks"))
+    if any(worker.fit and worker.revision == REVISION for worker in workers):
+        return None
+    if not workers:
+        return "No worker is running. Start one with `uno-arena worker`."
+    if problem := next((worker.problem for worker in workers if worker.problem), None):
+        return f"No worker has a sandbox that passes its self-test. {problem}"
+    if any(worker.fit for worker in workers):
+        return "The workers run another revision of the rules than the site. Upgrade both alike."
+    return "The workers have just started, and are testing their sandboxes."
 
 
 def _queue(name: str, holds: str, jobs: QuerySet[Any], since: str) -> Queue:

@@ -8,9 +8,9 @@ from django.db.models import F
 from django.test import RequestFactory
 
 from tests.site.factories import PASSWORD
-from uno_arena.accounts.models import Attempt
 from uno_arena.accounts.signin import ACCOUNTS_AT_AN_ADDRESS, client_address
 from uno_arena.core.errors import RateLimitError
+from uno_arena.core.models import Attempt
 from uno_arena.core.rate_limits import spend
 
 

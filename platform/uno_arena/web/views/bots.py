@@ -16,13 +16,13 @@ from uno_arena.bots import entries, lifecycle
 from uno_arena.bots.access import may_read_source
 from uno_arena.bots.models import Bot, FinalEntry, Version
 from uno_arena.core.errors import InvalidError
-from uno_arena.jobs.health import why_no_work
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.scheduling import placing_progress
 from uno_arena.ladder.standings import standing_of
 from uno_arena.leagues.access import is_staff
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
+from uno_arena.operations.status import why_no_work
 from uno_arena.web.chart import rating_chart
 from uno_arena.web.forms import ChallengeForm
 from uno_arena.web.refusals import refusal_as_message

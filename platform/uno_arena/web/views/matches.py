@@ -12,7 +12,6 @@ from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.core.errors import GoneError
 from uno_arena.core.http import JSON_LINES, download
-from uno_arena.jobs.health import why_no_work
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.win_rate import WinRate
@@ -21,6 +20,7 @@ from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.matches.queue import place_in_queue
 from uno_arena.matches.records import load_notes, load_record, may_read_notes
+from uno_arena.operations.status import why_no_work
 from uno_arena.web.refusals import refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, paginate, query_number

@@ -16,11 +16,11 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from uno_arena.accounts.models import User
 from uno_arena.accounts.tokens import user_for_token
 from uno_arena.core.errors import RefusalError
-from uno_arena.jobs.health import why_no_work
 from uno_arena.jobs.models import Worker
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import retry_match, retryable
 from uno_arena.operations import metrics, status
+from uno_arena.operations.status import why_no_work
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest
 from uno_arena.workflows.lookup import find

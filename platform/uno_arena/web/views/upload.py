@@ -15,9 +15,9 @@ from uno_arena.bots.models import Version
 from uno_arena.bots.source import LARGEST_SHOWN, source_files
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.http import declared_size
-from uno_arena.jobs.health import why_no_work
 from uno_arena.leagues.access import check_may_enter, deadline_for
 from uno_arena.leagues.models import League
+from uno_arena.operations.status import why_no_work
 from uno_arena.web.errors import error_page
 from uno_arena.web.forms import UploadForm
 from uno_arena.web.refusals import refusal_in_form
