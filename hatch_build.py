@@ -1,7 +1,6 @@
 """Compiles the engine into a wheel with mypyc, if HATCH_BUILD_HOOKS_ENABLE is set."""
 
 import contextlib
-import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -32,7 +31,6 @@ class CompileEngine(BuildHookInterface[Any]):
                 ext_modules=mypycify(
                     sorted(sources),
                     group_name="arena.engine.compiled",
-                    opt_level=os.environ.get("MYPYC_OPT_LEVEL", "3"),
                 ),
                 script_args=["--quiet", "build_ext", "--inplace"],
             )

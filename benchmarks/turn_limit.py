@@ -51,7 +51,7 @@ def limit_needed(match: Match, board: int) -> int:
     rng = Random(board)
     names = rng.choices(_QUICK_BOTS, k=match.players)
     names = names if board % 2 else names[:1] * match.players
-    names[0] = names[0] if board % 100 else "search"
+    names[0] = "search" if board % 100 == 99 else names[0]
     turns = wins = needed = 0
     for round in play_rounds(match, match.new_game(board, 0), list(map(house_bot, names))):
         turns += round.turns

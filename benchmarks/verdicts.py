@@ -18,7 +18,7 @@ from sandbox.host.match import play_match
 from sandbox.intake import house_bundle
 from sandbox.limits import Limits
 from uno_arena.workbench.comparison import GAMES_PER_BOARD, board_shares, game_shares
-from uno_arena.workbench.sequential import DEFAULT_CAP, SequentialTest, Conclusion
+from uno_arena.workbench.sequential import DEFAULT_CAP, Conclusion, SequentialTest
 
 PAIRS = {
     "offensive v random": (house_bundle("offensive"), house_bundle("random")),
@@ -56,7 +56,9 @@ def compare(pair: str, boards: Sequence[float], games: Sequence[float], trials: 
     choose = random.Random(0).choice
     # With each board's mirror image added, neither bot is the stronger.
     even = [*boards, *(1 - share for share in boards)]
-    wrong = mean(test.verdict is Conclusion.BETTER for test in simulate(lambda: choose(even), trials))
+    wrong = mean(
+        test.verdict is Conclusion.BETTER for test in simulate(lambda: choose(even), trials)
+    )
     duplicate, fresh = (
         GAMES_PER_BOARD * mean(test.boards for test in simulate(draw, trials))
         for draw in (lambda: choose(boards), lambda: (choose(games) + choose(games)) / 2)

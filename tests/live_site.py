@@ -122,10 +122,6 @@ class LiveSite:
         """Before `serve`, so that only a test's own uploads make work."""
         self.call(_retire_house_bots, but)
 
-    def place_after(self, games):
-        """In the main league."""
-        self.call(_place_after, games)
-
     def get(self, path, token=None):
         """`path` is under /api/v1."""
         return requests.get(f"{self.url}/api/v1{path}", headers=_bearer(token), timeout=PATIENCE)
@@ -180,12 +176,6 @@ def _retire_house_bots(spared):
 
     prepare_site()
     withdraw(Version.objects.exclude(bot__name__in=spared), "Not needed.")
-
-
-def _place_after(games):
-    from uno_arena.leagues.models import MAIN_SLUG, League
-
-    League.objects.filter(slug=MAIN_SLUG).update(placing_games=games, game_budget=games)
 
 
 def _label():

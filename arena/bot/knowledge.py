@@ -17,7 +17,7 @@ class Knowledge:
     look at the table.
     """
 
-    __slots__ = ("_news_read", "_rounds", "_table", "news", "rules", "seat")
+    __slots__ = ("_events", "_history", "_news_read", "_table", "news", "rules", "seat")
 
     def __init__(self, rules: Rules, players: int, seat: int) -> None:
         self.rules = rules
@@ -25,7 +25,8 @@ class Knowledge:
         self.news: list[str] = []
         self._news_read = 0
         self._table = Table(players, len(rules.deck))
-        self._rounds: list[list[Event]] = [[]]
+        self._events: list[Event] = []
+        self._history: tuple[tuple[Event, ...], ...] = ()
 
     @property
     def table(self) -> Table:
@@ -34,11 +35,18 @@ class Knowledge:
         return self._table
 
     @property
-    def rounds(self) -> list[list[Event]]:
-        """The events of each round so far."""
+    def events(self) -> list[Event]:
+        """Those of this round."""
         if self.news:
             self._read_news()
-        return self._rounds
+        return self._events
+
+    @property
+    def history(self) -> tuple[tuple[Event, ...], ...]:
+        """The events of each earlier round."""
+        if self.news:
+            self._read_news()
+        return self._history
 
     @property
     def updates(self) -> int:
@@ -46,22 +54,21 @@ class Knowledge:
         return self._news_read + len(self.news)
 
     def _read_news(self) -> None:
-        table, events = self._table, self._rounds[-1]
+        table, events = self._table, self._events
         for announcement in read_journal("".join(self.news)):
             announcement.apply(table)
             if isinstance(announcement, Logged):
                 events.append(event_for(announcement))
             elif type(announcement) is NewRound and events:
-                events = []
-                self._rounds.append(events)
+                self._history += (tuple(events),)
+                events.clear()
         self._news_read += len(self.news)
         self.news.clear()
 
     def copy(self) -> "Knowledge":
         twin = Knowledge(self.rules, self._table.players, self.seat)
         twin._table.copy_from(self.table)
-        # Rounds that are over never change, so they are shared.
-        twin._rounds = [*self._rounds[:-1], self._rounds[-1].copy()]
+        twin._events, twin._history = self._events.copy(), self._history
         return twin
 
     def from_seat(self, seat: int, hand: Iterable[Card]) -> "Knowledge":
@@ -71,6 +78,7 @@ class Knowledge:
         if seat != self.seat:
             theirs.seat = seat
             table.face_down, table.hands = list(table.counts), [[] for _ in table.hands]
-            theirs._rounds = [list(map(public_part, events)) for events in self.rounds]
+            theirs._events = list(map(public_part, self._events))
+            theirs._history = tuple(tuple(map(public_part, events)) for events in self._history)
         table.hands[seat], table.face_down[seat] = list(hand), 0
         return theirs

@@ -52,7 +52,7 @@ def make_view(
         raise ValueError(f"The {rules.preset} deck has no {min(strangers)}.")
 
     knowledge = Knowledge(rules, len(counts), seat)
-    knowledge.rounds[-1].append(Event(OpeningCard.type, card=pile[0]))
+    knowledge.events.append(Event(OpeningCard.type, card=pile[0]))
     table = knowledge.table
     table.face_down, table.discards = counts.copy(), pile
     table.hands[seat], table.face_down[seat] = cards, 0

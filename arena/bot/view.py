@@ -129,12 +129,12 @@ class View:
     @property
     def events(self) -> tuple[Event, ...]:
         """This round's events, as this seat saw them."""
-        return tuple(self._knowledge.rounds[-1])
+        return tuple(self._knowledge.events)
 
     @property
     def history(self) -> tuple[tuple[Event, ...], ...]:
         """The events of each earlier round of this game."""
-        return tuple(map(tuple, self._knowledge.rounds[:-1]))
+        return self._knowledge.history
 
     @cached_property
     def rng(self) -> random.Random:

@@ -20,7 +20,7 @@ from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.in_process import house_bot, play_rounds
 
 TOO_STRONG = 0.7
-_FIRST_GAMES, _MOST_GAMES = 60, 1920
+_FIRST_GAMES, _ENOUGH_GAMES, _MOST_GAMES = 16, 64, 1024
 # Hundreds of shares are tested, so a finding must be far clearer than one chance in twenty.
 _STANDARD_ERRORS = 3
 
@@ -75,12 +75,13 @@ def share_won(rules: Rules, bots: Sequence[BotFactory], bar: float, most_games: 
     """The first bot's. The games are doubled for as long as it may be above `bar`."""
     match = Match("cynics", rules, ("bot",) * len(bots), most_games)
     boards: list[float] = []
-    games = min(_FIRST_GAMES, most_games)
+    games = _FIRST_GAMES
     while True:
         boards += (_board(match, board, bots) for board in range(len(boards), games // match.legs))
         share = Share(fmean(boards), stdev(boards) / sqrt(len(boards)), games)
+        hopeless = share.won <= bar / 4
         settled = share.clearly_above(bar) or share.won + share.error <= bar
-        if settled or games >= most_games:
+        if hopeless or (settled and games >= _ENOUGH_GAMES) or games >= most_games:
             return share
         games *= 2
 
@@ -117,7 +118,7 @@ def try_out(cynic: Cynic, rule_set: str, seats: int, most_games: int) -> Trial:
 
 
 def measure(args: argparse.Namespace) -> Iterator[Trial]:
-    most_games = _FIRST_GAMES if args.quick else _MOST_GAMES
+    most_games = _ENOUGH_GAMES if args.quick else _MOST_GAMES
     trials = [
         (cynic, rule_set, seats, most_games)
         for rule_set in args.rules or RULE_SETS[: 1 if args.quick else None]

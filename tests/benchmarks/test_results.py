@@ -1,9 +1,13 @@
 """Each benchmark finds what it should, at its quick size. No test looks at a time."""
 
 import json
+import subprocess
+import sys
+from subprocess import PIPE
 
 import pytest
 
+from arena.rules.reading import PRESETS
 from tests.commands import python
 
 BUBBLEWRAP = "--sandbox=bubblewrap"
@@ -87,3 +91,28 @@ def test_a_fleet_plays_its_season_on_postgresql_and_redis():
     (load,) = results("fleet")
     assert (load["workers"], load["matches"]) == (1, 1)
     assert load["rounds"] > 2
+
+
+def test_the_panel_finds_both_tricks_under_the_first_rules():
+    def trial(rules, cynic):
+        flags = ["--quick", "--json", "--seats=2", f"--rules={rules}", f"--only={cynic}"]
+        done = subprocess.run([sys.executable, "-m", "benchmarks.cynics", *flags], stdout=PIPE)
+        assert done.returncode == 1
+        return json.loads(done.stdout)["results"][0]
+
+    assert trial("false_uno_limit=none", "hoard by false calls")["too_strong"]
+    passing_on = "preset=house,keep_penalties=false,false_uno_penalty=10"
+    assert trial(passing_on, "call falsely on a swap")["foul_pays"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_panel_finds_no_trick_in_any_preset(preset):
+    trials = results("cynics", "--seats=2", f"--rules=preset={preset}")
+    assert len(trials) >= 9
+    assert [trial for trial in trials if trial["too_strong"] or trial["foul_pays"]] == []
+
+
+def test_house_bots_stay_far_from_the_turn_limit():
+    tables = results("turn_limit")
+    assert {table["preset"] for table in tables} == set(PRESETS)
+    assert 0 < max(table["most"] for table in tables) < 1000

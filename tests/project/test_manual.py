@@ -43,7 +43,9 @@ def test_every_path_in_the_architecture_exists():
 def test_the_manual_gives_each_benchmarks_command_and_no_other():
     manual = "".join(path.read_text("utf-8") for path in PAGES)
     benchmarks = {
-        path.stem for path in ROOT.glob("benchmarks/*.py") if "__main__" in path.read_text()
+        path.relative_to(ROOT).parts[1].removesuffix(".py")
+        for path in ROOT.glob("benchmarks/**/*.py")
+        if '"__main__"' in path.read_text()
     }
     assert set(re.findall(r"python -m benchmarks\.([a-z_]+)", manual)) == benchmarks
 

@@ -33,8 +33,6 @@ class Conclusion(StrEnum):
     UNDECIDED = "undecided"
 
 
-
-
 class SequentialTest:
     """Weighs independent observations, each the share of one board's games that a bot won."""
 
