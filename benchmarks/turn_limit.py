@@ -1,6 +1,6 @@
 """How near do games between house bots come to the turn limit?
 
-Games are played with no limit. Each is given the least `turn_limit` under which it would have
+Games are played with no limit. Each is given the least limit under which it would have
 gone the same way, so one run judges every limit.
 """
 
@@ -13,10 +13,9 @@ from math import ceil
 from random import Random
 from statistics import median
 
-from arena import Rules
 from arena.engine.game import WINS_TO_DOUBLE_THE_LIMIT
 from arena.referee.match import Match
-from arena.rules import MAX_PLAYERS, MIN_PLAYERS
+from arena.rules import MAX_PLAYERS, MIN_PLAYERS, rulebook_for
 from arena.rules.reading import PRESETS, make_rules
 from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.in_process import house_bot, play_rounds
@@ -33,6 +32,7 @@ class Needs(Result):
     median: float
     one_in_100: int  #: One game in a hundred needs a higher limit than this.
     most: int
+    limit: int
     reached: int  #: Games that the default limit would have ended.
 
     @property
@@ -42,7 +42,8 @@ class Needs(Result):
     def __str__(self) -> str:
         return (
             f"{self.preset}, {self.seats} seats, {self.games:,} games: half need "
-            f"{self.median:.0f}, 99% {self.one_in_100}, all {self.most}; {self.reached} reached it"
+            f"{self.median:.0f}, 99% {self.one_in_100}, all {self.most}; {self.reached} "
+            f"reached {self.limit}"
         )
 
 
@@ -64,9 +65,10 @@ def needs(preset: str, seats: int, games: int) -> Needs:
     rules = make_rules({"preset": preset, "turn_limit": None})
     match = Match("turn limit", rules, ("bot",) * seats, games * seats)
     needed = sorted(limit_needed(match, board) for board in range(games))
-    reached = sum(each >= (Rules().turn_limit or 0) for each in needed)
+    limit = rulebook_for(make_rules({"preset": preset}), seats).turn_limit or 0
+    reached = sum(each >= limit for each in needed)
     return Needs(
-        preset, seats, games, median(needed), needed[games * 99 // 100], needed[-1], reached
+        preset, seats, games, median(needed), needed[games * 99 // 100], needed[-1], limit, reached
     )
 
 

@@ -154,6 +154,7 @@ ATTACK: Final = Edition(
     turn=replace(TURN, offer=_offer_turn, settle=_settle_turn),
     draw=_press_in_turn,
     draw_penalty=_press,
+    turn_limit_factor=lambda players: 3 if players >= 7 else 1,
     options=("launcher_miss", "launcher_max"),
     refuses={
         "stacking": "its deck has no +2 or +4 to stack",

@@ -28,7 +28,11 @@ def _downpour(cards: int, in_words: str) -> Face:
     )
 
 
-H2O: Final = Edition((*CLASSIC.faces, _downpour(1, "one"), _downpour(2, "two")))
+H2O: Final = Edition(
+    (*CLASSIC.faces, _downpour(1, "one"), _downpour(2, "two")),
+    # Here Downpours can put cards into hands as fast as they are played.
+    turn_limit_factor=lambda players: 20 if players >= 6 else 1,
+)
 
 PRESETS: Final = (
     Preset("h2o", "H2O", "Classic with Downpour cards, which make everyone else draw.", H2O),

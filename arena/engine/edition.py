@@ -75,6 +75,8 @@ class Edition:
     deal: Callable[[Rulebook, Chance], tuple[list[list[Card]], list[Card]]] = deal
     set_secret: Effect = no_effect
     """Sets `edition_secret` by chance to fit the table, for a new round and for each sample."""
+    turn_limit_factor: Callable[[int], int] = lambda players: 1
+    """Multiplies `turn_limit` at tables where even sound play can leave rounds unfinished."""
     phases: tuple[Phase, ...] = ()
     """Questions that only this edition's cards ask."""
     words: Moves = ()

@@ -64,7 +64,7 @@ class Game:
         self._rulebook = rulebook
         self._options = rulebook.options
         self._seed = seed
-        self._turns_left = rulebook.options.turn_limit
+        self._turns_left = rulebook.turn_limit
         self._choices = bytearray()
         self._feats: Counter[tuple[int, Feat]] = Counter()
         self._faults = [0] * rulebook.players
@@ -162,7 +162,7 @@ class Game:
             self.round = self._deal(round.scores)
 
     def _spend_turns(self, round: Round) -> None:
-        limit = self._options.turn_limit
+        limit = self._rulebook.turn_limit
         if limit is not None and self._turns_left is not None:
             earned = 0 if round.winner is None else -(-limit // WINS_TO_DOUBLE_THE_LIMIT)
             self._turns_left += earned - round.turns

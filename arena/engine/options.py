@@ -118,7 +118,7 @@ class Options:
         1,
         1_000_000,
         "The turns that a game has before it ends on the scores as they stand. Each round that "
-        "somebody wins adds a tenth as many.",
+        "somebody wins adds a tenth as many. Crowded tables of Attack and H2O get a multiple.",
         may_be_none=True,
         since=2,
         before=None,

@@ -69,6 +69,7 @@ class Rulebook:
     deck: tuple[Card, ...]
     colors: tuple[Color, ...]
     points: Mapping[Card, int]
+    turn_limit: int | None
 
     turn: Phase
     phases: Mapping[str, Phase]

@@ -28,6 +28,7 @@ def make_rulebook(edition: Edition, options: Options, players: int) -> Rulebook:
         deck=edition.deck,
         colors=edition.colors,
         points={card: face.points for card, face in faces.items()},
+        turn_limit=options.turn_limit and options.turn_limit * edition.turn_limit_factor(players),
         turn=edition.turn,
         phases={phase.name: phase for phase in phases},
         deal=edition.deal,

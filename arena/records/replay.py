@@ -89,7 +89,7 @@ def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:
     for game in decisions(record, index):
         if (round := game.round).seat == seat:
             news, sent = "".join(game.journal[sent:]), len(game.journal)
-            offer = write_offer(round.phase.name, round.moves, round.moves[-1].bluff)
+            offer = write_offer(round.phase.name, round.moves)
             yield write_batch((game_label(0, game.board), news, offer), seat)
 
 

@@ -152,8 +152,7 @@ class _Seat:
                 continue
             journal, sent = game.journal, running.sent
             news = "".join(journal[sent[number] :])
-            moves = round.moves
-            lines += (running.label, news, write_offer(round.phase.name, moves, moves[-1].bluff))
+            lines += (running.label, news, write_offer(round.phase.name, round.moves))
             sent[number] = len(journal)
             asked.append(running)
         batch = _Batch(asked)

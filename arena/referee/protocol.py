@@ -41,17 +41,15 @@ def write_batch(lines: Iterable[str], seat: int) -> bytes:
     return redact("\n".join(lines), seat).encode()
 
 
-@lru_cache(maxsize=1 << 13)
-def write_offer(phase: str, moves: Moves, ends_in_bluffs: bool) -> str:
-    """The phase and the moves. Notation doesn't show a bluff, so each gets a mark.
-
-    A bluff equals the fair play, so it takes `ends_in_bluffs` to tell them apart in the cache.
-    """
-    words = [move + _BLUFF * move.bluff for move in moves] if ends_in_bluffs else moves
-    return f"{phase} {' '.join(words)}"
+def write_offer(phase: str, moves: Moves) -> str:
+    """The phase and the moves. Notation doesn't show a bluff, so each gets a mark."""
+    # Bluffs come last, and most offers have none.
+    if moves[-1].bluff:
+        return " ".join([phase, *[move + _BLUFF * move.bluff for move in moves]])
+    return f"{phase} {' '.join(moves)}"
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def read_offer(text: str) -> tuple[str, Moves]:
     phase, *words = text.split(" ")
     return phase, tuple([parse_move(word.rstrip(_BLUFF), word[-1] == _BLUFF) for word in words])

@@ -7,7 +7,7 @@ import pytest
 from arena import Rules
 from arena.records.log import game_log
 from arena.records.replay import replay
-from tests.arena.local import first_move, house, load, play
+from tests.arena.local import first_move, house, load, new_match, play
 from tests.arena.scenario import deal
 
 BOTS = Path(__file__).with_name("bots")
@@ -79,6 +79,18 @@ class TestTurnLimit:
 
     def test_it_also_ends_a_game_of_a_fixed_number_of_rounds(self):
         assert play([NEVER_OUT] * 2, rounds=50, turn_limit=1500).games[0].rounds == 2
+
+    @pytest.mark.parametrize(
+        ("preset", "players", "factor"),
+        [("classic", 10, 1), ("h2o", 5, 1), ("h2o", 6, 20), ("attack", 6, 1), ("attack", 7, 3)],
+    )
+    def test_crowded_tables_of_two_editions_get_more(self, preset, players, factor):
+        game = new_match(players, preset=preset, turn_limit=2).new_game(0, 0)
+        game.advance()
+        while not game.over:
+            game.choose(0)
+            game.advance()
+        assert (game.out_of_turns, game.round.turns) == (True, 2 * factor)
 
     def test_with_none_every_round_is_played(self):
         assert play([NEVER_OUT] * 2, rounds=4, turn_limit="none").games[0].rounds == 4

@@ -115,4 +115,4 @@ def test_the_panel_finds_no_trick_in_any_preset(preset):
 def test_house_bots_stay_far_from_the_turn_limit():
     tables = results("turn_limit")
     assert {table["preset"] for table in tables} == set(PRESETS)
-    assert 0 < max(table["most"] for table in tables) < 1000
+    assert [table for table in tables if not 0 < table["most"] < table["limit"] / 2] == []
