@@ -19,12 +19,13 @@ class Knowledge:
 
     __slots__ = ("_events", "_history", "_news_read", "_table", "news", "rules", "seat")
 
-    def __init__(self, rules: Rules, players: int, seat: int) -> None:
+    def __init__(self, rules: Rules, players: int, seat: int, table: Table | None = None) -> None:
+        """Knows nothing yet, or starts with a copy of `table`."""
         self.rules = rules
         self.seat = seat
         self.news: list[str] = []
         self._news_read = 0
-        self._table = Table(players, len(rules.deck))
+        self._table = Table(players, len(rules.deck), like=table)
         self._events: list[Event] = []
         self._history: tuple[tuple[Event, ...], ...] = ()
 
@@ -66,8 +67,7 @@ class Knowledge:
         self.news.clear()
 
     def copy(self) -> "Knowledge":
-        twin = Knowledge(self.rules, self._table.players, self.seat)
-        twin._table.copy_from(self.table)
+        twin = Knowledge(self.rules, self._table.players, self.seat, self.table)
         twin._events, twin._history = self._events.copy(), self._history
         return twin
 

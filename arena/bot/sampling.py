@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import repeat, starmap
 from random import Random
 
 from arena.bot.knowledge import Knowledge
 from arena.engine.cards import Card, Cards, in_order, parse_cards, take_away, without
-from arena.engine.chance import Chance
+from arena.engine.chance import Chance, sort_by
 from arena.engine.play.calling import draw_racers
 from arena.engine.round import Round
 from arena.engine.table import Table
@@ -26,8 +27,7 @@ def guess_round(
     draw_pile = _deal_the_rest(table, hands, rules.edition.copies, rng)
 
     rulebook = rulebook_for(rules, table.players)
-    round = Round(rulebook, Chance(str(rng.getrandbits(128)), "sample"), [])
-    round.copy_from(table)
+    round = Round(rulebook, Chance(str(rng.getrandbits(128)), "sample"), [], like=table)
     round.hands, round.face_down, round.draw_pile = hands, [0] * table.players, draw_pile
     rulebook.set_secret(round)
     if phase == "uno":
@@ -68,13 +68,12 @@ def _deal_the_rest(
         pile = _shuffled(recycled.elements(), rng)[: table.cards_to_draw]
         left = [*(Counter(left) - Counter(pile)).elements()]
     pool = _shuffled(left, rng)
-    for hand, count in zip(hands, table.counts, strict=True):
-        wanted = count - len(hand)
+    for hand, known, face_down in zip(hands, table.hands, table.face_down, strict=True):
+        wanted = len(known) + face_down - len(hand)
         hand += pool[:wanted]
         del pool[:wanted]
     return pool + pile
 
 
 def _shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
-    luck = rng.random
-    return sorted(cards, key=lambda _: luck())
+    return sort_by(cards, starmap(rng.random, repeat(())))

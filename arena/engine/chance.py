@@ -1,7 +1,7 @@
 """All the luck in a game, drawn from the seed in a way that no Python version changes."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import shake_256
 from typing import TypeVar, cast
@@ -14,6 +14,12 @@ _LOW_SIX_BITS = bytes(byte & 0x3F for byte in range(256))
 def digest(seed: str, label: str, size: int) -> bytes:
     """`size` bytes that reveal nothing of the seed, or of the bytes under any other label."""
     return shake_256(f"{label}/{seed}".encode(errors="surrogatepass")).digest(size)
+
+
+def sort_by(items: Iterable[T], numbers: Iterator[float]) -> list[T]:
+    """Gives each item the next number, and sorts by it. Equal numbers keep their order."""
+    # `next(numbers, item)` ignores the item, and keeps the whole sort in C.
+    return sorted(items, key=cast(Callable[[T], float], partial(next, numbers)))
 
 
 class Chance:
@@ -40,10 +46,8 @@ class Chance:
         return struct.unpack(f">{count}I", data)
 
     def shuffled(self, purpose: str, items: Sequence[T]) -> list[T]:
-        """Gives each item the next number, and sorts by it. Equal numbers keep their order."""
-        numbers = iter(self.numbers(purpose, len(items)))
-        # `next(numbers, item)` ignores the item, and keeps the whole sort in C.
-        return sorted(items, key=cast(Callable[[T], int], partial(next, numbers)))
+        """The items in the order of this purpose's next numbers."""
+        return sort_by(items, iter(self.numbers(purpose, len(items))))
 
     def copy(self) -> "Chance":
         twin = Chance(self._seed, self._place)

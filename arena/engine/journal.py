@@ -7,9 +7,7 @@ its audience: `draw 1 1 [1:G4] turn;`. `redact` is the only way from a journal t
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
 from functools import lru_cache
-from operator import attrgetter
 from typing import Annotated, Any, ClassVar, Final, TypeVar, dataclass_transform, get_args
 
 from arena.engine.cards import Card, Cards, Color
@@ -45,13 +43,11 @@ class Audience:
 
     def __init__(self, *seats: str, barred: bool = False) -> None:
         self._seats = seats
-        self._bracket = "[!%d:%s]" if barred else "[%d:%s]"
+        self._sign = "!" if barred else ""
 
-    def layout(self, field: str) -> tuple[str, list[str]]:
-        """The `%` template for a field, and the fields that fill it. Each seat gets a bracket."""
-        if not self._seats:
-            return "%s", [field]
-        return self._bracket * len(self._seats), [n for seat in self._seats for n in (seat, field)]
+    def mark(self, value: str) -> str:
+        """The format of a field with this audience, given that of its value."""
+        return "".join(f"[{self._sign}{{{seat}}}:{value}]" for seat in self._seats) or value
 
 
 def seen_by(seat: str, *others: str) -> Audience:
@@ -113,44 +109,46 @@ class Announcement:
     audiences: ClassVar[dict[str, Audience]]
     """By field, in the order of the journal and the log."""
     _readers: ClassVar[dict[str, Callable[[str], Any]]]
-    _template: ClassVar[str]
-    _values: ClassVar[Callable[[Any], Any]]
-    _writers: ClassVar[list[tuple[int, Callable[[Any], str]]]]
+
+    def __init__(self) -> None:
+        """Each subclass gets its own, which takes its fields in order."""
+        self.text = ""
+        """Its entry in the journal, with nothing hidden yet."""
 
     def __init_subclass__(cls) -> None:
         if "type" not in vars(cls):
             return
         if cls.type in DECLARED:
             raise TypeError(f"The type {cls.type!r} of {cls.__name__} is already in use.")
-        declared: Any = dataclass(eq=False, repr=False, match_args=False)(cls)
-        cls.audiences, cls._readers, cls._writers = {}, {}, []
-        words, names = ["%s"], ["type"]
-        for field in fields(declared):
-            kind, audience, *_ = *get_args(field.type), None, None
+        cls.audiences, cls._readers, writers = {}, {}, {}
+        for name, annotation in cls.__annotations__.items():
+            kind, audience, *_ = *get_args(annotation), None, None
             if not isinstance(audience, Audience):
-                raise TypeError(f"{cls.__name__}.{field.name} doesn't say who may see it.")
-            cls.audiences[field.name] = audience
-            cls._readers[field.name], write = _CODECS[kind]
-            word, filling = audience.layout(field.name)
-            words.append(word)
-            names += filling
-            if write:
-                cls._writers += [(at, write) for at, name in enumerate(names) if name == field.name]
-        cls._template, cls._values = " ".join(words) + ";", attrgetter(*names)
+                raise TypeError(f"{cls.__name__}.{name} doesn't say who may see it.")
+            cls.audiences[name] = audience
+            cls._readers[name], writers[name] = _CODECS[kind]
+        cls.__init__ = _make_init(cls.type, cls.audiences, writers)  # type: ignore[method-assign]
         DECLARED[cls.type] = cls
-
-    def __post_init__(self) -> None:
-        values = type(self)._values(self)
-        if self._writers:
-            values = [*values]
-            for at, write in self._writers:
-                values[at] = write(values[at])
-            values = (*values,)
-        self.text: str = self._template % values
-        """Its entry in the journal, with nothing hidden yet."""
 
     def apply(self, table: Table) -> None:
         """Changes the table as this announcement says. Many change nothing."""
+
+
+def _make_init(kind: str, audiences: dict[str, Audience], writers: dict[str, Any]) -> Any:
+    """An `__init__` that keeps each field and writes the entry.
+
+    It is compiled from source, as a dataclass's is, since one f-string is four times as fast as a
+    loop over the fields.
+    """
+    words = [
+        audience.mark(f"{{write_{name}({name})}}" if writers[name] else f"{{{name}}}")
+        for name, audience in audiences.items()
+    ]
+    body = [f"self.{name} = {name}" for name in audiences]
+    body.append(f"self.text = f{' '.join([kind, *words]) + ';'!r}")
+    scope = {f"write_{name}": write for name, write in writers.items()}
+    exec(f"def __init__(self, {', '.join(audiences)}): {'; '.join(body)}", scope)
+    return scope["__init__"]
 
 
 class Logged(Announcement):

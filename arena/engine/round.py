@@ -126,8 +126,10 @@ class Round(Table):
         "worths",
     )
 
-    def __init__(self, rulebook: Rulebook, chance: Chance, journal: list[str]) -> None:
-        super().__init__(rulebook.players, len(rulebook.deck))
+    def __init__(
+        self, rulebook: Rulebook, chance: Chance, journal: list[str], like: Table | None = None
+    ) -> None:
+        super().__init__(rulebook.players, len(rulebook.deck), like)
         self.rulebook = rulebook
         self.options = rulebook.options
         self.chance = chance
@@ -157,8 +159,7 @@ class Round(Table):
         announcement.apply(self)
 
     def copy(self) -> "Round":
-        twin = Round(self.rulebook, self.chance.copy(), self.journal.copy())
-        twin.copy_from(self)
+        twin = Round(self.rulebook, self.chance.copy(), self.journal.copy(), like=self)
         twin.draw_pile, twin.feats = self.draw_pile.copy(), self.feats.copy()
         twin.racers, twin.edition_secret = self.racers, self.edition_secret
         twin.seat, twin.phase, twin.moves = self.seat, self.phase, self.moves
@@ -184,7 +185,14 @@ class Round(Table):
 
     def next_turn(self) -> None:
         """Play moves on from the player of the top card."""
-        self.start_turn((self.player + self.direction) % self.players)
+        seat = (self.player + self.direction) % self.players
+        if self.out or self.turns >= self.max_turns:
+            self.start_turn(seat)
+        else:
+            # What `start_turn` comes to in nearly every case, without the call.
+            self.seat = seat
+            self.phase = turn = self.rulebook.turn
+            self.moves = turn.offer(self)
 
     def skip(self, seat: int) -> None:
         self.announce(_skip(seat))

@@ -45,11 +45,15 @@ class Table:
         "turns",
     )
 
-    def __init__(self, players: int, deck_size: int) -> None:
+    def __init__(self, players: int, deck_size: int, like: "Table | None" = None) -> None:
+        """An empty table, or a copy of `like`."""
         self.players = players
         self.deck_size = deck_size
         self.scores: tuple[int, ...] = (0,) * players
-        self.clear(0, 0)
+        if like:
+            self._copy(like)
+        else:
+            self.clear(0, 0)
 
     def clear(self, number: int, dealer: int) -> None:
         """Makes ready for a round's deal. Only the scores stay."""
@@ -91,8 +95,8 @@ class Table:
         # Public state that only one edition has. It must be immutable, since copies share it.
         self.edition_state: object = None
 
-    def copy_from(self, other: "Table") -> None:
-        """Becomes a copy of `other`. Field by field, because a search makes thousands a second."""
+    def _copy(self, other: "Table") -> None:
+        """Field by field, because a search makes thousands a second."""
         self.number, self.dealer, self.scores = other.number, other.dealer, other.scores
         self.hands = [hand.copy() for hand in other.hands]
         self.face_down, self.discards = other.face_down.copy(), other.discards.copy()
