@@ -31,7 +31,7 @@ def _downpour(cards: int, in_words: str) -> Face:
 H2O: Final = Edition(
     (*CLASSIC.faces, _downpour(1, "one"), _downpour(2, "two")),
     # Here Downpours can put cards into hands as fast as they are played.
-    turn_limit_factor=lambda players: 20 if players >= 6 else 1,
+    turn_limit_factor=lambda players: 25 if players >= 6 else 1,
 )
 
 PRESETS: Final = (

@@ -114,7 +114,7 @@ class Options:
         before=None,
     )
     turn_limit: int | None = _number(
-        2000,
+        1500,
         1,
         1_000_000,
         "The turns that a game has before it ends on the scores as they stand. Each round that "

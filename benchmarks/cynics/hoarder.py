@@ -7,11 +7,13 @@ in one run.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
 
 from arena import COLORS, Card, Color, Move, View
 
 _KEEP_THE_TURN = ("S", "R", "+2", "W+4")
-_SEARCH_STEPS = 500
+_SEARCH_STEPS = 200
 
 Grab = Callable[[View, Move], object]
 """Given the play that the plan wants, gives an answer that also gains cards."""
@@ -33,19 +35,21 @@ class Hoarder:
         plays = [move for move in view.moves if move.card]
         if view.phase not in ("turn", "drawn") or not plays:
             return self._grab(view, view.moves[0])
-        numbers = [card for card in view.hand if card.rank not in _KEEP_THE_TURN]
+        hand = view.hand
+        numbers = [card for card in hand if card.rank not in _KEEP_THE_TURN]
         if len(numbers) <= 1 and (run := _start_of_run(view, plays)):
             return run
         in_pile = bool(view.draw_pile) and self._prizes_in_pile
         prizes_left = in_pile or any(self._discarded)
         drawable = view.draw_pile + len(view.discards)
         harmless = 0 if in_pile else view.draw_pile if prizes_left else drawable
-        colors = Counter(card.color for card in numbers)
+        colors = Counter([card.color for card in numbers])
         if harmless >= 2 and (attacks := [m for m in plays if _rank(m) in ("+2", "W+4")]):
             return max(attacks, key=lambda move: (not move.bluff, colors[_color(move)]))
         if prizes_left and drawable > 4:
-            return self._grab(view, max(plays, key=lambda move: _keeps_going(view, move)))
-        best = max(plays, key=lambda move: _sheds_numbers(view, move, colors))
+            keepers = Counter([card.color for card in hand]) - colors
+            return self._grab(view, max(plays, key=partial(_keeps_going, view.color, keepers)))
+        best = max(plays, key=partial(_sheds_numbers, set(hand), colors, view.rng))
         return self._grab(view, best) if prizes_left else best
 
     def _take_notes(self, view: View) -> None:
@@ -71,19 +75,21 @@ def _color(play: Move) -> Color | None:
     return play.color or play.card.color
 
 
-def _keeps_going(view: View, play: Move) -> float:
+def _keeps_going(in_force: Color | None, keepers: Counter[Color | None], play: Move) -> float:
     """While it hoards, the best play keeps the turn and leads to more that do."""
-    more = sum(card.color == _color(play) and card.rank in _KEEP_THE_TURN for card in view.hand)
+    color = _color(play)
     worth = {"+2": 2, "S": 0, "R": 0, "W+4": -3, "W": -12}.get(_rank(play), -8)
-    return worth + 0.7 * more + 3 * (worth >= 0 and _color(play) == view.color)
+    return worth + 0.7 * keepers[color] + 3 * (worth >= 0 and color == in_force)
 
 
-def _sheds_numbers(view: View, play: Move, colors: Counter[Color | None]) -> tuple[float, ...]:
+def _sheds_numbers(
+    hand: set[Card], colors: Counter[Color | None], rng: Random, play: Move
+) -> tuple[float, ...]:
     """Once it has the deck, the best play is a number that a +2 can follow, or leads to one."""
     color = _color(play)
     if _rank(play) not in _KEEP_THE_TURN:
-        return 1, f"{color}+2" in view.hand, colors[color]
-    return 0, colors[color] > 0, view.rng.random() - (_rank(play) in ("+2", "W+4"))
+        return 1, f"{color}+2" in hand, colors[color]
+    return 0, colors[color] > 0, rng.random() - (_rank(play) in ("+2", "W+4"))
 
 
 def _start_of_run(view: View, plays: Sequence[Move]) -> Move | None:

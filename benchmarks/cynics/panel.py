@@ -62,14 +62,16 @@ def challenge_always(view: View, move: Move) -> object:
 
 
 def fault_twice(view: View, move: Move) -> object:
-    return _FAULT if view.round < 2 and view.phase == "turn" and _may_fault(view) else move
+    """As the game begins."""
+    early = view.round == 0 and view.phase == "turn" and len(view.events) < 30
+    return _FAULT if early and _may_fault(view) else move
 
 
 def grab_every_way(view: View, move: Move) -> object:
-    """A false call while it still draws cards, and then each of the other ways."""
-    if move.card and not any(e.reason == "false-uno" and e.seat == view.seat for e in view.events):
-        return call_falsely(view, move)
-    tricks = (challenge_always, fault_twice, draw_instead, miss_the_call)
+    """Wrong challenges, faults, missed and false calls, and a draw in place of a number."""
+    number = move.card is not None and move.card.rank.isdigit()
+    last = draw_instead if number else call_falsely
+    tricks = (challenge_always, fault_twice, miss_the_call, last)
     return next((answer for trick in tricks if (answer := trick(view, move)) != move), move)
 
 

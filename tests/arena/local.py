@@ -113,7 +113,7 @@ def random_table(seed):
             "uno_penalty": rng.choice([0, 2, 4]),
             "fault_penalty": rng.choice([0, 2, 20]),
             "false_uno_limit": rng.choice([0, 1, 1, 2, None]),
-            "turn_limit": rng.choice([40, 150, 2000, 2000, None]),
+            "turn_limit": rng.choice([40, 150, 1500, 1500, None]),
             "keep_penalties": rng.random() < 0.8,
         }
         players = 4 if options.get("partners") else rng.randint(2, 10)

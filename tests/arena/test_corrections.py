@@ -78,11 +78,11 @@ class TestTurnLimit:
         assert replay(record, 0).out_of_turns
 
     def test_it_also_ends_a_game_of_a_fixed_number_of_rounds(self):
-        assert play([NEVER_OUT] * 2, rounds=50, turn_limit=1500).games[0].rounds == 2
+        assert play([NEVER_OUT] * 2, rounds=50, turn_limit=1200).games[0].rounds == 2
 
     @pytest.mark.parametrize(
         ("preset", "players", "factor"),
-        [("classic", 10, 1), ("h2o", 5, 1), ("h2o", 6, 20), ("attack", 6, 1), ("attack", 7, 3)],
+        [("classic", 10, 1), ("h2o", 5, 1), ("h2o", 6, 25), ("attack", 6, 1), ("attack", 7, 3)],
     )
     def test_crowded_tables_of_two_editions_get_more(self, preset, players, factor):
         game = new_match(players, preset=preset, turn_limit=2).new_game(0, 0)

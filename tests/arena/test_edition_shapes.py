@@ -13,8 +13,10 @@ from arena.engine.cards import Cards, define_color
 from arena.engine.edition import Edition, Face, Preset
 from arena.engine.events import ON_TURN
 from arena.engine.journal import Announcement, Logged, Public, hidden_from, read_journal, redact
+from arena.engine.moves import PASS, define_word
 from arena.engine.play.opening import deal
 from arena.engine.play.turn import pass_turn
+from arena.engine.round import Phase, Round
 from arena.records.log import decisions, log_lines
 from arena.records.verify import read_log
 from arena.rules import rule_set
@@ -45,6 +47,7 @@ def played(monkeypatch, request):
             assert round.seat not in round.out
             assert (view.counts, view.draw_pile) == (round.counts, len(round.draw_pile))
             assert (guess.moves, len(guess.draw_pile)) == (round.moves, len(round.draw_pile))
+            assert guess.edition_state == round.edition_state
             assert cards_in(guess) == cards_in(round) == Counter(edition.deck)
             assert encode(view).size == observation_size(view.rules, players)
             assert action_mask(view).sum() == len(view.moves)
@@ -100,6 +103,31 @@ def test_players_who_drop_out_and_a_device_that_hides_their_cards(played):
         assert {getattr(each, "seat", None), getattr(each, "target", None)}.isdisjoint(out)
         out += [each.seat] if each.type == "test-out" else []
     assert out
+
+
+class Gamble(Logged):
+    type = "gamble"
+    words = "{seat} gambles."
+    seat: Public[int]
+
+    def apply(self, table):
+        table.edition_state = (table.edition_state or 0) + 1
+
+
+def test_a_question_and_a_move_of_its_own_with_public_state(played):
+    gamble = define_word("gamble")
+
+    def settle(round, move):
+        if move == gamble:
+            round.announce(Gamble(round.seat))
+            round.draw(round.seat, round.edition_state, ON_TURN)
+        round.next_turn()
+
+    phase = Phase("gamble", lambda round: (gamble, PASS), settle, Round.next_turn)
+    ask = Face("WG", "Wild Gamble", 93, 50, 8, effect=lambda r: r.ask(r.after(r.player), phase))
+    game = played(Edition((*classic.CLASSIC.faces, ask), phases=(phase,), words=(gamble,)), 2)
+    last_round = "".join(game.journal).rpartition(";round ")[2]
+    assert game.round.edition_state == last_round.count("gamble ") > 0
 
 
 class TwoSided(Card):
