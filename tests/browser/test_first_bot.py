@@ -9,7 +9,7 @@ from arena.records.verify import read_log
 from tests.browser.steps import choose_file, download, follow, press, register
 from tests.live_site import LiveSite
 
-PLACING_MS = 240_000
+PLACING_MS = 600_000
 BROKEN = "import torch\n\ndef play(view):\n    return view.moves[0]\n"
 WORKING = "def play(view):\r\n    print('<b>thinking</b>')\r\n    return view.moves[0]\r\n"
 

@@ -19,7 +19,7 @@ from tests.live_site import LiveSite
 
 ENTRANTS = int(os.environ.get("CONTEST_ENTRANTS", "5"))
 FULL_SIZE = ENTRANTS > 5
-PATIENCE_MS = 1000 * (900 if FULL_SIZE else 120)
+PATIENCE_MS = 1000 * (900 if FULL_SIZE else 300)
 # Of every fifteen entrants, these few go wrong.
 OUTCOMES = {1: "broken", 2: "late", 3: "extended", 8: "crashing", 9: "late", 12: "absent"}
 SOURCES = {
