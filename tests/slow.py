@@ -10,16 +10,22 @@ SLOW = (
     "tests/browser/test_first_bot.py::test_a_newcomer_is_ranked_on_a_site_as_it_comes",
     "tests/browser/test_organise.py",
     "tests/operations/",
+    "tests/project/test_new_edition.py::test_the_site",
     "tests/resilience/",
     "tests/workbench/test_tutorial.py",
     # It builds a wheel or an image, or trains a bot.
     "tests/project/test_wheel.py",
+    "tests/sandbox/test_backends.py::test_bubblewrap_fills_an_empty_cache",
     "tests/sandbox/test_image.py",
     "tests/workbench/test_training.py::test_the_example_learns",
     # It waits for sandboxes to be killed or to pass their limits.
     "tests/sandbox/test_cleanup.py",
     "tests/sandbox/test_host_faults.py",
     "tests/sandbox/test_misbehaving.py",
+    "tests/sandbox/test_selftest.py",
+    # It tries one thing on every back end, or every route with generated requests.
+    "tests/sandbox/test_match.py::test_every_back_end",
+    "tests/site/api/test_schema.py::test_every_answer",
     # It steps through whole rounds in a browser.
     "tests/browser/test_replay.py::test_every_preset",
 )
