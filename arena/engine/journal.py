@@ -70,8 +70,9 @@ def _read_cards(word: str) -> Cards:
     return tuple(map(Card, word.split(","))) if word else ()
 
 
+_Writer = Callable[[Any], str] | None
 # The types that a field may have: how each is read, and how it is written if `str` won't do.
-_CODECS: Final[dict[object, tuple[Callable[[str], Any], Callable[[Any], str] | None]]] = {
+_CODECS: Final[dict[object, tuple[Callable[[str], Any], _Writer]]] = {
     int: (int, None),
     int | None: (lambda word: None if word == "None" else int(word), None),
     bool: ("True".__eq__, None),
@@ -120,7 +121,8 @@ class Announcement:
             return
         if cls.type in DECLARED:
             raise TypeError(f"The type {cls.type!r} of {cls.__name__} is already in use.")
-        cls.audiences, cls._readers, writers = {}, {}, {}
+        cls.audiences, cls._readers = {}, {}
+        writers: dict[str, _Writer] = {}
         for name, annotation in cls.__annotations__.items():
             kind, audience, *_ = *get_args(annotation), None, None
             if not isinstance(audience, Audience):
@@ -134,7 +136,7 @@ class Announcement:
         """Changes the table as this announcement says. Many change nothing."""
 
 
-def _make_init(kind: str, audiences: dict[str, Audience], writers: dict[str, Any]) -> Any:
+def _make_init(kind: str, audiences: dict[str, Audience], writers: dict[str, _Writer]) -> Any:
     """An `__init__` that keeps each field and writes the entry.
 
     It is compiled from source, as a dataclass's is, since one f-string is four times as fast as a

@@ -95,14 +95,13 @@ def test_a_fleet_plays_its_season_on_postgresql_and_redis():
 
 def test_the_panel_finds_both_tricks_under_the_first_rules():
     def trial(rules, cynic):
-        flags = ["--quick", "--json", "--seats=2", f"--rules={rules}", f"--only={cynic}"]
+        flags = ["--json", "--seats=2", f"--rules={rules}", f"--only={cynic}"]
         done = subprocess.run([sys.executable, "-m", "benchmarks.cynics", *flags], stdout=PIPE)
         assert done.returncode == 1
         return json.loads(done.stdout)["results"][0]
 
     assert trial("false_uno_limit=none", "hoard by false calls")["too_strong"]
-    passing_on = "preset=house,keep_penalties=false,false_uno_penalty=10"
-    assert trial(passing_on, "call falsely on a swap")["foul_pays"]
+    assert trial("preset=house,keep_penalties=false", "call falsely on a swap")["foul_pays"]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
