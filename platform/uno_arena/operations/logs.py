@@ -25,9 +25,20 @@ class LogfmtFormatter(logging.Formatter):
         for key, value in vars(record).items():
             if key not in _NOT_FIELDS:
                 fields.setdefault(key, value)
-        if record.exc_info:
+        if record.exc_info and _is_redis_outage(record.name, record.exc_info[1]):
+            fields["cause"] = record.exc_info[1]
+        elif record.exc_info:
             fields["traceback"] = self.formatException(record.exc_info)
         return " ".join(f"{key}={_quoted(str(value))}" for key, value in fields.items())
+
+
+def _is_redis_outage(logger: str, error: BaseException | None) -> bool:
+    """Celery and kombu log these with a traceback, which would pass for a fault in the code."""
+    if not logger.startswith(("celery.", "kombu.")):
+        return False
+    import redis  # Slow to import, and a site with no Redis never needs it.
+
+    return isinstance(error, redis.ConnectionError | redis.TimeoutError)
 
 
 def _quoted(text: str) -> str:

@@ -1,6 +1,10 @@
 import json
 import logging
+import re
 import sys
+
+import pytest
+import redis
 
 from uno_arena.operations.logs import LogfmtFormatter
 
@@ -32,3 +36,17 @@ def test_a_traceback_stays_on_its_line():
         written = line("failed", exc_info=sys.exc_info())
     assert "\n" not in written
     assert json.loads(written.partition(" traceback=")[2]).endswith("ValueError: no cards")
+
+
+@pytest.mark.parametrize(
+    ("logger", "error", "field"),
+    [
+        ("celery.worker.request", redis.TimeoutError, "cause=silence"),
+        ("celery.worker.request", ValueError, "traceback="),
+        ("uno_arena.jobs.tasks", redis.TimeoutError, "traceback="),
+    ],
+)
+def test_only_celerys_word_of_a_redis_outage_loses_its_traceback(logger, error, field):
+    record = logging.makeLogRecord({"name": logger, "exc_info": (error, error("silence"), None)})
+    line = LogfmtFormatter().format(record)
+    assert re.findall("cause=silence|traceback=", line) == [field]
