@@ -139,8 +139,8 @@ class Announcement:
 def _make_init(kind: str, audiences: dict[str, Audience], writers: dict[str, _Writer]) -> Any:
     """An `__init__` that keeps each field and writes the entry.
 
-    It is compiled from source, as a dataclass's is, since one f-string is four times as fast as a
-    loop over the fields.
+    It is compiled from source, as a dataclass's is, since one f-string is much faster than a loop
+    over the fields.
     """
     words = [
         audience.mark(f"{{write_{name}({name})}}" if writers[name] else f"{{{name}}}")
