@@ -101,3 +101,15 @@ def test_the_environment_plays_a_card_with_a_false_call_and_judges_the_call():
     events = [(event.type, event.move or event.reason) for event in env.view(agent).events]
     assert events[events.index(("play", f"{play}!")) + 1] == ("draw", "false-uno")
     assert "fault" not in dict(events)
+
+
+def test_the_environment_renders_the_table_as_the_agent_to_move_sees_it(capsys):
+    quiet, returned, printed = (UnoEnv(render_mode=mode) for mode in (None, "ansi", "human"))
+    for env in (quiet, returned, printed):
+        env.reset(seed=1)
+        env.step(env.view(env.agent_selection).moves[0])
+    assert quiet.render() is None
+    assert returned.render().startswith(repr(returned.view(returned.agent_selection)))
+    assert capsys.readouterr().out == f"{returned.render()}\n"
+    with pytest.raises(ValueError, match="render_mode must be"):
+        UnoEnv(render_mode="rgb")

@@ -1,3 +1,4 @@
+import copy
 from collections import Counter
 
 import pytest
@@ -176,3 +177,23 @@ class TestSample:
         while not sample.over:
             sample.apply(bots[sample.seat](sample.view(sample.seat)))
         assert sample.hands[sample.winner] == ()
+
+
+def test_a_view_and_its_events_print_as_what_they_hold():
+    table = deal(["G1 G2", "Y1"], top="R5", pile="R9")
+    table.play("draw")
+    view = table.view(0)
+    assert repr(view) == "<View of seat 0, drawn: R9 G1 G2 on R5; moves R9 pass>"
+    assert repr(view.events[-1]) == (
+        "Event(type='draw', seat=0, count=1, cards=['R9'], reason='turn')"
+    )
+
+
+def test_a_deep_copy_of_a_sample_plays_on_as_the_sample_does():
+    sample = make_view("R+2 G3 W", "R5").sample()
+    twin = copy.deepcopy(sample)
+    for each in (sample, twin):
+        each.apply("R+2!")
+    assert twin.hands == sample.hands
+    assert twin.view(0).events == sample.view(0).events
+    assert twin.view(0).counts == (6, 9)
