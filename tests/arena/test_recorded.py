@@ -12,20 +12,19 @@ from arena.engine.chance import Chance
 from arena.records.log import decisions, log_lines
 from arena.records.record import Record, RecordError
 from arena.referee.match import commitment
-from tests.arena.local import LOGGED, play, wayward
+from arena.rules.revisions import read_rules
+from tests.arena.local import play, wayward
 
 RECORDED = Path(__file__).with_name("recorded")
-
-
-def told(lines):
-    """The deals and the events. The rest of a journal is bookkeeping, which may change."""
-    return [line for line in lines if line.split()[0] in ("round", "deal", "sha256", *LOGGED)]
+# Bookkeeping that the recorded journals have none of.
+NOT_RECORDED = ("foul ", "turns ")
 
 
 @pytest.mark.parametrize("stored", sorted(RECORDED.glob("*.record")), ids=lambda path: path.stem)
 def test_a_recorded_game_plays_and_replays_the_same(stored):
     recorded = Record.unpack(stored.read_bytes())
-    record = play([wayward] * 3, seed="recorded", **recorded.match.rules.as_dict())
+    rules = read_rules({"preset": stored.stem, "rounds": 2})
+    record = play([wayward] * 3, seed="recorded", **rules.as_dict())
     assert record == recorded
 
     *_, game = decisions(record, 0)
@@ -34,7 +33,10 @@ def test_a_recorded_game_plays_and_replays_the_same(stored):
         *(entry.removesuffix(";") for entry in game.journal),
         f"sha256 of the match's log: {log}",
     ]
-    assert told(lines) == told(stored.with_suffix(".txt").read_text().splitlines())
+    lines = [line for line in lines if not line.startswith(NOT_RECORDED)]
+    # A +4 as the last card once cleared a threat that it had never made.
+    text = stored.with_suffix(".txt").read_text().replace("+4\nthreat 0\nend", "+4\nend")
+    assert lines == text.splitlines()
 
 
 def test_numbers_follow_the_documented_algorithm():
