@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 from uno_arena.ladder.win_rate import Z_95
 
@@ -9,6 +10,8 @@ PRIOR_MU = 25.0
 PRIOR_SIGMA = PRIOR_MU / 3
 #: The spread of one bot's performance from game to game, which sets the scale.
 BETA = PRIOR_SIGMA / 2
+#: The spread of the gap between two bots' performances in one game.
+GAME_SPREAD = math.sqrt(2) * BETA
 #: How many sigmas a rank takes off the mean, so that a lucky start earns nothing.
 CAUTION = 3
 
@@ -37,6 +40,10 @@ class Skill:
     @property
     def interval(self) -> tuple[float, float]:
         return self.mu - self.margin, self.mu + self.margin
+
+    def chance_against(self, other: "Skill") -> float:
+        """The share of games in which it should finish ahead of the other, going by the means."""
+        return NormalDist(other.mu, GAME_SPREAD).cdf(self.mu)
 
     def lead_over(self, other: "Skill") -> tuple[float, float]:
         """The 95% interval for how much stronger this bot is than the other."""

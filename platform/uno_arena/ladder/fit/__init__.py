@@ -1,0 +1,1 @@
+"""Ratings worked out from many results at once. All of it is pure: no database and no clock."""
