@@ -1,42 +1,44 @@
-"""Compiles the engine into a wheel with mypyc, if HATCH_BUILD_HOOKS_ENABLE is set."""
+"""Compiles the simulation kernel for a wheel, or in place for an editable install.
 
-import contextlib
-import shutil
+If that fails, the install goes on without it.
+"""
+
+import platform
+import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
-from mypyc.build import mypycify
-from setuptools import setup
 
-ENGINE = Path("arena/engine")
-# What a turn spends its time in. The rest declares classes in ways that mypyc can't compile.
-COMPILED = ("table.py", "round.py", "scoring.py", "play/[!_]*.py")
+sys.path.insert(0, str(Path(__file__).parent))
+
+from arena.simulation.build import BuildError, build, has_headers, system_compiler
+from arena.simulation.compiled import BINARY
+
+# Where ziglang has a wheel. Asking for it anywhere else would fail the whole install.
+ZIG_MACHINES = ("x86_64", "aarch64", "arm64")
 
 
-class CompileEngine(BuildHookInterface[Any]):
-    """Works on a copy, since a compiled module in the checkout would hide edits to its source."""
+class CompileKernel(BuildHookInterface[Any]):
+    def dependencies(self) -> list[str]:
+        """Zig's C compiler unpacks to 400 MB, so it is only for a machine that has no other."""
+        wanted = has_headers() and not system_compiler() and platform.machine() in ZIG_MACHINES
+        return ["ziglang"] if wanted else []
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if version == "editable":
-            raise ValueError("An editable install can't be compiled. Leave out --editable.")
         self._scratch = tempfile.TemporaryDirectory()
-        scratch = Path(self._scratch.name)
-        shutil.copytree(Path(self.root, "arena"), scratch / "arena")
-        with contextlib.chdir(scratch):
-            sources = [str(path) for pattern in COMPILED for path in ENGINE.glob(pattern)]
-            setup(
-                packages=[],
-                ext_modules=mypycify(
-                    sorted(sources),
-                    group_name="arena.engine.compiled",
-                ),
-                script_args=["--quiet", "build_ext", "--inplace"],
-            )
-        for module in (scratch / ENGINE).rglob("*.so"):
-            build_data["force_include"][str(module)] = str(module.relative_to(scratch))
-        build_data.update(pure_python=False, infer_tag=True)
+        binary = BINARY if version == "editable" else Path(self._scratch.name, BINARY.name)
+        try:
+            build(binary)
+        except BuildError as error:
+            self.app.display_warning(f"Going on without the simulation kernel. {error}")
+            return
+        if version != "editable":
+            build_data["force_include"][str(binary)] = f"arena/simulation/{BINARY.name}"
+            system = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            build_data.update(pure_python=False, tag=f"cp311-abi3-{system}")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

@@ -1,0 +1,139 @@
+"""Compiles the kernel. `python -m arena.simulation.build` does so in place."""
+
+import argparse
+import ast
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Final
+
+from arena.simulation.compiled import BINARY, SOURCES, source_digest
+
+_HEADERS: Final = Path(sysconfig.get_path("include"))
+_DIRECTIVES: Final = (
+    "language_level=3",
+    "infer_types=True",
+    "cdivision=True",
+    "wraparound=False",
+    "auto_pickle=False",
+    "legacy_implicit_noexcept=True",
+)
+# With Python's limited API, one binary serves every version from 3.11.
+_FLAGS: Final = ("-shared", "-fPIC", "-w", "-DPy_LIMITED_API=0x030B0000", "-DNDEBUG")
+# On Linux it names no C library, and so takes the few functions that it needs from whichever the
+# Python that loads it has. That lets it into a sandbox image on another base.
+_LINUX_FLAGS: Final = ("-nostdlib", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
+_MACOS_FLAGS: Final = ("-undefined", "dynamic_lookup")
+_SANITIZER_FLAGS: Final = (
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined,bounds-strict",
+    "-fno-sanitize-recover=all",
+)
+
+
+class BuildError(Exception):
+    """The kernel can't be built on this machine."""
+
+
+def has_headers() -> bool:
+    """Only a system's own Python comes without them."""
+    return (_HEADERS / "Python.h").exists()
+
+
+def system_compiler() -> list[str] | None:
+    """The command that `CC` names, or else the usual C compiler, if it is there."""
+    commands = [shlex.split(os.environ["CC"])] if os.environ.get("CC") else [["cc"], ["gcc"]]
+    return next((command for command in commands if shutil.which(command[0])), None)
+
+
+def build(binary: Path = BINARY, *, checked: bool = False) -> None:
+    """Writes the compiled kernel, or raises BuildError and leaves `binary` as it was.
+
+    A `checked` one stops at any index out of bounds or other undefined behaviour. It needs GCC,
+    and loads only into a Python that has GCC's `libasan.so` in `LD_PRELOAD`.
+    """
+    if not has_headers():
+        raise BuildError(f"Python's headers are not in {_HEADERS}. Install python3-dev.")
+    compiler = system_compiler()
+    if compiler is None and importlib.util.find_spec("ziglang") is None:
+        raise BuildError("There is no C compiler. Install one, or run: pip install ziglang")
+    linking = _MACOS_FLAGS if sys.platform == "darwin" else _LINUX_FLAGS
+    flags = _SANITIZER_FLAGS if checked else ("-O3", *linking)
+    with tempfile.TemporaryDirectory(dir=binary.parent, prefix=".build-") as scratch:
+        Path(scratch, "_kernel.py").write_text(joined_source(), encoding="utf-8")
+        directives = ",".join((*_DIRECTIVES, f"boundscheck={checked}"))
+        cython = [sys.executable, "-m", "cython", "--module-name=arena.simulation._kernel"]
+        _run([*cython, f"--directive={directives}", "_kernel.py"], scratch)
+        compiler = compiler or [sys.executable, "-m", "ziglang", "cc"]
+        _run([*compiler, *_FLAGS, *flags, f"-I{_HEADERS}", "_kernel.c", "-o", BINARY.name], scratch)
+        # A process that has the old file loaded must not see it change.
+        Path(scratch, BINARY.name).replace(binary)
+
+
+def _run(command: list[str], folder: str) -> None:
+    try:
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
+    except subprocess.CalledProcessError as error:
+        said = [line for line in error.stderr.splitlines() if "Implicit noexcept" not in line]
+        raise BuildError("\n".join([f"{shlex.join(command)} failed:", *said[-60:]])) from None
+    except OSError as error:
+        raise BuildError(f"{command[0]} can't be run: {error}") from None
+
+
+def joined_source() -> str:
+    """The kernel's files as one module, so that the C compiler can inline across them."""
+    body = [line for path in SOURCES for line in ast.parse(path.read_bytes(), path).body]
+    constants = {
+        line.target.id: line.value
+        for line in body
+        if isinstance(line, ast.AnnAssign)
+        and isinstance(line.target, ast.Name)
+        and line.value
+        and ast.unparse(line.annotation) == "Final"
+        and type(getattr(getattr(line.value, "operand", line.value), "value", None)) is int
+    }
+    module = _ForCython(constants).visit(ast.Module(body, []))
+    return f"{ast.unparse(module)}\nSOURCE_DIGEST = {source_digest()!r}\n"
+
+
+class _ForCython(ast.NodeTransformer):
+    """Says in Cython's way the two things that its pure Python mode has no plain words for.
+
+    A `Final` whole number becomes a literal wherever it is used, and a `cfunc` that returns None
+    returns nothing. The files' imports of each other are dropped.
+    """
+
+    def __init__(self, constants: dict[str, ast.expr]) -> None:
+        self._constants = constants
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        return None if (node.module or "").startswith("arena.simulation.kernel.") else node
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return self._constants.get(node.id, node) if isinstance(node.ctx, ast.Load) else node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        is_cfunc = "cython.cfunc" in map(ast.unparse, node.decorator_list)
+        if is_cfunc and node.returns and ast.unparse(node.returns) == "None":
+            node.returns = ast.parse("cython.void", mode="eval").body
+        return self.generic_visit(node)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Compile the simulation kernel in place.")
+    parser.add_argument("--checked", action="store_true", help="with bounds checks and sanitizers")
+    try:
+        build(checked=parser.parse_args().checked)
+    except BuildError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
