@@ -24,6 +24,10 @@ def require_staff(actor: Viewer, league: League) -> None:
         raise NotAllowedError("Only the league's staff can do that.")
 
 
+def is_disqualified(user: User, league: League) -> bool:
+    return league.memberships.filter(user=user).exclude(disqualified_at=None).exists()
+
+
 def deadline_for(user: Viewer, league: League) -> datetime | None:
     """The league's closing time, or this entrant's extension if that is later."""
     if league.closes_at is None or not isinstance(user, User):
@@ -50,6 +54,8 @@ def check_may_enter(user: Viewer, league: League, at: datetime | None = None) ->
         raise NotAllowedError("Sign in to enter a bot.")
     if not League.objects.visible_to(user).filter(pk=league.pk).exists():
         raise NotAllowedError("This league is private. Ask its organiser for an invite.")
+    if is_disqualified(user, league):
+        raise NotAllowedError("You have been disqualified from this league. Ask its staff why.")
     if league.opens_at and at < league.opens_at and not is_staff(user, league):
         raise NotAllowedError(f"This league opens at {_utc(league.opens_at)}. Come back then.")
     deadline = deadline_for(user, league)

@@ -65,6 +65,9 @@ class League(models.Model):
     game_budget = models.PositiveIntegerField(
         default=2000, help_text="No match is scheduled for the sake of a version with this many."
     )
+    run_off_games = models.PositiveIntegerField(
+        default=0, help_text="The most games to play after closing, to settle the top places."
+    )
     public = models.BooleanField(default=True)
     invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
     opens_at = models.DateTimeField(null=True, blank=True)
@@ -125,6 +128,9 @@ class Membership(models.Model):
         null=True, blank=True, help_text="This entrant's own, if later than the league's."
     )
     joined_at = models.DateTimeField(default=timezone.now)
+    disqualified_at = models.DateTimeField(
+        null=True, blank=True, help_text="The bots that were struck out with them have this time."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["league", "user"], name="join_once")]

@@ -18,6 +18,7 @@ RANGES = {
     "active_bots": (1, 1000),
     "placing_games": (1, 1_000_000),
     "game_budget": (1, 1_000_000),
+    "run_off_games": (0, 1_000_000),
 }
 
 
@@ -31,6 +32,7 @@ class Terms(TypedDict, total=False):
     active_bots: int
     placing_games: int
     game_budget: int
+    run_off_games: int
     public: bool
     opens_at: datetime | None
     closes_at: datetime | None

@@ -21,9 +21,13 @@ _NUMBER_FIELDS: dict[type, Callable[..., forms.Field]] = {
 }
 
 
-def _count_field(name: str, label: str, help_text: str) -> forms.IntegerField:
+def _count_field(
+    name: str, label: str, help_text: str, *, required: bool = True
+) -> forms.IntegerField:
     low, high = RANGES[name]
-    return forms.IntegerField(label=label, min_value=low, max_value=high, help_text=help_text)
+    return forms.IntegerField(
+        label=label, min_value=low, max_value=high, help_text=help_text, required=required
+    )
 
 
 def _option_field(option: Option) -> forms.CharField:
@@ -82,6 +86,12 @@ class LeagueForm(ZonedForm):
     game_budget = _count_field(
         "game_budget", "Game budget", "A close call is played on until a version has this many."
     )
+    run_off_games = _count_field(
+        "run_off_games",
+        "Run-off games",
+        "After closing, up to this many more among those who could still take the top places.",
+        required=False,
+    )
 
     def __init__(self, data: QueryDict | None, league: League) -> None:
         """A league that has not been saved gives the defaults for a new one."""
@@ -99,6 +109,9 @@ class LeagueForm(ZonedForm):
             self.fields[name] = _NUMBER_FIELDS[bound.kind](
                 label=bound.label, min_value=bound.low, max_value=bound.high, help_text=bound.help
             )
+
+    def clean_run_off_games(self) -> int:
+        return int(self.cleaned_data["run_off_games"] or 0)
 
     def clean(self) -> None:
         given = self.cleaned_data
