@@ -1,6 +1,8 @@
 """The game of Uno as a bot sees it. Only the names in `__all__` are public."""
 
 import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from arena.bot import event as _event
 from arena.bot.event import Event
@@ -12,7 +14,35 @@ from arena.engine.cards import COLORS, Card, Color
 from arena.engine.moves import Move
 from arena.rules import Rules
 
-__all__ = ["COLORS", "Card", "Color", "Event", "Move", "Rules", "Sample", "View", "make_view"]
+__all__ = [
+    "COLORS",
+    "Card",
+    "Color",
+    "Event",
+    "Move",
+    "Rules",
+    "Sample",
+    "View",
+    "decisions",
+    "evaluate",
+    "make_view",
+]
+
+if TYPE_CHECKING:
+    from arena.evaluation.decisions import decisions
+    from arena.evaluation.matches import evaluate
+else:
+    # Every sandbox imports `arena`, and no bot should pay for the tools of its author.
+    _LAZY = {"decisions": "arena.evaluation.decisions", "evaluate": "arena.evaluation.matches"}
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module 'arena' has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)
+
+    def __dir__():
+        return [*globals(), *_LAZY]
+
 
 # Bots ship pickled cards, moves and events, and those made with release 0.1 name these modules.
 sys.modules.update({"arena.cards": _cards, "arena.moves": _moves, "arena.events": _event})

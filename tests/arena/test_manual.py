@@ -32,7 +32,8 @@ def test_every_public_name_is_in_the_reference():
     for thing in (view, view.sample(), view.top, view.moves[0]):
         for name in set(dir(thing)) - set(dir("")):
             assert name.startswith("_") or re.search(rf"`{name}[`(]", BOTS), name
-    assert all(re.search(rf"`(arena\.)?{name}[`(]", BOTS) for name in arena.__all__)
+    reference = BOTS + (DOCS / "evaluating.md").read_text("utf-8")
+    assert all(re.search(rf"`(arena\.)?{name}[`(]", reference) for name in arena.__all__)
 
 
 def test_every_option_is_listed_with_its_default():

@@ -23,6 +23,8 @@ def test_the_public_names():
         "Rules",
         "Sample",
         "View",
+        "decisions",
+        "evaluate",
         "make_view",
     ]
 

@@ -1,0 +1,1 @@
+"""Playing bots against each other, and reading their decisions back, in the caller's process."""
