@@ -23,8 +23,9 @@ class LoadedBot:
 
     def __init__(self, given: BotLike) -> None:
         """Raises ValueError or TypeError if `given` is no bot, and OSError if it can't be read."""
-        if isinstance(given, str) and given.lower().startswith(_HOUSE_PREFIX):
-            self.name = given.lower().removeprefix(_HOUSE_PREFIX)
+        self.house = isinstance(given, str) and given.lower().startswith(_HOUSE_PREFIX)
+        if self.house:
+            self.name = str(given).lower().removeprefix(_HOUSE_PREFIX)
             module = _house_module(self.name)
         elif isinstance(given, str | os.PathLike):
             self.name, given = Path(given).stem, Path(given).absolute()

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping, Sequence
-from typing import Final, Protocol
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,23 +11,12 @@ from arena.evaluation.bots import BotLike
 from arena.referee.match import new_seed
 from arena.rules import Rules
 from arena.training.episodes import Reward, Setup
+from arena.training.kernel_batch import KernelBatch, kernel_can_play
 from arena.training.layout import layout_for
 from arena.training.plain_batch import PlainBatch
 from arena.training.positions import Floats, make_moves
 
 MAX_SIZE: Final = 100_000
-
-
-class Games(Protocol):
-    """The games behind a `BatchEnv`, which write into its arrays."""
-
-    def step(self, actions: NDArray[np.int64], rewards: Floats, done: NDArray[np.bool_]) -> int:
-        """Returns -1, or else changes nothing and returns the first game whose action is masked."""
-
-    def observe(
-        self, observations: Floats, masks: NDArray[np.int8], seats: NDArray[np.int64]
-    ) -> None:
-        """Fills arrays of zeros."""
 
 
 class BatchEnv:
@@ -56,7 +45,9 @@ class BatchEnv:
         self.rules = setup.rules
         self._rich = rich
         seed = new_seed() if seed is None else str(seed)
-        self._games: Games = PlainBatch(setup, size, seed, rich)
+        self.compiled = kernel_can_play(setup)
+        """Whether the kernel plays these games. The plain engine deals others from a seed."""
+        self._games = (KernelBatch if self.compiled else PlainBatch)(setup, size, seed, rich)
         self._observe()
 
     def step(self, actions: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:
@@ -70,14 +61,15 @@ class BatchEnv:
                 f"step takes {self.size:,} whole numbers, one for each game, not an array of "
                 f"{given.dtype} with shape {given.shape}."
             )
-        rewards = np.zeros((self.size, self.players), np.float32)
-        done = np.zeros(self.size, np.bool_)
-        refused = self._games.step(np.ascontiguousarray(given, np.int64), rewards, done)
-        if refused >= 0:
+        chosen = given.clip(0, self._offered.shape[1] - 1).astype(np.intp)
+        refused = (chosen != given) | ~self._offered[np.arange(self.size), chosen]
+        if refused.any():
+            game = refused.argmax()
             raise ValueError(
-                f"Action {given[refused]} is not on offer in game {refused}. "
-                f"On offer: {np.flatnonzero(self.masks[refused]).tolist()}."
+                f"Action {given[game]} is not on offer in game {game}. "
+                f"On offer: {np.flatnonzero(self._offered[game]).tolist()}."
             )
+        rewards, done = self._games.step(chosen)
         self._observe()
         return rewards, done
 
@@ -85,14 +77,11 @@ class BatchEnv:
         """For every action on offer in every game: its game, the action, and the position after."""
         if not self._rich:
             raise ValueError("Positions are rich observations. Make the BatchEnv with rich=True.")
-        games, actions = np.divmod(np.flatnonzero(self.masks != 0), self.masks.shape[1])
+        games, actions = np.divmod(np.flatnonzero(self._offered), self._offered.shape[1])
         layout = layout_for(self.rules, self.players)
         return games, actions, make_moves(layout, self.observations[games], actions)
 
     def _observe(self) -> None:
-        layout = layout_for(self.rules, self.players)
-        width = layout.size if self._rich else layout.plain_size
-        self.observations: Floats = np.zeros((self.size, width), np.float32)
-        self.masks: NDArray[np.int8] = np.zeros((self.size, len(layout.actions)), np.int8)
-        self.seats: NDArray[np.int64] = np.zeros(self.size, np.int64)
-        self._games.observe(self.observations, self.masks, self.seats)
+        self.observations, self.masks, self.seats = self._games.observe()
+        # Our own, since a caller may well clear the actions that it never wants.
+        self._offered = self.masks.astype(np.bool_)
