@@ -6,6 +6,14 @@ from itertools import repeat, starmap
 from random import Random
 
 from arena.bot.knowledge import Knowledge
+from arena.bot.lacks import (
+    Colors,
+    ImpossibleHandError,
+    Lacks,
+    check_seat,
+    deal_to_lacking,
+    read_lacks,
+)
 from arena.engine.cards import Card, Cards, in_order, parse_cards, take_away, without
 from arena.engine.chance import Chance, sort_by
 from arena.engine.play.calling import draw_racers
@@ -13,18 +21,17 @@ from arena.engine.round import Round
 from arena.engine.table import Table
 from arena.rules import rulebook_for
 
-
-class ImpossibleHandError(ValueError):
-    """The supposed cards go against what the seat knows."""
+Hands = Mapping[int, str | Iterable[str]]
 
 
 def guess_round(
-    knowledge: Knowledge, phase: str, supposed: Mapping[int, str | Iterable[str]], rng: Random
+    knowledge: Knowledge, phase: str, supposed: Hands, rng: Random, lacks: Lacks | None = None
 ) -> Round:
     """The round in which the seat is asked in `phase`, with the face-down cards dealt by `rng`."""
     rules, table, seat = knowledge.rules, knowledge.table, knowledge.seat
-    hands = _place_cards(table, supposed)
-    draw_pile = _deal_the_rest(table, hands, rules.edition.copies, rng)
+    hands = place_cards(table, supposed)
+    lacking = read_lacks(lacks, hands, rules.edition.colors) if lacks else []
+    draw_pile = _deal_the_rest(table, hands, rules.edition.copies, lacking, rng)
 
     rulebook = rulebook_for(rules, table.players)
     round = Round(rulebook, Chance(str(rng.getrandbits(128)), "sample"), [], like=table)
@@ -37,12 +44,11 @@ def guess_round(
     return round
 
 
-def _place_cards(table: Table, supposed: Mapping[int, str | Iterable[str]]) -> list[list[Card]]:
+def place_cards(table: Table, supposed: Hands) -> list[list[Card]]:
     """Each hand's known cards and then its supposed ones, which count as held in that order."""
     hands = [cards.copy() for cards in table.hands]
     for seat, cards in supposed.items():
-        if seat not in range(table.players):
-            raise ImpossibleHandError(f"There is no seat {seat!r} at a table of {table.players}.")
+        check_seat(seat, table.players)
         hand = hands[seat]
         hand += take_away(parse_cards(cards), hand)
         if len(hand) > table.counts[seat]:
@@ -53,26 +59,39 @@ def _place_cards(table: Table, supposed: Mapping[int, str | Iterable[str]]) -> l
     return hands
 
 
-def _deal_the_rest(
-    table: Table, hands: list[list[Card]], copies: Mapping[Card, Cards], rng: Random
+def unplaced_cards(
+    table: Table, hands: list[list[Card]], copies: Mapping[Card, Cards]
 ) -> list[Card]:
-    """Fills up `hands` from the cards that aren't placed, and returns the others as a draw pile."""
+    """The cards that are neither in `hands` nor discarded."""
     try:
-        left = without(copies, *hands, table.discards)
+        return without(copies, *hands, table.discards)
     except ValueError as error:
         raise ImpossibleHandError(str(error)) from None
+
+
+def _deal_the_rest(
+    table: Table,
+    hands: list[list[Card]],
+    copies: Mapping[Card, Cards],
+    lacking: list[Colors],
+    rng: Random,
+) -> list[Card]:
+    """Fills up `hands` from the cards that aren't placed, and returns the others as a draw pile."""
+    left = unplaced_cards(table, hands, copies)
     pile = []
     if table.reshuffled:
         # The draw pile can now hold only cards that were among the discards.
         recycled = Counter(left) & Counter(table.reshuffled)
         pile = _shuffled(recycled.elements(), rng)[: table.cards_to_draw]
         left = [*(Counter(left) - Counter(pile)).elements()]
+    if any(lacking):
+        deal_to_lacking(hands, table.counts, lacking, left, pile, rng)
     pool = _shuffled(left, rng)
     for hand, known, face_down in zip(hands, table.hands, table.face_down, strict=True):
         wanted = len(known) + face_down - len(hand)
         hand += pool[:wanted]
         del pool[:wanted]
-    return pool + pile
+    return _shuffled(pool + pile, rng) if pile and any(lacking) else pool + pile
 
 
 def _shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:

@@ -5,21 +5,28 @@ Each makes the other, so they share a file.
 
 import random
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
-from typing import Final
+from functools import cached_property, partial
+from typing import Any, Final
 
 from arena.bot.event import Event
 from arena.bot.knowledge import Knowledge
-from arena.bot.sampling import guess_round
+from arena.bot.lacks import Lacks
+from arena.bot.sampling import Hands, guess_round
 from arena.engine.cards import Card, Color, in_order, without
 from arena.engine.choices import IllegalMoveError, decode, encode, find_play
 from arena.engine.journal import redact
 from arena.engine.moves import Move
 from arena.engine.round import Round
-from arena.rules import Rules
+from arena.engine.table import Table
+from arena.rules import Rules, rulebook_for
+from arena.simulation.outcomes import Outcome
 
 NOMINAL_SECONDS: Final = 5.0
 """What a bot that budgets its time is told when no clock runs: a leg's usual starting allowance."""
+
+_ROUND_FIELDS: Final = sorted(
+    {*Table.__slots__, *Round.__slots__} - {"rulebook", "options", "phase"}
+)
 
 
 class View:
@@ -146,13 +153,44 @@ class View:
         """Seconds of CPU on the bot's clock as this call began."""
         return self._time_left()
 
-    def sample(self, hands: Mapping[int, str | Iterable[str]] | None = None) -> "Sample":
+    def sample(self, hands: Hands | None = None, lacks: Lacks | None = None) -> "Sample":
         """A playable copy of the round, with the cards that this seat can't place dealt by `rng`.
 
-        `hands` maps seats to some or all of the cards that they are supposed to hold. Raises
-        ValueError if they can't hold them.
+        `hands` maps seats to some or all of the cards that they are supposed to hold, and `lacks`
+        to the colours that they are supposed not to. Raises ValueError if that is impossible.
         """
-        return Sample(self, hands or {})
+        return Sample(self, hands or {}, lacks)
+
+    def simulate(
+        self,
+        deals: int,
+        moves: Iterable[Move | Card | str] | None = None,
+        hands: Hands | None = None,
+        lacks: Lacks | None = None,
+        policy: str | Mapping[str, float] = "offensive",
+    ) -> dict[Move, Outcome]:
+        """How each of `moves` turns out, or each on offer, if the round is played to its end.
+
+        Every move is tried on the same `deals` samples. All seats then play by `policy`: "first",
+        "random", "offensive" or a dict of weights.
+        """
+        # Most bots never simulate, and every sandbox would pay for the import.
+        from arena.bot.simulating import simulate
+
+        asked = self._knowledge, self.phase, self.moves, self.rng
+        return simulate(*asked, deals, moves, hands or {}, lacks or {}, policy)
+
+    @property
+    def simulates_fast(self) -> bool:
+        """Whether `simulate` has the compiled kernel here, and for these rules."""
+        from arena.simulation.coverage import kernel_rules
+
+        return kernel_rules(self.rules, self.players) is not None
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy stays as it is when the game goes on, and its clock is stopped."""
+        stopped = partial(float, self.time_left)
+        return vars(self) | {"_knowledge": self._knowledge.copy(), "_time_left": stopped}
 
     def __repr__(self) -> str:
         return (
@@ -172,12 +210,12 @@ class Sample:
     moves: tuple[Move, ...]
     """Those on offer to `seat`. Not a property, because a search reads it at every step."""
 
-    def __init__(self, view: View, hands: Mapping[int, str | Iterable[str]]) -> None:
+    def __init__(self, view: View, hands: Hands, lacks: Lacks | None = None) -> None:
         if not view.moves:
             raise ValueError("Only the seat that is to move can take a sample.")
         self._origin = view
         self._knowledge = knowledge = view._knowledge.copy()
-        self._round = guess_round(knowledge, view.phase, hands, view.rng)
+        self._round = guess_round(knowledge, view.phase, hands, view.rng, lacks)
         self.moves = self._round.moves
         self._dealt = tuple(map(tuple, self._round.hands))
         self._views = Views()
@@ -231,6 +269,22 @@ class Sample:
         twin._round, twin.moves = self._round.copy(), self.moves
         twin._views = Views()
         return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> tuple[object, ...]:
+        """Without the rulebook, which holds functions and is made again from the rules."""
+        fields = {name: getattr(self._round, name) for name in _ROUND_FIELDS}
+        return self._origin, self._knowledge, self._dealt, self._round.phase.name, fields
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._origin, self._knowledge, self._dealt, phase, fields = state
+        rulebook = rulebook_for(self._knowledge.rules, fields["players"])
+        self._round = round = Round(rulebook, fields["chance"], [])
+        for name, value in fields.items():
+            setattr(round, name, value)
+        round.phase = rulebook.phases[phase]
+        self.moves, self._views = round.moves, Views()
 
     def view(self, seat: int) -> View:
         """What `seat` would know here, valid until the next `apply`. Only `self.seat` has moves."""

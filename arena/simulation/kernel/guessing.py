@@ -8,6 +8,7 @@ from arena.simulation.kernel.calling import draw_racers
 from arena.simulation.kernel.cards import COLOR, DECK_SIZE, NO_COLOR
 from arena.simulation.kernel.checks import checked, checked_list
 from arena.simulation.kernel.moves import RACE_PHASE, ROUND_OVER
+from arena.simulation.kernel.offers import offers
 from arena.simulation.kernel.rules import MAX_PLAYERS, Rules
 from arena.simulation.kernel.saving import load_round
 from arena.simulation.kernel.state import (
@@ -61,6 +62,9 @@ class Position:
             self.spare[colors] = count_spare(self, colors)
             if self.spare[colors] < 0:
                 raise ValueError("There are too few cards for the hands.")
+
+    def offers(self) -> bytes:
+        return offers(self.known)
 
 
 @cython.cfunc
