@@ -28,11 +28,13 @@ def is_plain_path(name: str) -> bool:
 class Bundle:
     """Files by relative path, none of which can lead out of the folder they are written to.
 
-    Python sources are UTF-8. `entry` is the top-level one that holds the bot.
+    Python sources are UTF-8. `entry` is the top-level one that holds the bot. `house` marks one of
+    our own bots. It is no part of the packed form, so nothing that is handed in can set it.
     """
 
     files: Mapping[str, bytes] = field(repr=False)
     entry: str
+    house: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         for name in self.files:

@@ -27,6 +27,10 @@ MILLISECONDS = struct.Struct(">I")
 # FAILED: an index into this; text.
 FAILURES = ("load-error", "memory", "crash")
 
+# Signals from the host to the supervisor, which can't read the channel. Their numbers differ
+# between systems, and the host may be a Mac.
+PAUSE, RESUME = "SIGUSR1", "SIGUSR2"
+
 
 class FrameError(ValueError):
     """The bytes are not a frame that the runner would send."""

@@ -72,6 +72,10 @@ class Sandbox(ABC):
         """Measures the sandbox, quickly enough to be called many times a second."""
 
     @abstractmethod
+    def set_paused(self, paused: bool) -> None:
+        """Has the supervisor stop the bot's processes, or let them go on."""
+
+    @abstractmethod
     def wait_for_exit(self, timeout: float) -> int | None:
         """The status with which the sandbox ended by itself, or None if it hasn't yet."""
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from sandbox.backends import contents
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
+from sandbox.backends.meters import children
 from sandbox.backends.process import ProcessSandbox
 from sandbox.backends.seccomp import compile_filter
 from sandbox.errors import HostError
@@ -105,6 +106,9 @@ class BubblewrapBackend(Backend):
 
 
 class _BubblewrapSandbox(ProcessSandbox):
+    def _supervisors(self) -> list[int]:
+        return children(self._process.pid, self._process.pid)
+
     def wait_for_exit(self, timeout: float) -> int | None:
         status = super().wait_for_exit(timeout)
         # bubblewrap itself is outside the sandbox, where no bot can send a signal.

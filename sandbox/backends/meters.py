@@ -104,7 +104,7 @@ class TreeMeter:
             ticks += sum(map(int, _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[11:15]))
             processes[pid] = _threads(pid)
             for thread in processes[pid]:
-                unread += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+                unread += children(pid, thread)
         self._cpu = max(self._cpu, ticks / _TICKS_PER_SECOND)
         if not processes[self._root]:
             return Usage(self._cpu)
@@ -135,6 +135,10 @@ class TreeMeter:
             return 0
         # Even an empty file takes about a kibibyte of the kernel's memory.
         return (disk.f_blocks - disk.f_bfree) * disk.f_frsize + (disk.f_files - disk.f_ffree) * KIB
+
+
+def children(pid: int, thread: int) -> list[int]:
+    return list(map(int, _read(f"/proc/{pid}/task/{thread}/children").split()))
 
 
 def _threads(pid: int) -> list[int]:

@@ -11,6 +11,7 @@ from sandbox.backends.base import Capacity, Sandbox, Usage
 from sandbox.backends.channel import Channel, PipeChannel
 from sandbox.backends.meters import TreeMeter
 from sandbox.errors import HostError
+from sandbox.frames import PAUSE, RESUME
 
 
 class ProcessSandbox(Sandbox):
@@ -56,6 +57,16 @@ class ProcessSandbox(Sandbox):
         if self._process.returncode is None:
             self._usage = self._meter.usage()
         return self._usage
+
+    def set_paused(self, paused: bool) -> None:
+        if self._process.poll() is None:
+            for supervisor in self._supervisors():
+                with suppress(ProcessLookupError):
+                    os.kill(supervisor, signal.Signals[PAUSE if paused else RESUME])
+
+    def _supervisors(self) -> list[int]:
+        """The supervisor's process, or nothing if that has just ended."""
+        return [self._process.pid]
 
     def wait_for_exit(self, timeout: float) -> int | None:
         self.wait_until_empty(timeout)

@@ -1,13 +1,14 @@
 """The upload check: a short trial match, told to the bot's author as a cause and a cure."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Final
 
 from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends import Backend, HostError
 from sandbox.bundle import Bundle
+from sandbox.host.control import BotTime, Control
 from sandbox.host.match import BotReport, Note, play_match
 from sandbox.intake import house_bundle
 from sandbox.limits import Limits
@@ -35,10 +36,12 @@ class Verdict:
     message: str
     warnings: tuple[str, ...] = ()
     output: str = ""
+    time: BotTime = field(default_factory=BotTime)  # The bot's own, over its trial `games`.
+    games: int = 0
 
 
 class _Trial(Match):
-    """A match of two legs, however large the table: each one costs a sandbox for every seat."""
+    """A match of two legs, however large the table: each one costs a sandbox."""
 
     @property
     def legs(self) -> int:
@@ -46,7 +49,13 @@ class _Trial(Match):
 
 
 def check_bot(
-    bundle: Bundle, backend: Backend, rules: Rules, players: int, limits: Limits
+    bundle: Bundle,
+    backend: Backend,
+    rules: Rules,
+    players: int,
+    limits: Limits,
+    *,
+    control: Control | None = None,
 ) -> Verdict:
     """Passes a bot that plays a few games against `random` with no failure and no fault.
 
@@ -56,18 +65,21 @@ def check_bot(
     opponents = 1 if rules.partners else players - 1
     games = max(_GAMES, _ROUNDS // (rules.rounds or _ROUNDS))
     trial = _Trial(_SEED, rules, ("entrant", *["random"] * opponents), games)
-    outcome = play_match(trial, [bundle, *[house_bundle("random")] * opponents], backend, limits)
+    # A house bot that is checked is sandboxed too, as the limits are part of the verdict.
+    bundles = [replace(bundle, house=False), *[house_bundle("random")] * opponents]
+    outcome = play_match(trial, bundles, backend, limits, control=control)
+    played = len(outcome.record.games)
     report, totals = outcome.reports[0], outcome.record.totals()[0]
 
     warnings = call_warnings(report)
     if report.failure or totals.faults:
         reason = report.cause if report.failure else _explain_faults(report, bundle)
-        return Verdict(False, _shorten(reason), warnings, report.output)
+        return Verdict(False, _shorten(reason), warnings, report.output, report.time, played)
     for opponent in outcome.reports[1:]:
         if opponent.failure:
             raise HostError(f"The house bot failed, so the trial shows nothing. {opponent.cause}")
-    passed = f"{bundle.entry} played {trial.games} trial games without a fault."
-    return Verdict(True, passed, warnings, report.output)
+    passed = f"{bundle.entry} played {played} trial games without a fault."
+    return Verdict(True, passed, warnings, report.output, report.time, played)
 
 
 def first_fault(report: BotReport) -> Note | None:

@@ -13,6 +13,7 @@ from sandbox.backends.meters import seconds_queued
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
 from sandbox.host.clock import Clock, Reading
+from sandbox.host.control import BotTime
 from sandbox.host.output import OutputBuffer, as_text
 from sandbox.host.report import BotReport
 from sandbox.host.watchdog import POLL_SECONDS, Watchdog, time_waited
@@ -49,6 +50,9 @@ class SandboxConnection:
         self._answered = 0
         self._loaded = False
         self._waited = 0.0
+        self._ended = False
+        self._seconds = 0.0
+        self._loading_seconds: float | None = None
 
         channel = watchdog.wait_for(sandbox.wait_for_channel, START_SECONDS)
         if channel is None:
@@ -73,9 +77,15 @@ class SandboxConnection:
             raise HostError(f"A sandbox failed to start. Run: uno-arena doctor\n{said}")
         self._channel.on_stderr = self._output.add_stderr
 
+    @property
+    def time(self) -> BotTime:
+        """The time that the bot has taken, as of the last check."""
+        loading = self._seconds if self._loading_seconds is None else self._loading_seconds
+        return BotTime(self._seconds, loading, self._answered)
+
     def hand_over(self, bundle: Bundle, briefing: bytes) -> None:
         """Sends the bot in, and starts its clocks."""
-        self._watchdog.checks.append(self._check_limits)
+        self._watchdog.watched.append(self)
         for data in _bundle_frames(bundle, briefing, self._limits):
             self._channel.send(data)
 
@@ -83,7 +93,8 @@ class SandboxConnection:
         """Returns when the bot has loaded or failed. A failure is raised by `answers`."""
         while not (self._loaded or self._failure):
             self._listen()
-        self._check_limits()  # A short leg could end before the watchdog saw a broken limit.
+        self.check_limits()  # A short leg could end before the watchdog saw a broken limit.
+        self._loading_seconds = self._seconds
 
     def ask(self, batch: bytes, decisions: int) -> None:
         self._batches.append(decisions)
@@ -100,14 +111,20 @@ class SandboxConnection:
         answers, self._answers = self._answers[:wanted], self._answers[wanted:]
         return answers
 
-    def _check_limits(self) -> None:
+    def set_paused(self, paused: bool) -> None:
+        if not self._ended:
+            self._sandbox.set_paused(paused)
+
+    def check_limits(self) -> None:
         """Reads the bot's meters, and ends it if it is past a limit."""
-        if self._failure:
+        if self._ended:
+            self._sandbox.wait_until_empty(0)  # Uses force on a bot that won't leave.
             return
         usage, start = self._usage(), self._at_start
         self._cpu_seconds = max(self._cpu_seconds, usage.cpu - start.cpu)
         queued = None if usage.queued is None else usage.queued - (start.queued or 0)
         now = Reading(self._waited, self._cpu_seconds, queued)
+        self._seconds = max(self._seconds, now.cpu, now.charged_since(Reading()))
         if usage.out_of_memory:
             self._fail(Failure.MEMORY, self._memory_cause())
         elif overrun := self._clock.overrun(now, self._asked, self._answered + self._loaded):
@@ -116,11 +133,12 @@ class SandboxConnection:
 
     def finish(self) -> BotReport:
         """Takes the last reading and the last of the output, then ends the sandbox."""
-        self._check_limits()
+        self.check_limits()
         self._hang_up()
-        self._watchdog.checks.remove(self._check_limits)
         notes = tuple(self._output.notes())
-        return BotReport(self._failure, self._cause, self._cpu_seconds, self._asked, notes)
+        return BotReport(
+            self._failure, self._cause, self._cpu_seconds, self._asked, notes, self.time
+        )
 
     def _usage(self) -> Usage:
         usage = self._sandbox.usage()
@@ -175,7 +193,7 @@ class SandboxConnection:
     def _diagnose_exit(self) -> None:
         """Finds out why the channel ended. If the host is to blame, the back end raises."""
         status = self._watchdog.wait_for(self._sandbox.wait_for_exit, _EXIT_SECONDS)
-        self._check_limits()
+        self.check_limits()
         self._fail(Failure.CRASH, f"The bot's process {_describe_exit(status)}.")
 
     def _memory_cause(self) -> str:
@@ -189,6 +207,7 @@ class SandboxConnection:
     def _hang_up(self) -> None:
         if not self._channel.ended:
             self._channel.receive(0)  # For standard error that is still on its way.
+        self._ended = True
         self._sandbox.stop()
 
 

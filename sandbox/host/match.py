@@ -1,22 +1,24 @@
-"""Plays a match with every bot in a fresh sandbox for every leg."""
+"""Plays a match with every uploaded bot in a fresh sandbox for every leg."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from arena.engine.choices import Failure
 from arena.engine.game import GameResult
 from arena.records.record import Record
-from arena.referee.leg import BotFailed, briefing, play_leg
+from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
 from sandbox.backends.base import Backend, Sandbox
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
 from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.host.connection import START_SECONDS, SandboxConnection
+from sandbox.host.control import Control, Progress, total_time
+from sandbox.host.house import HouseConnection, installed_house_bot
 from sandbox.host.output import OutputBuffer
 from sandbox.host.report import BotReport, Note, Outcome
+from sandbox.host.single import ask_bot
 from sandbox.host.watchdog import Watchdog
 from sandbox.limits import Limits
 
@@ -32,6 +34,7 @@ def play_match(
     limits: Limits,
     *,
     on_progress: Callable[[int], None] | None = None,
+    control: Control | None = None,
 ) -> Outcome:
     """Plays a match to its end whatever the bots do, or raises `HostError` if the machine fails.
 
@@ -40,85 +43,105 @@ def play_match(
     """
     if len(bundles) != len(match.bots):
         raise ValueError(f"The match has {len(match.bots)} bots, but {len(bundles)} bundles.")
-    began = time.perf_counter()
-    games: list[GameResult] = []
-    reports: list[list[BotReport]] = [[] for _ in bundles]
-    tell = on_progress or (lambda done: None)
-    watchdog = Watchdog(lambda: tell(len(games)))
-    with temporary_sandboxes(backend) as start:
-        previous: list[Sandbox] = []
-        current = [start(limits, bundles[bot]) for bot in match.seating(0)]
-        for leg in range(match.legs):
-            # A bot that could still reach the last leg's sandboxes could learn this leg's cards.
-            _wait_until_empty(previous, watchdog)
-            connections = []
-            for seat, sandbox in enumerate(current):
-                output = OutputBuffer(leg, seat, match.boards, limits)
-                connections.append(SandboxConnection(sandbox, limits, watchdog, output))
-            for seat, bot in enumerate(match.seating(leg)):
-                connections[seat].hand_over(bundles[bot], briefing(match, leg, seat))
-            if leg + 1 < match.legs:  # The next leg's sandboxes start while this one is played.
-                previous = current
-                current = [start(limits, bundles[bot]) for bot in match.seating(leg + 1)]
-            by_seat = _play_leg(match, leg, connections, games.append)
-            for bot, report in zip(match.seating(leg), by_seat, strict=True):
-                reports[bot].append(report)
-        tell(len(games))
-    return Outcome(Record(match, games), tuple(map(_sum_up, reports)), time.perf_counter() - began)
+
+    def report(progress: Progress) -> None:
+        if on_progress:
+            on_progress(progress.games)
+        if control:
+            control.report(progress)
+
+    is_paused = control.is_paused if control else lambda: False
+    return _MatchInPlay(match, bundles, limits, report, is_paused).play(backend)
 
 
-def ask_bot(
-    bundle: Bundle,
-    told: bytes,
-    batches: Iterable[bytes],
-    backend: Backend,
-    limits: Limits,
-    *,
-    boards: int,
-) -> tuple[bytes, BotReport]:
-    """Briefs one bot in a sandbox with `told`, then asks it one decision for each batch.
+class _MatchInPlay:
+    def __init__(
+        self,
+        match: Match,
+        bundles: Sequence[Bundle],
+        limits: Limits,
+        report: Callable[[Progress], None],
+        is_paused: Callable[[], bool],
+    ) -> None:
+        self._match = match
+        self._bundles = bundles
+        self._limits = limits
+        self._report = report
+        self._house = [installed_house_bot(bundle) for bundle in bundles]
+        self._watchdog = Watchdog(self._report_progress, is_paused)
+        self._games: list[GameResult] = []
+        self._connections: list[list[SandboxConnection | HouseConnection]] = [[] for _ in bundles]
+        self._reports: list[list[BotReport]] = [[] for _ in bundles]
 
-    The answers are fewer than the batches if the bot fails. Raises `HostError` as a match does.
-    """
-    answers = bytearray()
-    with temporary_sandboxes(backend) as start:
-        output = OutputBuffer(leg=0, seat=0, games=boards, limits=limits)
-        connection = SandboxConnection(start(limits, bundle), limits, Watchdog(), output)
-        connection.hand_over(bundle, told)
-        connection.await_loading()
-        with suppress(BotFailed):
-            for batch in batches:
-                connection.ask(batch, 1)
-                answers += connection.answers()
-        return bytes(answers), connection.finish()
+    def play(self, backend: Backend) -> Outcome:
+        match, began = self._match, time.perf_counter()
+        with temporary_sandboxes(backend) as start:
 
+            def start_sandboxes(leg: int) -> dict[int, Sandbox]:
+                return {
+                    seat: start(self._limits, self._bundles[bot])
+                    for seat, bot in enumerate(match.seating(leg))
+                    if not self._house[bot]
+                }
 
-def _wait_until_empty(sandboxes: list[Sandbox], watchdog: Watchdog) -> None:
-    def all_empty(timeout: float) -> bool | None:
-        return all(sandbox.wait_until_empty(timeout) for sandbox in sandboxes) or None
+            previous: dict[int, Sandbox] = {}
+            current = start_sandboxes(0)
+            for leg in range(match.legs):
+                # A bot that could reach the last leg's sandboxes could learn this leg's cards.
+                self._wait_until_empty(list(previous.values()))
+                connections = self._connect(leg, current)
+                if leg + 1 < match.legs:  # The next leg's sandboxes start while this one is played.
+                    previous, current = current, start_sandboxes(leg + 1)
+                self._play_leg(leg, connections)
+            self._report_progress()
+        seconds = time.perf_counter() - began - self._watchdog.seconds_paused
+        return Outcome(Record(match, self._games), tuple(map(_sum_up, self._reports)), seconds)
 
-    if not watchdog.wait_for(all_empty, START_SECONDS):
-        raise HostError("A sandbox could not be ended. Run: uno-arena doctor")
+    def _report_progress(self) -> None:
+        times = (total_time(leg.time for leg in legs) for legs in self._connections)
+        self._report(Progress(len(self._games), tuple(times)))
 
+    def _wait_until_empty(self, sandboxes: list[Sandbox]) -> None:
+        def all_empty(timeout: float) -> bool | None:
+            return all(sandbox.wait_until_empty(timeout) for sandbox in sandboxes) or None
 
-def _play_leg(
-    match: Match,
-    leg: int,
-    connections: list[SandboxConnection],
-    on_game: Callable[[GameResult], None],
-) -> list[BotReport]:
-    """Plays a leg, ends its sandboxes, and returns a report for each seat."""
-    # Even a bot that is never asked anything, as its opponent failed first, must load.
-    for connection in connections:
-        connection.await_loading()
-    games = play_leg(match, leg, connections, on_game)
-    reports = [connection.finish() for connection in connections]
-    for seat, report in enumerate(reports):
-        # The referee judges the answers themselves, unknown to the connection.
-        impossible = any(game.tallies[seat].forfeit == Failure.PROTOCOL for game in games)
-        if impossible and report.failure != Failure.PROTOCOL:
-            reports[seat] = replace(report, failure=Failure.PROTOCOL, cause=_IMPOSSIBLE_ANSWER)
-    return reports
+        if not self._watchdog.wait_for(all_empty, START_SECONDS):
+            raise HostError("A sandbox could not be ended. Run: uno-arena doctor")
+        self._watchdog.watched.clear()
+
+    def _connect(
+        self, leg: int, sandboxes: dict[int, Sandbox]
+    ) -> list[SandboxConnection | HouseConnection]:
+        """Gives each seat its bot, once every sandbox has started."""
+        match, limits, watchdog = self._match, self._limits, self._watchdog
+        seating = match.seating(leg)
+        connections: list[SandboxConnection | HouseConnection] = []
+        for seat, bot in enumerate(seating):
+            output = OutputBuffer(leg, seat, match.boards, limits)
+            connections.append(
+                HouseConnection(house, briefing(match, leg, seat), limits, watchdog, output)
+                if (house := self._house[bot])
+                else SandboxConnection(sandboxes[seat], limits, watchdog, output)
+            )
+        for seat, (bot, connection) in enumerate(zip(seating, connections, strict=True)):
+            self._connections[bot].append(connection)
+            if isinstance(connection, SandboxConnection):
+                connection.hand_over(self._bundles[bot], briefing(match, leg, seat))
+        return connections
+
+    def _play_leg(self, leg: int, connections: list[SandboxConnection | HouseConnection]) -> None:
+        """Plays a leg, ends its sandboxes, and keeps a report for each seat."""
+        # Even a bot that is never asked anything, as its opponent failed first, must load.
+        for connection in connections:
+            connection.await_loading()
+        games = play_leg(self._match, leg, connections, self._games.append)
+        for seat, bot in enumerate(self._match.seating(leg)):
+            report = connections[seat].finish()
+            # The referee judges the answers themselves, unknown to the connection.
+            impossible = any(game.tallies[seat].forfeit == Failure.PROTOCOL for game in games)
+            if impossible and report.failure != Failure.PROTOCOL:
+                report = replace(report, failure=Failure.PROTOCOL, cause=_IMPOSSIBLE_ANSWER)
+            self._reports[bot].append(report)
 
 
 def _sum_up(legs: list[BotReport]) -> BotReport:
@@ -129,4 +152,5 @@ def _sum_up(legs: list[BotReport]) -> BotReport:
         sum(leg.cpu_seconds for leg in legs),
         sum(leg.decisions for leg in legs),
         tuple(note for leg in legs for note in leg.notes),
+        total_time(leg.time for leg in legs),
     )

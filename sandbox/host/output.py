@@ -29,6 +29,10 @@ class OutputBuffer:
         text = payload[frames.NOTE_HEADER.size :]
         self._add((kind, game, decision), text, continues or kind == _PRINT)
 
+    def add_note(self, kind: str, place: tuple[int, int] | None, text: str) -> None:
+        heading = (frames.NOTE_KINDS.index(kind), *(place or frames.NO_DECISION))
+        self._add(heading, text.encode(errors="replace"), continues=False)
+
     def add_stderr(self, data: bytes) -> None:
         self._add((_PRINT, *frames.NO_DECISION), data, continues=True)
 

@@ -1,9 +1,10 @@
 """What a match tells of each bot besides its results: failures, CPU time and printed output."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.engine.choices import Failure
 from arena.records.record import Record
+from sandbox.host.control import BotTime
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class BotReport:
     cpu_seconds: float
     decisions: int
     notes: tuple[Note, ...]
+    time: BotTime = field(default_factory=BotTime)
 
     @property
     def output(self) -> str:
@@ -44,4 +46,4 @@ class Outcome:
 
     record: Record
     reports: tuple[BotReport, ...]
-    seconds: float
+    seconds: float  # Pauses left out.

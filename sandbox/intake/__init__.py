@@ -5,6 +5,7 @@ a hostile source can exhaust Python's own parser, so even syntax is judged in th
 """
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,6 +23,7 @@ __all__ = [
     "IntakeError",
     "TooLargeError",
     "UnreadableError",
+    "as_house",
     "house_bundle",
     "read_path",
     "read_upload",
@@ -65,10 +67,15 @@ def read_path(path: Path | str, limits: Limits) -> Bundle:
 
 
 def house_bundle(name: str) -> Bundle:
-    """Read one of the bots that come with the site, just as anyone else's is read."""
+    """Read one of the bots that come with the site."""
     if name not in HOUSE_BOTS:
         raise UnreadableError(
             f'There is no house bot called "{safe_name(name)}". '
             f"Choose from {', '.join(HOUSE_BOTS)}."
         )
-    return read_path(HOUSE_BOTS[name], Limits())
+    return as_house(read_path(HOUSE_BOTS[name], Limits()))
+
+
+def as_house(bundle: Bundle) -> Bundle:
+    """Mark a bundle as a house bot's. Go by where it came from, never by its name or content."""
+    return replace(bundle, house=True)

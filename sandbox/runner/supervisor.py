@@ -1,6 +1,7 @@
 """A sandbox's first process: starts the bot's, and ends all once that or the referee is gone.
 
 So a worker that is killed leaves nothing running, even if its bot is in an endless loop.
+It also pauses the bot. It is not stopped itself, so a paused sandbox ends in the same way.
 """
 
 import os
@@ -10,9 +11,11 @@ import sys
 import time
 from typing import NoReturn
 
+from sandbox import frames
 from sandbox.runner.bot_process import serve
 
 _POLL_MS = 50
+_PAUSE, _RESUME = signal.Signals[frames.PAUSE], signal.Signals[frames.RESUME]
 
 
 def main() -> NoReturn:
@@ -24,10 +27,13 @@ def main() -> NoReturn:
     if settings:
         _set_resource_limits(settings)
 
+    # Held back until there is a handler: the host may pause the bot as soon as that is ready.
+    signal.pthread_sigmask(signal.SIG_BLOCK, (_PAUSE, _RESUME))
     bot = os.fork()
     if bot == 0:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, (_PAUSE, _RESUME))
         serve(packages)
-    # Python's own handler is the only way for a signal from inside to reach process 1.
+    # A signal from inside reaches process 1 only if it has a handler, as Python has for this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os._exit(_supervise(bot))
 
@@ -57,9 +63,17 @@ def _set_resource_limits(settings: dict[str, str]) -> None:
 
 def _supervise(bot: int) -> int:
     """Reaps orphans until the bot's process ends, then returns its status as a shell would."""
-    hang_up = select.poll()
-    hang_up.register(0, select.POLLHUP)
-    while not hang_up.poll(_POLL_MS):
+    signals = _pipe_of_signals()
+    events = select.poll()
+    events.register(0, select.POLLHUP)
+    events.register(signals, select.POLLIN)
+    paused = False
+    # Looking for orphans takes CPU time, which a long pause would add up on the bot's clock.
+    while 0 not in (ready := dict(events.poll(None if paused else _POLL_MS))):
+        if signals in ready:
+            # Signals that come together have no order, and a bot must never be left stopped.
+            paused = _RESUME not in os.read(signals, 64)
+            _signal_bot(bot, signal.SIGSTOP if paused else signal.SIGCONT)
         pid, status = os.waitpid(-1, os.WNOHANG)
         while pid not in (0, bot):
             pid, status = os.waitpid(-1, os.WNOHANG)
@@ -73,3 +87,19 @@ def _supervise(bot: int) -> int:
         # Only in a namespace of its own does the kernel end the others along with this process.
         os.killpg(0, signal.SIGKILL)
     return 0
+
+
+def _pipe_of_signals() -> int:
+    """A descriptor from which the number of each PAUSE and RESUME can be read."""
+    signals, sink = os.pipe()
+    os.set_blocking(sink, False)
+    signal.set_wakeup_fd(sink, warn_on_full_buffer=False)
+    for number in (_PAUSE, _RESUME):
+        signal.signal(number, lambda number, frame: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, (_PAUSE, _RESUME))
+    return signals
+
+
+def _signal_bot(bot: int, number: int) -> None:
+    """Signals every other process of a sandbox, or with no sandbox only the bot's own."""
+    os.kill(-1 if os.getpid() == 1 else bot, number)

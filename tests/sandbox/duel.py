@@ -23,10 +23,12 @@ def bundle(source, entry="bot.py", files=None):
     )
 
 
-def duel(backend, bot, *, games=2, on_progress=None, **limits):
+def duel(backend, bot, *, games=2, on_progress=None, control=None, **limits):
     match = Match("duel", Rules(rounds=1), ("bot", "honest"), games)
     bots = [bundle(bot) if isinstance(bot, str) else bot, HONEST]
-    return play_match(match, bots, backend, Limits(**limits), on_progress=on_progress)
+    return play_match(
+        match, bots, backend, Limits(**limits), on_progress=on_progress, control=control
+    )
 
 
 def report_on(backend, bot, **options):

@@ -33,6 +33,9 @@ class ScriptedSandbox(Sandbox):
     def usage(self):
         return self.reading
 
+    def set_paused(self, paused):
+        pass
+
     def wait_for_exit(self, timeout):
         return 1
 

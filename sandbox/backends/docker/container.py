@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from docker import APIClient
-from docker.errors import NotFound
+from docker.errors import APIError, NotFound
 
 from sandbox.backends.base import Capacity, Sandbox, Usage
 from sandbox.backends.channel import Channel
@@ -20,6 +20,7 @@ from sandbox.backends.docker.engine import ENGINE_ERRORS, engine_fault, remove_c
 from sandbox.backends.docker.pipes import start_with_pipes
 from sandbox.backends.meters import CgroupMeter
 from sandbox.errors import HostError
+from sandbox.frames import PAUSE, RESUME
 
 # Events that only a client of the engine can cause, and so never a bot.
 _INTERFERENCE = {"kill": "killed", "pause": "paused"}
@@ -62,6 +63,7 @@ class Container(Sandbox):
         self._status: int | None = None
         self._fault: HostError | None = None
         self._end_by = math.inf
+        self._signals_sent = self._signals_seen = 0
         self._started, self._died, self._finished = (threading.Event() for _ in range(3))
         threading.Thread(target=self._run, name="container", daemon=True).start()
 
@@ -75,6 +77,17 @@ class Container(Sandbox):
         self._raise_fault()
         usage = self._cgroup.usage() if self._cgroup else Usage(self._reported_cpu)
         return usage._replace(out_of_memory=self._out_of_memory)
+
+    def set_paused(self, paused: bool) -> None:
+        # Not the engine's own pause: that would stop the supervisor, and outlast a killed worker.
+        self._signals_sent += 1
+        try:
+            with self._factory.connect() as api:
+                api.kill(self._id, PAUSE if paused else RESUME)
+        except ENGINE_ERRORS as error:
+            # A bot can cause a refusal by ending at this moment, and must void no match by it.
+            if not (isinstance(error, APIError) and self._died.wait(_REMOVAL_SECONDS)):
+                raise engine_fault(error) from error
 
     def wait_for_exit(self, timeout: float) -> int | None:
         # Only after the last event is it known whether someone else had a hand in it.
@@ -178,6 +191,8 @@ class Container(Sandbox):
                     self._died.set()
                 case "destroy":
                     return
+                case "kill" if self._signals_seen < self._signals_sent:
+                    self._signals_seen += 1
                 case action if action in _INTERFERENCE:
                     self._fault = HostError(
                         f"Something else {_INTERFERENCE[action]} a bot's container in mid-match. "

@@ -1,0 +1,33 @@
+"""How a caller follows a match and pauses it, so that a worker can share its time between jobs."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+
+class BotTime(NamedTuple):
+    """The time that a bot has taken, asleep or computing, less pauses and a busy host's delays."""
+
+    seconds: float = 0.0
+    loading: float = 0.0  # The part of `seconds` before the bot had loaded.
+    decisions: int = 0  # Answered.
+
+
+def total_time(times: Iterable[BotTime]) -> BotTime:
+    return BotTime(*map(sum, zip(*times, strict=True)))
+
+
+class Progress(NamedTuple):
+    """A match so far. `bots` go in the order of `match.bots`."""
+
+    games: int
+    bots: tuple[BotTime, ...]
+
+
+class Control(Protocol):
+    """A caller's hold on a match. Both methods are called in the thread that plays it."""
+
+    def report(self, progress: Progress) -> None:
+        """Is told about four times a second, paused or not, and may raise to stop the match."""
+
+    def is_paused(self) -> bool:
+        """Is asked every 50 ms. While it says yes, the bots are stopped and so are their clocks."""
