@@ -30,6 +30,7 @@ class Tournament(BaseModel, from_attributes=True):
 
 class Placing(BaseModel):
     place: int
+    disqualified: bool = Field(description="If so it is listed last, and has no games.")
     version_id: int
     name: str
     owner: str
@@ -44,6 +45,7 @@ class Placing(BaseModel):
     def of(cls, row: StandingsRow) -> Self:
         return cls(
             place=row.place,
+            disqualified=row.disqualified,
             version_id=row.version.pk,
             name=row.version.bot.name,
             owner=row.version.bot.owner.username,

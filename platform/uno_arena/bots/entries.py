@@ -26,12 +26,16 @@ def clear_final_entry(user: User, league: League) -> None:
 
 
 def final_entries(league: League, owner: User | None = None) -> dict[int, Version]:
-    """Map each owner's id to their choice, or else their newest active version. Two queries."""
-    versions = league.versions.filter(
-        bot__house=False, bot__disqualified_at=None, bot__owner__deleted_at=None
-    ).select_related("bot__owner")
+    """Map each owner's id to their choice, or else their newest active version. Two queries.
+
+    If that bot is disqualified they have none: another stands in only if someone chooses it.
+    """
+    versions = league.versions.filter(bot__house=False, bot__owner__deleted_at=None).select_related(
+        "bot__owner"
+    )
     if owner:
         versions = versions.filter(bot__owner=owner)
-    newest_last = versions.active().order_by("received_at", "pk")
+    newest_last = versions.filter(status=Version.Status.ACTIVE).order_by("received_at", "pk")
     chosen = versions.filter(pk__in=FinalEntry.objects.filter(league=league).values("version"))
-    return {version.bot.owner_id: version for version in [*newest_last, *chosen]}
+    entries = {version.bot.owner_id: version for version in [*newest_last, *chosen]}
+    return {pk: version for pk, version in entries.items() if not version.bot.disqualified}

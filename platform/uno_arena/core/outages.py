@@ -22,3 +22,14 @@ def surviving_outages(pause: float = 0) -> Iterator[None]:
         log.warning("database unavailable", extra={"cause": str(error)})
         connection.close()
         time.sleep(pause)
+
+
+@contextlib.contextmanager
+def logging_faults(**about: object) -> Iterator[None]:
+    """Keep a fault in one league or tournament from holding up the others. An outage passes."""
+    try:
+        yield
+    except OUTAGES:
+        raise
+    except Exception:
+        log.exception("could not advance", extra=about)

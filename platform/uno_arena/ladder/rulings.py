@@ -1,7 +1,9 @@
 """What the staff can strike from a ladder. The ratings then come out as if it had never played."""
 
+from datetime import datetime
+
 from django.db import transaction
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from uno_arena.accounts.models import User
@@ -10,9 +12,10 @@ from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import storable
 from uno_arena.ladder.results import SECONDS_AT_A_TIME, apply_results, rebuild, rewind
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import is_disqualified, require_staff
 from uno_arena.leagues.models import League, lock_league
-from uno_arena.matches.models import Match
+from uno_arena.matches.careers import recount_careers
+from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.results import void_match
 
 MAX_REASON = 500
@@ -37,16 +40,29 @@ def void_result(actor: User, match: Match, reason: str) -> None:
 
 
 def disqualify(actor: User, bot: Bot, reason: str) -> None:
-    """Take every version off the ladder, and every match that one played out of the ratings."""
+    """Take every version off the ladder, and every match that one played out of all results."""
     require_staff(actor, bot.league)
     with transaction.atomic():
-        lock_league(bot.league_id)
-        bot.disqualified_at, bot.disqualified_reason = timezone.now(), _checked_reason(reason)
-        bot.save(update_fields=["disqualified_at", "disqualified_reason"])
-        for match in Match.objects.pending().with_seat(version__bot=bot):
-            void_match(match, "One of its bots was disqualified.")
-        _rewind_to_first_match(bot)
-    apply_results(bot.league)
+        league = lock_league(bot.league_id)
+        _strike_out(league, league.bots.filter(pk=bot.pk), timezone.now(), reason)
+    bot.refresh_from_db()
+    apply_results(league)
+
+
+def disqualify_entrant(actor: User, league: League, entrant: User, reason: str) -> None:
+    """Disqualify all of an entrant's bots, and keep them from entering another."""
+    require_staff(actor, league)
+    with transaction.atomic():
+        league = lock_league(league.pk)
+        bots = league.bots.filter(owner=entrant)
+        if bots.filter(house=True).exists():
+            raise ConflictError("House bots are disqualified one at a time.")
+        if is_disqualified(entrant, league):
+            raise ConflictError(f"{entrant.username} is disqualified already.")
+        now = timezone.now()
+        league.memberships.update_or_create(user=entrant, defaults={"disqualified_at": now})
+        _strike_out(league, bots, now, reason)
+    apply_results(league)
 
 
 def reinstate(actor: User, bot: Bot) -> None:
@@ -57,12 +73,27 @@ def reinstate(actor: User, bot: Bot) -> None:
         bot.refresh_from_db()
         if not bot.disqualified:
             raise ConflictError("This bot is not disqualified.")
+        if is_disqualified(bot.owner, league):
+            raise ConflictError(f"Its owner is disqualified. Reinstate {bot.owner.username} first.")
         if not bot.house and bot.versions.filter(status=Version.Status.ACTIVE).exists():
             check_room(bot.owner_id, league, None)
-        bot.disqualified_at, bot.disqualified_reason = None, ""
-        bot.save(update_fields=["disqualified_at", "disqualified_reason"])
-        _rewind_to_first_match(bot)
-    apply_results(bot.league)
+        _put_back(league, league.bots.filter(pk=bot.pk))
+    bot.refresh_from_db()
+    apply_results(league)
+
+
+def reinstate_entrant(actor: User, league: League, entrant: User) -> None:
+    """Undo an entrant's disqualification. A bot that had one of its own before stays out."""
+    require_staff(actor, league)
+    with transaction.atomic():
+        league = lock_league(league.pk)
+        if not is_disqualified(entrant, league):
+            raise ConflictError(f"{entrant.username} is not disqualified.")
+        member = league.memberships.get(user=entrant)
+        _put_back(league, league.bots.filter(owner=entrant, disqualified_at=member.disqualified_at))
+        member.disqualified_at = None
+        member.save(update_fields=["disqualified_at"])
+    apply_results(league)
 
 
 def order_rebuild(actor: User, league: League) -> None:
@@ -71,9 +102,27 @@ def order_rebuild(actor: User, league: League) -> None:
     rebuild(league, SECONDS_AT_A_TIME)
 
 
-def _rewind_to_first_match(bot: Bot) -> None:
-    played = Match.objects.filter(seats__version__bot=bot, seats__rated=True)
-    rewind(bot.league, played.aggregate(first=Min("rating_order"))["first"])
+def _strike_out(league: League, bots: QuerySet[Bot], at: datetime, reason: str) -> None:
+    reason = _checked_reason(reason)
+    bot_ids = list(bots.filter(disqualified_at=None).values_list("pk", flat=True))
+    Bot.objects.filter(pk__in=bot_ids).update(disqualified_at=at, disqualified_reason=reason)
+    for match in Match.objects.pending().with_seat(version__bot__in=bot_ids):
+        void_match(match, "One of its bots was disqualified.")
+    _count_again(league, bot_ids)
+
+
+def _put_back(league: League, bots: QuerySet[Bot]) -> None:
+    bot_ids = list(bots.values_list("pk", flat=True))
+    Bot.objects.filter(pk__in=bot_ids).update(disqualified_at=None, disqualified_reason="")
+    _count_again(league, bot_ids)
+
+
+def _count_again(league: League, bot_ids: list[int]) -> None:
+    """Take back the ratings from these bots' first match on, and recount all whom they met."""
+    played = Match.objects.with_seat(version__bot__in=bot_ids, rated=True)
+    rewind(league, played.aggregate(first=Min("rating_order"))["first"])
+    met = Seat.objects.filter(match__in=played, rated=True)
+    recount_careers(met.values_list("version", flat=True).order_by().distinct())
 
 
 def _checked_reason(reason: str) -> str:

@@ -6,7 +6,8 @@ from django.db.models import F, Prefetch, QuerySet, Sum
 
 from uno_arena.bots.models import Version
 from uno_arena.leagues.models import League
-from uno_arena.matches.models import TALLIES, Career, Match, Seat
+from uno_arena.matches.careers import counted_seats
+from uno_arena.matches.models import TALLIES, Career, Seat
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,11 @@ def seats_with_bots(path: str = "seats") -> "Prefetch[str]":
 
 def worst_losses(version: Version, most: int = 5) -> list[Seat]:
     """List a version's seats in the rated matches where it fell furthest short of its share."""
-    seats = Seat.objects.filter(
+    seats = counted_seats().filter(
         version=version,
-        rated=True,
         games__gt=F("wins") * version.league.bots_per_match,
         match__rated=True,
         match__staff_only=False,
-        match__status=Match.Status.FINISHED,
     )
     loaded = seats.select_related("match").prefetch_related(seats_with_bots("match__seats"))
     return list(loaded.order_by("wins", "-match_id")[:most])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from operator import gt, lt
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from sandbox.host.report import Outcome
@@ -12,7 +11,8 @@ from uno_arena.bots.lifecycle import track_failures
 from uno_arena.core import leases
 from uno_arena.core.text import storable
 from uno_arena.leagues.models import lock_league
-from uno_arena.matches.models import TALLIES, Career, Match, Seat, StoredNotes, StoredRecord
+from uno_arena.matches.careers import add_to_careers, recount_careers
+from uno_arena.matches.models import TALLIES, Match, StoredNotes, StoredRecord
 from uno_arena.matches.records import pack_notes
 
 _COUNTED_BY_REFEREE = set(TALLIES) - {"games", "decisions", "cpu_seconds"}
@@ -50,7 +50,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
         for seat in seats:
             seat.save(update_fields=[*TALLIES, "failure", "cause"])
         rated = [seat for seat in seats if seat.rated]
-        _add_to_careers(rated, 1)
+        add_to_careers(rated)
         for seat in rated:
             track_failures(seat.version, seat.failure)
         if league.rules_fixed_at is None and not all(seat.version.bot.house for seat in rated):
@@ -68,8 +68,6 @@ def void_match(match: Match, reason: str) -> bool:
     lock_league(match.league_id)
     match.refresh_from_db()
     applied = match.status == Match.Status.FINISHED and match.rating_order is not None
-    if match.status == Match.Status.FINISHED:
-        _add_to_careers(list(match.seats.filter(rated=True)), -1)
     Match.objects.filter(pk=match.pk).update(
         status=Match.Status.VOID,
         void_reason=storable(reason),
@@ -77,6 +75,8 @@ def void_match(match: Match, reason: str) -> bool:
         lease_until=None,
         attempts=0,
     )
+    if match.played:
+        recount_careers(match.seats.filter(rated=True).values_list("version", flat=True))
     match.refresh_from_db()
     return applied
 
@@ -84,11 +84,3 @@ def void_match(match: Match, reason: str) -> bool:
 def compare_ranks(own: Sequence[int], other: Sequence[int]) -> tuple[int, int]:
     """Count the games in which the first bot finished ahead of the second, and behind."""
     return sum(map(lt, own, other)), sum(map(gt, own, other))
-
-
-def _add_to_careers(seats: Sequence[Seat], sign: int) -> None:
-    for seat in seats:
-        tallies = {tally: sign * getattr(seat, tally) for tally in TALLIES}
-        sums = {tally: F(tally) + amount for tally, amount in tallies.items()}
-        if not Career.objects.filter(version=seat.version_id).update(**sums) and sign > 0:
-            Career.objects.create(version_id=seat.version_id, **tallies)

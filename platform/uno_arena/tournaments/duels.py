@@ -11,7 +11,7 @@ from uno_arena.tournaments.models import Duel, Sitting, Tournament
 
 
 def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Version) -> list[Match]:
-    """Queue the duel's unrated matches."""
+    """Queue the unrated matches of one set of the duel's games."""
     league = tournament.league
     seats = league.bots_per_match
     if tournament.is_grading:
@@ -39,6 +39,11 @@ def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Versi
         )
         matches.append(match)
     return matches
+
+
+def extra_sets(tournament: Tournament, matches: int) -> int:
+    """How often a duel with this many matches has played on. An odd table takes two a set."""
+    return matches // (1 + tournament.league.bots_per_match % 2) - 1
 
 
 def score_duel(tournament: Tournament, sittings: Sequence[Sitting]) -> tuple[int, int]:

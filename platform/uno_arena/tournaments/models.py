@@ -136,6 +136,11 @@ class Duel(models.Model):
     def decided(self) -> bool:
         return self.state not in self.OPEN
 
+    def walk_over(self, *, first_plays: bool, second_plays: bool) -> None:
+        """Award the duel to whoever can play, or make it level if neither can."""
+        self.state = self.State.WALKOVER
+        self.first_games, self.second_games = int(first_plays), int(second_plays)
+
     @property
     def result(self) -> Result:
         pairing = Pairing(self.round, self.table, self.first, self.second, Stage(self.stage))

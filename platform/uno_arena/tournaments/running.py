@@ -7,11 +7,13 @@ from arena.rules import REVISION
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
+from uno_arena.core.outages import logging_faults
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
-from uno_arena.tournaments.duels import queue_duel, score_duel
+from uno_arena.tournaments.duels import extra_sets, queue_duel, score_duel
+from uno_arena.tournaments.formats.elimination import MAX_EXTRA_SETS
 from uno_arena.tournaments.models import Duel, Tournament
 
 #: A duel whose matches are void more often than this is given up as level.
@@ -23,13 +25,16 @@ State = Duel.State
 def advance(*, workers: int) -> list[Match]:
     """Decide the duels that have been played, and queue the next. Return the matches queued.
 
-    Any number of processes may call it at once, and a repeated call changes nothing.
+    Any number of processes may call it at once, and a repeated call changes nothing. A fault in
+    one tournament is logged, and the others go on.
     """
     queued = []
     for tournament in Tournament.objects.filter(status=Tournament.Status.RUNNING).order_by("pk"):
-        with transaction.atomic():
-            if _lock(tournament):
-                queued += _advance(tournament, room=max(workers, 1) + 1)
+        with logging_faults(tournament=tournament.pk):
+            with transaction.atomic():
+                room = max(workers, 1) + 1
+                matches = _advance(tournament, room) if _lock(tournament) else []
+            queued += matches
     return queued
 
 
@@ -82,12 +87,18 @@ def _update_duel(tournament: Tournament, duel: Duel) -> None:
             if match.status in (Match.Status.QUEUED, Match.Status.RUNNING):
                 void_match(match, "Its duel had to start again.")
         duel.sittings.all().delete()
+        duel.first_games = duel.second_games = 0
         duel.replays += 1
         duel.state = State.WAITING if duel.replays <= MAX_REPLAYS else State.ABANDONED
         duel.save()
     elif all(match.status == Match.Status.FINISHED for match in matches):
         duel.first_games, duel.second_games = score_duel(tournament, sittings)
-        duel.state = State.PLAYED
+        plays_on = (
+            tournament.format_rules.knock_out
+            and duel.first_games == duel.second_games
+            and extra_sets(tournament, len(sittings)) < MAX_EXTRA_SETS
+        )
+        duel.state = State.WAITING if plays_on else State.PLAYED
         duel.save()
 
 
@@ -106,8 +117,7 @@ def _start_duel(tournament: Tournament, duel: Duel) -> list[Match]:
         duel.state = State.PLAYING
         matches = queue_duel(tournament, duel, first, second)
     else:
-        duel.state = State.WALKOVER
-        duel.first_games, duel.second_games = int(_may_play(first)), int(_may_play(second))
+        duel.walk_over(first_plays=_may_play(first), second_plays=_may_play(second))
     duel.save()
     return matches
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from uno_arena.bots.models import Version
 from uno_arena.ladder.win_rate import WinRate
-from uno_arena.tournaments.formats.base import Result
+from uno_arena.tournaments.formats.base import Result, moved_to_end
 from uno_arena.tournaments.models import Duel, Sitting, Tournament
 
 
@@ -21,6 +21,10 @@ class StandingsRow:
     rate: WinRate  #: Over the games that were played.
     against: Sequence[WinRate]  #: In a grading run, against each baseline.
 
+    @property
+    def disqualified(self) -> bool:
+        return self.version.bot.disqualified
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -32,12 +36,20 @@ class Standings:
     rows: Sequence[StandingsRow]  #: Best first.
 
     @property
+    def winners(self) -> list[Version]:
+        """Those in first place. Several share it if both finalists have been disqualified."""
+        return [row.version for row in self.rows if row.place == 1 and not row.disqualified]
+
+    @property
     def baselines(self) -> Sequence[Version]:
         return self.versions[self.tournament.size :]
 
 
 def standings_of(tournament: Tournament) -> Standings:
-    """Read a tournament's entrants, duels and places, in three queries."""
+    """Read a tournament's entrants, duels and places, in three queries.
+
+    A disqualified bot comes last, whenever the ruling was made, and its games count for nobody.
+    """
     entrants = tournament.entrants.select_related("version__bot__owner")
     versions = [entrant.version for entrant in entrants]
     duels = list(tournament.duels.order_by("pk"))
@@ -46,15 +58,23 @@ def standings_of(tournament: Tournament) -> Standings:
     for duel_id, match_id in sittings.values_list("duel", "match"):
         match_ids.setdefault(duel_id, []).append(match_id)
 
+    rules = tournament.format_rules
+    struck = {seed for seed, version in enumerate(versions) if version.bot.disqualified}
     played: list[list[tuple[int | None, WinRate]]] = [[] for _ in versions]
     for duel in duels:
-        if duel.state == Duel.State.PLAYED:
+        if duel.state != Duel.State.PLAYED:
+            continue
+        first_plays, second_plays = duel.first not in struck, duel.second not in struck
+        if first_plays and second_plays:
             for seed, opponent, won, lost in duel.result.sides():
                 played[seed].append((opponent, WinRate(won, won + lost)))
+        elif not rules.knock_out:
+            # Never saved, so that reinstating the bot brings the result back.
+            duel.walk_over(first_plays=first_plays, second_plays=second_plays)
 
     results = [duel.result for duel in duels if duel.decided]
     rows = []
-    for placing in tournament.format_rules.placings(results):
+    for placing in moved_to_end(rules.placings(results), struck):
         seed = placing.card.seed
         taken = [points for _, points in placing.card.duels]
         rates = dict(played[seed])

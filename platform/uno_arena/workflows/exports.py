@@ -68,6 +68,7 @@ def tournament_csv(actor: User, tournament: Tournament) -> bytes:
             *(c for rate in (row.rate, *row.against) for c in _rate_cells(rate)),
         ]
         for row in standings.rows
+        if not row.disqualified
     }
     people = participants(tournament.league, _entries(tournament))
     return to_csv(_rows(people, headings, results))

@@ -44,11 +44,8 @@ def participants(league: League, entries: Mapping[int, Version]) -> list[Partici
 
 
 def _reasons_for_no_entry(league: League) -> dict[int, str]:
-    """Map each owner's id to why they would have no entry, judging by their latest upload."""
-    rows = league.versions.order_by("pk").values_list(
-        "bot__owner", "status", "bot__disqualified_at"
-    )
-    return {
-        owner: "disqualified" if disqualified else "not entered" if status == "active" else status
-        for owner, status, disqualified in rows
-    }
+    """Map each owner's id to why they would have no entry: a ruling, or their latest upload."""
+    rows = league.versions.order_by("pk").values_list("bot__owner", "status")
+    reasons = {owner: "not entered" if status == "active" else status for owner, status in rows}
+    struck = league.bots.exclude(disqualified_at=None).values_list("owner", flat=True)
+    return reasons | dict.fromkeys(struck, "disqualified")

@@ -116,10 +116,12 @@ def test_the_final_entry_is_the_newest_active_version_unless_another_is_chosen(m
     assert final_entries(league) == {owner.pk: replacement}
 
 
-def test_a_disqualified_choice_gives_way_to_the_default(mine, league, owner):
+def test_a_disqualified_choice_gives_way_only_to_another_choice(mine, league, owner):
     honest, cheat = mine("honest"), mine("cheat")
     choose_final_entry(owner, cheat)
     Bot.objects.filter(name="cheat").update(disqualified_at=timezone.now())
+    assert final_entries(league) == {}
+    choose_final_entry(owner, honest)
     assert final_entries(league) == {owner.pk: honest}
 
 

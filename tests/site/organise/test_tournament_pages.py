@@ -59,7 +59,7 @@ def test_a_spectator_watches_it_fill_until_it_stops_polling(
     assert "<b>e</b>, by owner-e, wins Final." in page
     assert "hx-trigger" not in page
     decided, planned = re.search(r"(\d+) of (\d+) duels decided", page).groups()
-    assert int(decided) == int(planned) == league.matches.count()
+    assert int(decided) == int(planned) == tournament.duels.filter(state="played").count()
     for match in league.matches.all():
         assert f'href="{reverse("match", args=[match.pk])}"' in page
 

@@ -93,6 +93,37 @@ def test_a_failing_bot_loses_its_duel(league, staff):
     assert order(run_to_end(tournament)) == "ba"
 
 
+LEVEL = [(0, 1), (0, 1), (1, 0), (1, 0)]
+
+
+def test_a_level_knock_out_duel_plays_on_until_someone_leads(league, staff):
+    entries(league, "ab")
+    tournament = started(staff, league, "single-elimination")
+    finish(advance(workers=1)[0], ranks=LEVEL)
+    assert order(run_to_end(tournament, {"b": 100})) == "ba"
+    duel = tournament.duels.get()
+    assert (duel.first_games, duel.second_games) == (2, 6)
+
+
+@pytest.mark.parametrize(("format_", "sets"), [("double-elimination", 4), ("round-robin", 1)])
+def test_a_duel_that_stays_level_ends_after_a_bounded_number_of_sets(league, staff, format_, sets):
+    entries(league, "ab")
+    tournament = started(staff, league, format_)
+    for _ in range(sets):
+        finish(advance(workers=1)[0], ranks=LEVEL)
+    advance(workers=1)
+    duel = tournament.duels.earliest("pk")
+    assert (duel.state, duel.first_games, duel.second_games) == ("played", 2 * sets, 2 * sets)
+
+
+def test_a_failing_tournament_does_not_stop_the_others(league, staff, caplog):
+    entries(league, "ab")
+    broken, sound = (started(staff, league, "swiss") for _ in range(2))
+    broken.entrants.all().delete()
+    assert run_to_end(sound).status == "finished"
+    assert {record.tournament for record in caplog.records if record.exc_info} == {broken.pk}
+
+
 def test_a_void_match_is_played_again(league, staff):
     entries(league, "ab")
     tournament = started(staff, league, "single-elimination")

@@ -1,9 +1,11 @@
 """What every format is made of. An entrant is known by its seed, and 0 is the favourite."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
+from operator import attrgetter
 from typing import ClassVar
 
 
@@ -84,6 +86,8 @@ class Format(ABC):
     entrants: int
 
     tie_breaks: ClassVar[str]
+    #: A duel decides who goes on, so it needs a winner and can't be awarded otherwise afterwards.
+    knock_out: ClassVar[bool] = False
 
     @abstractmethod
     def next_pairings(self, results: Sequence[Result]) -> list[Pairing]:
@@ -110,3 +114,19 @@ def _favourite_wins(pairing: Pairing) -> Result:
 
 def in_order(cards: Sequence[ScoreCard]) -> list[Placing]:
     return [Placing(place, card) for place, card in enumerate(cards, start=1)]
+
+
+def sharing_places(groups: Iterable[Iterable[ScoreCard]]) -> list[Placing]:
+    """Place groups of equals, best first. After two who share first place comes third."""
+    placings: list[Placing] = []
+    for equals in groups:
+        place = len(placings) + 1
+        placings += [Placing(place, card) for card in equals]
+    return placings
+
+
+def moved_to_end(placings: Sequence[Placing], seeds: Container[int]) -> list[Placing]:
+    """Put these entrants last, and let everyone behind them move up."""
+    kept = [placing for placing in placings if placing.card.seed not in seeds]
+    groups = [[each.card for each in equals] for _, equals in groupby(kept, attrgetter("place"))]
+    return sharing_places([*groups, [each.card for each in placings if each.card.seed in seeds]])

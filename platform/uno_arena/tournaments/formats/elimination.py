@@ -15,6 +15,9 @@ from uno_arena.tournaments.formats.base import (
     score_cards,
 )
 
+#: A set is as many games as a duel has. Two copies of one bot would stay level for ever.
+MAX_EXTRA_SETS = 3
+
 
 class Vacancy(Enum):
     BYE = "bye"
@@ -80,8 +83,10 @@ def _first_round(entrants: int) -> list[Slot]:
 @dataclass(frozen=True)
 class SingleElimination(Format):
     lives: ClassVar[int] = 1
+    knock_out = True
     tie_breaks = (
-        "The better seed wins a level duel. Entrants who go out in the same round share a place."
+        f"A level duel plays on for up to {MAX_EXTRA_SETS} more sets of games, and only then does "
+        "the better seed win. Entrants who go out in the same round share a place."
     )
 
     def bracket(self, results: Sequence[Result]) -> list[Matchup]:

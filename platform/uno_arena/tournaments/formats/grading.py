@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 from uno_arena.tournaments.formats.base import (
     Format,
     Pairing,
     Placing,
     Result,
-    in_order,
     score_cards,
+    sharing_places,
 )
 
 
@@ -19,7 +21,7 @@ class Grading(Format):
 
     baselines: int
 
-    tie_breaks = "Entries are listed by their share of all games won, then by seed."
+    tie_breaks = "Entries are listed by their share of all games won. Equal results share a place."
 
     def next_pairings(self, results: Sequence[Result]) -> list[Pairing]:
         if results:
@@ -32,4 +34,6 @@ class Grading(Format):
 
     def placings(self, results: Sequence[Result]) -> list[Placing]:
         cards = score_cards(self.entrants + self.baselines, results)[: self.entrants]
-        return in_order(sorted(cards, key=lambda card: -card.game_share))
+        share = attrgetter("game_share")
+        best_first = sorted(cards, key=share, reverse=True)
+        return sharing_places(equals for _, equals in groupby(best_first, share))

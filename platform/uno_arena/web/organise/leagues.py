@@ -66,6 +66,7 @@ def manage(request: HtmxRequest, slug: str) -> HttpResponse:
         "last_deadline": last_deadline(league),
         "entries_have_closed": entries_have_closed(league),
         "rebuilding": is_rebuilding(league),
+        "barred": league.memberships.exclude(disqualified_at=None).select_related("user"),
         "disqualified": league.bots.exclude(disqualified_at=None).select_related("owner"),
     }
     return render_live(request, "organise/manage.html", "organise/season.html", context)

@@ -7,6 +7,7 @@ from itertools import groupby
 from django.urls import reverse
 
 from uno_arena.bots.models import Version
+from uno_arena.tournaments.duels import extra_sets
 from uno_arena.tournaments.formats.base import Stage
 from uno_arena.tournaments.formats.elimination import Matchup, SingleElimination, Slot, Vacancy
 from uno_arena.tournaments.formats.round_robin import RoundRobin
@@ -164,4 +165,9 @@ def _box(standings: Standings, matchup: Matchup, duel: Duel | None) -> Box:
     played = duel if duel and duel.state == Duel.State.PLAYED else None
     first = side(matchup.first, played.first_games if played else None)
     second = side(matchup.second, played.second_games if played else None)
-    return Box((first, second), _note(duel), _links(standings, duel))
+    links, note = _links(standings, duel), _note(duel)
+    if played and played.first_games == played.second_games:
+        note = "on seed"
+    elif played and extra_sets(standings.tournament, len(links)):
+        note = "played on"
+    return Box((first, second), note, links)

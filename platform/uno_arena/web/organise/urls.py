@@ -17,6 +17,11 @@ urlpatterns = [
     path(f"{_MANAGE}/invite/", leagues.renew_invite, name="renew-invite"),
     path(f"{_MANAGE}/entrants/", people.entrants, name="entrants"),
     path(f"{_MANAGE}/entrants/<int:pk>/deadline/", people.extend, name="extend"),
+    path(
+        f"{_MANAGE}/entrants/<int:pk>/reinstate/",
+        rulings.reinstate_entrant,
+        name="reinstate-entrant",
+    ),
     path(f"{_MANAGE}/roster/", people.add_roster, name="roster"),
     path(f"{_MANAGE}/roster/<int:pk>/remove/", people.remove_person, name="remove-person"),
     path(f"{_MANAGE}/staff/", people.staff, name="staff"),

@@ -20,7 +20,7 @@ from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.scheduling import placing_progress
 from uno_arena.ladder.standings import standing_of
-from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.access import is_disqualified, is_staff
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
 from uno_arena.operations.status import why_no_work
 from uno_arena.web.chart import rating_chart
@@ -169,10 +169,12 @@ def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
     challengers = _challengers(viewer, version)
     if challenges.may_challenge(viewer, version) and challengers.exists():
         controls["challenge_form"] = ChallengeForm(challengers)
-    if owns:
-        controls["final_entry"] = entries.final_entries(league, viewer).get(viewer.pk)
-        controls["final_chosen"] = FinalEntry.objects.filter(league=league, owner=viewer).exists()
-    return controls | {"owns": owns, "passed": passed, "is_staff": is_staff(viewer, league)}
+    staff, owner = is_staff(viewer, league), version.bot.owner
+    if owns or staff:
+        controls["final_entry"] = entries.final_entries(league, owner).get(owner.pk)
+        controls["final_chosen"] = FinalEntry.objects.filter(league=league, owner=owner).exists()
+        controls["owner_disqualified"] = is_disqualified(owner, league)
+    return controls | {"owns": owns, "passed": passed, "is_staff": staff}
 
 
 def _challengers(user: User, opponent: Version) -> QuerySet[Version]:
