@@ -46,6 +46,17 @@ class GameResult:
     choices: bytes
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    """All that earlier rounds hand on to a round. The site stores these, so add only defaults."""
+
+    round: int
+    scores: tuple[int, ...]
+    turns_left: int | None
+    faults: tuple[int, ...]
+    forfeits: dict[int, str]
+
+
 class Game:
     """One board of one leg. Until it is `over`, `round.seat` is to move.
 
@@ -105,6 +116,18 @@ class Game:
         self._choices.append(choice)
         if round.over:
             self._close_round()
+
+    def checkpoint(self) -> Checkpoint:
+        """Where the game stands. Take it as a round has been dealt, before any move."""
+        scores, faults = self.round.scores, tuple(self._faults)
+        return Checkpoint(self.rounds - 1, scores, self._turns_left, faults, dict(self.forfeits))
+
+    def resume(self, checkpoint: Checkpoint) -> None:
+        """Skips a new game to the deal of a later round. Its journal and tallies start there."""
+        self.rounds, self._turns_left = checkpoint.round, checkpoint.turns_left
+        self._faults, self.forfeits = list(checkpoint.faults), dict(checkpoint.forfeits)
+        self.journal.clear()
+        self.round = self._deal(checkpoint.scores)
 
     def result(self) -> GameResult:
         tallies = tuple(
