@@ -18,6 +18,8 @@ _OTHER_NAMES: Final = {"extreme": "attack"}
 _WHOLE_NUMBER: Final = re.compile(r"[+-]?([0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5})")
 # TOML wants its words quoted and its booleans in lower case. People's files often have neither.
 _BARE_WORD: Final = re.compile(r"(?m)^([^=#\n]+=[ \t]*)([A-Za-z][\w-]*)(?=[ \t]*(?:#|$))")
+# tomllib's memory grows with the square of the parts in a dotted key, which is all on one line.
+_MOST_DOTS: Final = 120
 _TYPOGRAPHY: Final = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 
 
@@ -43,6 +45,11 @@ def read_toml(text: str) -> dict[str, Any]:
     # Imported here, since every sandbox imports this module and none reads a rules file.
     import tomllib
 
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.count(".") > _MOST_DOTS:
+            raise RulesError(
+                f"Line {number} has more than {_MOST_DOTS} dots. Write lines like stacking = true."
+            )
     text = _BARE_WORD.sub(r'\1"\2"', text.translate(_TYPOGRAPHY))
     try:
         table = tomllib.loads(text)

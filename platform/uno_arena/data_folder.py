@@ -1,9 +1,11 @@
-"""The folder that holds a site's SQLite database and its generated secret."""
+"""The folder that holds a site's SQLite database, its generated secret and its locks."""
 
 import contextlib
+import fcntl
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from uno_arena.environment import DATA, SettingError
@@ -35,6 +37,19 @@ def stored_secret(folder: Path) -> str:
     if not secret:
         raise SettingError(f"{path} is empty. Delete it, and the site makes a new secret.")
     return secret
+
+
+@contextlib.contextmanager
+def file_lock(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[None]:
+    """Hold a lock that ends with the process. Told not to wait, it raises BlockingIOError."""
+    try:
+        file = path.open("a+")  # NFS locks only a file that is open for the same kind of use.
+    except OSError as error:
+        raise _unusable(path.parent, error) from None
+    with file:
+        kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        fcntl.flock(file, kind if wait else kind | fcntl.LOCK_NB)
+        yield
 
 
 def _unusable(folder: Path, error: OSError) -> SettingError:

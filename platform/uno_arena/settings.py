@@ -203,5 +203,7 @@ LOGGING = {
         "uno_arena": {"level": env.LOG_LEVEL.read().upper()},
         "django": {"handlers": [], "level": "INFO"},
         "django.request": {"level": "ERROR"},
+        # It would warn of every request that waits for a thread.
+        "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -5,6 +5,7 @@ import sys
 import threading
 from pathlib import Path
 
+import pytest
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
@@ -14,6 +15,7 @@ from tests.site.factories import make_match, make_user, play
 from tests.site.sample import make_sample
 from uno_arena.accounts.models import User
 from uno_arena.leagues.models import League
+from uno_arena.operations.archive import UnusableBackupError
 from uno_arena.operations.backup import back_up
 from uno_arena.operations.restore import restore
 from uno_arena.workflows.preparation import needs_migrating
@@ -97,3 +99,9 @@ def upgrade(backup, folder):
             restore(file)
         with Path(folder, "later.zip").open("wb") as file:
             back_up(file)
+
+
+def why_refused(backup):
+    with backup.open("rb") as file, pytest.raises(UnusableBackupError) as refusal:
+        restore(file)
+    return str(refusal.value)

@@ -115,6 +115,47 @@ def test_characters_that_only_sqlite_stores_do_not_stop_a_move(original, new_sit
     ]
 
 
+@pytest.mark.parametrize("place", [slice(0, 16), slice(-40_000, None)], ids=["header", "pages"])
+def test_a_damaged_database_is_replaced_and_kept(original, new_site, place):
+    site = new_site("sqlite")
+    original.call(probes.sql, "PRAGMA wal_checkpoint(TRUNCATE)")
+    damaged = bytearray((original.data / "arena.sqlite3").read_bytes())
+    damaged[place] = b"\xff" * len(damaged[place])
+    site.data.mkdir()
+    (site.data / "arena.sqlite3").write_bytes(damaged)
+
+    assert site.command("restore", site.log, "--overwrite").returncode == 2
+    assert (site.data / "arena.sqlite3").read_bytes() == damaged
+    restored = site.command("restore", original.backup, "--overwrite")
+    (kept,) = site.data.glob("*.damaged-*[0-9]")
+    assert (str(kept) in restored.stdout, kept.read_bytes()) == (True, damaged)
+    assert site.call(probes.contents) == original.rows
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_garbled_row_is_named(original, new_site, database, tmp_path):
+    def garble(column, value):
+        def edit(rows):
+            first, *others = rows.splitlines(keepends=True)
+            row = json.loads(first)
+            row[column] = value
+            return b"".join([json.dumps(row).encode() + b"\n", *others])
+
+        return edit
+
+    site = new_site(database)
+    edits = [
+        garble(0, 10**30),
+        garble(0, float("inf")),
+        garble(1, {"not": "bytes"}),
+        lambda rows: b"[" * 100_000 + rows,
+        lambda rows: b"null" + rows[rows.index(b"\n") :],
+    ]
+    for edit in edits:
+        backup = edited(original.backup, tmp_path / "z", "tables/matches_storedrecord.jsonl", edit)
+        assert "of matches_storedrecord is garbled" in site.call(probes.why_refused, backup)
+
+
 def test_damage_anywhere_is_refused_or_harmless(original):
     def read(data):
         archive, manifest = open_backup(io.BytesIO(data))

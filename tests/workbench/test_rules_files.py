@@ -91,6 +91,8 @@ def test_wrong_settings_are_refused_with_the_reason(settings, message):
     [
         ("target 500", r"rules.toml: This is not TOML.*line 1"),
         ("a = " + "[" * 5000, "not TOML"),
+        pytest.param("\n" + "a." * 30_000 + "a = 1", "Line 2 has more than 120 dots", id="key"),
+        pytest.param("[" + '"#" . ' * 9000 + "a]", "Line 1 has more than 120 dots", id="heading"),
         ("#" * 70_000, "at most 64 KiB"),
         ("stack = true", 'rules.toml: .*Did you mean "stacking"'),
     ],

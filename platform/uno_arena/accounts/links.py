@@ -31,11 +31,17 @@ _USED_OR_EXPIRED = "This link has been used or has expired. Ask for a new one."
 log = logging.getLogger(__name__)
 
 
-def issue_link(purpose: OneTimeLink.Purpose, user: User | None = None) -> str:
+def issue_link(
+    purpose: OneTimeLink.Purpose, user: User | None = None, *, keeps_tokens: bool = False
+) -> str:
     """Make a link and return its secret. The caller has checked the right to have one."""
     secret = secrets.token_urlsafe(24)
     OneTimeLink.objects.create(
-        purpose=purpose, user=user, digest=digest(secret), expires_at=timezone.now() + LIFETIME
+        purpose=purpose,
+        user=user,
+        digest=digest(secret),
+        expires_at=timezone.now() + LIFETIME,
+        keeps_tokens=keeps_tokens,
     )
     return secret
 
@@ -71,7 +77,7 @@ def use_link(secret: str, purpose: OneTimeLink.Purpose) -> None:
 
 
 def reset_password(secret: str, password: str) -> User:
-    """Set a password by link, ending sessions and other links. A refusal keeps the link."""
+    """Set a password by link, ending sessions, API tokens and other links. A refusal keeps it."""
     link = find_link(secret, OneTimeLink.Purpose.RESET)
     if link is None or link.user is None:
         raise GoneError(_USED_OR_EXPIRED)
@@ -79,6 +85,8 @@ def reset_password(secret: str, password: str) -> User:
     with transaction.atomic():
         use_link(secret, OneTimeLink.Purpose.RESET)
         link.user.links.all().delete()
+        if not link.keeps_tokens:
+            link.user.tokens.all().delete()
         link.user.save(update_fields=["password"])
     return link.user
 

@@ -51,6 +51,9 @@ class OneTimeLink(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="links")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    keeps_tokens = models.BooleanField(
+        default=False, help_text="It sets a new account's first password."
+    )
 
     def __str__(self) -> str:
         return self.get_purpose_display()

@@ -15,12 +15,18 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from pydantic import BaseModel, Field
 
+from sandbox.limits import KIB
+from uno_arena.api.bodies import JSON_LIMIT
 from uno_arena.core.errors import RateLimitError, RefusalError
 
 logger = logging.getLogger(__name__)
 
 View = Callable[..., HttpResponse]
 
+_TOO_LARGE = (
+    f"The request is too large. Send an upload as a file, and at most {JSON_LIMIT // KIB} KiB of "
+    "JSON."
+)
 _PRIVATE = "A private league shows only with a member's token."
 
 
@@ -32,9 +38,9 @@ def handle_errors(api: NinjaAPI) -> None:
     handlers: dict[type[Exception], Callable[[HttpRequest, Any], HttpResponse]] = {
         RefusalError: _refused,
         Http404: lambda _, error: _answer(404, f"{error} {_PRIVATE}"),
-        HttpError: lambda _, error: _answer(error.status_code, str(error)),
+        HttpError: _http_error,
         ValidationError: _invalid,
-        RequestDataTooBig: lambda *_: _answer(413, "The request is too large. Send less."),
+        RequestDataTooBig: lambda *_: _answer(413, _TOO_LARGE),
         **dict.fromkeys(
             [BadRequest, MultiPartParserError, SuspiciousOperation, UnreadablePostError], _garbled
         ),
@@ -72,6 +78,12 @@ def _answer(status: int, detail: str, **headers: str) -> HttpResponse:
 def _refused(request: HttpRequest, error: RefusalError) -> HttpResponse:
     wait = {"Retry-After": str(error.retry_after)} if isinstance(error, RateLimitError) else {}
     return _answer(error.status, str(error), **wait)
+
+
+def _http_error(request: HttpRequest, error: HttpError) -> HttpResponse:
+    if isinstance(error.__cause__, RefusalError):  # Ninja wraps whatever its parser raises.
+        return _refused(request, error.__cause__)
+    return _answer(error.status_code, str(error))
 
 
 def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:

@@ -10,6 +10,7 @@ from ninja.operation import Operation
 
 from uno_arena.api import account, bots, leagues, matches, replays, tournaments, versions
 from uno_arena.api.auth import OptionalToken, Token
+from uno_arena.api.bodies import SmallJson
 from uno_arena.api.errors import Error, explaining_wrong_method, handle_errors, no_such_route
 
 _ERROR = {
@@ -42,6 +43,7 @@ api = Api(
     "token from your account page.",
     urls_namespace="api",
     auth=OptionalToken(),
+    parser=SmallJson(),
     # Without this, the page would send the schema to a validator on another host.
     docs=Swagger(settings={"validatorUrl": None}),
 )

@@ -17,7 +17,6 @@ from uno_arena.accounts.models import User
 from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core.errors import InvalidError, NotAllowedError, OversizeError
-from uno_arena.core.leases import MAX_ATTEMPTS
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
 from uno_arena.leagues.access import check_may_enter
@@ -38,8 +37,9 @@ def upload(
 ) -> tuple[Version, bool]:
     """Store a bot's next version, to be checked. Return it, and whether it is new.
 
-    The latest version's own bytes make no new one. A file that is too large is refused. Any other
-    that the intake can't use is kept as a rejected version, so all verdicts are in one place.
+    The latest version's own bytes make no new one, but if it was rejected it is judged again:
+    the limits, the rules or the site may have changed. A file that is too large is refused. Any
+    other that the intake can't use is kept as a rejected version, so all verdicts are in one place.
     """
     received_at = received_at or timezone.now()
     check_may_enter(user, league, received_at)
@@ -48,7 +48,7 @@ def upload(
     data = stream.read(limits.upload_mib * MIB + 1)
     sha256 = hashlib.sha256(data).hexdigest()
     bot = _find_bot(user, league, name)
-    if repeated := _repeated(bot, sha256):
+    if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
         return repeated, False
 
     _check_may_add_version(user, league, bot)
@@ -72,12 +72,18 @@ def upload(
         version.checked_at = timezone.now()
 
     with transaction.atomic():
-        lock_league(league.pk)
+        sealed = lock_league(league.pk).sealed_at
         bot = _find_bot(user, league, name) or league.bots.create(owner=user, name=name)
         # A second click on the button may have overtaken the first.
-        if repeated := _repeated(bot, sha256):
+        if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
             return repeated, False
+        if sealed and version.status == Version.Status.CHECKING:
+            # It came in time, and the season ended while it was being read. The scheduler ends
+            # the season again once this version is placed.
+            League.objects.filter(pk=league.pk).update(sealed_at=None)
         join(user, league)
+        if repeated:
+            return _judge_again(repeated, version, packed), False
         return store_version(bot, version, data, packed), True
 
 
@@ -97,17 +103,15 @@ def latest_version(bot: Bot) -> Version | None:
 
 def _repeated(bot: Bot | None, sha256: str) -> Version | None:
     latest = latest_version(bot) if bot else None
-    if latest is None or latest.sha256 != sha256:
-        return None
-    # If the site gave up on checking it, sending it again is how its owner asks for another try.
-    unjudged = Version.objects.filter(
-        pk=latest.pk, status=Version.Status.REJECTED, attempts__gte=MAX_ATTEMPTS
-    )
-    if latest.attempts and unjudged.update(
-        status=Version.Status.CHECKING, message="", checked_at=None, attempts=0, lease_until=None
-    ):
-        latest.refresh_from_db()
-    return latest
+    return latest if latest and latest.sha256 == sha256 else None
+
+
+def _judge_again(rejected: Version, resent: Version, packed_bundle: bytes) -> Version:
+    """Put a resent file in its rejected version's place, with nothing left of the old verdict."""
+    resent.pk, resent.bot, resent.number = rejected.pk, rejected.bot, rejected.number
+    resent.save(force_update=True)
+    Upload.objects.filter(version=resent).update(packed_bundle=packed_bundle, check_output="")
+    return resent
 
 
 def _check_may_add_version(user: User, league: League, bot: Bot | None) -> None:

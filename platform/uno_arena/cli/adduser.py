@@ -5,6 +5,7 @@ link that it prints and choose a password.
 """
 
 import argparse
+import os
 
 from uno_arena.cli.outcome import Status
 from uno_arena.cli.site import add_data_option, opened_site
@@ -19,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Status:
     with opened_site(args.data):
+        from django.conf import settings
         from django.db import transaction
         from django.urls import reverse
 
@@ -27,13 +29,18 @@ def run(args: argparse.Namespace) -> Status:
         from uno_arena.accounts.tokens import issue_token
         from uno_arena.accounts.users import create_user
         from uno_arena.jobs.models import Installation
+        from uno_arena.operations.schema import applied_migrations
         from uno_arena.workflows.preparation import needs_migrating, prepare_site
 
-        if needs_migrating():
+        if not applied_migrations():
+            prepare_site()
+            place = "DATABASE_URL" if os.environ.get("DATABASE_URL") else settings.DATA_DIR
+            print(f"There was no site in {place}, so a new site has been made there.")
+        elif needs_migrating():
             prepare_site()
         with transaction.atomic():
             user = create_user(args.name, admin=args.admin)
-            link = issue_link(OneTimeLink.Purpose.RESET, user)
+            link = issue_link(OneTimeLink.Purpose.RESET, user, keeps_tokens=True)
             _, token = issue_token(user, "adduser")
         page = Installation.current().address + reverse("reset-password", args=[link])
     print(f"Made the {'admin' if args.admin else 'account'} {user.username}.")

@@ -1,7 +1,7 @@
 """Load a site from a file that `uno-arena backup` wrote, in this release or an earlier one.
 
 It goes into the data folder's SQLite file, or into DATABASE_URL, whichever it came from. The file
-is checked first and loaded in one transaction, so a failure changes nothing.
+is checked first and loaded in one transaction, so a failure changes nothing. Stop the site first.
 """
 
 import argparse
@@ -29,10 +29,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Status:
     with _source(args.file) as file, opened_site(args.data):
         from uno_arena.operations.archive import UnusableBackupError
+        from uno_arena.operations.damage import damaged_database_aside
         from uno_arena.operations.restore import SiteExistsError, restore
+        from uno_arena.operations.running import SiteRunningError, stopped
 
+        make_way = damaged_database_aside if args.overwrite else contextlib.nullcontext
         try:
-            manifest = restore(file, overwrite=args.overwrite)
+            with stopped(), make_way() as damaged:
+                manifest = restore(file, overwrite=args.overwrite)
+        except SiteRunningError:
+            raise CommandError(
+                "The site is running, and nothing was changed. Stop `uno-arena serve` and every "
+                "`uno-arena worker` first, or choose another --data or DATABASE_URL."
+            ) from None
         except UnusableBackupError as error:
             raise CommandError(f"{args.file}: {error} Nothing was changed.") from None
         except SiteExistsError:
@@ -40,6 +49,8 @@ def run(args: argparse.Namespace) -> Status:
                 "There is a site here already, and nothing was changed. Choose another --data or "
                 "DATABASE_URL, or add --overwrite to replace it."
             ) from None
+    if damaged:
+        print(f"The old database was damaged. It is kept as {damaged}, which you may delete.")
     print(f"Restored {manifest.summary}, as of {manifest.made:%Y-%m-%d %H:%M:%S %Z}.")
     return Status.OK
 

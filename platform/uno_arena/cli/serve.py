@@ -9,7 +9,7 @@ import errno
 import os
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
@@ -51,9 +51,8 @@ def run(args: argparse.Namespace) -> Status:
     if args.reload:
         watched = [Path(str(files(package))) for package in ("arena", "sandbox", "uno_arena")]
         os.environ.setdefault("UNO_ARENA_DEBUG", "true")  # Then browsers cache no static file.
-    with _listen(args.host, args.port) as listener, opened_site(args.data):
+    with _listen(args.host, args.port) as listener, opened_site(args.data), _sole_server():
         from django.conf import settings
-        from django.db import connection
         from django.urls import reverse
 
         from sandbox.backends import HostError
@@ -67,7 +66,6 @@ def run(args: argparse.Namespace) -> Status:
         site.address = settings.SITE_URL or _address(listener)
         site.save(update_fields=["address"])
         secret = issue_admin_link()
-        connection.close()
 
         backend = None
         if args.workers:
@@ -91,12 +89,31 @@ def run(args: argparse.Namespace) -> Status:
     return Status.OK
 
 
+@contextlib.contextmanager
+def _sole_server() -> Iterator[None]:
+    from django.conf import settings
+
+    from uno_arena.operations.running import SiteRunningError, only_server, running
+
+    try:
+        with only_server(), running():
+            yield
+    except SiteRunningError:
+        raise CommandError(
+            f"Another `uno-arena serve` is running on {settings.DATA_DIR}. Stop that, or choose "
+            "another --data. For more workers, run `uno-arena worker`.",
+            Status.HOST_FAULT,
+        ) from None
+
+
 def _children(args: argparse.Namespace, listener: socket.socket) -> list[Child]:
     gunicorn = [
         *(*_PYTHON, "gunicorn", "uno_arena.wsgi", f"--bind=fd://{listener.fileno()}"),
-        *("--preload", f"--workers={min(_cores() + 1, 4)}", "--threads=4"),
-        *("--graceful-timeout=5", "--log-level=warning", "--no-control-socket"),
-        "--config=python:uno_arena.gunicorn_hooks",
+        *("--preload", f"--workers={min(_cores() + 1, 4)}", "--log-level=warning"),
+        *("--graceful-timeout=5", "--no-control-socket"),
+        # Or gunicorn would run any gunicorn.conf.py in the current folder.
+        "--config=python:uno_arena",
+        "--worker-class=uno_arena.web_server.WaitressWorker",
     ]
     worker = [*_PYTHON, "uno_arena.cli", "worker"]
     children = [Child("site", gunicorn, [listener.fileno()])]

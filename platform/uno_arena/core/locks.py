@@ -1,13 +1,13 @@
 """Locks across all of a site's processes, for work that has no row to lock."""
 
 import contextlib
-import fcntl
 from collections.abc import Iterator
 from pathlib import Path
 
 from django.db import connection
 
 from uno_arena.core.text import digest
+from uno_arena.data_folder import file_lock
 
 _SCHEMA_LOCK = 0x756E6F  # "uno"
 
@@ -23,8 +23,7 @@ def lock_until_commit(name: str) -> None:
 def schema_lock() -> Iterator[None]:
     """Let one process at a time migrate. It needs no table, and lasts across transactions."""
     if connection.vendor == "sqlite":
-        with Path(f"{connection.settings_dict['NAME']}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with file_lock(Path(f"{connection.settings_dict['NAME']}.lock")):
             yield
         return
     with connection.cursor() as cursor:

@@ -1,13 +1,15 @@
 """Loading a site from a backup, into SQLite or PostgreSQL, whichever it came from."""
 
+import contextlib
 import re
 import zipfile
+from collections.abc import Iterator
 from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
@@ -42,18 +44,36 @@ def restore(file: IO[bytes], *, overwrite: bool = False) -> Manifest:
                 raise SiteExistsError
             _drop(tables)
         _migrate(only=manifest.migrations)
-        try:
-            for name, model in models.items():
+        for name, model in models.items():
+            with _blaming(f"A row of {name}"):
                 _fill(model, manifest.tables[name].columns, archive)
+        with _blaming("A row"):
             connection.check_constraints()
-        except (DataError, IntegrityError, TypeError, ValidationError, ValueError) as error:
-            raise UnusableBackupError(f"The database refused the backup's rows: {error}") from error
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
-        _migrate()
+        with _blaming("A row that had to be migrated"):
+            _migrate()
         emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
     return manifest
+
+
+@contextlib.contextmanager
+def _blaming(row: str) -> Iterator[None]:
+    """Report an error as the backup's fault, unless it is the host's.
+
+    A field that is given the wrong kind of value may raise nearly anything.
+    """
+    try:
+        yield
+    except (UnusableBackupError, OperationalError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
+        raise UnusableBackupError(
+            f"{row} is garbled ({' '.join(cause.split()):.300}). "
+            "Use an unedited file that `uno-arena backup` wrote."
+        ) from error
 
 
 def _models(manifest: Manifest) -> dict[str, type[Model]]:
@@ -99,19 +119,23 @@ def _fill(model: type[Model], columns: list[str], archive: zipfile.ZipFile) -> N
     table = database.ops.quote_name(model._meta.db_table)
     names = ", ".join(database.ops.quote_name(field.column) for field in fields)
     marks = ", ".join(["%s"] * len(fields))
-    rows = read_rows(archive, model._meta.db_table)
-    if database.vendor == "postgresql":
-        rows = ([_for_postgresql(value) for value in row] for row in rows)
-    values = (
-        [
-            field.get_db_prep_save(field.to_python(value), database)
-            for field, value in zip(fields, row, strict=True)
-        ]
-        for row in rows
-    )
+
+    def values() -> Iterator[list[object]]:
+        for number, row in enumerate(read_rows(archive, model._meta.db_table), start=1):
+            with _blaming(f"Row {number} of {model._meta.db_table}"):
+                if not isinstance(row, list) or len(row) != len(fields):
+                    raise ValueError(f"it should be a list of {len(fields)} values")
+                if database.vendor == "postgresql":
+                    row = [_for_postgresql(value) for value in row]
+                prepared = [
+                    field.get_db_prep_save(field.to_python(value), database)
+                    for field, value in zip(fields, row, strict=True)
+                ]
+            yield prepared
+
     with database.cursor() as cursor:
         cursor.execute(f"DELETE FROM {table}")  # A migration may have added rows of its own.
-        cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values)
+        cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values())
 
 
 def _for_postgresql(value: object) -> object:

@@ -132,6 +132,16 @@ def test_a_reset_link_cannot_make_an_admin(admin, owner):
         create_first_admin(secret, "root", PASSWORD)
 
 
+def test_a_reset_ends_the_accounts_tokens_and_nobody_elses(admin, owner):
+    own, others = issue_token(owner)[1], issue_token(admin)[1]
+    secret = issue_reset_link(admin, owner)
+    with pytest.raises(InvalidError):
+        reset_password(secret, "short")
+    assert user_for_token(own) == owner
+    reset_password(secret, NEW_PASSWORD)
+    assert (user_for_token(own), user_for_token(others)) == (None, admin)
+
+
 def test_a_reset_ends_the_accounts_other_links(admin, owner):
     used, other = issue_reset_link(admin, owner), issue_reset_link(admin, owner)
     with pytest.raises(InvalidError):

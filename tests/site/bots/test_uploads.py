@@ -11,7 +11,7 @@ from sandbox.limits import MIB, Limits
 from tests.site.factories import SOURCE, make_league, make_staff, make_version
 from uno_arena.bots.access import may_inspect, may_read_source
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.bots.lifecycle import check_failed, claim_check
+from uno_arena.bots.lifecycle import check_failed, claim_check, record_verdict
 from uno_arena.bots.models import Bot, Version
 from uno_arena.bots.uploads import upload
 from uno_arena.core.errors import (
@@ -22,6 +22,9 @@ from uno_arena.core.errors import (
     RateLimitError,
 )
 from uno_arena.core.leases import MAX_ATTEMPTS
+from uno_arena.ladder.scheduling import schedule
+from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import update_league
 
 
 @pytest.fixture
@@ -137,6 +140,43 @@ def test_an_upload_that_hosts_kept_failing_at_is_checked_again_when_it_is_sent_a
     assert "same file" in version.message
     assert send() == (version, False)
     assert claim_check("worker") == version
+
+
+def test_a_rejected_file_is_judged_again_under_the_limits_as_they_now_are(send, league, staff):
+    version, _ = send()
+    record_verdict(claim_check("worker"), ok=False, message="It used too much memory.", output="x")
+    update_league(staff, league, limits=Limits(memory_mib=512))
+    assert send() == (version, False)
+    version.refresh_from_db()
+    assert (version.status, version.message, version.upload.check_output) == ("checking", "", "")
+    record_verdict(claim_check("worker"), ok=True, message="")
+    assert list(league.versions.active()) == [version]
+
+
+def test_judging_again_counts_as_an_upload(send, settings):
+    settings.UPLOADS_PER_HOUR = 2
+    assert send(b"")[0].message == send(b"")[0].message != ""
+    with pytest.raises(RateLimitError):
+        send(b"")
+
+
+def test_an_upload_in_time_joins_a_season_that_ended_while_it_was_read(owner):
+    league = make_league(closes_at=timezone.now() - timedelta(seconds=1))
+
+    class Slow(io.BytesIO):
+        def read(self, size):
+            schedule(league, workers=1)
+            assert League.objects.get(pk=league.pk).sealed_at
+            return super().read(size)
+
+    file = Slow(SOURCE.encode())
+    version, _ = upload(owner, league, "late", file, "bot.py", received_at=league.closes_at)
+    schedule(league, workers=1)
+    assert not League.objects.get(pk=league.pk).sealed_at
+    record_verdict(claim_check("worker"), ok=True, message="")
+    schedule(league, workers=1)
+    assert League.objects.get(pk=league.pk).sealed_at
+    assert Version.objects.get(rating__in_record=True) == version
 
 
 def test_source_is_for_the_owner_the_staff_and_the_admins(league, owner, staff, admin, outsider):

@@ -91,7 +91,8 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
             login(request, links.reset_password(token, form.cleaned_data["password"]))
             messages.success(request, "Your new password is set.")
             return redirect("home")
-    return render(request, "accounts/reset.html", {"form": form, "account": link.user})
+    context = {"form": form, "account": link.user, "ends_tokens": not link.keeps_tokens}
+    return render(request, "accounts/reset.html", context)
 
 
 @never_cache

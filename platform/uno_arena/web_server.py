@@ -1,0 +1,85 @@
+"""A process of the web server under `uno-arena serve`.
+
+gunicorn loads the site once, forks these processes and replaces any that dies. In each, waitress
+speaks HTTP. It takes in a whole request before a thread sees it, and takes the whole answer off
+that thread's hands, so a slow client holds a socket and a buffer but never a thread.
+"""
+
+import os
+import resource
+import sys
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from gunicorn.workers.base import Worker
+from waitress import create_server, wasyncore
+from waitress.server import BaseWSGIServer
+
+from sandbox.limits import BOUNDS, KIB, MIB
+
+_THREADS = 8
+_OPEN_FILES = 4096
+#: A socket, a spooled request and a spooled answer, and one to spare for the site's own use.
+_FILES_FOR_A_CONNECTION = 4
+
+
+class WaitressWorker(Worker):  # type: ignore[misc]
+    """Serves until gunicorn says to stop or is gone, then finishes the answers under way."""
+
+    def run(self) -> None:
+        # A thread that waits for the database would else lose 5 ms to a busy one at each query.
+        sys.setswitchinterval(0.0005)
+        sockets: dict[int, Any] = {}
+        server = create_server(
+            _without_body_for_head(self.wsgi),
+            map=sockets,
+            sockets=[listener.sock for listener in self.sockets],
+            threads=_THREADS,
+            backlog=self.cfg.backlog,
+            connection_limit=_allow_open_files() // _FILES_FOR_A_CONNECTION,
+            max_request_header_size=64 * KIB,
+            # Past any league's limit, so that it is the site that refuses, and says why.
+            max_request_body_size=int(BOUNDS["upload_mib"].high + 1) * MIB,
+            recv_bytes=64 * KIB,
+            # Past these sizes a body waits on disk, and no thread ever waits for it to be read.
+            inbuf_overflow=128 * KIB,
+            outbuf_overflow=128 * KIB,
+            outbuf_high_watermark=sys.maxsize,
+            # The site's own settings say which proxies to trust.
+            clear_untrusted_proxy_headers=False,
+            log_socket_errors=False,
+        )
+        assert isinstance(server, BaseWSGIServer)
+        while self.alive and self.ppid == os.getppid():
+            self.notify()
+            wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
+        server.accepting = False
+        # gunicorn ends this at its graceful timeout, if it is still there.
+        while self.ppid == os.getppid() and _is_answering(server):
+            wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
+
+
+def _without_body_for_head(site: WSGIApplication) -> WSGIApplication:
+    """Django leaves it to the server to drop the body, and waitress leaves it to Django."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        body = site(environ, start_response)
+        if environ["REQUEST_METHOD"] != "HEAD":
+            return body
+        body.close()  # type: ignore[attr-defined]
+        return ()
+
+    return answer
+
+
+def _is_answering(server: BaseWSGIServer) -> bool:
+    return any(each.requests or each.writable() for each in server.active_channels.values())
+
+
+def _allow_open_files() -> int:
+    """Raise this process's limit, which on some systems starts at 256, and return it."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    return allowed
