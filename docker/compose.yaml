@@ -53,6 +53,7 @@ services:
       <<: *settings
       UNO_ARENA_CHALLENGES_PER_HOUR:
       UNO_ARENA_HOSTS:
+      UNO_ARENA_LOGS_PER_MINUTE:
       UNO_ARENA_MAIL_FROM:
       UNO_ARENA_MAIL_URL:
       UNO_ARENA_METRICS_TOKEN:

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
 from arena.engine.events import Deal, NewRound
-from arena.engine.game import Game
+from arena.engine.game import Game, GameResult
 from arena.engine.journal import Logged, plain, read_journal
 from arena.records.record import Record
+from arena.records.rounds import played_rounds
 from arena.referee.match import Match
 from arena.rules.revisions import revision_of, write_rules
 
 FORMAT: Final = 1
+
+_to_json: Final = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def decisions(record: Record, index: int) -> Iterator[Game]:
@@ -34,8 +37,22 @@ def game_log(record: Record, index: int) -> dict[str, Any]:
 
 def log_lines(record: Record) -> Iterator[str]:
     """The whole log, a line at a time."""
-    for index in range(len(record.games)):
-        yield json.dumps(game_log(record, index), separators=(",", ":")) + "\n"
+    for result in record.games:
+        yield "".join(_line_pieces(record.match, result))
+
+
+def log_pieces(record: Record) -> Iterator[str]:
+    """The whole log, a round at a time, so that a long game takes no more memory."""
+    for result in record.games:
+        yield from _line_pieces(record.match, result)
+
+
+def _line_pieces(match: Match, result: GameResult) -> Iterator[str]:
+    before = _to_json(_heading(match, result)).removesuffix("}") + ',"rounds":['
+    for played in played_rounds(match, result):
+        yield before + _to_json(logged_rounds(played.journal)[0])
+        before = ","
+    yield "]}\n"
 
 
 def describe(match: Match, game: Game) -> dict[str, Any]:
@@ -45,16 +62,19 @@ def describe(match: Match, game: Game) -> dict[str, Any]:
 
 def heading(match: Match, game: Game) -> dict[str, Any]:
     """All of a finished game's line but its rounds."""
-    result = game.result()
+    return _heading(match, game.result())
+
+
+def _heading(match: Match, result: GameResult) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "revision": revision_of(match.rules),
         "seed": match.seed,
         "games": match.games,
-        "board": game.board,
-        "leg": game.leg,
+        "board": result.board,
+        "leg": result.leg,
         "rules": write_rules(match.rules),
-        "bots": [match.bots[bot] for bot in match.seating(game.leg)],
+        "bots": [match.bots[bot] for bot in match.seating(result.leg)],
         "scores": list(result.scores),
         "ranks": list(result.ranks),
     }

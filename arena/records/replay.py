@@ -1,6 +1,5 @@
 """A recorded game laid out for a viewer, which then needs no rules of its own."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,8 +8,10 @@ from arena.engine.cards import Card, Color, in_order
 from arena.engine.events import End, Pending, Reverse
 from arena.engine.journal import Logged, read_journal, redact
 from arena.engine.table import Table
-from arena.records.log import decisions, describe
+from arena.records.log import decisions, game_log
 from arena.records.record import Record
+from arena.records.rounds import PlayedRound, played_rounds
+from arena.referee.match import Match
 from arena.referee.protocol import game_label, write_batch, write_offer
 
 
@@ -57,16 +58,23 @@ class Replay:
 
 def replay(record: Record, index: int, seat: int | None = None) -> Replay:
     """One position for each event of a game, as `seat` saw it or with all hands open."""
+    rounds = list(played_rounds(record.match, record.games[index]))
+    positions = (each for played in rounds for each in round_positions(record.match, played, seat))
+    return Replay(game_log(record, index), tuple(positions), rounds[-1].out_of_turns)
+
+
+def round_positions(match: Match, played: PlayedRound, seat: int | None) -> list[Position]:
+    """One position for each event of a round, as `seat` saw it or with all hands open."""
     decided: dict[int, list[tuple[int, int]]] = {}
-    made: Counter[int] = Counter()
-    for game in decisions(record, index):
-        mover = game.round.seat
-        if not game.over and seat in (None, mover):
-            decided.setdefault(len(game.journal), []).append((mover, made[mover]))
+    made = list(played.start.decisions)
+    for at, mover in played.choosers:
+        if seat in (None, mover):
+            decided.setdefault(at, []).append((mover, made[mover]))
             made[mover] += 1
 
-    table = Table(record.match.players, len(record.match.rules.deck))
-    journal = "".join(game.journal)
+    table = Table(match.players, len(match.rules.deck))
+    table.scores = played.start.checkpoint.scores
+    journal = "".join(played.journal)
     seen = read_journal(journal if seat is None else redact(journal, seat))
     positions: list[Position] = []
     since: list[tuple[int, int]] = []
@@ -80,7 +88,7 @@ def replay(record: Record, index: int, seat: int | None = None) -> Replay:
         elif isinstance(announcement, Reverse | Pending):
             # These complete the event before them.
             positions[-1] = replace(positions[-1], direction=table.direction, pending=table.pending)
-    return Replay(describe(record.match, game), tuple(positions), game.out_of_turns)
+    return positions
 
 
 def asks(record: Record, index: int, seat: int) -> Iterator[bytes]:

@@ -21,6 +21,7 @@ UPLOADS_PER_HOUR = env.UPLOADS_PER_HOUR.read()
 SIGNUPS_PER_HOUR = env.SIGNUPS_PER_HOUR.read()
 SIGNIN_ATTEMPTS = env.SIGNIN_ATTEMPTS.read()
 CHALLENGES_PER_HOUR = env.CHALLENGES_PER_HOUR.read()
+LOGS_PER_MINUTE = env.LOGS_PER_MINUTE.read()
 LEASE_SECONDS = env.LEASE_SECONDS.read()
 POLL_SECONDS = env.POLL_SECONDS.read()
 RECORD_DAYS = env.RECORD_DAYS.read()
@@ -45,6 +46,7 @@ INSTALLED_APPS = [
     "uno_arena.jobs",
     "uno_arena.tournaments",
     "uno_arena.ladder",
+    "uno_arena.replays",
     "uno_arena.matches",
     "uno_arena.bots",
     "uno_arena.leagues",

@@ -6,13 +6,15 @@ from ninja import Query, Router
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
+from arena.engine.game import GameResult
 from arena.records import replay
 from arena.records.narration import narrate
-from arena.records.record import Record
+from arena.referee.match import Match
 from uno_arena.api.auth import Request
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.core.errors import InvalidError
-from uno_arena.matches.records import load_record
+from uno_arena.replays.allowance import visitor_of
+from uno_arena.replays.games import games_of
 from uno_arena.workflows.lookup import find_match
 
 router = Router(tags=["Matches"])
@@ -28,13 +30,12 @@ class Game(BaseModel):
     ranks: list[int]
 
     @classmethod
-    def of(cls, record: Record, index: int) -> Self:
-        game = record.games[index]
+    def of(cls, plan: Match, number: int, game: GameResult) -> Self:
         return cls(
-            number=index + 1,
+            number=number,
             board=game.board,
             leg=game.leg,
-            seating=list(record.match.seating(game.leg)),
+            seating=list(plan.seating(game.leg)),
             rounds=game.rounds,
             scores=list(game.scores),
             ranks=list(game.ranks),
@@ -71,8 +72,10 @@ class PositionQuery(Paging):
 @router.get("/matches/{id}/games", response=Page[Game])
 def list_games(request: Request, id: int, paging: Query[Paging]) -> Page[Game]:
     """By board, then leg. Scores and ranks go by seat."""
-    record = load_record(find_match(request.auth, id))
-    return paging.of(range(len(record.games)), lambda index: Game.of(record, index))
+    games = games_of(find_match(request.auth, id))
+    results = enumerate(games.results(paging.offset, paging.offset + paging.limit), start=1)
+    items = [Game.of(games.plan, paging.offset + place, result) for place, result in results]
+    return Page(items=items, count=games.plan.games)
 
 
 @router.get("/matches/{id}/games/{number}/positions", response=Page[Position])
@@ -80,10 +83,13 @@ def get_replay(
     request: Request, id: int, number: int, query: Query[PositionQuery]
 ) -> Page[Position]:
     """The table after each event of a game."""
-    record = load_record(find_match(request.auth, id))
-    if not 1 <= number <= len(record.games):
-        raise HttpError(404, f"This match's games are numbered 1 to {len(record.games)}.")
-    if query.seat is not None and query.seat >= record.match.players:
-        raise InvalidError(f"This game's seats are numbered 0 to {record.match.players - 1}.")
-    shown = replay.replay(record, number - 1, query.seat)
-    return query.of(shown.positions, lambda position: Position.of(position, shown.log["bots"]))
+    games = games_of(find_match(request.auth, id))
+    plan = games.plan
+    if not 1 <= number <= plan.games:
+        raise HttpError(404, f"This match's games are numbered 1 to {plan.games}.")
+    if query.seat is not None and query.seat >= plan.players:
+        raise InvalidError(f"This game's seats are numbered 0 to {plan.players - 1}.")
+    game = games.open(number - 1, visitor_of(request, request.auth))
+    names = [plan.bots[bot] for bot in plan.seating(game.result.leg)]
+    positions = game.positions(query.offset, query.limit, query.seat)
+    return Page(items=[Position.of(each, names) for each in positions], count=game.outline.events)

@@ -35,6 +35,28 @@ def spend(action: str, who: object, allowed: int, per: timedelta = HOUR) -> Atte
     return Attempt.objects.create(key=key, expires_at=now + per)
 
 
+@transaction.atomic
+def spend_steadily(action: str, who: object, uses: float, allowed: int, per: timedelta) -> None:
+    """Count several uses at once against an allowance that refills evenly, or raise.
+
+    While one use is left, a request of any size is let through, and the next waits the longer.
+    """
+    key = digest(f"{action}\n{who}")
+    lock_until_commit(key)
+    now, each = timezone.now(), per / allowed
+    # It expires when the allowance is full again.
+    tally = Attempt.objects.filter(key=key).first() or Attempt(key=key, expires_at=now)
+    owed = max(tally.expires_at - now, timedelta())
+    if (wait := math.ceil((owed + each - per).total_seconds())) > 0:
+        raise RateLimitError(
+            f"Too many {action}: the limit is {allowed} in {_minutes(per.total_seconds())}, and a "
+            f"long one counts as several. Try again in {_minutes(wait)}.",
+            retry_after=wait,
+        )
+    tally.expires_at = now + owed + each * uses
+    tally.save()
+
+
 def _minutes(seconds: float) -> str:
     minutes = math.ceil(seconds / 60)
     return "a minute" if minutes == 1 else f"{minutes} minutes"

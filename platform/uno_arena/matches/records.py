@@ -24,12 +24,23 @@ _DELETED_AT_ONCE = 500
 Stored = TypeVar("Stored", StoredRecord, StoredNotes)
 
 
-def load_record(match: Match) -> Record:
+def expired() -> GoneError:
+    return GoneError("This match's games have expired. Its result is kept.")
+
+
+def check_replayable(match: Match) -> None:
+    """Raise unless the match has a record, without reading it."""
     if not match.played:
         raise ConflictError(f"This match has no log, because it is {match.status}.")
+    if not StoredRecord.objects.filter(match=match).exists():
+        raise expired()
+
+
+def load_record(match: Match) -> Record:
     stored = StoredRecord.objects.filter(match=match).first()
-    if stored is None:
-        raise GoneError("This match's games have expired. Its result is kept.")
+    if stored is None or not match.played:
+        check_replayable(match)
+        raise expired()
     try:
         return Record.unpack(bytes(stored.data))
     except RecordError as error:
@@ -69,5 +80,6 @@ def _delete(rows: QuerySet[Stored]) -> int:
     deleted = 0
     keys = iter(list(rows.values_list("pk", flat=True)))
     while batch := list(islice(keys, _DELETED_AT_ONCE)):
-        deleted += rows.model.objects.filter(pk__in=batch).delete()[0]
+        _, by_model = rows.model.objects.filter(pk__in=batch).only("pk").delete()
+        deleted += by_model.get(rows.model._meta.label, 0)
     return deleted

@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponseBase
 
-from uno_arena.core.errors import RefusalError
+from uno_arena.core.errors import RateLimitError, RefusalError
 from uno_arena.web.errors import error_page
 
 Arguments = ParamSpec("Arguments")
@@ -46,7 +46,10 @@ def refusal_as_page(heading: str) -> Callable[[View[Request, Arguments]], View[R
             try:
                 return view(request, *args, **kwargs)
             except RefusalError as refusal:
-                return error_page(request, refusal.status, heading, str(refusal))
+                page = error_page(request, refusal.status, heading, str(refusal))
+                if isinstance(refusal, RateLimitError):
+                    page["Retry-After"] = refusal.retry_after
+                return page
 
         return guarded
 
