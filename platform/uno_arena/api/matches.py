@@ -6,17 +6,17 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from arena.records.log import log_lines
 from sandbox.host.report import Note
 from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.api.schemas import Match, MatchStatus, Skill, answers_with, private
 from uno_arena.core.errors import NotAllowedError
-from uno_arena.core.http import JSON_LINES, download
+from uno_arena.core.http import JSON_LINES
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.matches import models
-from uno_arena.matches.records import load_notes, load_record, may_read_notes
+from uno_arena.matches.records import load_notes, may_read_notes
+from uno_arena.replays.logs import log_download
 from uno_arena.workflows.lookup import find, find_league, find_match
 
 router = Router(tags=["Matches"])
@@ -80,9 +80,11 @@ def get_match(request: Request, id: int) -> MatchInFull:
 
 @router.get("/matches/{id}/log", openapi_extra=answers_with(JSON_LINES))
 def get_log(request: Request, id: int) -> StreamingHttpResponse:
-    """The log, as `uno-arena verify` reads it. 409 until played, 410 once expired."""
-    match = find_match(request.auth, id)
-    return download(log_lines(load_record(match)), JSON_LINES, f"match-{match.pk}.jsonl")
+    """The log, as `uno-arena verify` reads it. 409 until played, 410 once expired.
+
+    It is compressed if you accept gzip. Past the limit on logs it is 429, with `Retry-After`.
+    """
+    return log_download(request, request.auth, find_match(request.auth, id))
 
 
 @router.get("/matches/{id}/seats/{position}/notes", response=Page[Note], auth=Token())

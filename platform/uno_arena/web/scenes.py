@@ -1,19 +1,15 @@
 """A recorded game, arranged for the replay page: rounds of steps, and seats round a table."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
-from arena.records.narration import narrate
-from arena.records.record import Record
-from arena.records.replay import Position, replay
+from arena.records.outline import MOMENTS
+from arena.records.replay import Position
 from sandbox.host.report import Note
 from uno_arena.matches.models import Match
 
-#: The events worth jumping to, and what each is called.
-_MOMENTS = {"challenge": "Challenge", "catch": "Caught", "fault": "Fault", "forfeit": "Forfeit"}
 _CALLOUTS = {
     "challenge": "Challenge!",
     "catch": "Caught you!",
@@ -42,7 +38,7 @@ class Step:
 
     @property
     def moment(self) -> str | None:
-        return _MOMENTS.get(self.position.event["type"])
+        return MOMENTS.get(self.position.event["type"])
 
 
 def bot_names(match: Match) -> list[str]:
@@ -65,34 +61,6 @@ def seat_names(match: Match, seating: Sequence[int]) -> list[str]:
     if len(seating) == len(names):
         return [names[bot] for bot in seating]
     return [f"{names[bot]} {'AB'[seat // len(names)]}" for seat, bot in enumerate(seating)]
-
-
-def rounds_of(
-    record: Record, index: int, seat: int | None, names: Sequence[str], notes: Iterable[Note] = ()
-) -> list[list[Step]]:
-    """One game as `seat` saw it, or with all hands open. Each note is at its own decision."""
-    game = record.games[index]
-    by_decision: dict[tuple[int, int | None], list[tuple[str, Note]]] = defaultdict(list)
-    for note in notes:
-        if (note.game, note.leg) == (game.board, game.leg):
-            by_decision[note.seat, note.decision].append((names[note.seat], note))
-
-    shown = replay(record, index, seat)
-    positions = shown.positions
-    ending = " The game has run out of turns." * shown.out_of_turns + _ending(game.ranks, names)
-    return [
-        [
-            Step(
-                round + 1,
-                number,
-                position,
-                narrate(position.logged, names) + (ending if position is positions[-1] else ""),
-                [note for decision in position.decisions for note in by_decision[decision]],
-            )
-            for number, position in enumerate(steps, start=1)
-        ]
-        for round, steps in groupby(positions, key=lambda position: position.round)
-    ]
 
 
 def drawings(steps: Sequence[Step]) -> list[dict[str, Any]]:
@@ -141,10 +109,3 @@ def _callout(event: Mapping[str, Any]) -> str:
     if event["type"] == "play" and event["move"].endswith("!"):
         return "UNO!"
     return _CALLOUTS.get(event["type"], "")
-
-
-def _ending(ranks: Sequence[int], names: Sequence[str]) -> str:
-    first = [name for name, rank in zip(names, ranks, strict=True) if rank == 0]
-    if len(first) == 1:
-        return f" {first[0]} wins the game."
-    return f" The game is over, with {' and '.join(first)} in first place."

@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 
-from arena.records.log import log_lines
-from arena.records.record import Record
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.core.errors import GoneError
-from uno_arena.core.http import JSON_LINES, download
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.win_rate import WinRate
@@ -19,8 +16,10 @@ from uno_arena.leagues.access import is_staff
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.matches.queue import place_in_queue
-from uno_arena.matches.records import load_notes, load_record, may_read_notes
+from uno_arena.matches.records import load_notes, may_read_notes
 from uno_arena.operations.status import why_no_work
+from uno_arena.replays.games import Games, games_of
+from uno_arena.replays.logs import log_download
 from uno_arena.web.refusals import refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, paginate, query_number
@@ -93,31 +92,26 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "place": place_in_queue(match) if queued else None,
         "stalled": why_no_work() if queued else None,
     }
-    record = None
+    games = None
     if match.played:
         try:
-            record = load_record(match)
+            games = games_of(match)
         except GoneError as refusal:
             context["expired"] = str(refusal)
-        results = _seat_results(request.user, match, record)
+        results = _seat_results(request.user, match, games)
         context |= {"results": results, "fair_share": 1 / len(results)}
-    if record:
-        page = paginate(request, range(record.match.boards), GAMES_ON_A_PAGE // record.match.legs)
-        names = bot_names(match)
-        context |= {
-            "page": page,
-            "boards": [(n + 1, _games_on_board(record, n, names)) for n in page],
-        }
+    if games:
+        page = paginate(request, range(games.plan.boards), GAMES_ON_A_PAGE // games.plan.legs)
+        context |= {"page": page, "boards": _boards(games, page[0], len(page), bot_names(match))}
     return render_live(request, "matches/match.html", "matches/result.html", context)
 
 
-@refusal_as_page("There is no log to download")
+@refusal_as_page("The log can't be downloaded")
 def download_log(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    record = load_record(find_match(request.user, pk))
-    return download(log_lines(record), JSON_LINES, f"match-{pk}.jsonl")
+    return log_download(request, request.user, find_match(request.user, pk))
 
 
-def _seat_results(viewer: Viewer, match: Match, record: Record | None) -> list[SeatResult]:
+def _seat_results(viewer: Viewer, match: Match, games: Games | None) -> list[SeatResult]:
     changes = rating_changes(match)
     results = []
     for seat, name in zip(match.seats.all(), bot_names(match), strict=True):
@@ -132,28 +126,32 @@ def _seat_results(viewer: Viewer, match: Match, record: Record | None) -> list[S
                 changes.get(seat.version_id) if seat.rated else None,
                 cause=seat.cause if allowed and seat.failure else "",
                 note_count=len(notes),
-                notes=[(note, _replay_url(match, record, note)) for note in notes[:NOTES_SHOWN]],
+                notes=[(note, _replay_url(match, games, note)) for note in notes[:NOTES_SHOWN]],
             )
         )
     return results
 
 
-def _replay_url(match: Match, record: Record | None, note: Note) -> str | None:
-    if record is None or note.game is None or note.decision is None:
+def _replay_url(match: Match, games: Games | None, note: Note) -> str | None:
+    if games is None or note.game is None or note.decision is None:
         return None
-    game = note.game * record.match.legs + note.leg + 1
+    game = note.game * games.plan.legs + note.leg + 1
     place = {"seat": note.seat, "decision": note.decision}
     return reverse("replay", args=[match.pk, game], query=place)
 
 
-def _games_on_board(record: Record, board: int, names: Sequence[str]) -> list[GameSummary]:
-    games = []
-    for leg in range(record.match.legs):
-        index = board * record.match.legs + leg
-        game, seating = record.games[index], record.match.seating(leg)
+def _boards(
+    games: Games, first: int, count: int, names: Sequence[str]
+) -> list[tuple[int, list[GameSummary]]]:
+    """Summarise the games of `count` boards, under each board's number."""
+    boards: dict[int, list[GameSummary]] = {}
+    start, stop = first * games.plan.legs, (first + count) * games.plan.legs
+    for number, game in enumerate(games.results(start, stop), start=start + 1):
+        seating = games.plan.seating(game.leg)
         seats = [seating.index(bot) for bot in range(len(names))]
-        first = [bot for bot, seat in enumerate(seats) if game.ranks[seat] == 0]
-        winner = first[0] if len(first) == 1 else None
+        ahead = [bot for bot, seat in enumerate(seats) if game.ranks[seat] == 0]
+        winner = ahead[0] if len(ahead) == 1 else None
         name = "Tied" if winner is None else names[winner]
-        games.append(GameSummary(index + 1, winner, name, [game.scores[seat] for seat in seats]))
-    return games
+        summary = GameSummary(number, winner, name, [game.scores[seat] for seat in seats])
+        boards.setdefault(game.board + 1, []).append(summary)
+    return list(boards.items())
