@@ -32,7 +32,7 @@ def decisions(record: Record, index: int) -> Iterator[Game]:
 def game_log(record: Record, index: int) -> dict[str, Any]:
     """One line of the log."""
     *_, game = decisions(record, index)
-    return describe(record.match, game)
+    return describe(record.match, game.result(), game.journal)
 
 
 def log_lines(record: Record) -> Iterator[str]:
@@ -55,9 +55,9 @@ def _line_pieces(match: Match, result: GameResult) -> Iterator[str]:
     yield "]}\n"
 
 
-def describe(match: Match, game: Game) -> dict[str, Any]:
+def describe(match: Match, result: GameResult, journal: Iterable[str]) -> dict[str, Any]:
     """The log's line for a game that is over."""
-    return {**heading(match, game), "rounds": logged_rounds(game.journal)}
+    return {**_heading(match, result), "rounds": logged_rounds(journal)}
 
 
 def heading(match: Match, game: Game) -> dict[str, Any]:

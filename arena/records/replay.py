@@ -8,7 +8,7 @@ from arena.engine.cards import Card, Color, in_order
 from arena.engine.events import End, Pending, Reverse
 from arena.engine.journal import Logged, read_journal, redact
 from arena.engine.table import Table
-from arena.records.log import decisions, game_log
+from arena.records.log import decisions, describe
 from arena.records.record import Record
 from arena.records.rounds import PlayedRound, played_rounds
 from arena.referee.match import Match
@@ -60,7 +60,9 @@ def replay(record: Record, index: int, seat: int | None = None) -> Replay:
     """One position for each event of a game, as `seat` saw it or with all hands open."""
     rounds = list(played_rounds(record.match, record.games[index]))
     positions = (each for played in rounds for each in round_positions(record.match, played, seat))
-    return Replay(game_log(record, index), tuple(positions), rounds[-1].out_of_turns)
+    journal = (entry for played in rounds for entry in played.journal)
+    log = describe(record.match, record.games[index], journal)
+    return Replay(log, tuple(positions), rounds[-1].out_of_turns)
 
 
 def round_positions(match: Match, played: PlayedRound, seat: int | None) -> list[Position]:

@@ -5,38 +5,76 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('matches', '0001_initial'),
+        ("matches", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='RecordIndex',
+            name="RecordIndex",
             fields=[
-                ('record', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='index', serialize=False, to='matches.storedrecord')),
-                ('heading', models.BinaryField(default=b'', help_text='The record without its games. Empty if it is read whole.')),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="index",
+                        serialize=False,
+                        to="matches.storedrecord",
+                    ),
+                ),
+                (
+                    "heading",
+                    models.BinaryField(
+                        default=b"",
+                        help_text="The record without its games. Empty if it is read whole.",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'record indexes',
+                "verbose_name_plural": "record indexes",
             },
         ),
         migrations.CreateModel(
-            name='IndexedGame',
+            name="IndexedGame",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('place', models.PositiveIntegerField(help_text='In the record, from 0.')),
-                ('summary', models.JSONField(help_text='Its board, leg, rounds, scores and ranks.')),
-                ('needs_outline', models.BooleanField(help_text='It is long, and has none yet.')),
-                ('choices', models.BinaryField(help_text='Compressed.')),
-                ('outline', models.BinaryField(default=b'', help_text='Empty for a short game.')),
-                ('index', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='games', to='replays.recordindex')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveIntegerField(help_text="In the record, from 0.")),
+                (
+                    "summary",
+                    models.JSONField(help_text="Its board, leg, rounds, scores and ranks."),
+                ),
+                ("needs_outline", models.BooleanField(help_text="It is long, and has none yet.")),
+                ("choices", models.BinaryField(help_text="Compressed.")),
+                ("outline", models.BinaryField(default=b"", help_text="Empty for a short game.")),
+                (
+                    "index",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="games",
+                        to="replays.recordindex",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(condition=models.Q(('needs_outline', True)), fields=['needs_outline'], name='games_to_outline')],
-                'constraints': [models.UniqueConstraint(fields=('index', 'place'), name='one_indexed_game')],
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("needs_outline", True)),
+                        fields=["needs_outline"],
+                        name="games_to_outline",
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("index", "place"), name="one_indexed_game")
+                ],
             },
         ),
     ]
