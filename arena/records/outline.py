@@ -91,11 +91,12 @@ def _outline_round(played: PlayedRound, names: list[str]) -> RoundOutline:
 
 
 def _read_round(stored: dict[str, Any]) -> RoundOutline:
-    checkpoint = {
+    checkpoint: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in stored["start"]["checkpoint"].items()
     }
     checkpoint["forfeits"] = {int(seat): why for seat, why in checkpoint["forfeits"].items()}
     start = RoundStart(Checkpoint(**checkpoint), tuple(stored["start"]["decisions"]))
     moments = tuple(Moment(**moment) for moment in stored["moments"])
-    return RoundOutline(**stored | {"start": start, "moments": moments})
+    stored.update(start=start, moments=moments)
+    return RoundOutline(**stored)

@@ -13,8 +13,9 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from gunicorn.workers.base import Worker
-from waitress import create_server, wasyncore
-from waitress.server import BaseWSGIServer
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
 
 from sandbox.limits import BOUNDS, KIB, MIB
 
@@ -56,7 +57,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
         server.accepting = False
         # gunicorn ends this at its graceful timeout, if it is still there.
-        while self.ppid == os.getppid() and _is_answering(server):
+        while self.ppid == os.getppid() and _is_answering(sockets.values()):
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
 
 
@@ -73,8 +74,10 @@ def _without_body_for_head(site: WSGIApplication) -> WSGIApplication:
     return answer
 
 
-def _is_answering(server: BaseWSGIServer) -> bool:
-    return any(each.requests or each.writable() for each in server.active_channels.values())
+def _is_answering(sockets: Iterable[object]) -> bool:
+    return any(
+        isinstance(each, HTTPChannel) and (each.requests or each.writable()) for each in sockets
+    )
 
 
 def _allow_open_files() -> int:

@@ -73,6 +73,8 @@ def upload(
 
     with transaction.atomic():
         sealed = lock_league(league.pk).sealed_at
+        # Again, since the entrant may have been disqualified while the file was being read.
+        check_may_enter(user, league, received_at)
         bot = _find_bot(user, league, name) or league.bots.create(owner=user, name=name)
         # A second click on the button may have overtaken the first.
         if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:

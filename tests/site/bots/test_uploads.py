@@ -179,6 +179,17 @@ def test_an_upload_in_time_joins_a_season_that_ended_while_it_was_read(owner):
     assert Version.objects.get(rating__in_record=True) == version
 
 
+def test_an_entrant_who_is_disqualified_while_their_upload_is_read_gets_no_version(league, owner):
+    class Slow(io.BytesIO):
+        def read(self, size):
+            league.memberships.create(user=owner, disqualified_at=timezone.now())
+            return super().read(size)
+
+    with pytest.raises(NotAllowedError, match="disqualified"):
+        upload(owner, league, "late", Slow(SOURCE.encode()), "bot.py")
+    assert not Bot.objects.exists()
+
+
 def test_source_is_for_the_owner_the_staff_and_the_admins(league, owner, staff, admin, outsider):
     version = make_version(league, owner)
     make_version(league, outsider)
