@@ -53,6 +53,7 @@ class Box:
     sides: tuple[Side, Side]
     note: str
     links: Sequence[str]
+    tie_break: str  #: How a level duel was settled.
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,9 +166,9 @@ def _box(standings: Standings, matchup: Matchup, duel: Duel | None) -> Box:
     played = duel if duel and duel.state == Duel.State.PLAYED else None
     first = side(matchup.first, played.first_games if played else None)
     second = side(matchup.second, played.second_games if played else None)
-    links, note = _links(standings, duel), _note(duel)
+    links, tie_break = _links(standings, duel), ""
     if played and played.first_games == played.second_games:
-        note = "on seed"
+        tie_break = "Won on seed"
     elif played and extra_sets(standings.tournament, len(links)):
-        note = "played on"
-    return Box((first, second), note, links)
+        tie_break = "Won in extra games"
+    return Box((first, second), _note(duel), links, tie_break)
