@@ -1,6 +1,7 @@
 # The site, the scheduler and the workers. Build it from the repository's root:
 #   docker build --file docker/app.Dockerfile --tag uno-arena .
-# BASE is any image with Python 3.11 or newer and its venv module.
+# BASE is any image with Python 3.11 or newer and its venv module. The simulation kernel also needs
+# Python's headers. Where there is no C compiler, the first stage fetches Zig's.
 ARG BASE=python:3.13-slim
 
 FROM ${BASE} AS build

@@ -50,21 +50,42 @@ make_venv() {
     "$python" -m venv --clear "$venv"
 }
 
+# The folder of Python.h, which only a system's own Python comes without.
+python_headers() { "$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))'; }
+
+# A checksum of all that an install depends on: the place, the pins, the kernel and its tools.
+install_inputs() {
+    (
+        cd "$root"
+        pwd
+        cat pyproject.toml constraints.txt hatch_build.py arena/simulation/{build.py,kernel/*.py}
+        command -v cc || true
+        ls "$(python_headers)/Python.h" 2>/dev/null || true
+    ) | cksum
+}
+
+pip_install() {
+    # Unlike --constraint, these variables also pin the tools that build a package.
+    (cd "$root" && PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
+        "$venv/bin/python" -m pip install --quiet --no-compile --editable ".${1:+[$1]}" >&2)
+}
+
 # Installs the project and the named extras at their pinned versions. A stamp makes it instant
-# until the pins change or the checkout moves.
+# until its inputs change.
 install_project() {
     local extras=${1:-}
     local stamp=$venv/installed-${extras:-base} wanted
-    wanted=$({ echo "$root"; cat "$root/pyproject.toml" "$root/constraints.txt"; } | cksum)
-    if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
+    if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$(install_inputs)" ]; then
         return
     fi
     # pip's launcher names its interpreter, so it also fails if the checkout has moved.
     "$venv/bin/pip" --version 2>/dev/null | grep -qF "$(cd "$root" && pwd -P)" || make_venv
-    say "Installing the pinned dependencies"
-    # Unlike --constraint, these variables also pin the tools that build a package.
-    (cd "$root" && PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
-        "$venv/bin/python" -m pip install --quiet --no-compile --editable ".${extras:+[$extras]}" >&2) || exit 3
+    [ -f "$(python_headers)/Python.h" ] || install_packages "lib$(basename "$(python_headers)")-dev" || true
+    wanted=$(install_inputs)
+    say "Installing the pinned dependencies, and compiling the simulation kernel"
+    # If it is the kernel's tools that can't be had, the rest still works.
+    pip_install "$extras" || HATCH_BUILD_NO_HOOKS=1 pip_install "$extras" || exit 3
+    "$venv/bin/python" -c 'from arena.simulation.compiled import why_no_kernel as why; exit(why())' || true
     # pip would use one core for this. Like pip, it passes over files that don't compile.
     "$venv/bin/python" -W ignore -m compileall -qq -j0 "$venv/lib" || true
     echo "$wanted" >"$venv/installed-base"

@@ -29,9 +29,11 @@ _FLAGS: Final = ("-shared", "-fPIC", "-w", "-DPy_LIMITED_API=0x030B0000", "-DNDE
 # On Linux it names no C library, and so takes the few functions that it needs from whichever the
 # Python that loads it has. That lets it into a sandbox image on another base.
 _LINUX_FLAGS: Final = ("-nostdlib", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
+# Left alone, Zig would compile for this very processor.
+_ZIG: Final = (sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline")
 _MACOS_FLAGS: Final = ("-undefined", "dynamic_lookup")
 _SANITIZER_FLAGS: Final = (
-    "-O1",
+    "-O0",
     "-g",
     "-fsanitize=address,undefined,bounds-strict",
     "-fno-sanitize-recover=all",
@@ -71,7 +73,7 @@ def build(binary: Path = BINARY, *, checked: bool = False) -> None:
         directives = ",".join((*_DIRECTIVES, f"boundscheck={checked}"))
         cython = [sys.executable, "-m", "cython", "--module-name=arena.simulation._kernel"]
         _run([*cython, f"--directive={directives}", "_kernel.py"], scratch)
-        compiler = compiler or [sys.executable, "-m", "ziglang", "cc"]
+        compiler = compiler or list(_ZIG)
         _run([*compiler, *_FLAGS, *flags, f"-I{_HEADERS}", "_kernel.c", "-o", BINARY.name], scratch)
         # A process that has the old file loaded must not see it change.
         Path(scratch, BINARY.name).replace(binary)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import subprocess
 import sys
 import sysconfig
 import zipfile
@@ -9,34 +11,29 @@ import zipfile
 import pytest
 import requests
 
-from tests.commands import ROOT, python
+from tests.commands import python
 from tests.live_site import PATIENCE, LiveSite
 from tests.site.factories import SOURCE
 
 WHERE = "import arena, sandbox, uno_arena as u; print(arena.__file__, sandbox.__file__, u.__file__)"
-ENGINE_IS_COMPILED = "from arena.engine.play import turn\ncompiled = turn.__file__.endswith('.so')"
-
-# Whichever test comes first waits for the C compiler.
-pytestmark = pytest.mark.timeout(900)
+SIMULATE = """
+import arena
+view = arena.make_view("R5", "R9")
+print(view.simulates_fast, view.simulate(1)["R5"].win_rate)
+"""
 
 
 def install(folder, **environment):
     """Builds the wheel, and returns the folder that it is unpacked in."""
-    build = ["-m", "build", "--wheel", "--no-isolation", f"--outdir={folder}"]
-    python(*build, **environment)
+    python("-m", "build", "--wheel", "--no-isolation", f"--outdir={folder}", **environment)
     (wheel,) = folder.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(folder / "installed")
     return folder / "installed"
 
 
 @pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
-    return install(tmp_path_factory.mktemp("compiled"), HATCH_BUILD_HOOKS_ENABLE="1")
-
-
-@pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    return install(tmp_path_factory.mktemp("plain"))
+    return install(tmp_path_factory.mktemp("wheel"))
 
 
 def test_the_wheel_runs_bench_without_the_checkout(installed):
@@ -48,8 +45,6 @@ def test_the_wheel_runs_bench_without_the_checkout(installed):
 
 
 def test_the_wheel_serves_pages_and_checks_an_upload(installed, tmp_path):
-    assert not list(installed.rglob("*.so"))
-
     with LiveSite(tmp_path, PYTHONPATH=str(installed)) as site:
         site.spawn(sys.executable, "-c", WHERE).wait()
         assert site.log.read_text().count(str(installed)) == 3
@@ -62,21 +57,42 @@ def test_the_wheel_serves_pages_and_checks_an_upload(installed, tmp_path):
         site.wait_until(lambda: site.get(f"/versions/{version}").json()["status"] == "active")
 
 
-def test_the_compiled_engine_passes_the_games_own_tests(compiled):
-    # Loading it as a plugin imports the engine before pytest can put the checkout on the path.
-    (compiled / "witness.py").write_text(f"{ENGINE_IS_COMPILED}\nassert compiled")
-    tests = ["-m", "pytest", "-q", "-p", "witness", ROOT / "tests/arena"]
-    assert " passed" in python(*tests, cwd=compiled)
+def test_the_wheel_has_a_kernel_that_needs_no_package(installed):
+    assert python("-S", "-c", SIMULATE, cwd=installed).split() == ["True", "1.0"]
+    (wheel,) = installed.parent.glob("*.whl")
+    assert "-cp311-abi3-" in wheel.name
 
 
-def test_bots_get_the_compiled_engine_and_play_the_same_games(compiled, tmp_path):
-    bot = tmp_path / "curious.py"
-    bot.write_text(f"{ENGINE_IS_COMPILED}\nprint(compiled)\n{SOURCE}")
-    logs = {}
-    for install_folder, told in ((compiled, "True"), (ROOT, "False")):
-        log = tmp_path / f"{told}.jsonl"
-        play = ["play", bot, "house:counter", "--games=10", "--seed=1", f"--log={log}", "--json"]
-        said = python("-m", "uno_arena.cli", *play, "--sandbox=bubblewrap", cwd=install_folder)
-        assert json.loads(said)["bots"][0]["output"].split() == [told, told]
-        logs[told] = log.read_bytes()
-    assert logs["True"] == logs["False"]
+def test_the_kernel_asks_for_nothing_that_another_base_may_lack(installed):
+    (binary,) = installed.rglob("*.so")
+    said = subprocess.check_output(["readelf", "--dynamic", "--dyn-syms", "-W", binary], text=True)
+    assert "NEEDED" not in said
+    wanted = {line.split()[-1] for line in said.splitlines() if " UND " in line} - {"UND"}
+    in_every_libc = {"memchr", "memcmp", "memcpy", "memmove", "memset", "strlen", "strrchr"}
+    assert {name for name in wanted if not name.startswith(("Py", "_Py"))} <= in_every_libc
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "words"),
+    [("kernel/play.py", "built from other sources"), ("_kernel.abi3.so", "can't be loaded")],
+)
+def test_a_stale_or_broken_kernel_is_never_used(installed, tmp_path, spoilt, words):
+    shutil.copytree(installed / "arena", tmp_path / "arena")
+    (tmp_path / "arena/simulation" / spoilt).write_text("# Something else.")
+    why = "from arena.simulation.compiled import why_no_kernel; print(why_no_kernel())"
+    said = python("-S", "-c", SIMULATE + why, cwd=tmp_path)
+    assert said.startswith("False 1.0")
+    assert words in said
+
+
+def test_a_failed_build_leaves_a_wheel_that_works(tmp_path):
+    installed = install(tmp_path, CC="false")
+    assert [wheel.name[-16:] for wheel in tmp_path.glob("*.whl")] == ["py3-none-any.whl"]
+    assert not list(installed.rglob("*.so"))
+    assert python("-S", "-c", SIMULATE, cwd=installed).split() == ["False", "1.0"]
+
+
+def test_zig_is_asked_for_only_where_there_is_no_compiler():
+    ask = "import hatchling.build as backend; print(*backend.get_requires_for_build_wheel())"
+    assert "ziglang" not in python("-c", ask)
+    assert "ziglang" in python("-c", ask, PATH="", CC="")

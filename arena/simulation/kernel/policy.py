@@ -13,7 +13,7 @@ from arena.simulation.kernel.cards import (
     first_of,
     without_first,
 )
-from arena.simulation.kernel.moves import DRAW, MOVES, TURN_PHASE, wild_play
+from arena.simulation.kernel.moves import DRAW, MOVES, ROUND_OVER, TURN_PHASE, wild_play
 from arena.simulation.kernel.offers import fair_plays, list_plays, offer
 from arena.simulation.kernel.state import Round, after, random_below
 
@@ -54,7 +54,7 @@ class Policy:
 
     def choose(self, round: Round) -> int:
         """The move that this policy makes for the seat that is to move."""
-        if round.seat < 0:
+        if round.phase == ROUND_OVER:
             raise ValueError("The round is over.")
         return choose(round, self)
 
