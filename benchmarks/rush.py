@@ -13,11 +13,16 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-import requests
-
-from arena.house import HOUSE_BOTS
+from benchmarks.harness import entrants
+from benchmarks.harness.checkouts import (
+    Site,
+    Wait,
+    add_checkout_flags,
+    checkouts,
+    moment,
+    running_site,
+)
 from benchmarks.harness.command import Result, new_parser, run
-from benchmarks.harness.scratch_site import Server, scratch_data
 from tests.services import Postgres, Redis
 
 WORKERS = 2
@@ -25,79 +30,80 @@ WORKERS = 2
 
 class Reply(NamedTuple):
     status: int
+    version: int | None
     seconds: float
 
 
 @dataclass(frozen=True)
 class Rush(Result):
+    checkout: str
     users: int
     statuses: dict[int, int]  #: How many replies had each HTTP status.
     active: int
     median_reply_seconds: float
     slowest_reply_seconds: float
-    seconds_to_last_check: float
+    to_last_check: Wait
 
     def __str__(self) -> str:
         return (
-            f"{self.users} uploads got {self.statuses}, and {self.active} are active. A reply took "
-            f"{self.median_reply_seconds:.2f} s, and {self.slowest_reply_seconds:.2f} s at worst. "
-            f"The last check ended {self.seconds_to_last_check:.0f} s after the first upload."
+            f"{self.checkout}: {self.users} uploads got {self.statuses}, and {self.active} are "
+            f"active. A reply took {self.median_reply_seconds:.2f} s, and "
+            f"{self.slowest_reply_seconds:.2f} s at worst. "
+            f"From the first upload to the last check took {self.to_last_check}."
         )
 
     @property
     def passed(self) -> bool:
-        return self.statuses.get(201) == self.active == self.users
+        all_passed = self.active == self.users or not self.to_last_check.ended
+        return self.statuses.get(201) == self.users and all_passed
 
 
-def upload(url: str, token: str, at: float) -> Reply:
-    time.sleep(max(at - time.monotonic(), 0))
-    start = time.monotonic()
-    response = requests.post(
-        f"{url}/api/v1/leagues/main/bots",
-        headers={"Authorization": f"Bearer {token}"},
-        data={"name": "mine"},
-        files={"file": ("bot.py", HOUSE_BOTS["offensive"].read_bytes())},
-        timeout=120,
-    )
-    return Reply(response.status_code, time.monotonic() - start)
+def upload(site: Site, token: str, at: float) -> Reply:
+    time.sleep(max(at - time.time(), 0))
+    start = time.time()
+    reply = site.send(token, "main", entrants.QUICK)
+    return Reply(reply.status_code, reply.json()["id"] if reply.ok else None, time.time() - start)
 
 
-def rush(server: Server, users: int, seconds: float) -> Rush:
-    from uno_arena.accounts.tokens import issue_token
-    from uno_arena.accounts.users import create_user
-    from uno_arena.bots.models import Version
-
-    tokens = [issue_token(create_user(f"user{number}"))[1] for number in range(users)]
-    start = time.monotonic()
+def rush(name: str, site: Site, users: int, seconds: float, patience: float) -> Rush:
+    tokens = site.set_up("add_users", [f"user{number}" for number in range(users)])
+    start = time.time()
     moments = [start + seconds * number / users for number in range(users)]
     with ThreadPoolExecutor(users) as crowd:
-        replies = list(crowd.map(upload, [server.url] * users, tokens, moments))
-    uploads = Version.objects.filter(bot__house=False)
-    server.wait_until(lambda: not uploads.filter(status=Version.Status.CHECKING).exists())
-    last_check = time.monotonic() - start
+        replies = list(crowd.map(upload, [site] * users, tokens, moments))
+    ids = [reply.version for reply in replies if reply.version]
+    unchecked = list(ids)
 
+    def all_checked() -> bool:
+        time.sleep(1)  # The asking must not slow the site.
+        while unchecked and site.api(f"/versions/{unchecked[-1]}")["checked_at"]:
+            unchecked.pop()
+        return not unchecked
+
+    last_check = site.wait(all_checked, start, patience)
+    versions = [site.api(f"/versions/{pk}") for pk in ids]
+    if last_check.ended:
+        last_check = Wait(max(moment(version["checked_at"]) for version in versions) - start)
     statuses = Counter(reply.status for reply in replies)
-    active = uploads.filter(status=Version.Status.ACTIVE).count()
+    active = sum(version["status"] == "active" for version in versions)
     waits = [reply.seconds for reply in replies]
-    return Rush(users, dict(statuses), active, median(waits), max(waits), last_check)
+    return Rush(name, users, dict(statuses), active, median(waits), max(waits), last_check)
 
 
 def measure(args: argparse.Namespace) -> Iterator[Rush]:
-    with ExitStack() as stack:
-        settings = {"UNO_ARENA_SANDBOX": args.sandbox}
-        if args.postgresql:
-            settings["DATABASE_URL"] = stack.enter_context(Postgres(durable=True)).url
-            settings["REDIS_URL"] = stack.enter_context(Redis()).url
-        data = stack.enter_context(scratch_data(**settings))
-        if args.quick:
-            from benchmarks.harness.seasons import retire_everyone
-
-            retire_everyone()
-        server = stack.enter_context(Server(data, 1 if args.quick else WORKERS))
-        yield rush(server, *((2, 0) if args.quick else (200, 60)))
+    for checkout in checkouts(args):
+        with ExitStack() as stack:
+            settings = {"UNO_ARENA_SANDBOX": args.sandbox}
+            if args.postgresql:
+                settings["DATABASE_URL"] = stack.enter_context(Postgres(durable=True)).url
+                settings["REDIS_URL"] = stack.enter_context(Redis()).url
+            workers, users, seconds = (1, 2, 0) if args.quick else (WORKERS, 200, 60)
+            site = stack.enter_context(running_site(checkout, workers, **settings))
+            yield rush(checkout.name, site, users, seconds, args.patience)
 
 
 if __name__ == "__main__":
     parser = new_parser(__doc__)
+    add_checkout_flags(parser, patience=300)
     parser.add_argument("--postgresql", action="store_true", help="with Redis, and not on SQLite")
     run(measure, parser)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TypeVar
@@ -27,6 +27,19 @@ _POLL_SECONDS = 0.1
 _T = TypeVar("_T")
 
 
+def site_environment(data: str, **settings: str) -> dict[str, str]:
+    """This process's environment, for the site in `data` and no other that the shell had set."""
+
+    def is_kept(name: str) -> bool:
+        is_setting = name.startswith("UNO_ARENA_") or name in ("DATABASE_URL", "REDIS_URL")
+        return not is_setting or name in _KEPT_SETTINGS
+
+    kept = {name: value for name, value in os.environ.items() if is_kept(name)}
+    return (
+        kept | settings | {"DJANGO_SETTINGS_MODULE": "uno_arena.settings", "UNO_ARENA_DATA": data}
+    )
+
+
 def set_up_django(data: str, **settings: str) -> None:
     """Points this process and its children at the site in `data`, whatever the shell had set.
 
@@ -37,11 +50,9 @@ def set_up_django(data: str, **settings: str) -> None:
 
     if django_settings.configured:
         raise RuntimeError("Django is already set up, perhaps on a real site.")
-    for name in list(os.environ):
-        is_setting = name.startswith("UNO_ARENA_") or name in ("DATABASE_URL", "REDIS_URL")
-        if is_setting and name not in _KEPT_SETTINGS:
-            del os.environ[name]
-    os.environ.update(settings, DJANGO_SETTINGS_MODULE="uno_arena.settings", UNO_ARENA_DATA=data)
+    environment = site_environment(data, **settings)
+    os.environ.clear()
+    os.environ.update(environment)
     django.setup()
 
 
@@ -59,7 +70,15 @@ def scratch_data(**settings: str) -> Iterator[Path]:
 class Server:
     """Runs `serve` on a free loopback port. Entering it waits until every worker is ready."""
 
-    def __init__(self, data: Path, workers: int) -> None:
+    def __init__(
+        self,
+        data: Path,
+        workers: int,
+        python: str = sys.executable,
+        environment: Mapping[str, str] = os.environ,
+    ) -> None:
+        self.python = python
+        self.environment = dict(environment)
         self.url = ""
         self.workers = workers
         self._log = data / "serve.log"
@@ -68,8 +87,8 @@ class Server:
     def __enter__(self) -> Self:
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [*UNO_ARENA, "serve", "--port=0", f"--workers={self.workers}"],
-                env=os.environ | {"UNO_ARENA_METRICS_TOKEN": self._metrics_token},
+                [self.python, *UNO_ARENA[1:], "serve", "--port=0", f"--workers={self.workers}"],
+                env=self.environment | {"UNO_ARENA_METRICS_TOKEN": self._metrics_token},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -1,0 +1,89 @@
+"""What does a decision cost at four and ten seats, beside two, over a newcomer's whole placing?
+
+It is the time from the newcomer's first match being queued to its last one ending, on one worker,
+over the decisions of every seat. The opponents are the plain house bots, or with `--uploaded` a
+table of other newcomers.
+"""
+
+import argparse
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from benchmarks.harness import entrants
+from benchmarks.harness.checkouts import (
+    PLAIN_HOUSE_BOTS,
+    Site,
+    add_checkout_flags,
+    checkouts,
+    moment,
+    running_site,
+)
+from benchmarks.harness.command import Result, new_parser, run
+from sandbox.errors import HostError
+
+
+@dataclass(frozen=True)
+class Placing(Result):
+    checkout: str
+    seats: int
+    games: int  #: Fewer than a placing needs, if the benchmark gave up.
+    matches: int
+    seconds: float
+    decisions: int
+    ratio: float  #: To the cost of a decision at the first table size.
+
+    def __str__(self) -> str:
+        return (
+            f"{self.checkout}, {self.seats} seats: {self.games} games in {self.matches} "
+            f"match(es) took {self.seconds:.1f} s, or {1e6 * self.seconds / self.decisions:.1f} µs "
+            f"a decision. Ratio {self.ratio:.2f}."
+        )
+
+
+def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, float, int]:
+    """Returns the games, matches, seconds and decisions of a newcomer's finished matches."""
+    league, games = f"seats-{seats}", seats if args.quick else 600
+    terms = {"placing_games": games, "game_budget": games, "games_per_match": min(games, 100)}
+    site.set_up("retire_everyone")
+    site.set_up("open_league", league, {"players": seats, **terms})
+    names = [f"{league}-{number}" for number in range(seats if args.uploaded else 1)]
+    tokens = site.set_up("add_users", names)
+
+    # Nobody is on the ladder until all have been checked, so that no check is timed.
+    versions = []
+    for token in tokens:
+        versions.append(site.upload(token, league, entrants.QUICK))
+        site.server.wait_until(lambda: site.has_passed(versions[-1]))
+        site.api(f"/versions/{versions[-1]}/retire", token, "POST")
+    site.set_up("fill_ladder", league, [] if args.uploaded else PLAIN_HOUSE_BOTS)
+    site.wait(lambda: site.is_placed(league, versions[0]), time.time(), args.patience)
+
+    played = site.every(f"/leagues/{league}/matches", version=versions[0], status="finished")
+    if not played:
+        raise HostError(f"No match at {seats} seats ended in time. Raise --patience.")
+    table = [seat for match in played for seat in site.api(f"/matches/{match['id']}")["seats"]]
+    if any(seat["failure"] for seat in table):
+        raise HostError("A bot failed on the benchmark's site. Run: uno-arena doctor")
+    began = min(moment(match["queued_at"]) for match in played)
+    seconds = max(moment(match["finished_at"]) for match in played) - began
+    decisions = sum(seat["tallies"]["decisions"] for seat in table)
+    return sum(match["games"] for match in played), len(played), seconds, decisions
+
+
+def measure(args: argparse.Namespace) -> Iterator[Placing]:
+    for checkout in checkouts(args):
+        costs = []
+        with running_site(checkout, 1, UNO_ARENA_SANDBOX=args.sandbox) as site:
+            for seats in (2, 3) if args.quick else (2, 4, 10):
+                games, matches, seconds, decisions = place(site, seats, args)
+                costs.append(seconds / decisions)
+                ratio = costs[-1] / costs[0]
+                yield Placing(checkout.name, seats, games, matches, seconds, decisions, ratio)
+
+
+if __name__ == "__main__":
+    parser = new_parser(__doc__)
+    add_checkout_flags(parser, patience=75)
+    parser.add_argument("--uploaded", action="store_true", help="every seat is an uploaded bot")
+    run(measure, parser)
