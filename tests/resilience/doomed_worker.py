@@ -11,13 +11,13 @@ from uno_arena.cli import main
 if __name__ == "__main__":
     os.environ["UNO_ARENA_SECRET_KEY"] = secrets.token_hex(32)
     django.setup()
-    from uno_arena.jobs import referee
+    from uno_arena.jobs.kinds import matches
 
-    store = referee.finish_match
+    store = matches.finish_match
 
     def store_and_die(match, outcome):
         store(match, outcome)
         os.kill(os.getpid(), signal.SIGKILL)
 
-    referee.finish_match = store_and_die
+    matches.finish_match = store_and_die
     main(["worker"])

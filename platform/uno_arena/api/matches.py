@@ -12,6 +12,7 @@ from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.api.schemas import Match, MatchStatus, Skill, answers_with, private
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.http import JSON_LINES
+from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.matches import models
@@ -76,6 +77,14 @@ def get_match(request: Request, id: int) -> MatchInFull:
         void_reason=match.void_reason,
         seats=[_seat(request, seat, changes) for seat in seats],
     )
+
+
+@router.post("/matches/{id}/cancel", response=Match, auth=Token())
+def cancel_challenge(request: SignedRequest, id: int) -> Match:
+    """Voids a challenge that you made, queued or under way. 409 once it is over."""
+    match = find_match(request.auth, id)
+    challenges.cancel_challenge(request.auth, match)
+    return Match.of(match)
 
 
 @router.get("/matches/{id}/log", openapi_extra=answers_with(JSON_LINES))

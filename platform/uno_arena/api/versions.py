@@ -24,7 +24,10 @@ router = Router(tags=["Versions"])
 class Profile(BaseModel):
     rating: Skill
     games: int
-    placing: Progress = Field(description="`ahead` versions go before it; null once it is placed.")
+    placing: Progress = Field(
+        description="`ahead` versions go before it, and it will wait about `seconds`. Both are null"
+        " once it is placed. `seconds_per_game` is null unless it is a slow bot."
+    )
     style: profile.Style
     field_style: profile.Style = Field(description="That of the whole ladder, for comparison.")
     worst_loss_ids: list[int] = Field(description="The rated matches in which it won least.")

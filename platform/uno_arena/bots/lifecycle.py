@@ -5,6 +5,7 @@ A bot has at most one active version, and an owner at most `League.active_bots` 
 
 from collections.abc import Sequence
 
+from django.apps import apps
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -26,11 +27,10 @@ def unchecked() -> QuerySet[Version]:
     return Version.objects.filter(status=Status.CHECKING)
 
 
-def claim_check(worker: str) -> Version | None:
-    """Lease the oldest upload to a worker. An owner with one being checked waits for others."""
-    while waiting := list(leases.free(unchecked()).order_by("pk").values_list("pk", "bot__owner")):
-        served = set(unchecked().exclude(lease=None).values_list("bot__owner", flat=True))
-        pk, _ = min(waiting, key=lambda row: row[1] in served)
+def claim_check(worker: str, **which: object) -> Version | None:
+    """Lease the oldest waiting upload, of those that the lookups in `which` select."""
+    waiting = leases.free(unchecked()).filter(**which).order_by("pk")
+    while (pk := waiting.values_list("pk", flat=True).first()) is not None:
         if version := leases.take(unchecked(), pk, worker):
             return version
     return None
@@ -38,7 +38,13 @@ def claim_check(worker: str) -> Version | None:
 
 @transaction.atomic
 def record_verdict(
-    version: Version, *, ok: bool, message: str, warnings: Sequence[str] = (), output: str = ""
+    version: Version,
+    *,
+    ok: bool,
+    message: str,
+    warnings: Sequence[str] = (),
+    output: str = "",
+    seconds_per_game: float | None = None,
 ) -> None:
     """Store a check's result. Only a version that passes takes over from the active one."""
     league = lock_league(version.league_id)
@@ -48,6 +54,7 @@ def record_verdict(
         message=storable(message),
         warnings=[storable(warning) for warning in warnings],
         checked_at=timezone.now(),
+        seconds_per_game=seconds_per_game,
     )
     Upload.objects.filter(version=version).update(check_output=storable(output))
     if ok:
@@ -96,8 +103,16 @@ def restore(actor: User, version: Version) -> None:
 
 
 def withdraw(versions: QuerySet[Version], reason: str) -> None:
-    """Retire those of these versions that are active, with no check of anyone's rights."""
-    versions.filter(status=Status.ACTIVE).update(status=Status.RETIRED, retired_reason=reason)
+    """Retire those of these versions that are active, with no check of anyone's rights.
+
+    Their queued ladder matches are dropped. One under way is not, or an owner could retire a bot
+    to get out of a match that is going badly.
+    """
+    if leaving := list(versions.filter(status=Status.ACTIVE).values_list("pk", flat=True)):
+        active = Version.objects.filter(pk__in=leaving, status=Status.ACTIVE)
+        active.update(status=Status.RETIRED, retired_reason=reason)
+        # By name, since `matches` imports this app.
+        apps.get_model("matches", "Match").objects.drop_queued_for(leaving)
 
 
 def track_failures(version: Version, failure: str) -> None:

@@ -39,6 +39,11 @@ class Bot(models.Model):
     def disqualified(self) -> bool:
         return self.disqualified_at is not None
 
+    @property
+    def entrant_id(self) -> int | None:
+        """Its owner, or None for a house bot."""
+        return None if self.house else self.owner_id
+
 
 class VersionQuerySet(models.QuerySet["Version"]):
     def visible_to(self, viewer: Viewer) -> Self:
@@ -67,6 +72,10 @@ class Version(Leased):
     warnings = models.JSONField(default=list, blank=True, help_text="Private: from the check.")
     retired_reason = models.TextField(blank=True, help_text="Public.")
     failures_in_a_row = models.PositiveSmallIntegerField(default=0)
+    slow_check = models.BooleanField(default=False, help_text="Its check was moved aside as slow.")
+    seconds_per_game = models.FloatField(
+        null=True, blank=True, help_text="Its own time, asleep or computing, as last measured."
+    )
     filename = models.CharField(max_length=100)
     size = models.PositiveIntegerField()
     sha256 = models.CharField(max_length=64)

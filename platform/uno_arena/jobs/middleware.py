@@ -3,11 +3,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from uno_arena.jobs.tasks import advance_leagues, check_uploads, referee_matches, wake
+from uno_arena.jobs.tasks import advance_leagues, referee_jobs, wake
 
 
 class WakeAfterWrites(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if request.method not in {"GET", "HEAD", "OPTIONS"} and response.status_code < 400:
-            wake(check_uploads, referee_matches, advance_leagues)
+            wake(referee_jobs, advance_leagues)
         return response

@@ -49,6 +49,15 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def referees(self) -> Self:
         return self.filter(role=Worker.Role.REFEREE)
 
+    def ready(self) -> Self:
+        """Those that take jobs."""
+        return self.alive().referees().filter(fit=True)
+
+    def lacks_the_others_kernel(self, name: str) -> bool:
+        """Whether this worker has no simulation kernel, while another that is ready has one."""
+        kernels = dict(self.ready().values_list("name", "kernel"))
+        return not kernels.get(name, True) and any(kernels.values())
+
 
 class Worker(models.Model):
     """A running worker or scheduler. It deletes its row as it stops, unless it is killed."""
@@ -62,6 +71,7 @@ class Worker(models.Model):
     revision = models.PositiveSmallIntegerField()
     sandbox = models.CharField(max_length=20, blank=True)
     fit = models.BooleanField(default=False, help_text="Its sandbox has passed the self-test.")
+    kernel = models.BooleanField(default=True, help_text="Its bots have the simulation kernel.")
     problem = models.TextField(blank=True, help_text="Why it takes no work, and the cure.")
     checks = models.JSONField(
         default=list, blank=True, help_text="The self-test: name, ok, detail and cure of each."

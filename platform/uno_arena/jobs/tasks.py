@@ -8,24 +8,25 @@ import contextlib
 import logging
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import F
 from django.db.models.functions import Now
 
-from uno_arena.bots.lifecycle import check_failed, unchecked
 from uno_arena.bots.models import Version
-from uno_arena.core import leases
 from uno_arena.core.outages import OUTAGES, surviving_outages
 from uno_arena.jobs.base import SiteTask
 from uno_arena.jobs.celery import app
+from uno_arena.jobs.job import Job
+from uno_arena.jobs.kinds import KINDS
 from uno_arena.jobs.models import Installation, Worker
 from uno_arena.jobs.referee import this_referee
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
-from uno_arena.matches.queue import match_failed
+from uno_arena.matches.shares import forget_old_charges
 from uno_arena.tournaments.running import advance
 from uno_arena.workflows.expiry import delete_expired
 
@@ -33,23 +34,10 @@ log = logging.getLogger(__name__)
 
 
 @app.task(base=SiteTask)
-def check_uploads() -> None:
-    """Give each waiting upload its verdict."""
-    referee = this_referee()
-    while claim := referee.claim_check():
-        wake(check_uploads)  # Another worker can take the next.
-        referee.run(claim)
-        _follow_up(claim.job)
-
-
-@app.task(base=SiteTask)
-def referee_matches() -> None:
-    """Play the queued matches. When uploads pile up, as before a deadline, help with them first."""
-    referee = this_referee()
-    while claim := (referee.is_checking and referee.claim_check()) or referee.claim_match():
-        wake(referee_matches)
-        referee.run(claim)
-        _follow_up(claim.job)
+def referee_jobs() -> None:
+    """Check the waiting uploads and play the queued matches, in turns, until none is left."""
+    # At each claim another worker is woken, since it can take the next job.
+    this_referee().work(on_claim=lambda: wake(referee_jobs), follow_up=_follow_up)
 
 
 @app.task(base=SiteTask)
@@ -70,26 +58,23 @@ def advance_sealed_leagues() -> None:
 @app.task(base=SiteTask)
 def sweep_leases() -> None:
     """Take jobs back from workers that have gone silent."""
-    leases.sweep(unchecked(), check_failed)
-    leases.sweep(
-        Match.objects.filter(status=Match.Status.RUNNING),
-        lambda match: match_failed(match, f"The worker {match.worker} stopped answering."),
-    )
+    for kind in KINDS:
+        kind.sweep()
 
 
 @app.task(base=SiteTask)
 def expire() -> None:
     """Delete what is past its keeping time, and forget workers that died a day ago."""
     delete_expired()
+    forget_old_charges()
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
 
 
-REFEREE_TASKS = (check_uploads, referee_matches)
+REFEREE_TASKS = (referee_jobs,)
 SCHEDULER_TASKS = (advance_leagues, advance_sealed_leagues, sweep_leases, expire)
 
 app.conf.task_routes = {
-    check_uploads.name: {"queue": "checks"},
-    referee_matches.name: {"queue": "matches"},
+    referee_jobs.name: {"queue": "jobs"},
     advance_leagues.name: {"queue": "leagues"},
     advance_sealed_leagues.name: {"queue": "sealed-leagues"},
     sweep_leases.name: {"queue": "leases"},
@@ -115,29 +100,30 @@ def wake(*tasks: SiteTask) -> None:
             Installation.objects.update(changes=F("changes") + 1)
 
 
-def _follow_up(job: Version | Match) -> None:
-    """Act on a verdict or a result here, so that the next match is queued with no hand-over."""
-    if isinstance(job, Version) or job.kind == Match.Kind.LADDER:
-        _advance_league(League.objects.get(pk=job.league_id))
-    elif job.kind != Match.Kind.CHALLENGE:
-        _advance_tournaments()
+def _follow_up(job: Job[Any]) -> None:
+    """Queue what should follow a job that has ended or been moved aside, with no hand-over."""
+    match job.row:
+        case Version(league_id=league) | Match(kind=Match.Kind.LADDER, league_id=league):
+            _advance_league(League.objects.get(pk=league))
+        case Match(kind=Match.Kind.TOURNAMENT | Match.Kind.GRADING):
+            _advance_tournaments()
 
 
 def _advance_league(league: League) -> None:
     with _logging_faults(league=league.slug):
         apply_results(league)  # First, so that the matchmaker pairs on the newest ratings.
         if schedule(league, workers=_ready_workers()):
-            wake(referee_matches)
+            wake(referee_jobs)
 
 
 def _advance_tournaments() -> None:
     with _logging_faults(tournaments="all"):
         if advance(workers=_ready_workers()):
-            wake(referee_matches)
+            wake(referee_jobs)
 
 
 def _ready_workers() -> int:
-    return Worker.objects.alive().referees().filter(fit=True).count()
+    return Worker.objects.ready().count()
 
 
 @contextlib.contextmanager

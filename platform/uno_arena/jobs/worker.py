@@ -17,8 +17,6 @@ from django.conf import settings
 from django.db.models.functions import Now
 
 from arena.rules import REVISION
-from uno_arena.bots.lifecycle import unchecked
-from uno_arena.core import leases
 from uno_arena.core.outages import surviving_outages
 from uno_arena.jobs import tasks
 from uno_arena.jobs.base import SiteTask
@@ -27,7 +25,6 @@ from uno_arena.jobs.consumer import Consumer
 from uno_arena.jobs.models import Installation, Worker, process_name
 from uno_arena.jobs.referee import this_referee
 from uno_arena.jobs.sandbox_health import SandboxReport
-from uno_arena.matches.queue import playable
 
 _TICK_SECONDS = 0.1
 _SECONDS_TO_FINISH = 10.0
@@ -103,10 +100,14 @@ class WorkerProcess(ABC):
             if not Worker.objects.filter(name=process_name()).update(**row):
                 Worker.objects.create(name=process_name(), **row)
             self._reported = report
+            self._look_around()
+
+    def _look_around(self) -> None:  # noqa: B027 - a scheduler needs no news of the others
+        """Learn what the other processes' heartbeats say."""
 
 
 class RefereeProcess(WorkerProcess):
-    """`uno-arena worker`: checks uploads and plays matches, so that neither waits for the other."""
+    """`uno-arena worker`: checks uploads and plays matches."""
 
     role = Worker.Role.REFEREE
     own_tasks = tasks.REFEREE_TASKS
@@ -129,13 +130,15 @@ class RefereeProcess(WorkerProcess):
         self._heartbeat(self._referee.health.report)
         self._referee.renew_leases()
         self._pause_unless_ready()
-        if not tasks.referee_matches.paused and time.monotonic() >= self._poll_due:
+        if tasks.referee_jobs.can_start and time.monotonic() >= self._poll_due:
             if self._consumer:
                 self._poll_due = time.monotonic() + settings.POLL_SECONDS
-            if tasks.check_uploads.can_start and leases.free(unchecked()).exists():
-                self._start(tasks.check_uploads)
-            if tasks.referee_matches.can_start and playable().exists():
-                self._start(tasks.referee_matches)
+            if self._referee.has_work():
+                self._start(tasks.referee_jobs)
+
+    def _look_around(self) -> None:
+        others = Worker.objects.ready().exclude(name=process_name())
+        self._referee.turns.has_peers = others.exists()
 
     def _pause_unless_ready(self) -> None:
         for task in self.own_tasks:

@@ -3,12 +3,14 @@
 from django.conf import settings
 from django.db import transaction
 
-from uno_arena.accounts.models import User
+from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
+from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
+from uno_arena.matches.results import void_match
 from uno_arena.matches.seating import fill_table
 
 
@@ -44,3 +46,22 @@ def challenge(user: User, version: Version, opponent: Version) -> Match:
             priority=Match.Priority.PROMPT,
             sponsor=user,
         )
+
+
+def may_cancel(viewer: Viewer, match: Match) -> bool:
+    """Whether it is the viewer's own challenge, and not over yet."""
+    pending = match.status in {Match.Status.QUEUED, Match.Status.RUNNING}
+    own = isinstance(viewer, User) and match.sponsor_id == viewer.pk
+    return match.kind == Match.Kind.CHALLENGE and own and pending
+
+
+@transaction.atomic
+def cancel_challenge(user: User, match: Match) -> None:
+    """Void the user's challenge, even in mid-play. It still counts towards the hourly limit."""
+    if match.kind != Match.Kind.CHALLENGE or match.sponsor_id != user.pk:
+        raise NotAllowedError("You can only cancel a challenge that you made.")
+    lock_league(match.league_id)
+    match.refresh_from_db()
+    if not may_cancel(user, match):
+        raise ConflictError(f"This challenge is already {match.status}.")
+    void_match(match, "Its challenger cancelled it.")

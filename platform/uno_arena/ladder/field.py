@@ -2,21 +2,19 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from django.db.models import Sum
-from django.utils import timezone
-
+from uno_arena.bots.speed import is_slow
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.skill import Skill
 from uno_arena.leagues.models import League
+from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match, Seat
-from uno_arena.matches.queue import SHARE_WINDOW
+from uno_arena.matches.shares import seconds_used, share_of
 
-#: Known to think long before any match has measured it.
-_COSTLY_HOUSE_BOTS = frozenset({"search"})
-#: Ten times a plain bot's thinking, and a tenth of the default allowance.
-_COSTLY_SECONDS_A_DECISION = 0.0005
+#: Seconds for a game, of those that are known to think long before any match has measured them.
+_HOUSE_SPEEDS = {"search": 1.5}
 #: What an unfinished match is charged to its sponsor, until its true time is known.
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
@@ -31,6 +29,7 @@ class PendingMatch:
     games: int
     priority: int
     sponsor: int | None
+    pace: int = Match.Pace.QUICK
     played: bool = False
 
 
@@ -39,34 +38,48 @@ class Field:
 
     def __init__(self, league: League) -> None:
         self._quota = Quota(league.placing_games, league.game_budget)
-        self.contenders = _contenders(league)
+        self._league = league
+        self.contenders, self.speeds = _contenders(league)
         self._provisional = {
             pk
             for pk, contender in self.contenders.items()
             if contender.games < league.placing_games
         }
         self.pending: list[PendingMatch] = []
-        self._served = _seconds_served()
         for match in _pending_matches(league):
             self.add(match)
 
     def add(self, match: PendingMatch) -> None:
         self.pending.append(match)
-        if not match.played:
-            self._served[match.sponsor] += _SECONDS_A_MATCH
-        for version in match.table:
-            if contender := self.contenders.get(version):
-                self.contenders[version] = replace(contender, games=contender.games + match.games)
+        seated = [self.contenders[pk] for pk in match.table if pk in self.contenders]
+        if match.pace != Match.Pace.QUICK and not match.played:
+            # A quick bot is placed without the games that a slow opponent is sitting on.
+            seated = [contender for contender in seated if contender.costly] or seated
+        for contender in seated:
+            self.contenders[contender.id] = replace(contender, games=contender.games + match.games)
 
     def line(self) -> list[Candidate]:
         """List who should play, next first. Nobody is a close call until they are placed."""
-        line = waiting_line(list(self.contenders.values()), self._quota, self._served)
+        line = waiting_line(list(self.contenders.values()), self._quota, self._served())
         return [
             candidate
             for candidate in line
             if candidate.need is not Need.CLOSE_CALL
             or candidate.contender.id not in self._provisional
         ]
+
+    def _served(self) -> dict[int | None, float]:
+        """The workers' time that each owner's share has lately had, or is about to have."""
+        league, used = self._league.pk, self._used.copy()
+        for match in self.pending:
+            if not match.played:
+                used[share_of(match.sponsor, league)] += _SECONDS_A_MATCH
+        owners = {contender.owner for contender in self.contenders.values()}
+        return {owner: used[share_of(owner, league)] for owner in owners}
+
+    @cached_property
+    def _used(self) -> defaultdict[str, float]:
+        return seconds_used(Lane.QUICK, Lane.SLOW, Lane.LONG, Lane.REFINING, Lane.BACKGROUND)
 
     def met_by(self, version: int) -> Counter[int]:
         latest = RatingChange.objects.filter(version=version).order_by("-order")[:_RECENT_MATCHES]
@@ -78,43 +91,33 @@ class Field:
         return met
 
 
-def _contenders(league: League) -> dict[int, Contender]:
+def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]:
+    """The active versions, and each one's seconds for a game."""
     rows = league.versions.active().values_list(
-        *("pk", "bot__owner", "bot__house", "bot__name"),
+        *("pk", "bot__owner", "bot__house", "bot__name", "seconds_per_game"),
         *("rating__mu", "rating__sigma", "rating__games"),
-        *("career__cpu_seconds", "career__decisions"),
     )
-    return {
-        pk: Contender(
+    contenders, speeds = {}, {}
+    for pk, owner, house, name, measured, mu, sigma, games in rows.order_by("pk"):
+        foreseen = _HOUSE_SPEEDS.get(name, 0) if house else 0
+        speeds[pk] = foreseen if measured is None else measured
+        contenders[pk] = Contender(
             pk,
             owner=None if house else owner,
             skill=Skill() if mu is None else Skill(mu, sigma),
             games=games or 0,
-            costly=(
-                name in _COSTLY_HOUSE_BOTS
-                if house
-                else bool(decisions) and cpu / decisions > _COSTLY_SECONDS_A_DECISION
-            ),
+            costly=is_slow(speeds[pk]),
         )
-        for pk, owner, house, name, mu, sigma, games, cpu, decisions in rows.order_by("pk")
-    }
+    return contenders, speeds
 
 
 def _pending_matches(league: League) -> list[PendingMatch]:
     unrated = [Match.Status.QUEUED, Match.Status.RUNNING, Match.Status.FINISHED]
     matches = league.matches.filter(status__in=unrated, rated=True, rating_order=None)
     pending: dict[int, PendingMatch] = {}
-    for pk, status, games, priority, sponsor, version in matches.filter(
-        seats__rated=True
-    ).values_list("pk", "status", "games", "priority", "sponsor", "seats__version"):
-        played = status == Match.Status.FINISHED
-        pending.setdefault(pk, PendingMatch([], games, priority, sponsor, played)).table.append(
-            version
-        )
+    columns = ("pk", "status", "seats__version", "games", "priority", "sponsor", "pace")
+    rows = matches.filter(seats__rated=True).values_list(*columns)
+    for pk, status, version, games, priority, sponsor, pace in rows:
+        match = PendingMatch([], games, priority, sponsor, pace, status == Match.Status.FINISHED)
+        pending.setdefault(pk, match).table.append(version)
     return list(pending.values())
-
-
-def _seconds_served() -> dict[int | None, float]:
-    # Over all leagues, since they share the workers.
-    lately = Match.objects.filter(finished_at__gte=timezone.now() - SHARE_WINDOW)
-    return defaultdict(float, lately.values_list("sponsor").annotate(Sum("seconds")))

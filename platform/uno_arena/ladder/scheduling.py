@@ -1,5 +1,6 @@
 """Keep the workers supplied with the matches that the matchmaker asks for, and no others."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -7,17 +8,20 @@ from random import Random
 from django.db import transaction
 
 from uno_arena.bots.models import Version
+from uno_arena.bots.speed import SLOW_SECONDS_A_GAME, is_slow
 from uno_arena.ladder import season
+from uno_arena.ladder.estimates import seconds_to_place
 from uno_arena.ladder.field import Field, PendingMatch
 from uno_arena.ladder.history import skill_of
-from uno_arena.ladder.matchmaking import Candidate, Need, choose_opponents
+from uno_arena.ladder.matchmaking import Candidate, Contender, Need, choose_opponents
 from uno_arena.ladder.standings import is_rebuilding
 from uno_arena.leagues.models import League, lock_league
+from uno_arena.matches import pacing
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 from uno_arena.matches.seating import fill_table
 
-Priority = Match.Priority
+Pace, Priority = Match.Pace, Match.Priority
 
 #: What is still played between the last deadline and the end of the season.
 _OWED_AFTER_CLOSING = (Need.PLACING, Need.HOUSE_PLACING)
@@ -31,6 +35,8 @@ class Progress:
     needed: int
     running: bool  #: It is playing at this moment.
     ahead: int | None  #: How many versions go before it; None once it is placed.
+    seconds: int | None = None  #: An estimate of the wait; None once it is placed.
+    seconds_per_game: float | None = None  #: Its own time, if that makes it a slow bot.
 
 
 def schedule(league: League, *, workers: int) -> list[Match]:
@@ -62,9 +68,18 @@ def placing_progress(version: Version) -> Progress:
         return Progress(games, league.placing_games, running=False, ahead=None)
     pending = league.matches.pending().filter(rated=True)
     own = set(pending.filter(seats__version=version).values_list("status", flat=True))
-    line = [] if own else [candidate.contender.id for candidate in Field(league).line()]
+    slow = is_slow(version.seconds_per_game)
+    waiting = [] if own else [candidate.contender for candidate in Field(league).line()]
+    line = [contender.id for contender in waiting if contender.costly == slow]
     ahead = line.index(version.pk) if version.pk in line else 0
-    return Progress(games, league.placing_games, Match.Status.RUNNING in own, ahead)
+    return Progress(
+        games,
+        league.placing_games,
+        Match.Status.RUNNING in own,
+        ahead,
+        math.ceil(seconds_to_place(version)),
+        version.seconds_per_game if slow else None,
+    )
 
 
 def _has_work(league: League, workers: int) -> bool:
@@ -82,60 +97,90 @@ def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[
         line = [each for each in field.line() if not closed or each.need in _OWED_AFTER_CLOSING]
         waiting = [match for match in field.pending if not match.played]
         for candidate in line:
-            if not _has_room(candidate, waiting, workers):
+            # Asked first of the player alone, since choosing opponents costs a query.
+            if not _has_room(_match_for(league, field, candidate, []), waiting, workers):
                 continue
-            player = candidate.contender
-            opponents = choose_opponents(
-                candidate,
-                line,
-                list(field.contenders.values()),
-                field.met_by(player.id),
-                league.bots_per_match - 1,
-                rng,
-            )
-            if opponents:
-                break
+            if opponents := _opponents(league, field, candidate, line, rng):
+                match = _match_for(league, field, candidate, opponents)
+                if _has_room(match, waiting, workers):
+                    break
         else:
             return
-        # Whoever sits next to a bot matters to it, so the best opponent must not always.
-        rng.shuffle(opponents)
-        table = [contender.id for contender in (player, *opponents)]
-        legs = league.bots_per_match
-        games = -(-league.games_per_match // legs) * legs
-        match = PendingMatch(table, games, _priority(candidate), player.owner)
         field.add(match)
         yield match
 
 
-def _priority(candidate: Candidate) -> Priority:
+def _opponents(
+    league: League, field: Field, candidate: Candidate, line: Sequence[Candidate], rng: Random
+) -> list[Contender]:
+    """Ask the matchmaker. A newcomer meets a far slower bot only if there is no other."""
+    player = candidate.contender.id
+    pools = [list(field.contenders.values())]
+    if candidate.need is Need.PLACING:
+        slowest = max(2 * field.speeds[player], SLOW_SECONDS_A_GAME)
+        pools.insert(0, [other for other in pools[0] if field.speeds[other.id] <= slowest])
+    met, seats = field.met_by(player), league.bots_per_match - 1
+    for pool in pools:
+        if opponents := choose_opponents(candidate, line, pool, met, seats, rng):
+            # Whoever sits next to a bot matters to it, so the best opponent must not always.
+            rng.shuffle(opponents)
+            return opponents
+    return []
+
+
+def _match_for(
+    league: League, field: Field, candidate: Candidate, opponents: Sequence[Contender]
+) -> PendingMatch:
+    table = [candidate.contender, *opponents]
+    speeds = [field.speeds[contender.id] for contender in table]
+    legs = league.bots_per_match
+    games = -(-pacing.ladder_games(speeds, league.games_per_match) // legs) * legs
+    owners = [contender.owner for contender in table]
+    return PendingMatch(
+        [contender.id for contender in table],
+        games,
+        _priority(candidate, slow=is_slow(max(speeds))),
+        pacing.ladder_sponsor(owners[0], owners, speeds),
+        pacing.pace_of(speeds, games),
+    )
+
+
+def _priority(candidate: Candidate, *, slow: bool) -> Priority:
     if candidate.need is Need.PLACING:
         return Priority.PROMPT
-    # A worker drops a background match for any other, so a slow one holds up no newcomer.
-    return Priority.BACKGROUND if candidate.contender.costly else Priority.NORMAL
+    return Priority.BACKGROUND if slow else Priority.NORMAL
 
 
-def _has_room(candidate: Candidate, waiting: Sequence[PendingMatch], workers: int) -> bool:
-    """Whether the queue has room. Less urgent matches take none, and no owner takes it all."""
-    player, priority = candidate.contender, _priority(candidate)
-    before = [match for match in waiting if match.priority <= priority]
-    if priority is Priority.BACKGROUND:
-        return len(before) < _all_but_one(workers)
-    own = [match for match in before if match.sponsor == player.owner]
-    if player.costly and len(own) >= _all_but_one(workers):
+def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int) -> bool:
+    """Whether the queue has room. Less urgent matches take none, and no owner takes it all.
+
+    Slow matches have room of their own, so that neither kind keeps the other out.
+    """
+    slow = match.pace != Pace.QUICK
+    if match.priority == Priority.BACKGROUND:
+        before = [
+            each for each in waiting if each.priority == match.priority or each.pace == Pace.QUICK
+        ]
+        return len(before) < max(workers - 1, 1)
+    before = [
+        each
+        for each in waiting
+        if each.priority <= match.priority and (each.pace != Pace.QUICK) == slow
+    ]
+    own = sum(each.sponsor == match.sponsor for each in before)
+    if slow and own >= workers:
         return False
     # One more than the workers, so that whichever finishes first finds its next match waiting.
     return len(before) < (workers + 1) * (1 if own else 2)
-
-
-def _all_but_one(workers: int) -> int:
-    return max(workers - 1, 1)
 
 
 def _queue(league: League, match: PendingMatch) -> Match:
     versions = Version.objects.in_bulk(match.table)
     table, fillers = fill_table(league, [versions[pk] for pk in match.table])
     priority = Priority(match.priority)
-    return queue_match(league, table, fillers=fillers, priority=priority, sponsor=match.sponsor)
+    return queue_match(
+        league, table, fillers=fillers, games=match.games, priority=priority, sponsor=match.sponsor
+    )
 
 
 def _all_placed(league: League, field: Field) -> bool:

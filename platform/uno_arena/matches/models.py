@@ -1,9 +1,11 @@
 """Matches and their seats. A result lasts for ever; its record and notes can expire."""
 
+from collections.abc import Collection
 from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.rules import Rules
@@ -26,6 +28,16 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def pending(self) -> Self:
         return self.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
 
+    def drop_queued_for(self, versions: Collection[int]) -> None:
+        """Void the ladder matches that wait to rate any of these, which have left the ladder."""
+        queued = self.filter(status=Match.Status.QUEUED, kind=Match.Kind.LADDER)
+        queued.with_seat(version__in=versions, rated=True).update(
+            status=Match.Status.VOID,
+            void_reason="One of its bots left the ladder before it began.",
+            lease_until=None,
+            attempts=0,
+        )
+
     def awaiting_rating(self) -> Self:
         return self.filter(status=Match.Status.FINISHED, rated=True, rating_order=None)
 
@@ -44,11 +56,18 @@ class Match(Leased):
         GRADING = "grading"
 
     class Priority(models.IntegerChoices):
-        """Which match goes first: the lowest. A background one is dropped for any other."""
+        """How much anyone is waiting for it. With its kind and pace, it decides the lane."""
 
         PROMPT = 0
         NORMAL = 1
         BACKGROUND = 2
+
+    class Pace(models.IntegerChoices):
+        """How long it takes, as far as is known. It only ever goes up."""
+
+        QUICK = 0
+        SLOW = 1
+        LONG = 2
 
     league = models.ForeignKey(League, models.CASCADE, related_name="matches", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.LADDER)
@@ -56,6 +75,7 @@ class Match(Leased):
     rated = models.BooleanField(default=True)
     staff_only = models.BooleanField(default=False, help_text="Its boards are a secret.")
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    pace = models.PositiveSmallIntegerField(choices=Pace, default=Pace.QUICK)
     sponsor = models.ForeignKey(
         User,
         models.PROTECT,
@@ -181,6 +201,18 @@ class Career(Tallies):
 
     def __str__(self) -> str:
         return f"Career of version {self.pk}"
+
+
+class Charge(models.Model):
+    """Some of a worker's time, counted against a share. It is kept only while it counts."""
+
+    share = models.CharField(max_length=40)
+    lane = models.CharField(max_length=20)
+    seconds = models.FloatField()
+    at = models.DateTimeField(db_default=Now(), db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s to {self.share}"
 
 
 class StoredRecord(models.Model):

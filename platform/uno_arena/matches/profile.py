@@ -9,6 +9,8 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.careers import counted_seats
 from uno_arena.matches.models import TALLIES, Career, Seat
 
+_CLASSIC_DECISIONS_A_GAME = 300
+
 
 @dataclass(frozen=True)
 class Style:
@@ -30,6 +32,14 @@ def style_of(version: Version) -> Style:
 def style_of_field(league: League) -> Style:
     """Return the style of all the versions on the ladder, taken together."""
     return _style(Career.objects.filter(version__in=Version.objects.filter(league=league).active()))
+
+
+def decisions_per_game(league_id: int) -> float:
+    """How many decisions a seat is asked in a game, going by the league's latest matches."""
+    latest = Match.objects.filter(league=league_id, status=Match.Status.FINISHED).order_by("-pk")
+    seats = Seat.objects.filter(match__in=latest.values("pk")[:20], failure="", decisions__gt=0)
+    total = seats.aggregate(decisions=Sum("decisions"), games=Sum("games"))
+    return total["decisions"] / total["games"] if total["games"] else _CLASSIC_DECISIONS_A_GAME
 
 
 def _style(careers: QuerySet[Career]) -> Style:

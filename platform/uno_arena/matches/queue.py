@@ -1,28 +1,25 @@
-"""The queue of matches: joining it, whose turn is next, and coming back after a failure."""
+"""The queue of matches: joining it, being moved aside as slow, and coming back after a failure."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from datetime import timedelta
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import Min, Q, QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.referee import match as plans
 from arena.rules.revisions import REVISION, revision_of, write_rules
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
+from uno_arena.bots.speed import is_slow
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.text import storable
 from uno_arena.leagues.models import League, lock_league
+from uno_arena.matches import pacing
 from uno_arena.matches.models import Match, Seat
 
-SHARE_WINDOW = timedelta(minutes=10)
-"""How far back an owner's use of the workers counts against their next turn."""
-
 Status = Match.Status
-_UNSTARTED = {"status": Status.QUEUED, "started_at": None, "progress": 0}
+_UNSTARTED = {"status": Status.QUEUED, "started_at": None, "progress": 0, "seconds": 0}
 
 
 @transaction.atomic
@@ -52,6 +49,7 @@ def queue_match(
         rated=rated,
         staff_only=staff_only,
         priority=priority,
+        pace=pacing.pace_of([version.seconds_per_game or 0 for version in versions], plan.games),
         sponsor_id=sponsor.pk if isinstance(sponsor, User) else sponsor,
         seed=plan.seed,
         commitment=plans.commitment(plan.seed),
@@ -72,27 +70,48 @@ def playable() -> QuerySet[Match]:
     return leases.free(Match.objects.filter(status=Status.QUEUED, revision__lte=REVISION))
 
 
-def claim_match(worker: str) -> Match | None:
-    """Lease the next match: the most urgent, and then that of the owner who has had least."""
-    while candidates := list(playable().values_list("priority", "sponsor").annotate(Min("pk"))):
-        urgent = min(priority for priority, _, _ in candidates)
-        oldest = {sponsor: pk for priority, sponsor, pk in candidates if priority == urgent}
-        used = _seconds_used(oldest.keys()) if len(oldest) > 1 else Counter()
-        pk = oldest[min(oldest, key=lambda sponsor: (used[sponsor], oldest[sponsor]))]
-        if match := start_match(pk, worker):
-            return match
-    return None
-
-
 def start_match(pk: int, worker: str) -> Match | None:
     """Lease one queued match to a worker. None if it can't be played now, or another has it."""
     return leases.take(playable(), pk, worker, status=Status.RUNNING, started_at=timezone.now())
 
 
+@transaction.atomic
+def move_aside(match: Match, pace: Match.Pace, speeds: Mapping[Version, float]) -> None:
+    """Record that a running match has proved slower than was known, and what its bots take."""
+    lock_league(match.league_id)
+    sponsor = _sponsor(match, speeds)
+    leases.renew(match, pace=pace, sponsor=sponsor)
+    match.pace, match.sponsor_id = pace, sponsor
+    note_slow_bots(match, speeds)
+
+
+@transaction.atomic
+def note_slow_bots(match: Match, speeds: Mapping[Version, float]) -> None:
+    """Mark a match's slow bots, and their queued matches, so that they surprise nobody again.
+
+    Only the ladder counts, since a challenger could drag the games out to make a rival look slow.
+    """
+    slow = {version.pk: speed for version, speed in speeds.items() if is_slow(speed)}
+    if match.kind != Match.Kind.LADDER or not slow:
+        return
+    lock_league(match.league_id)
+    for pk, speed in slow.items():
+        Version.objects.filter(pk=pk).update(seconds_per_game=speed)
+    for queued in Match.objects.filter(status=Status.QUEUED).with_seat(version__in=slow):
+        seated = [seat.version for seat in queued.seats.select_related("version__bot")]
+        known = {version: version.seconds_per_game or 0 for version in seated}
+        Match.objects.filter(pk=queued.pk, status=Status.QUEUED).update(
+            pace=max(queued.pace, pacing.pace_of([known[each] for each in seated], queued.games)),
+            sponsor=_sponsor(queued, known),
+        )
+
+
 def place_in_queue(match: Match) -> int:
-    """Estimate a match's place, from 1. An owner who has had less may still go ahead."""
-    ahead = Q(priority__lt=match.priority) | Q(priority=match.priority, pk__lt=match.pk)
-    return Match.objects.filter(ahead, status=Status.QUEUED).count() + 1
+    """Estimate a match's place in its lane, from 1. An owner who has had less may go ahead."""
+    lane = pacing.lane_of(match.kind, match.priority, match.pace)
+    older = Match.objects.filter(status=Status.QUEUED, pk__lt=match.pk)
+    classes = older.values_list("kind", "priority", "pace")
+    return 1 + sum(pacing.lane_of(*each) is lane for each in classes)
 
 
 def hand_back(match: Match) -> None:
@@ -128,15 +147,9 @@ def retry_match(match: Match) -> None:
     match.refresh_from_db()
 
 
-def _seconds_used(sponsors: Collection[int | None]) -> Counter[int | None]:
-    now = timezone.now()
-    theirs = Q(sponsor__in=[sponsor for sponsor in sponsors if sponsor])
-    if None in sponsors:
-        theirs |= Q(sponsor=None)
-    lately = Match.objects.filter(theirs, finished_at__gte=now - SHARE_WINDOW)
-    used = Counter(dict(lately.values_list("sponsor").annotate(Sum("seconds"))))
-    running = Match.objects.filter(status=Status.RUNNING).values_list("sponsor", "started_at")
-    for sponsor, started_at in running:
-        # At least a second, or workers that claim together would all serve the same owner.
-        used[sponsor] += max(1, (now - (started_at or now)).seconds)
-    return used
+def _sponsor(match: Match, speeds: Mapping[Version, float]) -> int | None:
+    """Who asks for a challenge or a tournament pays for it, however slow another's bot is."""
+    if match.kind != Match.Kind.LADDER:
+        return match.sponsor_id
+    owners = [version.bot.entrant_id for version in speeds]
+    return pacing.ladder_sponsor(match.sponsor_id, owners, list(speeds.values()))

@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from sandbox.host.report import Outcome
 from uno_arena.bots.lifecycle import track_failures
+from uno_arena.bots.models import Version
+from uno_arena.bots.speed import seconds_per_game
 from uno_arena.core import leases
 from uno_arena.core.text import storable
 from uno_arena.leagues.models import lock_league
@@ -53,6 +55,11 @@ def finish_match(match: Match, outcome: Outcome) -> None:
         add_to_careers(rated)
         for seat in rated:
             track_failures(seat.version, seat.failure)
+            report = outcome.reports[seat.position]
+            seconds = max(report.time.seconds, report.cpu_seconds)
+            Version.objects.filter(pk=seat.version_id).update(
+                seconds_per_game=seconds_per_game(seconds, games=match.games, legs=len(seats))
+            )
         if league.rules_fixed_at is None and not all(seat.version.bot.house for seat in rated):
             league.rules_fixed_at = timezone.now()
             league.save(update_fields=["rules_fixed_at"])

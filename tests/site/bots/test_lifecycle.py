@@ -58,12 +58,6 @@ def test_a_verdict_from_a_worker_that_lost_its_lease_is_refused(mine):
     assert statuses() == ["checking"]
 
 
-def test_one_owners_many_uploads_do_not_take_every_checker(mine, league):
-    first, second = mine("a", "checking"), mine("b", "checking")
-    others = make_version(league, status="checking")
-    assert [claim_check(worker) for worker in "wxyz"] == [first, others, second, None]
-
-
 def test_an_owner_can_retire_a_version_and_bring_an_old_one_back(mine, owner):
     old, new = mine(), mine()
     restore(owner, old)

@@ -1,9 +1,11 @@
 import pytest
 
-from tests.site.factories import make_league, make_version
+from tests.site.factories import claim, make_league, make_match, make_version, outcome_of, play
 from uno_arena.bots.house import add_house_bots
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError, RateLimitError
-from uno_arena.ladder.challenges import challenge
+from uno_arena.core.leases import LeaseLostError
+from uno_arena.ladder.challenges import cancel_challenge, challenge
+from uno_arena.matches.results import finish_match
 
 
 def seated(match):
@@ -48,3 +50,28 @@ def test_challenges_are_rate_limited(league, owner, settings):
     with pytest.raises(RateLimitError, match="Too many challenges"):
         challenge(owner, mine, theirs)
     assert league.matches.count() == 2
+
+
+def test_an_owner_cancels_their_challenge_even_in_mid_play(db, owner):
+    league = make_league(games_per_match=2)
+    pair = [make_version(league, owner), make_version(league)]
+    queued, running = challenge(owner, *pair), claim(challenge(owner, *pair))
+    for match in (queued, league.matches.get(pk=running.pk)):
+        cancel_challenge(owner, match)
+    with pytest.raises(LeaseLostError):
+        finish_match(running, outcome_of(running))
+    assert set(league.matches.values_list("status", flat=True)) == {"void"}
+
+
+def test_nothing_but_ones_own_unfinished_challenge_can_be_cancelled(db, owner):
+    league = make_league(games_per_match=2)
+    mine, theirs = make_version(league, owner), make_version(league)
+    with pytest.raises(NotAllowedError):
+        cancel_challenge(theirs.bot.owner, challenge(owner, mine, theirs))
+    with pytest.raises(NotAllowedError):
+        cancel_challenge(owner, make_match(league, [mine, theirs], sponsor=owner))
+    stale = challenge(owner, mine, theirs)
+    play(league.matches.get(pk=stale.pk))
+    with pytest.raises(ConflictError, match="already finished"):
+        cancel_challenge(owner, stale)
+    assert not league.matches.filter(status="void").exists()

@@ -14,7 +14,7 @@ from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import update_league
 from uno_arena.matches.models import Match
-from uno_arena.matches.queue import claim_match
+from uno_arena.matches.queue import start_match
 from uno_arena.matches.results import finish_match
 
 FIRST = Rules(rounds=1, false_uno_limit=None, turn_limit=None, keep_penalties=False)
@@ -67,7 +67,7 @@ def test_a_match_that_was_already_queued_is_played_under_its_own_rules(client, d
     assert (queued.revision, queued.rules) == (1, write_rules(FIRST))
     schedule(as_released(league), workers=1)
 
-    [match] = [each for each in iter(lambda: claim_match("worker"), None) if each == queued]
+    match = start_match(queued.pk, "worker")
     finish_match(match, outcome_of(match))
     line = json.loads(next(iter(client.get(f"/api/v1/matches/{match.pk}/log"))))
     assert (line["revision"], line["rules"]) == (1, write_rules(FIRST))

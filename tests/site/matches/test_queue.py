@@ -1,4 +1,3 @@
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,16 +6,18 @@ from django.utils import timezone
 
 from arena.rules import REVISION
 from sandbox.limits import Limits
-from tests.site.factories import claim, make_match, make_user, make_version, play
+from tests.site.factories import claim, make_match, make_version, play
+from uno_arena.bots.lifecycle import retire
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.leases import MAX_ATTEMPTS
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import (
-    claim_match,
     hand_back,
     match_failed,
     place_in_queue,
+    playable,
     retry_match,
+    start_match,
 )
 from uno_arena.matches.results import void_match
 
@@ -27,6 +28,13 @@ Priority = Match.Priority
 def queue(league):
     pair = [make_version(league), make_version(league)]
     return lambda **options: make_match(league, pair, **options)
+
+
+def claim_match(worker):
+    for pk in playable().order_by("pk").values_list("pk", flat=True):
+        if match := start_match(pk, worker):
+            return match
+    return None
 
 
 def give_up_on(match):
@@ -44,32 +52,28 @@ def test_a_match_keeps_the_limits_that_it_was_queued_with(league, queue):
     assert (match.games, Limits.from_dict(match.limits)) == (6, Limits())
 
 
-def test_the_most_urgent_goes_first_and_then_the_oldest(queue):
-    last, second, third = queue(priority=Priority.BACKGROUND), queue(), queue()
-    first = queue(priority=Priority.PROMPT)
-    assert [place_in_queue(match) for match in (first, second, third, last)] == [1, 2, 3, 4]
-    assert [claim_match("worker") for _ in range(5)] == [first, second, third, last, None]
+def test_a_matchs_place_in_the_queue_counts_only_its_own_lane(queue):
+    matches = [
+        queue(priority=Priority.BACKGROUND),
+        queue(),
+        queue(priority=Priority.PROMPT),
+        queue(),
+    ]
+    assert [place_in_queue(match) for match in matches] == [1, 1, 1, 2]
 
 
-def test_owners_get_equal_time_however_many_or_slow_their_matches(queue):
-    seconds = {make_user("slow"): 10, make_user("quick"): 2}
-    for sponsor in seconds:
-        for _ in range(20):
-            queue(sponsor=sponsor)
-    used = Counter()
-    for _ in range(18):
-        match = claim_match("worker")
-        Match.objects.filter(pk=match.pk).update(
-            status="finished", finished_at=timezone.now(), seconds=seconds[match.sponsor]
-        )
-        used[match.sponsor.username] += seconds[match.sponsor]
-    assert used == {"slow": 30, "quick": 30}
-
-
-def test_workers_that_claim_together_serve_different_owners(queue, owner, outsider):
-    for sponsor in (owner, owner, None, None, outsider):
-        queue(sponsor=sponsor)
-    assert [claim_match("worker").sponsor for _ in range(3)] == [owner, None, outsider]
+def test_retiring_or_replacing_a_version_drops_only_its_queued_ladder_matches(league, owner):
+    retired, replaced = make_version(league, owner), make_version(league, owner, "replaced")
+    rival = make_version(league)
+    dropped = [make_match(league, [rival, each]) for each in (retired, replaced)]
+    under_way = claim(make_match(league, [retired, rival]))
+    asked_for = make_match(league, [retired, rival], kind=Match.Kind.CHALLENGE, rated=False)
+    as_filler = make_match(league, [rival, retired], fillers=[1])
+    others = make_match(league)
+    retire(owner, retired)
+    make_version(league, owner, "replaced")
+    assert set(Match.objects.filter(status="void")) == set(dropped)
+    assert set(Match.objects.pending()) == {under_way, asked_for, as_filler, others}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -56,6 +56,15 @@ def thousands(number: object) -> str:
 
 
 @register.filter
+def duration(seconds: float) -> str:
+    """A length of time, in the largest unit of which it has at least two."""
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+@register.filter
 def magnitude(number: int) -> int:
     return abs(number)
 

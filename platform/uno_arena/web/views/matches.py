@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.core.errors import GoneError
+from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.win_rate import WinRate
@@ -20,9 +24,9 @@ from uno_arena.matches.records import load_notes, may_read_notes
 from uno_arena.operations.status import why_no_work
 from uno_arena.replays.games import Games, games_of
 from uno_arena.replays.logs import log_download
-from uno_arena.web.refusals import refusal_as_page
+from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, paginate, query_number
+from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
 from uno_arena.web.scenes import bot_names
 from uno_arena.workflows.lookup import find, find_league, find_match
 
@@ -90,6 +94,7 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "is_staff": is_staff(request.user, match.league),
         "waiting": queued or unrated_yet or match.status == Match.Status.RUNNING,
         "place": place_in_queue(match) if queued else None,
+        "may_cancel": challenges.may_cancel(request.user, match),
         "stalled": why_no_work() if queued else None,
     }
     games = None
@@ -104,6 +109,15 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         page = paginate(request, range(games.plan.boards), GAMES_ON_A_PAGE // games.plan.legs)
         context |= {"page": page, "boards": _boards(games, page[0], len(page), bot_names(match))}
     return render_live(request, "matches/match.html", "matches/result.html", context)
+
+
+@require_POST
+@login_required
+def cancel_challenge(request: HttpRequest, pk: int) -> HttpResponse:
+    match = find_match(request.user, pk)
+    with refusal_as_message(request):
+        challenges.cancel_challenge(signed_in(request), match)
+    return redirect("match", match.pk)
 
 
 @refusal_as_page("The log can't be downloaded")

@@ -1,0 +1,9 @@
+"""The kinds of job that a worker does."""
+
+from typing import Any
+
+from uno_arena.jobs.job import Job
+from uno_arena.jobs.kinds.checks import CheckJob
+from uno_arena.jobs.kinds.matches import MatchJob
+
+KINDS: tuple[type[Job[Any]], ...] = (CheckJob, MatchJob)

@@ -1,0 +1,91 @@
+"""How long a version will wait to be placed, if the workers get no more work than they have."""
+
+from collections import defaultdict
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import F, Q, Sum
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from uno_arena.bots.models import Version
+from uno_arena.bots.speed import is_slow
+from uno_arena.matches.lanes import Lane
+from uno_arena.matches.models import Match
+from uno_arena.matches.pacing import lane_of
+from uno_arena.matches.shares import share_of
+
+#: Between plain bots, sandboxes included, until a league has had a match.
+_USUAL_SECONDS_A_GAME = 0.015
+
+
+class _Work(NamedTuple):
+    lane: Lane
+    share: str
+    seconds: float
+
+
+def seconds_to_place(version: Version) -> float:
+    """Estimate it from the bots' measured speeds, and from how the workers divide their time."""
+    plain = _plain_seconds_a_game(version.league_id)
+    placings = _placings(plain)
+    if (own := placings.get(version.pk)) is None:
+        return 0
+    backlog: dict[Lane, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for work in [*placings.values(), *_unrated_matches(plain)]:
+        backlog[work.lane][work.share] += work.seconds
+    shares = backlog.pop(own.lane)
+    # Equals take turns, so none gets more time than this owner's work needs.
+    in_lane = sum(min(seconds, shares[own.share]) for seconds in shares.values())
+    elsewhere = sum(
+        min(sum(theirs.values()), in_lane * lane.weight / own.lane.weight)
+        for lane, theirs in backlog.items()
+    )
+    return (in_lane + elsewhere) / _workers_at_work()
+
+
+def _placings(plain: float) -> dict[int, _Work]:
+    """What is left of each entrant's placing, in every league, since they share the workers."""
+    running = Match.objects.filter(status=Match.Status.RUNNING, rated=True)
+    spent = dict(running.values_list("seats__version").annotate(Sum("seconds")))
+    left = F("league__placing_games") - Coalesce("rating__games", 0)
+    versions = Version.objects.active().filter(bot__house=False, league__sealed_at=None)
+    rows = versions.annotate(left=left).filter(left__gt=0)
+    return {
+        pk: _Work(
+            Lane.SLOW if is_slow(speed) else Lane.QUICK,
+            share_of(owner, league),
+            max(games * (plain + (speed or 0)) - spent.get(pk, 0), 1),
+        )
+        for pk, owner, league, speed, games in rows.values_list(
+            "pk", "bot__owner", "league", "seconds_per_game", "left"
+        )
+    }
+
+
+def _unrated_matches(plain: float) -> list[_Work]:
+    matches = Match.objects.pending().filter(rated=False)
+    return [
+        _Work(
+            lane_of(match.kind, match.priority, match.pace),
+            share_of(match.sponsor_id, match.league_id),
+            max(match.games * (plain + match.speed) - match.seconds, 1),
+        )
+        for match in matches.annotate(speed=Sum("seats__version__seconds_per_game", default=0))
+    ]
+
+
+def _plain_seconds_a_game(league_id: int) -> float:
+    quick = Match.objects.filter(
+        league=league_id, status=Match.Status.FINISHED, pace=Match.Pace.QUICK
+    )
+    latest = list(quick.order_by("-pk").values_list("seconds", "games")[:20])
+    if not latest:
+        return _USUAL_SECONDS_A_GAME
+    return sum(seconds for seconds, _ in latest) / sum(games for _, games in latest)
+
+
+def _workers_at_work() -> int:
+    lately = Q(finished_at__gte=timezone.now() - timedelta(minutes=1))
+    matches = Match.objects.filter(lately | Q(status=Match.Status.RUNNING))
+    return max(matches.values("worker").distinct().count(), 1)

@@ -1,0 +1,53 @@
+"""What the measured speed of its bots means for a match: its pace, its size, and who pays."""
+
+from collections.abc import Sequence
+
+from uno_arena.bots.speed import is_slow
+from uno_arena.matches.lanes import Lane
+from uno_arena.matches.models import Match
+
+Pace = Match.Pace
+
+LONGEST_QUICK_SECONDS = 20.0
+LONGEST_SLOW_SECONDS = 120.0
+
+_LADDER_MATCH_SECONDS = 60.0
+# Each leg starts with time on the clock, so a much shorter match would give more for a decision.
+_MOST_SHORTENING = 5
+
+
+def pace_of(speeds: Sequence[float], games: int, *, seconds_so_far: float = 0) -> Pace:
+    """Class a match by each seat's seconds for a game, and by the time that it has taken."""
+    seconds = max(games * sum(speeds), seconds_so_far)
+    if seconds > LONGEST_SLOW_SECONDS:
+        return Pace.LONG
+    return Pace.SLOW if seconds > LONGEST_QUICK_SECONDS or is_slow(max(speeds)) else Pace.QUICK
+
+
+def lane_of(kind: str, priority: int, pace: int) -> Lane:
+    if priority == Match.Priority.BACKGROUND:
+        return Lane.BACKGROUND
+    if pace != Pace.QUICK:
+        return Lane.SLOW if pace == Pace.SLOW else Lane.LONG
+    if priority == Match.Priority.PROMPT:
+        return Lane.QUICK
+    return Lane.REFINING if kind == Match.Kind.LADDER else Lane.TOURNAMENTS
+
+
+def ladder_games(speeds: Sequence[float], games_per_match: int) -> int:
+    """Size a ladder match to about a minute, so that slow bots' ratings move and others get in."""
+    if not is_slow(max(speeds)):
+        return games_per_match
+    fewest = -(-games_per_match // _MOST_SHORTENING)
+    return min(max(int(_LADDER_MATCH_SECONDS / sum(speeds)), fewest), games_per_match)
+
+
+def ladder_sponsor(
+    sponsor: int | None, owners: Sequence[int | None], speeds: Sequence[float]
+) -> int | None:
+    """Whose turns a ladder match uses: `sponsor`'s, unless another's bot is by far the slowest."""
+    slowest = max(speeds)
+    own = (speed for owner, speed in zip(owners, speeds, strict=True) if owner == sponsor)
+    if is_slow(slowest) and slowest > 2 * max(own, default=0):
+        return owners[speeds.index(slowest)]
+    return sponsor
