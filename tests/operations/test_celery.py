@@ -50,11 +50,11 @@ def test_status_and_inspect_show_the_workers_their_queues_and_their_tasks(site):
     site.wait_until(lambda: "2 nodes online" in celery(site, "status").stdout)
     queues = inspect(site, "active_queues")
     assert {role: {queue["name"] for queue in queues[role]} for role in queues} == {
-        "referee": {"checks", "matches"},
+        "referee": {"jobs"},
         "scheduler": {"leagues", "sealed-leagues", "leases", "expiry"},
     }
     registered = inspect(site, "registered")["referee"]
-    assert {f"{TASKS}.check_uploads", f"{TASKS}.referee_matches"} <= set(registered)
+    assert f"{TASKS}.referee_jobs" in registered
 
 
 def test_beat_sends_the_periodic_tasks(site):
@@ -69,18 +69,17 @@ def test_a_match_is_an_active_task_and_an_upload_is_checked_beside_it(site):
     match = site.call(probes.queue_long_match)
     site.wait_until(lambda: site.call(probes.running, "long"))
     (active,) = inspect(site, "active")["referee"]
-    assert active["name"] == f"{TASKS}.referee_matches"
-    assert active["delivery_info"]["routing_key"] == "matches"
+    assert active["name"] == f"{TASKS}.referee_jobs"
+    assert active["delivery_info"]["routing_key"] == "jobs"
 
     token = site.add_user("ada")
     version = site.upload(token, "mine", SOURCE).json()["id"]
     site.wait_until(lambda: site.get(f"/versions/{version}", token).json()["status"] == "active")
     assert list(site.call(probes.running, "long").values()) == [match]
-    assert inspect(site, "stats")["referee"]["total"][f"{TASKS}.check_uploads"] >= 1
     # A busy worker leaves the next match's message for an idle one.
     assert inspect(site, "reserved")["referee"] == []
     with redis.Redis.from_url(site.environment["REDIS_URL"]) as client:
-        assert client.llen("matches") == 1
+        assert client.llen("jobs") == 1
 
     site.call(probes.cancel_match, match)
     site.wait_until(lambda: not inspect(site, "active")["referee"])
@@ -97,7 +96,7 @@ def test_messages_do_not_pile_up_while_no_worker_runs(tmp_path):
         token = site.add_user("ada")
         assert all(site.upload(token, "mine", f"{SOURCE}#{n}").ok for n in range(5))
         with redis.Redis.from_url(broker.url) as client:
-            assert [client.llen(queue) for queue in ("checks", "matches", "leagues")] == [1, 1, 1]
+            assert [client.llen(queue) for queue in ("jobs", "leagues")] == [1, 1]
 
 
 def test_celerys_shutdown_command_stops_a_process_cleanly(tmp_path):

@@ -18,6 +18,8 @@ from uno_arena.tournaments.models import Duel, Tournament
 
 #: A duel whose matches are void more often than this is given up as level.
 MAX_REPLAYS = 3
+# Every duel in play is looked at on each advance, so a round robin is not queued whole.
+_MOST_SLOW_DUELS = 30
 
 State = Duel.State
 
@@ -64,13 +66,15 @@ def _advance(tournament: Tournament, room: int) -> list[Match]:
     duels = tournament.duels.order_by("pk")
     for duel in duels.filter(state=State.PLAYING):
         _update_duel(tournament, duel)
-    playing = duels.filter(state=State.PLAYING).count()
+    playing = duels.filter(state=State.PLAYING)
+    # Slow duels wait in lanes of their own, so they must not keep the quick ones out.
+    slow = Match.objects.pending().exclude(pace=Match.Pace.QUICK)
+    quick = playing.exclude(sittings__match__in=slow)
     queued: list[Match] = []
-    while playing < room:
+    while quick.count() < room and playing.count() < room + _MOST_SLOW_DUELS:
         if waiting := duels.filter(state=State.WAITING).first():
             queued += _start_duel(tournament, waiting)
-            playing += waiting.state == State.PLAYING
-        elif playing:
+        elif playing.exists():
             break
         elif not _pair_next(tournament):
             _end(tournament, Tournament.Status.FINISHED)

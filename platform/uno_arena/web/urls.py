@@ -55,6 +55,7 @@ urlpatterns = [
     path("versions/<int:pk>/final/clear/", bots.clear_final_entry, name="clear-final"),
     path("versions/<int:pk>/challenge/", bots.challenge, name="challenge"),
     path("matches/<int:pk>/", matches.match_page, name="match"),
+    path("matches/<int:pk>/cancel/", matches.cancel_challenge, name="cancel-challenge"),
     path("matches/<int:pk>/log/", matches.download_log, name="match-log"),
     path("matches/<int:pk>/games/<int:game>/", replay.replay_page, name="replay"),
     path("matches/<int:pk>/games/<int:game>/text/", replay.transcript, name="transcript"),
