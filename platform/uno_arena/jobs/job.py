@@ -17,6 +17,7 @@ from django.db.models import QuerySet
 from sandbox.backends import Backend
 from sandbox.bundle import Bundle
 from sandbox.host.control import Progress
+from sandbox.intake import as_house
 from uno_arena.bots.models import Upload
 from uno_arena.core import leases
 from uno_arena.core.outages import surviving_outages
@@ -153,5 +154,7 @@ class Job(ABC, Generic[Row]):
 
 
 def bundle_of(version_id: int) -> Bundle:
-    packed = Upload.objects.values_list("packed_bundle", flat=True).get(version=version_id)
-    return Bundle.unpack(bytes(packed)) if packed else _DELETED
+    upload = Upload.objects.values_list("packed_bundle", "version__bot__house")
+    packed, house = upload.get(version=version_id)
+    bundle = Bundle.unpack(bytes(packed)) if packed else _DELETED
+    return as_house(bundle) if house else bundle

@@ -116,7 +116,6 @@ class Match(Leased):
         indexes = [
             models.Index(fields=["league", "id", "staff_only"], name="matches_by_league"),
             models.Index(fields=["status", "league"], name="matches_by_status"),
-            models.Index(fields=["sponsor", "finished_at"], name="matches_by_sponsor"),
             models.Index(fields=["finished_at"], name="matches_by_finish"),
             models.Index(
                 fields=["league", "status", "rated", "rating_order"], name="matches_to_rate"
