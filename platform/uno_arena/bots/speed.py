@@ -14,6 +14,11 @@ def is_slow(seconds_per_game: float | None) -> bool:
     return (seconds_per_game or 0) > SLOW_SECONDS_A_GAME
 
 
+def is_far_slower(other: float, own: float) -> bool:
+    """Whether a match with the other bot would be mostly a wait for it."""
+    return is_slow(other) and other > 2 * own
+
+
 def seconds_per_game(seconds: float, *, games: float, legs: int) -> float:
     """A bot's speed, from its own time in a match."""
     return max(seconds - legs * _WARM_UP_SECONDS, 0) / games

@@ -4,9 +4,6 @@ None takes an argument. Each does all the work of its kind that the database hol
 can be lost or repeated, and a task interrupted or run by several processes at once.
 """
 
-import contextlib
-import logging
-from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -15,7 +12,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from uno_arena.bots.models import Version
-from uno_arena.core.outages import OUTAGES, surviving_outages
+from uno_arena.core.outages import logging_faults, surviving_outages
 from uno_arena.jobs.base import SiteTask
 from uno_arena.jobs.celery import app
 from uno_arena.jobs.job import Job
@@ -29,8 +26,6 @@ from uno_arena.matches.models import Match
 from uno_arena.matches.shares import forget_old_charges
 from uno_arena.tournaments.running import advance
 from uno_arena.workflows.expiry import delete_expired
-
-log = logging.getLogger(__name__)
 
 
 @app.task(base=SiteTask)
@@ -110,28 +105,17 @@ def _follow_up(job: Job[Any]) -> None:
 
 
 def _advance_league(league: League) -> None:
-    with _logging_faults(league=league.slug):
+    with logging_faults(league=league.slug):
         apply_results(league)  # First, so that the matchmaker pairs on the newest ratings.
         if schedule(league, workers=_ready_workers()):
             wake(referee_jobs)
 
 
 def _advance_tournaments() -> None:
-    with _logging_faults(tournaments="all"):
+    with logging_faults(tournaments="all"):
         if advance(workers=_ready_workers()):
             wake(referee_jobs)
 
 
 def _ready_workers() -> int:
     return Worker.objects.ready().count()
-
-
-@contextlib.contextmanager
-def _logging_faults(**about: str) -> Iterator[None]:
-    """Keep a fault in one league from holding up the others."""
-    try:
-        yield
-    except OUTAGES:
-        raise
-    except Exception:
-        log.exception("could not advance", extra=about)

@@ -78,7 +78,8 @@ class Turns:
         if current and (current not in self.open or self._clock() - self._began >= SLICE_SECONDS):
             self._end_turn(current.lane)
         while True:
-            choices = [*self.open, *(self._claimable() if may_claim else [])]
+            claimable = self._claimable() if may_claim else []
+            choices: list[Job[Any] | Waiting] = [*self.open, *claimable]
             lane = self._lanes.choose({choice.lane for choice in choices})
             if lane is None or (self._current and self._current.lane is lane):
                 return None

@@ -64,14 +64,15 @@ def _placings(plain: float) -> dict[int, _Work]:
 
 
 def _unrated_matches(plain: float) -> list[_Work]:
-    matches = Match.objects.pending().filter(rated=False)
+    matches = Match.objects.pending().filter(rated=False).defer("rules", "limits")
+    speeds = dict(matches.values_list("pk").annotate(Sum("seats__version__seconds_per_game")))
     return [
         _Work(
             lane_of(match.kind, match.priority, match.pace),
             share_of(match.sponsor_id, match.league_id),
-            max(match.games * (plain + match.speed) - match.seconds, 1),
+            max(match.games * (plain + (speeds.get(match.pk) or 0)) - match.seconds, 1),
         )
-        for match in matches.annotate(speed=Sum("seats__version__seconds_per_game", default=0))
+        for match in matches
     ]
 
 

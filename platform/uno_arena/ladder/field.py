@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from uno_arena.bots.speed import is_slow
+from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.skill import Skill
@@ -30,6 +30,7 @@ class PendingMatch:
     priority: int
     sponsor: int | None
     pace: int = Match.Pace.QUICK
+    slowest: float = 0  #: The seconds that its slowest bot takes for a game.
     played: bool = False
 
 
@@ -51,12 +52,13 @@ class Field:
 
     def add(self, match: PendingMatch) -> None:
         self.pending.append(match)
-        seated = [self.contenders[pk] for pk in match.table if pk in self.contenders]
-        if match.pace != Match.Pace.QUICK and not match.played:
-            # A quick bot is placed without the games that a slow opponent is sitting on.
-            seated = [contender for contender in seated if contender.costly] or seated
-        for contender in seated:
-            self.contenders[contender.id] = replace(contender, games=contender.games + match.games)
+        for version in match.table:
+            contender = self.contenders.get(version)
+            # A bot is placed without the games that a far slower opponent is sitting on.
+            if contender and (
+                match.played or not is_far_slower(match.slowest, self.speeds[version])
+            ):
+                self.contenders[version] = replace(contender, games=contender.games + match.games)
 
     def line(self) -> list[Candidate]:
         """List who should play, next first. Nobody is a close call until they are placed."""
@@ -100,7 +102,7 @@ def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]
     contenders, speeds = {}, {}
     for pk, owner, house, name, measured, mu, sigma, games in rows.order_by("pk"):
         foreseen = _HOUSE_SPEEDS.get(name, 0) if house else 0
-        speeds[pk] = foreseen if measured is None else measured
+        speeds[pk] = measured if is_slow(measured) else max(measured or 0, foreseen)
         contenders[pk] = Contender(
             pk,
             owner=None if house else owner,
@@ -115,9 +117,13 @@ def _pending_matches(league: League) -> list[PendingMatch]:
     unrated = [Match.Status.QUEUED, Match.Status.RUNNING, Match.Status.FINISHED]
     matches = league.matches.filter(status__in=unrated, rated=True, rating_order=None)
     pending: dict[int, PendingMatch] = {}
-    columns = ("pk", "status", "seats__version", "games", "priority", "sponsor", "pace")
-    rows = matches.filter(seats__rated=True).values_list(*columns)
-    for pk, status, version, games, priority, sponsor, pace in rows:
-        match = PendingMatch([], games, priority, sponsor, pace, status == Match.Status.FINISHED)
-        pending.setdefault(pk, match).table.append(version)
+    rows = matches.filter(seats__rated=True).values_list(
+        *("pk", "status", "games", "priority", "sponsor", "pace"),
+        *("seats__version", "seats__version__seconds_per_game"),
+    )
+    for pk, status, games, priority, sponsor, pace, version, speed in rows:
+        played = status == Match.Status.FINISHED
+        match = pending.get(pk) or PendingMatch([], games, priority, sponsor, pace, played=played)
+        slowest = max(match.slowest, speed or 0)
+        pending[pk] = replace(match, table=[*match.table, version], slowest=slowest)
     return list(pending.values())

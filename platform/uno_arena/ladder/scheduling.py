@@ -8,7 +8,7 @@ from random import Random
 from django.db import transaction
 
 from uno_arena.bots.models import Version
-from uno_arena.bots.speed import SLOW_SECONDS_A_GAME, is_slow
+from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.ladder import season
 from uno_arena.ladder.estimates import seconds_to_place
 from uno_arena.ladder.field import Field, PendingMatch
@@ -21,7 +21,8 @@ from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 from uno_arena.matches.seating import fill_table
 
-Pace, Priority = Match.Pace, Match.Priority
+Pace = Match.Pace
+Priority = Match.Priority
 
 #: What is still played between the last deadline and the end of the season.
 _OWED_AFTER_CLOSING = (Need.PLACING, Need.HOUSE_PLACING)
@@ -117,8 +118,8 @@ def _opponents(
     player = candidate.contender.id
     pools = [list(field.contenders.values())]
     if candidate.need is Need.PLACING:
-        slowest = max(2 * field.speeds[player], SLOW_SECONDS_A_GAME)
-        pools.insert(0, [other for other in pools[0] if field.speeds[other.id] <= slowest])
+        own = field.speeds[player]
+        pools.insert(0, [one for one in pools[0] if not is_far_slower(field.speeds[one.id], own)])
     met, seats = field.met_by(player), league.bots_per_match - 1
     for pool in pools:
         if opponents := choose_opponents(candidate, line, pool, met, seats, rng):
@@ -142,6 +143,7 @@ def _match_for(
         _priority(candidate, slow=is_slow(max(speeds))),
         pacing.ladder_sponsor(owners[0], owners, speeds),
         pacing.pace_of(speeds, games),
+        max(speeds),
     )
 
 

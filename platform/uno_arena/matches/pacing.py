@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from uno_arena.bots.speed import is_slow
+from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match
 
@@ -48,6 +48,6 @@ def ladder_sponsor(
     """Whose turns a ladder match uses: `sponsor`'s, unless another's bot is by far the slowest."""
     slowest = max(speeds)
     own = (speed for owner, speed in zip(owners, speeds, strict=True) if owner == sponsor)
-    if is_slow(slowest) and slowest > 2 * max(own, default=0):
+    if is_far_slower(slowest, max(own, default=0)):
         return owners[speeds.index(slowest)]
     return sponsor

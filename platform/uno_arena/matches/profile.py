@@ -7,7 +7,7 @@ from django.db.models import F, Prefetch, QuerySet, Sum
 from uno_arena.bots.models import Version
 from uno_arena.leagues.models import League
 from uno_arena.matches.careers import counted_seats
-from uno_arena.matches.models import TALLIES, Career, Seat
+from uno_arena.matches.models import TALLIES, Career, Match, Seat
 
 _CLASSIC_DECISIONS_A_GAME = 300
 

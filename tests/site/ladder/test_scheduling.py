@@ -91,13 +91,17 @@ def test_the_costly_house_bot_plays_only_in_the_background(league):
     assert priorities == {Match.Priority.BACKGROUND}
 
 
-def test_an_upload_found_to_be_costly_leaves_a_worker_for_others(league):
+def test_an_upload_found_to_be_slow_gets_short_matches_and_takes_no_room_from_a_quick_one(db):
+    league = with_house(games_per_match=100, placing_games=600, game_budget=600)
     slow = make_version(league, name="slow")
-    finish(
-        make_match(league, [slow, make_version(league, status="retired")]),
-        cpu_seconds={slow.bot.name: 1},
-    )
-    assert sum("slow" in names(match) for match in schedule(league, workers=2)) == 1
+    trial = make_match(league, [slow, make_version(league, status="retired")])
+    finish(trial, cpu_seconds={"slow": 8.5})
+    own = [match for match in schedule(league, workers=2) if "slow" in names(match)]
+    assert [(match.games, match.pace) for match in own] == [(30, Match.Pace.SLOW)] * 2
+    make_version(league, name="new")
+    queued = schedule(league, workers=2)
+    assert [(names(match)[0], match.games) for match in queued] == [("new", 100)] * 3
+    assert not any("slow" in names(match) for match in queued)
 
 
 def test_an_owner_with_three_bots_gets_no_more_than_an_owner_with_one(db):
