@@ -1,5 +1,6 @@
 """How long a version will wait to be placed, if the workers get no more work than they have."""
 
+import math
 from collections import defaultdict
 from datetime import timedelta
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_slow
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match
-from uno_arena.matches.pacing import lane_of
+from uno_arena.matches.pacing import ladder_games, lane_of
 from uno_arena.matches.shares import share_of
 
 #: Between plain bots, sandboxes included, until a league has had a match.
@@ -51,16 +52,16 @@ def _placings(plain: float) -> dict[int, _Work]:
     left = F("league__placing_games") - Coalesce("rating__games", 0)
     versions = Version.objects.active().filter(bot__house=False, league__sealed_at=None)
     rows = versions.annotate(left=left).filter(left__gt=0)
-    return {
-        pk: _Work(
-            Lane.SLOW if is_slow(speed) else Lane.QUICK,
-            share_of(owner, league),
-            max(games * (plain + (speed or 0)) - spent.get(pk, 0), 1),
-        )
-        for pk, owner, league, speed, games in rows.values_list(
-            "pk", "bot__owner", "league", "seconds_per_game", "left"
-        )
-    }
+    placings = {}
+    for pk, owner, league, usual, games, measured in rows.values_list(
+        "pk", "bot__owner", "league", "league__games_per_match", "left", "seconds_per_game"
+    ):
+        speed = measured or 0
+        size = ladder_games([speed], usual)
+        seconds = math.ceil(games / size) * size * (plain + speed) - spent.get(pk, 0)
+        lane = Lane.SLOW if is_slow(speed) else Lane.QUICK
+        placings[pk] = _Work(lane, share_of(owner, league), max(seconds, 1))
+    return placings
 
 
 def _unrated_matches(plain: float) -> list[_Work]:
