@@ -14,7 +14,7 @@ from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.shares import seconds_used, share_of
 
 #: Seconds for a game, of those that are known to think long before any match has measured them.
-_HOUSE_SPEEDS = {"search": 1.5}
+_HOUSE_SPEEDS = {"search": 1.5, "master": 0.045}
 #: What an unfinished match is charged to its sponsor, until its true time is known.
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
