@@ -65,6 +65,5 @@ def start_grading(slug: str, baseline: str, games: int) -> int:
     return start(plan).pk
 
 
-if __name__ == "__main__":
-    django.setup()
-    print(json.dumps(globals()[sys.argv[1]](*json.load(sys.stdin))))
+django.setup()
+print(json.dumps(globals()[sys.argv[1]](*json.load(sys.stdin))))
