@@ -12,7 +12,7 @@ from statistics import mean, median
 
 from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.simulated_league import GAMES, QUOTA, SimulatedLeague
-from uno_arena.ladder.skill import BETA, WIDENING
+from uno_arena.ladder.skill import BETA
 
 #: A league starts with this many bots, as a site does with its house bots.
 FIRST_BOTS = 4
@@ -116,7 +116,7 @@ def accuracy(scenario: Scenario, bots: int, seeds: int) -> Accuracy:
     return Accuracy(
         scenario.name,
         mean(trial.league.coverage(trial.truth) for trial in trials),
-        mean(trial.league.coverage(trial.truth, 1 / WIDENING) for trial in trials),
+        mean(trial.league.coverage(trial.truth, 1) for trial in trials),
         mean(trial.league.tau(trial.truth) for trial in trials),
         mean(trial.league.games for trial in trials),
         *(ratio if ratio <= PATIENCE else None for ratio in ratios),

@@ -1,4 +1,4 @@
-"""A league held in memory, run by the site's own matchmaker and rater."""
+"""A league held in memory, run by the site's own matchmaker, rater and fit."""
 
 import random
 from collections import Counter, defaultdict
@@ -6,74 +6,120 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from uno_arena.ladder.matchmaking import Contender, Need, Quota, choose_opponents, waiting_line
+from uno_arena.ladder.fit.pairs import Result, uncounted_games
+from uno_arena.ladder.fit.skills import fit_skills, is_small
+from uno_arena.ladder.matchmaking import (
+    Candidate,
+    Contender,
+    Need,
+    Quota,
+    choose_opponents,
+    run_off_line,
+    waiting_line,
+)
 from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.skill import Skill
 
 QUOTA = Quota(placing=600, budget=2000)
 GAMES = 100
+#: The site refits a large field every few seconds. Here, that is after this many matches, and
+#: whenever it would go idle.
+_MATCHES_BETWEEN_FITS = 5
 
 #: Plays one match between these bots, and returns each game's ranks in the same order.
 Play = Callable[[Sequence[int]], Sequence[Sequence[int]]]
 
 
 class SimulatedLeague:
-    """Bots are numbers, and `play` decides their games."""
+    """Bots are numbers, each with an owner of its own, and `play` decides their games."""
 
     def __init__(self, play: Play, seats: int, rng: random.Random) -> None:
         self._play = play
         self._seats = seats
         self._rng = rng
         self._met: dict[int, Counter[int]] = defaultdict(Counter)
+        self._results: list[Result] = []
+        self._fitted_results = 0
+        self._fitted_bots: set[int] = set()
         self.field: dict[int, Contender] = {}
         self.games = 0
 
     def enter(self, bot: int) -> None:
         self.field[bot] = Contender(bot, owner=bot, skill=Skill())
 
+    def retire(self, bot: int) -> None:
+        del self.field[bot]
+        self.refit()
+
     def matchmade_table(self, *, placing_only: bool = False) -> list[int] | None:
         """The site's next match, or None when it would go idle."""
-        field = list(self.field.values())
-        line = waiting_line(field, QUOTA, served={})
-        if not line or (placing_only and line[0].need is not Need.PLACING):
-            return None
-        player = line[0].contender
-        met = self._met[player.id]
-        opponents = choose_opponents(line[0], line, field, met, self._seats - 1, self._rng)
-        return [contender.id for contender in (player, *opponents)]
+        line = self._line(placing_only)
+        if not line and self._fitted_results < len(self._results):
+            self.refit()
+            line = self._line(placing_only)
+        return self._table(line) if line else None
 
     def random_table(self) -> list[int]:
         return self._rng.sample(list(self.field), self._seats)
 
     def play(self, table: Sequence[int]) -> None:
+        """Plays a match. As on the site, a bot that has no fit yet goes by its live rating."""
         games = self._play(table)
-        skills = rate_match([self.field[bot].skill for bot in table], games)
-        for bot, skill in zip(table, skills, strict=True):
-            played = self.field[bot].games + len(games)
-            self.field[bot] = replace(self.field[bot], skill=skill, games=played)
+        skills = [self.field[bot].skill for bot in table]
+        live = skills if self._fitted_bots.issuperset(table) else rate_match(skills, games)
+        for bot, skill in zip(table, live, strict=True):
+            contender = self.field[bot]
+            shown = contender.skill if bot in self._fitted_bots else skill
+            self.field[bot] = replace(contender, skill=shown, games=contender.games + len(games))
             self._met[bot].update(table)
+        ranks = dict(zip(table, zip(*games, strict=True), strict=True))
+        self._results.append(Result.of(len(self._results), ranks))
         self.games += len(games)
+        small = is_small(len(self.field), len(self._results) * self._seats)
+        if small or len(self._results) >= self._fitted_results + _MATCHES_BETWEEN_FITS:
+            self.refit()
+
+    def refit(self) -> None:
+        skills = fit_skills(self._results, self.field)
+        uncounted = uncounted_games(self._results, self.field)
+        for bot, old in self.field.items():
+            games = old.games + old.uncounted - uncounted[bot]
+            skill = skills.get(bot, old.skill)
+            self.field[bot] = replace(old, skill=skill, games=games, uncounted=uncounted[bot])
+        self._fitted_results, self._fitted_bots = len(self._results), set(skills)
 
     def settle(self, *, placing_only: bool = False) -> None:
         """Plays the matchmaker's matches until it has no more."""
         while table := self.matchmade_table(placing_only=placing_only):
             self.play(table)
 
+    def run_off(self, budget: int) -> None:
+        for _ in range(budget // GAMES):
+            if line := run_off_line(list(self.field.values())):
+                self.play(self._table(line))
+        self.refit()
+
     def tau(self, truth: Mapping[int, float]) -> float:
         """Kendall's tau between the ladder's order and the true one."""
-        pairs = list(combinations(self.field.values(), 2))
-        agree = sum(
-            (one.skill.score > other.skill.score) == (truth[one.id] > truth[other.id])
-            for one, other in pairs
-        )
-        return 2 * agree / len(pairs) - 1
+        ladder = sorted(self.field, key=lambda bot: self.field[bot].skill.score)
+        agree = [truth[lower] < truth[upper] for lower, upper in combinations(ladder, 2)]
+        return 2 * sum(agree) / len(agree) - 1
 
-    def coverage(self, truth: Mapping[int, float], width: float = 1.0) -> float:
-        """The share of all pairs whose interval, scaled by `width`, holds the true difference."""
+    def coverage(self, truth: Mapping[int, float]) -> float:
+        """The share of all pairs whose interval holds the true difference."""
         pairs = list(combinations(self.field.values(), 2))
         held = 0
         for one, other in pairs:
             low, high = one.skill.lead_over(other.skill)
-            error = abs((low + high) / 2 - (truth[one.id] - truth[other.id]))
-            held += error <= width * (high - low) / 2
+            held += low <= truth[one.id] - truth[other.id] <= high
         return held / len(pairs)
+
+    def _line(self, placing_only: bool) -> list[Candidate]:
+        line = waiting_line(list(self.field.values()), QUOTA, served={})
+        return [] if placing_only and line and line[0].need is Need.CLOSE_CALL else line
+
+    def _table(self, line: Sequence[Candidate]) -> list[int]:
+        player, field = line[0].contender, list(self.field.values())
+        met = self._met[player.id]
+        opponents = choose_opponents(line[0], line, field, met, self._seats - 1, self._rng)
+        return [contender.id for contender in (player, *opponents)]

@@ -1,6 +1,8 @@
 """Leagues, their ladders, and joining one."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 from typing import Any, Self
 
 from ninja import Query, Router
@@ -28,6 +30,7 @@ class League(BaseModel):
     games_per_match: int
     active_bots: int = Field(description="How many bots each owner may have on the ladder.")
     placing_games: int = Field(description="A rank is provisional until it has this many games.")
+    run_off_games: int = Field(description="The most games to settle the top places, at the end.")
     opens_at: datetime | None
     closes_at: datetime | None
     sealed_at: datetime | None = Field(description="When the standings became the record.")
@@ -39,7 +42,8 @@ class League(BaseModel):
 
 
 class Standing(BaseModel):
-    rank: int
+    rank: int = Field(description="Only its place in the list, if it is not `ranked`.")
+    ranked: bool = Field(description="False until it has a rated game. Such rows come last.")
     owner: str
     name: str
     version_id: int
@@ -54,12 +58,20 @@ class Standing(BaseModel):
     movement: int | None = Field(description="Places gained lately. Null for a newcomer.")
     close_above: bool = Field(description="Too close to call with the one ranked next above.")
     close_below: bool
+    score: float = Field(description="What the ladder is sorted by: `mu` less three `sigma`.")
+    counted_games: int = Field(description="Those against the present field, which `mu` rests on.")
+    wins: int
+    losses: int = Field(description="The rated games that it did not win outright.")
+    chance_best: float | None = Field(
+        description="Its chance of really being the best entry, once the season has ended."
+    )
 
     @classmethod
-    def of(cls, row: standings.Standing) -> Self:
+    def of(cls, row: standings.Standing, chances: Mapping[int, float]) -> Self:
         bot = row.version.bot
         return cls(
             rank=row.rank,
+            ranked=row.ranked,
             owner=bot.owner.username,
             name=bot.name,
             version_id=row.version.pk,
@@ -74,6 +86,11 @@ class Standing(BaseModel):
             movement=row.movement,
             close_above=row.close_above,
             close_below=row.close_below,
+            score=row.skill.score,
+            counted_games=row.counted_games,
+            wins=row.wins,
+            losses=row.losses,
+            chance_best=chances.get(row.version.pk),
         )
 
 
@@ -97,11 +114,12 @@ def get_league(request: Request, league: str) -> League:
 def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page[Standing]:
     """The ladder, ranked by `mu` less three `sigma`. A filtered row keeps its true rank."""
     found = find_league(request.auth, league)
+    show = partial(Standing.of, chances=standings.chances_of_best(found))
     if query.version is not None:
         rows = map(standings.standing_of, found.versions.filter(pk=query.version))
-        return query.of([row for row in rows if row], Standing.of)
+        return query.of([row for row in rows if row], show)
     page = standings.standings(found, query.offset, query.limit, storable(query.search))
-    return Page(items=[Standing.of(row) for row in page.items], count=page.count)
+    return Page(items=[show(row) for row in page.items], count=page.count)
 
 
 @router.post("/invites/{code}", response=League, auth=Token())

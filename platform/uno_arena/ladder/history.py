@@ -1,7 +1,7 @@
 """A version's past on the ladder: its rating over time, and how it fared against whom."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import F, Window
@@ -44,7 +44,10 @@ def rating_changes(match: Match) -> dict[int, RatingChange]:
 
 
 def rating_history(bot: Bot, most: int = 200) -> list[RatingPoint]:
-    """The rating after each match, oldest first, thinned evenly and ending with the latest."""
+    """The live rating after each match, oldest first and thinned evenly.
+
+    The last point is the rating that its version now has, which comes from the fit.
+    """
     changes = RatingChange.objects.filter(version__bot=bot)
     stride = -(-changes.count() // most) or 1
     age = Window(RowNumber(), order_by=F("order").desc()) - 1
@@ -54,11 +57,15 @@ def rating_history(bot: Bot, most: int = 200) -> list[RatingPoint]:
         .order_by("order")
         .values_list("version__number", "match__finished_at", "mu", "sigma", "games")
     )
-    return [
+    points = [
         RatingPoint(number, when, Skill(mu, sigma), games)
         for number, when, mu, sigma, games in rows
         if when
     ]
+    if points:
+        now = Rating.objects.get(version__bot=bot, version__number=points[-1].version_number)
+        points[-1] = replace(points[-1], skill=now.skill)
+    return points
 
 
 def head_to_head(version: Version, most: int = 20) -> list[Rivalry]:

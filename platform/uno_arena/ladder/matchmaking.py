@@ -2,13 +2,17 @@
 
 import math
 import random
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
+from uno_arena.ladder.fit.places import in_contention
 from uno_arena.ladder.skill import BETA, Skill
+
+RUN_OFF_PLACES = 3
 
 
 class Need(IntEnum):
@@ -16,8 +20,10 @@ class Need(IntEnum):
 
     PLACING = 0
     HOUSE_PLACING = 1
-    CLOSE_CALL = 2
-    COSTLY_HOUSE = 3
+    FRESH_GAMES = 2  #: It was placed, but too many of its opponents have left.
+    RUN_OFF = 3
+    CLOSE_CALL = 4
+    COSTLY_HOUSE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +33,9 @@ class Contender:
     id: int
     owner: int | None  #: None for a house bot.
     skill: Skill
-    games: int = 0  #: Rated games, played or already on their way.
+    games: int = 0  #: Rated games against the present field, played or on their way.
     costly: bool = False  #: It thinks so long that its matches hold a worker many times longer.
+    uncounted: int = 0  #: Its other rated games, as against versions that have left.
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +80,14 @@ def waiting_line(
     return sorted(line, key=lambda candidate: _urgency(candidate, served))
 
 
+def run_off_line(field: Sequence[Contender]) -> list[Candidate]:
+    """List the entries that could still take or lose a top place, those with fewest games first."""
+    entries = {each.id: each for each in field if each.owner is not None}
+    close = in_contention({pk: each.skill for pk, each in entries.items()}, RUN_OFF_PLACES)
+    line = sorted((entries[pk] for pk in close), key=lambda each: (each.games, each.id))
+    return [Candidate(contender, Need.RUN_OFF) for contender in line]
+
+
 def _is_costly_house_bot(contender: Contender) -> bool:
     """Whether it plays only to be placed: nobody is waiting to know its rank more exactly."""
     return contender.costly and contender.owner is None
@@ -83,6 +98,8 @@ def _need(contender: Contender, quota: Quota) -> Need:
         return Need.COSTLY_HOUSE
     if contender.games >= quota.placing:
         return Need.CLOSE_CALL
+    if contender.games + contender.uncounted >= quota.placing:
+        return Need.FRESH_GAMES
     return Need.HOUSE_PLACING if contender.owner is None else Need.PLACING
 
 
@@ -103,20 +120,25 @@ def choose_opponents(
 ) -> list[Contender]:
     """Pick up to `count` opponents. No two at the table share an owner, house bots excepted.
 
-    `met` counts the matches that this version has had with each other one. A costly opponent is
-    seated only when there is no other at all, so that it holds up nobody else's placing.
+    `met` counts the matches that this version has had with each other one. A quick version meets
+    a costly one only when there is no other at all, so that nobody holds up its placing.
     """
     player = candidate.contender
     waiting = {other.contender.id for other in line}
     others = [other for other in field if other.id != player.id and _may_meet(player, other)]
-    others = [other for other in others if not other.costly] or others
+    if player.costly:
+        others = [other for other in others if not _is_costly_house_bot(other)] or others
+    else:
+        others = [other for other in others if not other.costly] or others
+
+    levels = sorted(other.skill.mu for other in field)
 
     def worth(other: Contender) -> float:
-        gain = _information_gain(player.skill, other.skill)
+        gain = _information_gain(player.skill, other.skill) * _use_for_games(other, levels)
         if other.id in waiting:
-            gain += _information_gain(other.skill, player.skill)
+            gain *= _RUN_OFF_RIVAL if candidate.need is Need.RUN_OFF else _ALSO_WAITING
         # The jitter keeps a crowd of newcomers from all choosing one opponent.
-        return gain / (1 + met[other.id]) * rng.uniform(0.7, 1.3)
+        return gain / (1 + met[other.id]) * rng.uniform(0.5, 1.5)
 
     table: list[Contender] = []
     for other in sorted(others, key=worth, reverse=True):
@@ -135,6 +157,13 @@ def _may_meet(one: Contender, other: Contender) -> bool:
 _MATCH_NOISE = math.pi * BETA**2 / 100
 # Bots that only meet their nearest neighbours drift away from the far end of the ladder together.
 _NEAR = 2.5 * BETA
+# Ratings this close are those that a few more games could put in another order.
+_CROWD = 0.5
+# Below this, having fewer games makes no better opponent, since its own level is too vague.
+_FEW_GAMES = 600
+# How many times as much an opponent is worth if it needs the match too.
+_ALSO_WAITING = 2
+_RUN_OFF_RIVAL = 10
 
 
 def _information_gain(player: Skill, opponent: Skill) -> float:
@@ -145,3 +174,13 @@ def _information_gain(player: Skill, opponent: Skill) -> float:
     spread = _NEAR**2 + player.sigma**2 + opponent.sigma**2
     evenness = math.exp(-((player.mu - opponent.mu) ** 2) / spread)
     return evenness / (_MATCH_NOISE + opponent.sigma**2)
+
+
+def _use_for_games(contender: Contender, levels: Sequence[float]) -> float:
+    """How much the order gains from a version's games: most if it has few, and many neighbours.
+
+    The powers were chosen with `benchmarks.ladder`, and a broad range does as well.
+    """
+    mu = contender.skill.mu
+    crowd = bisect_right(levels, mu + _CROWD) - bisect_left(levels, mu - _CROWD)
+    return math.pow(crowd, 0.25) / math.sqrt(max(contender.games, _FEW_GAMES))

@@ -21,18 +21,40 @@ class Ladder(models.Model):
     ranks_noted_at = models.DateTimeField(
         null=True, blank=True, help_text="Movement is shown against the ranks at this time."
     )
+    fitted = models.CharField(
+        max_length=64,
+        blank=True,
+        help_text="A hash of the results and the field that were last fitted.",
+    )
+    next_refit_at = models.DateTimeField(
+        null=True, blank=True, help_text="A large field is not fitted again before this."
+    )
+    run_off_started_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Ladder of league {self.pk}"
 
 
 class Rating(models.Model):
-    """A version's skill now. A version that has not played may have no row."""
+    """A version's skill now. A version that has not played may have no row.
+
+    `mu` and `sigma` are its live rating, updated game by game. The standings use its fit.
+    """
 
     version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
     mu = models.FloatField(default=PRIOR_MU)
     sigma = models.FloatField(default=PRIOR_SIGMA)
     games = models.PositiveIntegerField(default=0)
+    fit_mu = models.FloatField(null=True, blank=True)
+    fit_sigma = models.FloatField(null=True, blank=True)
+    fit_games = models.PositiveIntegerField(default=0, help_text="Its games at its last fit.")
+    uncounted_games = models.PositiveIntegerField(
+        default=0, help_text="Those against opponents that have left, or that failed."
+    )
+    widening = models.FloatField(
+        default=1,
+        help_text="For a season that ended with no fit, how much wider its intervals were.",
+    )
     noted_rank = models.PositiveIntegerField(null=True, blank=True)
     in_record = models.BooleanField(
         default=False, help_text="It was on the ladder when the season ended."
@@ -42,12 +64,24 @@ class Rating(models.Model):
         return f"Rating of version {self.pk}"
 
     @property
-    def skill(self) -> Skill:
+    def live_skill(self) -> Skill:
         return Skill(self.mu, self.sigma)
+
+    @property
+    def skill(self) -> Skill:
+        """What it is ranked by: its last fit or, until it has one, its live rating."""
+        if self.fit_mu is None or self.fit_sigma is None:
+            return Skill(self.mu, self.sigma, self.widening)
+        return Skill(self.fit_mu, self.fit_sigma)
+
+    @property
+    def counted_games(self) -> int:
+        """Its games against the present field."""
+        return max(self.games - self.uncounted_games, 0)
 
 
 class RatingChange(models.Model):
-    """What one match did to one version's rating. It is never edited."""
+    """What one match did to one version's live rating. It is never edited."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="rating_changes")
     version = models.ForeignKey(

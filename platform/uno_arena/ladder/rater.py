@@ -1,4 +1,4 @@
-"""Candidate a match's games into new skills. No other module knows of TrueSkill."""
+"""The live update: turn a match's games into new skills. No other module uses `trueskill`."""
 
 import functools
 import math

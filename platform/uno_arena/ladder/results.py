@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import OuterRef, PositiveIntegerField, Subquery, Value
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from uno_arena.ladder.models import Ladder, Rating, RatingChange
 from uno_arena.ladder.rater import rate_match
+from uno_arena.ladder.refit import refit_if_small
 from uno_arena.ladder.skill import PRIOR_MU, PRIOR_SIGMA
 from uno_arena.ladder.standings import snapshot_ranks
 from uno_arena.leagues.models import League, lock_league
@@ -39,6 +41,7 @@ def apply_results(league: League, seconds: float | None = SECONDS_AT_A_TIME) -> 
 
     Any number of processes may call it at once, and any may be killed. It starts no new batch
     after `seconds`, so a long rebuild goes on over many calls; None means until all is done.
+    A small field's standings are fitted before it returns, and a large one's in the background.
     """
     started, applied = time.monotonic(), 0
     while batch := _next_batch(league):
@@ -48,6 +51,7 @@ def apply_results(league: League, seconds: float | None = SECONDS_AT_A_TIME) -> 
             applied += len(batch.matches)
         if seconds is not None and time.monotonic() - started > seconds:
             break
+    refit_if_small(league)
     return applied
 
 
@@ -88,7 +92,7 @@ def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> Non
         for seat in table
     ]
     games = [[ranks[seat.position] for seat in table] for ranks in match.game_ranks()]
-    skills = rate_match([rating.skill for rating in ratings], games)
+    skills = rate_match([rating.live_skill for rating in ratings], games)
     for rating, skill in zip(ratings, skills, strict=True):
         batch.changes.append(
             RatingChange(
@@ -146,6 +150,7 @@ def rewind(league: League, order: int | None) -> None:
     """
     ladder, _ = Ladder.objects.get_or_create(league=lock_league(league.pk))
     ladder.rewinds += 1
+    ladder.next_refit_at = timezone.now()
     if order is not None and order <= ladder.applied:
         ladder.applied = order - 1
         undone = RatingChange.objects.filter(version__league=league, order__gte=order)

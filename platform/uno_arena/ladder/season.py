@@ -4,7 +4,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
-from uno_arena.ladder.models import Rating
+from uno_arena.ladder import run_off
+from uno_arena.ladder.models import Ladder, Rating
+from uno_arena.ladder.refit import is_fitted
 from uno_arena.leagues.access import last_deadline
 from uno_arena.leagues.models import League
 from uno_arena.matches.results import void_match
@@ -16,6 +18,15 @@ def entries_have_closed(league: League) -> bool:
         return False
     deadline = last_deadline(league)
     return deadline is not None and deadline < timezone.now()
+
+
+def finish(league: League) -> None:
+    """Take a closed league that has nothing to play one step on: to its run-off, or to its end.
+
+    Either waits until the fit has every result. The caller holds the league's lock.
+    """
+    if is_fitted(league) and not run_off.start(league):
+        seal(league)
 
 
 @transaction.atomic
@@ -31,6 +42,7 @@ def seal(league: League) -> None:
         unique_fields=["version"],
         update_fields=["in_record"],
     )
+    Ladder.objects.filter(league=league).update(next_refit_at=None)
     # Any corrections that it has taken are written down, since from now on it takes none.
     league.rules, league.sealed_at = league.rule_set.as_dict(), timezone.now()
     league.save(update_fields=["rules", "sealed_at"])

@@ -15,10 +15,6 @@ GAME_SPREAD = math.sqrt(2) * BETA
 #: How many sigmas a rank takes off the mean, so that a lucky start earns nothing.
 CAUTION = 3
 
-#: Ratings that were fitted to each other err together, and sigma cannot know it.
-#: `benchmarks.ladder` measures how often intervals this much wider hold the truth.
-WIDENING = 1.3
-
 
 @dataclass(frozen=True, slots=True)
 class Skill:
@@ -26,6 +22,7 @@ class Skill:
 
     mu: float = PRIOR_MU
     sigma: float = PRIOR_SIGMA
+    widening: float = 1.0  #: See `Rating.widening`.
 
     @property
     def score(self) -> float:
@@ -35,7 +32,7 @@ class Skill:
     @property
     def margin(self) -> float:
         """Half the width of the 95% interval."""
-        return Z_95 * WIDENING * self.sigma
+        return Z_95 * self.widening * self.sigma
 
     @property
     def interval(self) -> tuple[float, float]:

@@ -4,32 +4,49 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet, Value
+from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.text import storable
+from uno_arena.ladder.fit.places import chances_of_first
 from uno_arena.ladder.models import Ladder, Rating
 from uno_arena.ladder.skill import CAUTION, Skill
 from uno_arena.leagues.models import League
-from uno_arena.matches.models import Match
+from uno_arena.matches.models import Career, Match
 
 MOVEMENT_SPAN = timedelta(minutes=15)
+NEW_FOR = timedelta(days=1)
 
-_SCORE = Coalesce(F("rating__mu") - CAUTION * F("rating__sigma"), Value(Skill().score))
+#: `Rating.skill.score`, or null for a version with no games.
+_SCORE = Case(
+    When(
+        rating__games__gt=0,
+        then=Coalesce("rating__fit_mu", "rating__mu")
+        - CAUTION * Coalesce("rating__fit_sigma", "rating__sigma"),
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    rank: int
+    rank: int  #: For a version that is not `ranked`, only its place in the list.
     version: Version  #: With its bot and owner loaded.
     skill: Skill
     games: int
+    counted_games: int  #: Those against the present field, on which `skill` rests.
+    wins: int
+    losses: int  #: The games that it did not win outright.
     provisional: bool
-    movement: int | None  #: Places gained lately; None for a version that is new since then.
+    new: bool  #: It was uploaded lately, and has no earlier rank to have moved from.
+    movement: int | None  #: Places gained lately; None for a version that had no rank then.
     close_above: bool  #: Too close to call with the one ranked next above.
     close_below: bool
+
+    @property
+    def ranked(self) -> bool:
+        return self.games > 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +63,8 @@ def listed(league: League) -> QuerySet[Version]:
 
 
 def ranked_ids(league: League) -> QuerySet[Version, int]:
-    """The listed versions' ids, best first. Among equals, the older is first."""
-    return listed(league).order_by(_SCORE.desc(), "pk").values_list("pk", flat=True)
+    """The listed versions' ids, best first, then those with no games. Ties go to the older."""
+    return listed(league).order_by(_SCORE.desc(nulls_last=True), "pk").values_list("pk", flat=True)
 
 
 def standings(league: League, offset: int = 0, limit: int = 50, search: str = "") -> LadderPage:
@@ -69,6 +86,18 @@ def standing_of(version: Version) -> Standing | None:
     ids = dict(enumerate(ranked_ids(league), start=1))
     rows = _rows(league, ids, [rank for rank, pk in ids.items() if pk == version.pk])
     return rows[0] if rows else None
+
+
+def chances_of_best(league: League) -> dict[int, float]:
+    """Each entrant's version's chance of really being the best of them. Empty until the end."""
+    if not league.sealed_at:
+        return {}
+    entries = listed(league).filter(bot__house=False)
+    ratings = Rating.objects.filter(version__in=entries, games__gt=0).order_by("pk")
+    rows = ratings.values_list(
+        "pk", Coalesce("fit_mu", "mu"), Coalesce("fit_sigma", F("sigma") * F("widening"))
+    )
+    return chances_of_first({pk: Skill(mu, sigma) for pk, mu, sigma in rows})
 
 
 def is_rebuilding(league: League) -> bool:
@@ -101,26 +130,34 @@ def _ids_around(league: League, ranks: Sequence[int]) -> dict[int, int]:
 def _rows(league: League, ids: dict[int, int], ranks: Sequence[int]) -> list[Standing]:
     """Build the standings at these ranks. `ids` has the version at each, and its neighbours."""
     near = {rank + step for rank in ranks for step in (-1, 0, 1)} & ids.keys()
-    loaded = Version.objects.select_related("bot__owner", "rating").filter(
+    loaded = Version.objects.select_related("bot__owner", "rating", "career").filter(
         pk__in=[ids[rank] for rank in near]
     )
     versions = {version.pk: version for version in loaded}
     ratings = {rank: getattr(versions[ids[rank]], "rating", None) or Rating() for rank in near}
+    skills = {rank: rating.skill for rank, rating in ratings.items() if rating.games}
+    lately = timezone.now() - NEW_FOR
 
     def close(rank: int, other: int) -> bool:
-        return other in ratings and ratings[rank].skill.too_close_to_call(ratings[other].skill)
+        return rank in skills and other in skills and skills[rank].too_close_to_call(skills[other])
 
-    return [
-        Standing(
+    def row(rank: int) -> Standing:
+        version, rating = versions[ids[rank]], ratings[rank]
+        career = getattr(version, "career", None) or Career()
+        uploaded_lately = version.received_at > lately and not version.bot.house
+        return Standing(
             rank=rank,
-            version=versions[ids[rank]],
+            version=version,
             skill=rating.skill,
             games=rating.games,
+            counted_games=rating.counted_games,
+            wins=career.wins,
+            losses=career.games - career.wins,
             provisional=rating.games < league.placing_games,
+            new=uploaded_lately and rating.noted_rank is None and not league.sealed_at,
             movement=None if rating.noted_rank is None else rating.noted_rank - rank,
             close_above=close(rank, rank - 1),
             close_below=close(rank, rank + 1),
         )
-        for rank in ranks
-        if (rating := ratings.get(rank))
-    ]
+
+    return [row(rank) for rank in ranks if rank in ratings]

@@ -42,6 +42,7 @@ urlpatterns = [
     path("leagues/", leagues.league_list, name="leagues"),
     path("leagues/<slug:slug>/", leagues.ladder, name="league"),
     path("leagues/<slug:slug>/activity/", leagues.activity, name="league-activity"),
+    path("leagues/<slug:slug>/leaders/", leagues.leaders, name="league-leaders"),
     path("leagues/<slug:slug>/rules/", leagues.rules, name="league-rules"),
     path("leagues/<slug:slug>/matches/", matches.match_list, name="league-matches"),
     path("leagues/<slug:slug>/upload/", upload.upload, name="upload"),

@@ -38,7 +38,7 @@ def test_a_refereed_match_is_rated_game_by_game(league):
     assert apply_results(league) == 1
     expected = rate_match([Skill(), Skill()], match.game_ranks())
     for seat, skill in zip(match.seats.all(), expected, strict=True):
-        assert skill_of(seat.version) == (skill, 6)
+        assert (seat.version.rating.live_skill, seat.version.rating.games) == (skill, 6)
         change = rating_changes(match)[seat.version_id]
         assert (change.before, change.after) == (Skill(), skill)
 

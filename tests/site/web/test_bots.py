@@ -25,7 +25,8 @@ def test_a_bot_being_placed_shows_its_progress_until_it_is_done(client, league, 
 def test_head_to_head_gives_the_share_won_with_its_interval(client, league, version, rival):
     play(make_match(league, [version, rival]), failing={1: "crash"})
     apply_results(league)
-    assert "heron v1 100% 51%\N{EN DASH}100% 4" in text_of(client.get(at("bot", version.bot_id)))
+    row = f"heron ({rival.bot.owner.username}) v1 100% 51%\N{EN DASH}100% 4"
+    assert row in text_of(client.get(at("bot", version.bot_id)))
 
 
 def test_style_is_a_versions_rates_beside_those_of_the_active_field(client, league, version, rival):
@@ -81,7 +82,10 @@ def test_an_owner_chooses_a_final_entry_and_clears_it(author, league, owner, ver
 def test_a_challenge_leads_to_its_unrated_match(author, version, rival):
     assert "Challenge it" in text_of(author.get(at("bot", rival.bot_id)))
     page = author.post(at("challenge", rival.pk), {"challenger": version.pk}, follow=True)
-    assert "magpie vs heron Challenge match, unrated" in text_of(page)
+    assert (
+        f"magpie (owner) vs heron ({rival.bot.owner.username}) Challenge match, unrated"
+        in text_of(page)
+    )
 
 
 @pytest.mark.parametrize("challenger", ["", "x", "9" * 30, "theirs"])

@@ -6,12 +6,15 @@ from arena.rules.reading import PRESETS, make_rules
 from tests.site.factories import claim, make_league, make_match, make_version
 from tests.site.web.reading import at, text_of, words_of
 from uno_arena.ladder.models import Rating
+from uno_arena.matches.models import Career
 from uno_arena.web.views.leagues import LADDER_ROWS
 
 
 def rate(league, name, mu, owner=None, games=1000, **fields):
     version = make_version(league, owner, name)
     Rating.objects.create(version=version, mu=mu, sigma=0.1, games=games, **fields)
+    Career.objects.create(version=version, games=games, wins=games * 3 // 5)
+    return version
 
 
 def rows(response):
@@ -24,9 +27,9 @@ def test_the_ladder_shows_rank_movement_certainty_and_ones_own_bots(author, leag
     rate(league, "mine", 29.9, owner, noted_rank=1)
     rate(league, "fresh", 20, games=100)
     best, mine, fresh = rows(author.get("/"))
-    assert re.fullmatch(r"1 ▲ 2 best v1 user\d+ 30.00 ?± 0.\d\d 1,000", best)
-    assert mine.startswith("2 ▼ 1 mine v1 Yours owner ≈ 29.90")
-    assert re.match(r"3 new fresh v1 user\d+ · provisional 20.00", fresh)
+    assert re.fullmatch(r"1 ▲ 2 best v1 user\d+ 29.70 600\N{EN DASH}400 30.00 ± 0.20", best)
+    assert mine.startswith("2 ▼ 1 mine v1 Yours owner ≈ 29.60")
+    assert re.match(r"3 new fresh v1 user\d+ · provisional 19.70", fresh)
 
 
 def test_paging_and_search_keep_the_true_ranks(client, league):
@@ -49,7 +52,9 @@ def test_a_refresh_gets_the_ladder_alone(client, version):
 def test_the_front_page_shows_matches_under_way(client, league, version, rival):
     assert "No match is under way" in text_of(client.get("/"))
     claim(make_match(league, [version, rival]))
-    assert "Playing now magpie vs heron" in text_of(client.get("/"))
+    assert f"Playing now magpie (owner) vs heron ({rival.bot.owner.username})" in text_of(
+        client.get("/")
+    )
 
 
 def test_empty_states_say_what_to_do_next(client, db):

@@ -22,6 +22,11 @@ class _Score(NamedTuple):
     losses: float
 
 
+def is_small(versions: int, seats: int) -> bool:
+    """Whether a field that has sat in this many seats is fitted in milliseconds."""
+    return versions <= 100 and seats <= 1000
+
+
 def fit_skills(
     results: Iterable[Result], field: Collection[int], anchors: Collection[int] = ()
 ) -> dict[int, Skill]:
@@ -35,17 +40,15 @@ def fit_skills(
     sound: list[_Score] = []
     failures: list[_Score] = []
     for score, failed in _scores(results, set(field)):
-        if not failed:
+        if failed:
+            failures += [side for side in (score, _reversed(score)) if side.one in failed]
+        else:
             sound.append(score)
-            continue
-        failures += [side for side in (score, _reversed(score)) if side.one in failed]
     # Sorted, since even the rounding of a sum must not depend on the order of the results.
     sound.sort()
     skills = _fit_together(sound)
-    skills |= _fit_failing(sorted(failures), sound, skills)
-    if not skills:
-        return {}
     level = fmean([skills[each].mu for each in anchors if each in skills] or [0])
+    skills |= _fit_failing(sorted(failures), sound, skills)
     return {
         version: Skill(PRIOR_MU + skill.mu - level, skill.sigma)
         for version, skill in skills.items()

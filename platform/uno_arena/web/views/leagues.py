@@ -13,7 +13,9 @@ from sandbox.limits import BOUNDS
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.core.text import storable
-from uno_arena.ladder.standings import is_rebuilding, standings
+from uno_arena.ladder import run_off
+from uno_arena.ladder.leaders import cross_table
+from uno_arena.ladder.standings import chances_of_best, is_rebuilding, standings
 from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League
 from uno_arena.matches.models import Match
@@ -42,6 +44,12 @@ def ladder(request: HtmxRequest, slug: str) -> HttpResponse:
 def activity(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
     return render(request, "leagues/activity.html", _activity(request, league))
+
+
+def leaders(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_league(request.user, slug)
+    context = {"league": league, "cross_table": cross_table(league)}
+    return render(request, "leagues/leaders.html", context)
 
 
 def league_list(request: HttpRequest) -> HttpResponse:
@@ -77,6 +85,7 @@ def _overview(request: HtmxRequest, league: League, template: str) -> HttpRespon
     context = _ladder(request, league)
     if not request.htmx:
         context |= league_context(request, league, "ladder") | _activity(request, league)
+        context["cross_table"] = cross_table(league)
     return render_live(request, template, "leagues/ladder.html", context)
 
 
@@ -88,15 +97,26 @@ def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     if number > paginator.num_pages:
         number = paginator.num_pages
         found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
-    scale = [row for row in found.items if row.games]
+    scale = [row for row in found.items if row.ranked]
+    chances = chances_of_best(league)
     return {
         "league": league,
         "search": search,
         "page": Page(found.items, number, paginator),
+        "rows": [(row, _chance_in_words(chances.get(row.version.pk))) for row in found.items],
+        "has_chances": bool(chances),
+        "run_off_games": run_off.games_played(league) if league.has_closed() else None,
         "floor": min((row.skill.interval[0] for row in scale), default=0),
         "ceiling": max((row.skill.interval[1] for row in scale), default=0),
         "rebuilding": is_rebuilding(league),
     }
+
+
+def _chance_in_words(chance: float | None) -> str:
+    """Give a percentage that never claims certainty."""
+    if chance is None:
+        return ""
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _activity(request: HttpRequest, league: League) -> dict[str, object]:
