@@ -35,10 +35,11 @@ def game_log(record: Record, index: int) -> dict[str, Any]:
     return describe(record.match, game.result(), game.journal)
 
 
-def log_lines(record: Record) -> Iterator[str]:
-    """The whole log, a line at a time."""
+def log_lines(record: Record, *, interrupted: bool = False) -> Iterator[str]:
+    """The whole log, a line at a time. An interrupted match's says how many games it has."""
+    extra = {"interrupted_after": len(record.games)} if interrupted else {}
     for result in record.games:
-        yield "".join(_line_pieces(record.match, result))
+        yield "".join(_line_pieces(record.match, result, **extra))
 
 
 def log_pieces(record: Record) -> Iterator[str]:
@@ -47,8 +48,8 @@ def log_pieces(record: Record) -> Iterator[str]:
         yield from _line_pieces(record.match, result)
 
 
-def _line_pieces(match: Match, result: GameResult) -> Iterator[str]:
-    before = _to_json(_heading(match, result)).removesuffix("}") + ',"rounds":['
+def _line_pieces(match: Match, result: GameResult, **extra: int) -> Iterator[str]:
+    before = _to_json(_heading(match, result) | extra).removesuffix("}") + ',"rounds":['
     for played in played_rounds(match, result):
         yield before + _to_json(logged_rounds(played.journal)[0])
         before = ","

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from arena.engine.choices import CHOICE_FOR, IllegalMoveError, encode
@@ -36,23 +36,29 @@ class LogError(ValueError):
 
 
 def read_log(lines: Iterable[str]) -> Record:
-    """The match that a log describes. Raises LogError at the first thing that is wrong."""
+    """The match that a log describes. Raises LogError at the first thing that is wrong.
+
+    The record has fewer games than its match only if the log says that play was interrupted.
+    """
     match: Match | None = None
+    expected = 0
     results: list[GameResult] = []
     for number, text in enumerate(lines, start=1):
         if not text.strip():
             continue
         try:
             line = _read_line(text)
-            match = match or _read_match(line)
-            _check_place(match, len(results), line)
+            if match is None:
+                match = _read_match(line)
+                expected = _games_expected(match, line)
+            _check_place(match, expected, results, line)
             results.append(_replay(match, line))
         except (LogError, RulesError) as error:
             raise LogError(f"Line {number}: {error}") from None
     if match is None:
         raise LogError("The log is empty.")
-    if len(results) < match.games:
-        raise LogError(f"The log is cut short: it has {len(results)} of {match.games} games.")
+    if len(results) < expected:
+        raise LogError(f"The log is cut short: it has {len(results)} of {expected} games.")
     return Record(match, results)
 
 
@@ -64,6 +70,17 @@ def read_game(text: str) -> Record:
         return Record(match, [_replay(match, line)])
     except (LogError, RulesError) as error:
         raise LogError(f"The game can't be replayed: {error}") from None
+
+
+def read_result(text: str) -> tuple[list[str], list[int], list[int]]:
+    """The bots, ranks and scores by seat that one line claims. The game is not replayed."""
+    line = _read_line(text)
+    for name, kind in (("bots", str), ("ranks", int), ("scores", int)):
+        if [type(each) for each in line[name]] != [kind] * len(line["bots"]):
+            raise LogError(f'the field "{name}" is garbled.')
+    if 0 not in line["ranks"]:
+        raise LogError('the field "ranks" has no first place.')
+    return line["bots"], line["ranks"], line["scores"]
 
 
 def _read_line(text: str) -> dict[str, Any]:
@@ -96,11 +113,24 @@ def _read_match(line: dict[str, Any]) -> Match:
     return match
 
 
-def _check_place(match: Match, index: int, line: dict[str, Any]) -> None:
-    if index == match.games:
-        raise LogError(f"the match has only {match.games} games.")
+def _games_expected(match: Match, line: dict[str, Any]) -> int:
+    games = line.get("interrupted_after", match.games)
+    if type(games) is not int or not 0 < games <= match.games:
+        raise LogError('the field "interrupted_after" is garbled.')
+    return games
+
+
+def _check_place(
+    match: Match, expected: int, before: Sequence[GameResult], line: dict[str, Any]
+) -> None:
+    if len(before) == expected:
+        raise LogError(f"the match has only {expected} games.")
+    index = before[-1].board * match.legs + before[-1].leg + 1 if before else 0
     board, leg = divmod(index, match.legs)
-    if (line["board"], line["leg"]) != (board, leg):
+    place = line["board"], line["leg"]
+    in_match = place[0] in range(match.boards) and place[1] in range(match.legs)
+    after_gap = expected < match.games and in_match and place > (board, leg)
+    if place != (board, leg) and not after_gap:
         raise LogError(
             f"board {board}, leg {leg} should come next, not board {_quote(line['board'])}, "
             f"leg {_quote(line['leg'])}. A game is missing or out of order."

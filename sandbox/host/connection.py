@@ -135,6 +135,9 @@ class SandboxConnection:
         """Takes the last reading and the last of the output, then ends the sandbox."""
         self.check_limits()
         self._hang_up()
+        return self.report()
+
+    def report(self) -> BotReport:
         notes = tuple(self._output.notes())
         return BotReport(
             self._failure, self._cause, self._cpu_seconds, self._asked, notes, self.time

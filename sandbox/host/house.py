@@ -78,6 +78,9 @@ class HouseConnection:
         return answers
 
     def finish(self) -> BotReport:
+        return self.report()
+
+    def report(self) -> BotReport:
         notes = tuple(self._output.notes())
         return BotReport(None, "", self._cpu_seconds, self._answered, notes, self.time)
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from arena.engine.choices import Failure
@@ -22,9 +23,13 @@ from sandbox.host.single import ask_bot
 from sandbox.host.watchdog import Watchdog
 from sandbox.limits import Limits
 
-__all__ = ["BotReport", "Note", "Outcome", "ask_bot", "play_match"]
+__all__ = ["BotReport", "Note", "Outcome", "StopEarly", "ask_bot", "play_match"]
 
 _IMPOSSIBLE_ANSWER = "The bot sent the referee an answer that its runner could not have given."
+
+
+class StopEarly(Exception):  # noqa: N818
+    """Raised from `on_progress`, it ends a match with an outcome of the games done so far."""
 
 
 def play_match(
@@ -74,7 +79,17 @@ class _MatchInPlay:
         self._reports: list[list[BotReport]] = [[] for _ in bundles]
 
     def play(self, backend: Backend) -> Outcome:
-        match, began = self._match, time.perf_counter()
+        began = time.perf_counter()
+        with suppress(StopEarly):
+            self._play_legs(backend)
+        for reports, connections in zip(self._reports, self._connections, strict=True):
+            reports += [unfinished.report() for unfinished in connections[len(reports) :]]
+        seconds = time.perf_counter() - began - self._watchdog.seconds_paused
+        record = Record(self._match, self._games)
+        return Outcome(record, tuple(map(_sum_up, self._reports)), seconds)
+
+    def _play_legs(self, backend: Backend) -> None:
+        match = self._match
         with temporary_sandboxes(backend) as start:
 
             def start_sandboxes(leg: int) -> dict[int, Sandbox]:
@@ -94,8 +109,6 @@ class _MatchInPlay:
                     previous, current = current, start_sandboxes(leg + 1)
                 self._play_leg(leg, connections)
             self._report_progress()
-        seconds = time.perf_counter() - began - self._watchdog.seconds_paused
-        return Outcome(Record(match, self._games), tuple(map(_sum_up, self._reports)), seconds)
 
     def _report_progress(self) -> None:
         times = (total_time(leg.time for leg in legs) for legs in self._connections)
@@ -145,6 +158,8 @@ class _MatchInPlay:
 
 
 def _sum_up(legs: list[BotReport]) -> BotReport:
+    if not legs:
+        return BotReport(None, "", 0.0, 0, ())
     first_failed = next((leg for leg in legs if leg.failure), legs[0])
     return BotReport(
         first_failed.failure,

@@ -36,6 +36,8 @@ def server(monkeypatch):
             self.send_response(status)
             if status == 302:
                 self.send_header("Location", f"{site.url}/elsewhere")
+            if status == 429:
+                self.send_header("Retry-After", "0")
             self.end_headers()
             if body is not ENDLESS:
                 body = [body if isinstance(body, bytes) else json.dumps(body).encode()]
@@ -206,3 +208,10 @@ def test_following_rides_out_a_restart_but_not_an_outage(uno, server):
     server.script = [checking, down]
     ran = uno("submit", "house:random")
     assert (ran.status, "The upload itself arrived" in ran.err) == (3, True)
+
+
+def test_logs_waits_when_the_site_asks_for_a_pause(uno, server):
+    save_login(Client(server.url, "token"))
+    server.script = [(200, {"items": [{"id": 7}], "count": 1}), (429, {}), (200, b"a log")]
+    assert uno("logs").status == 0
+    assert Path("logs/match-7.jsonl").read_text() == "a log"

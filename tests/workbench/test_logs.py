@@ -171,3 +171,35 @@ def test_the_cache_of_faulty_games_stays_small(folder, monkeypatch):
     kept = [cache_game(recorded((f"bot{number}", "x"), rounds=1), 0) for number in range(52)]
     assert len(list(kept[0].parent.iterdir())) == 50
     assert kept[-1].exists()
+
+
+def test_the_games_are_listed_and_a_bots_losses_picked_out(uno, text):
+    games = [json.loads(line) for line in text.splitlines()]
+    winners = [game["bots"][game["ranks"].index(0)] for game in games]
+    listed = uno("replay", "log", "--list").out.splitlines()
+    assert [line.split()[:4] for line in listed] == [
+        ["Game", f"{number}:", "1.", winner] for number, winner in enumerate(winners, start=1)
+    ]
+    lost = winners.index("bob") + 1
+    assert uno("replay", "log", "--list", "--lost", "ada").out.splitlines() == [listed[lost - 1]]
+    shown = uno("replay", "log", "--lost", "ada").out
+    assert shown == uno("replay", "log", "--game", lost, "--seat", "ada").out
+    assert "Choose from ada, bob" in uno("replay", "log", "--lost", "eve").err
+
+
+@pytest.mark.parametrize("field", ["bots", "ranks", "scores"])
+def test_a_garbled_result_is_named_in_place_of_a_list(uno, text, field):
+    Path("log").write_text(json.dumps(json.loads(text.splitlines()[0]) | {field: [None, 1]}))
+    ran = uno("replay", "log", "--list")
+    assert (ran.status, f'Game 1: the field "{field}" is garbled' in ran.err) == (1, True)
+
+
+def test_an_interrupted_log_passes_only_with_all_its_games_and_never_for_a_sites(uno, folder):
+    whole = recorded(bots=("ada", "bob", "eve"))
+    lines = list(log_lines(Record(whole.match, whole.games[::2]), interrupted=True))
+    Path("log").write_text("".join(lines))
+    assert "match of 3 games was interrupted" in uno("verify", "log").out
+    assert uno("verify", "log", "--commitment", commitment(SEED)).status == 1
+    for wrong in (lines[:1], lines[::-1], lines[:1] * 2):
+        Path("log").write_text("".join(wrong))
+        assert uno("verify", "log").status == 1

@@ -1,5 +1,8 @@
+import json
 import os
+import re
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -168,3 +171,34 @@ def test_help_has_an_example_and_nothing_heavy_is_loaded(command):
     if command not in ("login", "submit"):
         assert not loaded & {"requests", "pydantic", "charset_normalizer"}
     assert ("rich" in loaded) == (command == "replay")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_match_keeps_its_results_and_its_log(uno, ending):
+    Path("mine.py").write_text(FIRST_MOVE)
+    words = ["play", "mine.py", "house:random", "--games=1000000", "--set=rounds=1", "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "uno_arena.cli", *words, "--sandbox=bubblewrap", "--log=log"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as play:
+        assert any(re.match(r"[1-9][\d,]* of 1,000,000 games", line) for line in play.stderr)
+        os.killpg(play.pid, ending)  # As a terminal sends it.
+        match = json.loads(play.communicate()[0])
+    assert (play.returncode, match["interrupted"]) == (130, True)
+    assert sum(bot["wins"] for bot in match["bots"]) == match["games"] > 0
+    assert [(bot["failure"], bot["forfeits"]) for bot in match["bots"]] == [(None, 0)] * 2
+    assert f"The log's {match['games']:,} games" in uno("verify", "log").out
+
+
+@pytest.mark.parametrize("words", [["replay", "log"], ["replay", "log", "--list"], ["--help"]])
+def test_a_closed_pipe_prints_no_traceback(uno, words):
+    uno("play", "house:random", "house:random", *SHORT, "--log", "log")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "uno_arena.cli", *words]
+    ran = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert ran.stderr == b""

@@ -8,11 +8,11 @@ command that needs no server never pays for Django.
 import argparse
 import importlib
 import io
-import signal
+import os
 import sys
 from collections.abc import Sequence
 
-from uno_arena.cli.outcome import CommandError, report
+from uno_arena.cli.outcome import CommandError, Status, report
 
 _AUTHOR_COMMANDS = {
     "new": "write a starter bot",
@@ -23,6 +23,8 @@ _AUTHOR_COMMANDS = {
     "verify": "replay a log from its seed and name the first wrong event",
     "login": "remember a site and your API token",
     "submit": "upload a bot and follow it until it is placed",
+    "ladder": "show a league's ladder",
+    "logs": "download a league's match logs",
 }
 COMMANDS = _AUTHOR_COMMANDS | {
     "serve": "run the site, its workers and its scheduler",
@@ -33,20 +35,32 @@ COMMANDS = _AUTHOR_COMMANDS | {
     "restore": "load a site from a backup",
     "bench": "measure speed beside RLCard",
 }
+_CLOSED_PIPE = 128 + 13  # As a shell reports SIGPIPE, which Windows lacks.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a letter of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
-    args = _parser(words[0] if words else None).parse_args(words)
+    try:
+        try:
+            return _run(_parser(words[0] if words else None).parse_args(words))
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would try the pipe again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _CLOSED_PIPE
+
+
+def _run(args: argparse.Namespace) -> int:
     try:
         return int(args.run(args))
     except CommandError as error:
         report(error, as_json=getattr(args, "json", False))
         return error.status
     except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+        return Status.INTERRUPTED
 
 
 def _parser(wanted: str | None) -> argparse.ArgumentParser:

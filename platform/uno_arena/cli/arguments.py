@@ -16,13 +16,8 @@ from uno_arena.workbench.named_bots import NamedBot, read_named_bot
 BOT_HELP = "a .py file, a folder, a zip, or house:NAME"
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--rules", metavar="PRESET_OR_TOML", help="a preset or a rules file (default: classic)"
-    )
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="change one rule option"
-    )
+def add_league(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--league", default="main", help="as in its address (default: main)")
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
@@ -45,9 +40,9 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def read_bot(argument: str) -> NamedBot:
+def read_bot(argument: str, limits: Limits) -> NamedBot:
     try:
-        return read_named_bot(argument, Limits())
+        return read_named_bot(argument, limits)
     except IntakeError as error:
         # Among several bots, say which one is meant.
         told = isinstance(error, UnreadableError) or str(error).startswith(Path(argument).name)

@@ -10,6 +10,7 @@ class Status(IntEnum):
     FAILED_CHECK = 1
     BAD_INPUT = 2
     HOST_FAULT = 3
+    INTERRUPTED = 130
 
 
 class CommandError(Exception):

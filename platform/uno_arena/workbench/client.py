@@ -1,16 +1,34 @@
-"""Calls a site's API for `login` and `submit`, and puts whatever goes wrong in plain words."""
+"""Calls a site's API for the authors' commands, and puts whatever goes wrong in plain words."""
 
 import ssl
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from typing import Any, Self, TypeVar
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 import requests
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import ValidationError
+
+from uno_arena.workbench.replies import (
+    Account,
+    Item,
+    LadderRow,
+    League,
+    Match,
+    Page,
+    Place,
+    Refusal,
+    Standing,
+    Version,
+)
 
 _TIMEOUT_SECONDS = 60
 _LONGEST_REPLY = 2**22
+_CHUNK_BYTES = 2**16
+_PAGE_ITEMS = 500
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -25,58 +43,10 @@ class SiteError(Exception):
 class RefusedError(Exception):
     """The site understood the request and said no."""
 
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, status: int, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.status = status
-
-
-class _Reply(BaseModel, strict=True):
-    """The fields that the commands read from a reply. Any others are ignored."""
-
-
-_R = TypeVar("_R", bound=_Reply)
-
-
-class Version(_Reply):
-    """An uploaded version. `message` says why it was retired, or else how its check went."""
-
-    id: int
-    name: str
-    version: int
-    status: str
-    message: str
-    warnings: list[str]
-    retired_reason: str = Field(exclude=True)
-
-    @model_validator(mode="after")
-    def _prefer_retired_reason(self) -> Self:
-        self.message = self.retired_reason or self.message
-        return self
-
-
-class _Account(_Reply):
-    username: str
-
-
-class _LadderRow(_Reply):
-    rank: int
-    games: int
-    provisional: bool
-
-
-class _LadderPage(_Reply):
-    count: int
-    items: list[_LadderRow]
-
-
-class _Refusal(_Reply):
-    detail: Any
-
-
-class Standing(_LadderRow):
-    """A version's place on a ladder that has `of` rows."""
-
-    of: int
+        self.retry_after = retry_after  #: Seconds, if it only asks for a pause.
 
 
 def site_address(text: str) -> str:
@@ -101,7 +71,7 @@ class Client:
     token: str = field(repr=False)
 
     def username(self) -> str:
-        return self._call(_Account, "GET", "/me").username
+        return self._call(Account, "GET", "/me").username
 
     def upload(self, league: str, name: str, filename: str, content: bytes) -> Version:
         form = {
@@ -113,16 +83,49 @@ class Client:
     def version(self, version_id: int) -> Version:
         return self._call(Version, "GET", f"/versions/{version_id}")
 
+    def league(self, league: str) -> League:
+        return self._call(League, "GET", _league_route(league))
+
     def standing(self, league: str, version_id: int) -> Standing | None:
         """Look up the version's place on the ladder, if it has one."""
         ladder = f"{_league_route(league)}/ladder"
-        rows = self._call(_LadderPage, "GET", ladder, params={"version": version_id}).items
+        rows = self._call(Page[Place], "GET", ladder, params={"version": version_id}).items
         if not rows:
             return None
-        size = self._call(_LadderPage, "GET", ladder, params={"limit": 1}).count
+        size = self._call(Page[Place], "GET", ladder, params={"limit": 1}).count
         return Standing(**rows[0].model_dump(), of=size)
 
-    def _call(self, reply: type[_R], method: str, route: str, **options: Any) -> _R:
+    def ladder(self, league: str, most: int = sys.maxsize, search: str = "") -> Page[LadderRow]:
+        route = f"{_league_route(league)}/ladder"
+        return self._list(Page[LadderRow], route, most, search=search.encode(errors="replace"))
+
+    def finished_matches(self, league: str, most: int, bot_id: int | None) -> list[int]:
+        """The ids of a league's latest finished matches, or of one bot's, newest first."""
+        route = f"{_league_route(league)}/matches"
+        matches = self._list(Page[Match], route, most, status="finished", bot=bot_id).items
+        # One that finishes meanwhile pushes another onto the next page too.
+        return list(dict.fromkeys(match.id for match in matches))
+
+    def log(self, match_id: int) -> Iterator[bytes]:
+        with self._request("GET", f"/matches/{match_id}/log") as response:
+            yield from response.iter_content(_CHUNK_BYTES)
+
+    def _list(self, page: type[Page[Item]], route: str, most: int, **query: object) -> Page[Item]:
+        """Join the pages of a list, up to `most` items."""
+        items: list[Item] = []
+        while True:
+            query |= {"offset": len(items), "limit": min(most - len(items), _PAGE_ITEMS)}
+            reply = self._call(page, "GET", route, params=query)
+            items += reply.items
+            if not reply.items or len(items) >= min(most, reply.count):
+                return page(items=items, count=reply.count)
+
+    def _call(self, reply: type[Item], method: str, route: str, **options: Any) -> Item:
+        with self._request(method, route, **options) as response:
+            return reply.model_validate_json(_read_body(response))
+
+    @contextmanager
+    def _request(self, method: str, route: str, **options: Any) -> Iterator[requests.Response]:
         url = f"{self.url}/api/v1{route}"
         # The machine's own certificates, which include any that a school has added.
         trusted = ssl.get_default_verify_paths()
@@ -134,7 +137,7 @@ class Client:
             ):
                 if response.status_code >= HTTPStatus.MULTIPLE_CHOICES:
                     raise self._error_for(response)
-                return reply.model_validate_json(_read_body(response))
+                yield response
         except ValidationError as error:
             message = f"{self.url} doesn't answer like an Uno Arena site. Check the address."
             raise SiteError(message) from error
@@ -157,11 +160,12 @@ class Client:
             )
         else:
             try:
-                detail = _Refusal.model_validate_json(_read_body(response)).detail
+                detail = Refusal.model_validate_json(_read_body(response)).detail
             except (OSError, ValidationError):
                 detail = f"HTTP {status} {response.reason}. Is that an Uno Arena site?"
             message = f"{self.url} refused: {detail}"
-        return RefusedError(message, status)
+        pause = response.headers.get("Retry-After", "")
+        return RefusedError(message, status, int(pause) if pause.isdecimal() else None)
 
 
 class _SiteSession(requests.Session):
@@ -186,7 +190,7 @@ class _SiteSession(requests.Session):
 def _read_body(response: requests.Response) -> bytes:
     """Read a reply, but stop once it is longer than any that a site sends."""
     body = bytearray()
-    for chunk in response.iter_content(2**16):
+    for chunk in response.iter_content(_CHUNK_BYTES):
         body += chunk
         if len(body) >= _LONGEST_REPLY:
             break

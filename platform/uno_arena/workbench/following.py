@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from uno_arena.workbench.client import Client, SiteError, Standing, Version
+from uno_arena.workbench.client import Client, SiteError
+from uno_arena.workbench.replies import Standing, Version
 
 _POLL_SECONDS = 1.0
 _RETRIES = 10  # In a row: enough to ride out a restart of the site.

@@ -6,13 +6,14 @@ import io
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.records.log import game_log
 from arena.records.record import Record
-from arena.records.verify import LogError, read_game
+from arena.records.verify import LogError, read_game, read_result
 from sandbox.text import detect_encoding
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -61,6 +62,37 @@ def find_game(path: Path, number: int) -> Record:
     if not games:
         raise LogError("The log is empty.")
     raise NoSuchGameError(f"The log has no game {number}. Its games are 1 to {games}.")
+
+
+@dataclass(frozen=True)
+class ListedGame:
+    """How one of a log's games ended, by seat. Its `number` counts from 1."""
+
+    number: int
+    bots: Sequence[str]
+    ranks: Sequence[int]
+    scores: Sequence[int]
+
+    def lost_by(self, bot: str) -> bool:
+        ranks = [rank for name, rank in zip(self.bots, self.ranks, strict=True) if name == bot]
+        return bool(ranks) and min(ranks) > 0
+
+    def deficit(self, bot: str) -> int:
+        """How far from the winner's score the bot ended. Some rules want a low one."""
+        return abs(self.scores[self.ranks.index(0)] - self.scores[self.bots.index(bot)])
+
+
+def list_games(path: Path) -> list[ListedGame]:
+    """Read how each game ended. It takes the log's word, so a long one is listed quickly."""
+    games = []
+    for number, line in enumerate(filter(str.strip, read_lines(path)), start=1):
+        try:
+            games.append(ListedGame(number, *read_result(line)))
+        except LogError as error:
+            raise LogError(f"Game {number}: {error}") from None
+    if not games:
+        raise LogError("The log is empty.")
+    return games
 
 
 def cache_folder() -> Path:

@@ -1,7 +1,7 @@
 """Reads the rules that `--rules` and `--set` name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Final
 
@@ -14,7 +14,12 @@ _MAX_FILE_KIB: Final = 64
 
 def load_rules(source: str | None, assignments: Sequence[str] = ()) -> Rules:
     """Make the rules from a preset's name or a TOML file's path, with any KEY=VALUE on top."""
-    settings = {} if source is None else _read_source(source)
+    return change_rules({} if source is None else _read_source(source), assignments)
+
+
+def change_rules(base: Mapping[str, Any], assignments: Sequence[str]) -> Rules:
+    """Make the rules from these settings, with any KEY=VALUE on top."""
+    settings = dict(base)
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals:

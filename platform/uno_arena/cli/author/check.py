@@ -6,21 +6,20 @@ from dataclasses import asdict
 
 from sandbox.host.check import Verdict, check_bot
 from sandbox.intake import IntakeError, UnreadableError
-from sandbox.limits import Limits
 from uno_arena.cli import arguments
+from uno_arena.cli.author.terms import add_terms, read_terms
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.workbench.named_bots import read_named_bot
-from uno_arena.workbench.rules import load_rules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", metavar="BOT", help=arguments.BOT_HELP)
-    arguments.add_rules(parser)
+    add_terms(parser)
     parser.add_argument(
         "--players",
         type=arguments.positive,
         metavar="N",
-        help="the league's table size (default: 2, or 4 with partners)",
+        help="the table size (default: the league's, or else 2, or 4 with partners)",
     )
     arguments.add_sandbox(parser)
     arguments.add_json(parser)
@@ -39,16 +38,17 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _check(args: argparse.Namespace) -> Verdict:
-    rules = load_rules(args.rules, args.set)
-    players = args.players or (4 if rules.partners else 2)
+    terms = read_terms(args)
+    rules, limits = terms.rules, terms.limits
+    players = args.players or terms.players or (4 if rules.partners else 2)
     rules.check_players(players)
     try:
-        bot = read_named_bot(args.bot, Limits())
+        bot = read_named_bot(args.bot, limits)
     except UnreadableError as error:
         raise CommandError(str(error)) from error
     except IntakeError as error:
         return Verdict(ok=False, message=str(error))
-    return check_bot(bot.bundle, arguments.open_sandbox(args.sandbox), rules, players, Limits())
+    return check_bot(bot.bundle, arguments.open_sandbox(args.sandbox), rules, players, limits)
 
 
 def _with_warnings(verdict: Verdict) -> str:

@@ -14,9 +14,9 @@ from sandbox.backends import Backend
 from uno_arena.cli import arguments
 from uno_arena.cli.author.display import percent_range, progress
 from uno_arena.cli.author.problems import find_problems
+from uno_arena.cli.author.terms import FILLER, Terms, add_terms, read_terms
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.workbench.comparison import Comparison
-from uno_arena.workbench.rules import load_rules
+from uno_arena.workbench.comparison import Comparison, Table, lineups_of
 from uno_arena.workbench.sequential import DEFAULT_CAP, DEFAULT_MARGIN, Conclusion, SequentialTest
 
 _SENTENCES = {
@@ -31,11 +31,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("new", metavar="NEW", help=arguments.BOT_HELP)
     parser.add_argument("old", metavar="OLD", help="the bot to measure it against")
     parser.add_argument(
+        "--against",
+        nargs="+",
+        default=[],
+        metavar="BOT",
+        help="compare the two by how each does against these, on the same deals",
+    )
+    parser.add_argument(
+        "--players",
+        type=arguments.positive,
+        metavar="N",
+        help="the table size (default: the league's, or else a seat for each opponent)",
+    )
+    parser.add_argument(
         "--margin",
         type=float,
         default=100 * DEFAULT_MARGIN,
         metavar="POINTS",
-        help="a win rate within this many points of 50%% is equal (default: %(default)g)",
+        help="equal means within this many points of 50%%, or with opponents, of each other "
+        "(default: %(default)g)",
     )
     parser.add_argument(
         "--max-games",
@@ -45,10 +59,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="stop undecided after this many (default: %(default)s)",
     )
     arguments.add_seed(parser)
-    arguments.add_rules(parser)
+    add_terms(parser)
     arguments.add_sandbox(parser)
     arguments.add_json(parser)
-    parser.epilog = "example: uno-arena compare mybot.py house:counter"
+    parser.epilog = (
+        "examples:\n"
+        "  uno-arena compare mybot.py house:counter\n"
+        "  uno-arena compare new.py old.py --against house:counter house:master"
+    )
 
 
 def run(args: argparse.Namespace) -> Status:
@@ -56,12 +74,17 @@ def run(args: argparse.Namespace) -> Status:
         raise CommandError(f"--margin must be from 0 to 25 points, not {args.margin:g}.")
     start = time.perf_counter()
     with arguments.plain_errors():
+        terms = read_terms(args)
+        lineups = _lineups(args, terms)
         comparison = Comparison(
-            new=arguments.read_bot(args.new),
-            old=arguments.read_bot(args.old),
-            rules=load_rules(args.rules, args.set),
+            new=arguments.read_bot(args.new, terms.limits),
+            old=arguments.read_bot(args.old, terms.limits),
+            lineups=lineups,
+            rules=terms.rules,
+            limits=terms.limits,
             seed=new_seed() if args.seed is None else args.seed,
-            test=SequentialTest(args.margin / 100),
+            # The test sees half of the gap between two win rates.
+            test=SequentialTest(args.margin / (200 if lineups else 100)),
             cap=args.max_games,
         )
         backend = arguments.open_sandbox(args.sandbox)
@@ -73,6 +96,7 @@ def run(args: argparse.Namespace) -> Status:
             "verdict": test.verdict,
             "games": comparison.games,
             "win_rate": test.win_rate,
+            "win_rates": comparison.win_rates,
             "interval": test.interval,
             "margin": test.margin,
             "seconds": seconds,
@@ -83,30 +107,56 @@ def run(args: argparse.Namespace) -> Status:
         print(json.dumps(result))
         return Status.OK
     verdict = _SENTENCES[test.verdict].format(new=args.new, old=args.old, margin=args.margin)
-    evidence = (
-        f"{args.new} won {test.win_rate:.1%} of {comparison.games:,} games in {seconds:.1f} s "
-        f"(95% interval: {percent_range(test.interval)})."
-    )
+    evidence = _evidence(comparison, seconds)
     print(printable("\n\n".join([*warnings, f"{verdict}\n{evidence}\nSeed: {comparison.seed}"])))
     return Status.OK
 
 
+def _lineups(args: argparse.Namespace, terms: Terms) -> list[Table]:
+    """The opponents that each of the two meets. There are none if they simply meet each other."""
+    sides = 2 if terms.rules.partners else None
+    players = args.players or terms.players or (4 if sides else max(len(args.against) + 1, 2))
+    terms.rules.check_players(players)
+    chairs = (sides or players) - 1
+    if chairs == 1 and not args.against:
+        return []
+    opponents = [arguments.read_bot(each, terms.limits) for each in args.against or [FILLER]]
+    return lineups_of(opponents, chairs)
+
+
+def _evidence(comparison: Comparison, seconds: float) -> str:
+    new, old, test = comparison.new.argument, comparison.old.argument, comparison.test
+    played = f"{comparison.games:,} games in {seconds:.1f} s"
+    if not comparison.lineups:
+        interval = percent_range(test.interval)
+        return f"{new} won {test.win_rate:.1%} of {played} (95% interval: {interval})."
+    opponents = dict.fromkeys(bot.argument for lineup in comparison.lineups for bot in lineup)
+    ours, theirs = comparison.win_rates
+    low, high = (200 * bound - 100 for bound in test.interval)
+    return (
+        f"Against {', '.join(opponents)}, {new} won {ours:.1%} and {old} {theirs:.1%}, over "
+        f"{played} (95% interval for the gap: {low:+.1f} to {high:+.1f} points)."
+    )
+
+
 def _play(comparison: Comparison, backend: Backend) -> list[str]:
     """Play to a verdict, and return warnings: one that rests on forfeits is about a bug."""
-    bots, test = (comparison.new, comparison.old), comparison.test
-    warnings: list[list[str]] = [[], []]
-    forfeits: Counter[int] = Counter()
-    so_far = ""
-    with progress(None, lambda done: f"{done:,} games{so_far}") as advance:
-        for outcome in comparison.play(backend, advance):
-            so_far = f", win rate {percent_range(test.interval)}"
-            for side, totals in enumerate(outcome.record.totals()):
-                forfeits[side] += totals.forfeits
-                if not warnings[side] or (totals.forfeits and forfeits[side] == totals.forfeits):
-                    problems = find_problems(
-                        bots[side], outcome.reports[side], outcome.record, None
-                    )
-                    warnings[side] = problems.paragraphs(bots[side].argument)
-    for side, lost in (+forfeits).items():
-        warnings[side].append(f"{bots[side].argument} forfeited {lost:,} games, and they count.")
-    return [*warnings[0], *warnings[1]]
+    test = comparison.test
+    warnings: dict[str, list[str]] = {}
+    forfeits: Counter[str] = Counter()
+
+    def caption(done: int) -> str:
+        known = test.boards and not comparison.lineups
+        return f"{done:,} games" + (f", win rate {percent_range(test.interval)}" if known else "")
+
+    with progress(None, caption) as advance:
+        for table, outcome in comparison.play(backend, advance):
+            record = outcome.record
+            for bot, totals, report in zip(table, record.totals(), outcome.reports, strict=True):
+                name = bot.argument
+                if not warnings.get(name) or (totals.forfeits and not forfeits[name]):
+                    warnings[name] = find_problems(bot, report, record, None).paragraphs(name)
+                forfeits[name] += totals.forfeits
+    for name, lost in (+forfeits).items():
+        warnings[name].append(f"{name} forfeited {lost:,} games, and they count.")
+    return [warning for each in warnings.values() for warning in each]

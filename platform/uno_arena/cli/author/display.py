@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 _SECONDS_BETWEEN_FRAMES = 0.1
+_SECONDS_BETWEEN_LINES = 2.0
 
 
 @contextmanager
 def progress(total: int | None, caption: Callable[[int], str]) -> Iterator[Callable[[int], None]]:
-    """Show a progress bar, if on a terminal. Call what it yields with the games done."""
+    """Show a bar on a terminal, or else a line now and then. Call what it yields with the count."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield _progress_in_lines(caption)
         return
 
     from rich.console import Console
@@ -32,6 +33,18 @@ def progress(total: int | None, caption: Callable[[int], str]) -> Iterator[Calla
 
     with bar:
         yield advance
+
+
+def _progress_in_lines(caption: Callable[[int], str]) -> Callable[[int], None]:
+    next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+
+    def advance(done: int) -> None:
+        nonlocal next_line
+        if time.monotonic() >= next_line:
+            next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+            print(caption(done), file=sys.stderr, flush=True)
+
+    return advance
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -1,6 +1,7 @@
 """Play a match between bots, with the site's referee and limits.
 
 Every board is played once from each seat, so the luck of the deal mostly cancels.
+Ctrl-C stops early, and keeps the results and the log of the games that have ended.
 """
 
 import argparse
@@ -13,15 +14,17 @@ from pathlib import Path
 
 from arena.records.log import log_lines
 from arena.referee.match import Match, new_seed
-from sandbox.host.match import Outcome, play_match
+from sandbox.backends import Backend
+from sandbox.host.match import Outcome, StopEarly, play_match
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
 from uno_arena.cli.author.display import percent_range, print_table, progress
+from uno_arena.cli.author.interrupts import noting_interrupts
 from uno_arena.cli.author.problems import BotProblems, find_problems
+from uno_arena.cli.author.terms import FILLER, Terms, add_terms, read_terms
 from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.ladder.win_rate import WinRate
 from uno_arena.workbench.named_bots import NamedBot
-from uno_arena.workbench.rules import load_rules
 
 _LINES_SHOWN = 10
 _HEADINGS = ("Bot", "Wins", "Rate", "95% interval", "Points", "Faults", "Forfeits", "CPU")
@@ -37,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="rounded up to a multiple of the players (default: 100)",
     )
     arguments.add_seed(parser)
-    arguments.add_rules(parser)
+    add_terms(parser)
     arguments.add_sandbox(parser)
     parser.add_argument("--log", type=Path, metavar="FILE", help="write the match log here")
     parser.add_argument("--output", action="store_true", help="show all that the bots printed")
@@ -53,36 +56,73 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
-    if len(args.bots) < 2:
-        raise CommandError("A match needs two bots or more. Add an opponent, such as house:random.")
     with arguments.plain_errors():
-        rules = load_rules(args.rules, args.set)
-        bots = [arguments.read_bot(argument) for argument in args.bots]
+        terms = read_terms(args)
+        bots = [arguments.read_bot(each, terms.limits) for each in _seated(args.bots, terms)]
         seed = new_seed() if args.seed is None else args.seed
-        match = Match(seed, rules, tuple(bot.name for bot in bots), args.games)
+        match = Match(seed, terms.rules, tuple(bot.name for bot in bots), args.games)
         if args.log:
             _check_log_path(args.log, [*args.bots, args.rules or ""])
         backend = arguments.open_sandbox(args.sandbox)
-        with progress(match.games, lambda done: f"{done:,} of {match.games:,} games") as advance:
-            bundles = [bot.bundle for bot in bots]
-            outcome = play_match(match, bundles, backend, Limits(), on_progress=advance)
+        outcome = _play(match, bots, backend, terms.limits)
 
+    played = len(outcome.record.games)
+    interrupted = played < match.games
+    status = Status.INTERRUPTED if interrupted else Status.OK
+    if not played:
+        raise CommandError("Interrupted before any game had ended.", status)
     if args.log:
         with _writing(args.log, Status.HOST_FAULT), args.log.open("w", newline="\n") as log:
-            log.writelines(log_lines(outcome.record))
+            log.writelines(log_lines(outcome.record, interrupted=interrupted))
     all_problems = [
         find_problems(bot, report, outcome.record, args.log)
         for bot, report in zip(bots, outcome.reports, strict=True)
     ]
     if args.json:
         print(json.dumps(_as_json(outcome, all_problems, backend.name)))
-        return Status.OK
+        return status
     labels = _labels(bots)
     _print_notes(outcome, all_problems, labels, lines=sys.maxsize if args.output else _LINES_SHOWN)
     _print_result(outcome, labels, backend.name)
-    if args.debug:
+    if interrupted:
+        print(
+            f"Interrupted after {played:,} of {match.games:,} games. "
+            "Not every deal was played from every seat, so luck counts for more."
+        )
+    elif args.debug:
         _debug(bots[0], outcome)
-    return Status.OK
+    return status
+
+
+def _seated(named: Sequence[str], terms: Terms) -> list[str]:
+    """The bots at the table. A league's spare chairs are filled as its site fills them."""
+    if terms.players is None or (terms.rules.partners and len(named) > 1):
+        if len(named) < 2:
+            raise CommandError(
+                "A match needs two bots or more. Add an opponent, such as house:random."
+            )
+        return list(named)
+    size = 2 if terms.rules.partners else terms.players
+    if len(named) > size:
+        raise CommandError(f"That league seats {size} bots, and you named {len(named)}.")
+    chairs = {index * size // len(named): bot for index, bot in enumerate(named)}
+    return [chairs.get(chair, FILLER) for chair in range(size)]
+
+
+def _play(match: Match, bots: Sequence[NamedBot], backend: Backend, limits: Limits) -> Outcome:
+    """Play the match, or as much of it as comes before an interrupt."""
+    with (
+        noting_interrupts() as interrupted,
+        progress(match.games, lambda done: f"{done:,} of {match.games:,} games") as advance,
+    ):
+
+        def on_progress(done: int) -> None:
+            if interrupted.is_set():
+                raise StopEarly
+            advance(done)
+
+        bundles = [bot.bundle for bot in bots]
+        return play_match(match, bundles, backend, limits, on_progress=on_progress)
 
 
 def _check_log_path(path: Path, inputs: Sequence[str]) -> None:
@@ -110,7 +150,7 @@ def _as_json(
     for name, totals, report, problems in zip(
         match.bots, record.totals(), outcome.reports, all_problems, strict=True
     ):
-        wins = WinRate(totals.wins, match.games)
+        wins = WinRate(totals.wins, len(record.games))
         bots.append(
             {
                 "name": name,
@@ -125,7 +165,8 @@ def _as_json(
             }
         )
     return {
-        "games": match.games,
+        "games": len(record.games),
+        "interrupted": len(record.games) < match.games,
         "rounds": record.rounds,
         "seconds": outcome.seconds,
         "seed": match.seed,
@@ -158,7 +199,7 @@ def _print_result(outcome: Outcome, labels: Sequence[str], sandbox: str) -> None
     record, match = outcome.record, outcome.record.match
     rows = []
     for label, totals, report in zip(labels, record.totals(), outcome.reports, strict=True):
-        wins = WinRate(totals.wins, match.games)
+        wins = WinRate(totals.wins, len(record.games))
         rows.append(
             (
                 f"{label} ({report.failure})" if report.failure else label,
@@ -172,7 +213,7 @@ def _print_result(outcome: Outcome, labels: Sequence[str], sandbox: str) -> None
             )
         )
     print_table(_HEADINGS, rows)
-    played = f"{match.games:,} games, {record.rounds:,} rounds in {outcome.seconds:.1f} s"
+    played = f"{len(record.games):,} games, {record.rounds:,} rounds in {outcome.seconds:.1f} s"
     print(f"\n{played}. Rules: {match.rules.preset}. Sandbox: {sandbox}.")
     print(f"Seed: {printable(match.seed)}")
 

@@ -45,7 +45,10 @@ def find_problems(
 def _replay_command(bot: NamedBot, fault: Note, record: Record, log: Path | None) -> str:
     if fault.game is None or fault.decision is None:
         return ""
-    index = fault.game * record.match.legs + fault.leg
+    places = [(game.board, game.leg) for game in record.games]
+    if (fault.game, fault.leg) not in places:
+        return ""  # The match was interrupted in that game.
+    index = places.index((fault.game, fault.leg))
     try:
         game = [log, "--game", index + 1] if log else [cache_game(record, index)]
     except OSError:

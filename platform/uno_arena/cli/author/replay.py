@@ -5,7 +5,8 @@ numbered too. Games, rounds and decisions count from 1, and seats from 0.
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from sandbox.host.match import ask_bot
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.workbench.logs import NoSuchGameError, find_game
+from uno_arena.workbench.logs import ListedGame, NoSuchGameError, find_game, list_games
 from uno_arena.workbench.named_bots import NamedBot
 from uno_arena.workbench.recorded import Decision, decisions_of
 from uno_arena.workbench.transcript import transcript
@@ -29,7 +30,12 @@ from uno_arena.workbench.transcript import transcript
 def configure(parser: argparse.ArgumentParser) -> None:
     number = arguments.positive
     parser.add_argument("log", type=Path, metavar="LOG", help="a log from `play` or from the site")
-    parser.add_argument("--game", type=number, default=1, metavar="N", help="default: the first")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--game", type=number, metavar="N", help="default: the first")
+    which.add_argument(
+        "--lost", metavar="BOT", help="this bot's worst loss, from its seat; with --list, them all"
+    )
+    parser.add_argument("--list", action="store_true", help="list the games instead")
     parser.add_argument("--seat", metavar="SEAT", help="see only what this seat, or this bot, saw")
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--round", type=number, metavar="N", help="show only this round")
@@ -41,17 +47,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_sandbox(parser)
     parser.epilog = (
         "examples:\n"
+        "  uno-arena replay match.jsonl --list --lost mybot\n"
         "  uno-arena replay match.jsonl --game 3 --seat mybot\n"
         "  uno-arena replay match.jsonl --game 3 --seat mybot --decision 12 --ask mybot.py"
     )
 
 
 def run(args: argparse.Namespace) -> Status:
+    if args.list or args.lost is not None:
+        games = _listed(args.log, args.lost)
+        if not games:
+            print(printable(f"{args.lost} lost no game in this log."))
+            return Status.OK
+        if args.list:
+            _print_list(games)
+            return Status.OK
+        worst = max(games, key=lambda game: game.deficit(args.lost))
+        args.game, args.seat = worst.number, args.seat or str(worst.bots.index(args.lost))
+    args.game = args.game or 1
+    return _show_game(args)
+
+
+def _show_game(args: argparse.Namespace) -> Status:
     for flag, needed in (("debug", "ask"), ("ask", "decision"), ("decision", "seat")):
         if getattr(args, flag) and getattr(args, needed) is None:
             raise CommandError(f"--{flag} needs --{needed} too.")
-    bot = arguments.read_bot(args.ask) if args.ask else None
-    record = _load(args.log, args.game)
+    bot = arguments.read_bot(args.ask, Limits()) if args.ask else None
+    with _reading(args.log):
+        record = find_game(args.log, args.game)
     game = record.games[0]
     bots = [record.match.bots[index] for index in record.match.seating(game.leg)]
     names = _names(bots)
@@ -62,9 +85,7 @@ def run(args: argparse.Namespace) -> Status:
 
     if seat is None or args.decision is None:
         _show(heading, _in_round(positions, args.round), names, seat)
-        places = sorted(zip(game.ranks, names, game.scores, strict=True))
-        result = ", ".join(f"{rank + 1}. {name} ({score})" for rank, name, score in places)
-        print(f"\nResult: {result}")
+        print(f"\nResult: {_result(game.ranks, names, game.scores)}")
         return Status.OK
 
     made = decisions_of(record, seat)
@@ -82,9 +103,32 @@ def run(args: argparse.Namespace) -> Status:
     return Status.OK
 
 
-def _load(path: Path, number: int) -> Record:
+def _listed(path: Path, loser: str | None) -> list[ListedGame]:
+    """The log's games, or those that a bot lost."""
+    with _reading(path):
+        games = list_games(path)
+    if loser is None:
+        return games
+    names = dict.fromkeys(name for game in games for name in game.bots)
+    if loser not in names:
+        raise CommandError(f'"{loser}" is not in this log. Choose from {", ".join(names)}.')
+    return [game for game in games if game.lost_by(loser)]
+
+
+def _print_list(games: Sequence[ListedGame]) -> None:
+    for game in games:
+        print(f"Game {game.number}: {_result(game.ranks, _names(game.bots), game.scores)}")
+
+
+def _result(ranks: Sequence[int], names: Sequence[str], scores: Sequence[int]) -> str:
+    places = sorted(zip(ranks, names, scores, strict=True))
+    return ", ".join(f"{rank + 1}. {name} ({score})" for rank, name, score in places)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        return find_game(path, number)
+        yield
     except LogError as error:
         raise CommandError(f"{path}: {error}", Status.FAILED_CHECK) from error
     except NoSuchGameError as error:

@@ -6,15 +6,13 @@ The bot stays entered if you stop following it.
 import argparse
 import json
 import sys
-from http import HTTPStatus
 from pathlib import Path
 
 from sandbox.intake import IntakeError, UnreadableError, write_zip
 from sandbox.limits import BOUNDS, Limits
 from uno_arena.cli import arguments
+from uno_arena.cli.author.site_access import logged_in
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.workbench.client import RefusedError, SiteError
-from uno_arena.workbench.credentials import NoLoginError, load_login
 from uno_arena.workbench.following import Follower
 from uno_arena.workbench.named_bots import NamedBot, read_named_bot
 
@@ -27,7 +25,7 @@ _WIDEST = Limits.from_dict(
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", metavar="BOT", help=arguments.BOT_HELP)
     parser.add_argument("--name", help="the bot's name on the ladder (default: the file's)")
-    parser.add_argument("--league", default="main", help="as in its address (default: main)")
+    arguments.add_league(parser)
     parser.add_argument(
         "--wait",
         type=float,
@@ -40,23 +38,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
-    try:
-        client = load_login()
-        bot = read_named_bot(args.bot, _WIDEST)
+    with logged_in() as client:
+        try:
+            bot = read_named_bot(args.bot, _WIDEST)
+        except UnreadableError as error:
+            raise CommandError(str(error)) from error
+        except IntakeError as error:
+            raise CommandError(str(error), Status.FAILED_CHECK) from error
         version = client.upload(args.league, args.name or bot.name, *_upload_of(bot))
         follower = Follower(client, args.league, version)
         for update in follower.updates(args.wait):
             print(printable(update), file=sys.stderr if args.json else sys.stdout, flush=True)
-    except (NoLoginError, UnreadableError) as error:
-        raise CommandError(str(error)) from error
-    except IntakeError as error:
-        raise CommandError(str(error), Status.FAILED_CHECK) from error
-    except RefusedError as error:
-        too_large = error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
-        status = Status.FAILED_CHECK if too_large else Status.BAD_INPUT
-        raise CommandError(str(error), status) from error
-    except SiteError as error:
-        raise CommandError(str(error), Status.HOST_FAULT) from error
 
     ok = follower.version.status in ("checking", "active")
     if args.json:

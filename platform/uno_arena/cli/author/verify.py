@@ -38,8 +38,13 @@ def run(args: argparse.Namespace) -> Status:
 
 def _verify(path: Path, promised: str | None) -> str:
     record = read_log(read_lines(path))
-    played = f"{record.match.games:,} games and {record.rounds:,} rounds"
+    played = f"{len(record.games):,} games and {record.rounds:,} rounds"
     message = f"The log's {played} are whole, legal and true to its seed."
+    if len(record.games) < record.match.games:
+        partial = f"Its match of {record.match.games:,} games was interrupted."
+        if promised is not None:
+            raise LogError(f"{partial} A site publishes only whole matches.")
+        return f"{message} {partial}"
     if promised is None:
         return message
     actual = commitment(record.match.seed)
