@@ -188,7 +188,7 @@ def test_an_interrupted_match_keeps_its_results_and_its_log(uno, ending):
         os.killpg(play.pid, ending)  # As a terminal sends it.
         match = json.loads(play.communicate()[0])
     assert (play.returncode, match["interrupted"]) == (130, True)
-    assert sum(bot["wins"] for bot in match["bots"]) == match["games"] > 0
+    assert match["games"] == len(Path("log").read_text().splitlines()) > 0
     assert [(bot["failure"], bot["forfeits"]) for bot in match["bots"]] == [(None, 0)] * 2
     assert f"The log's {match['games']:,} games" in uno("verify", "log").out
 
