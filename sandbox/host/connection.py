@@ -1,5 +1,6 @@
 """The referee's connection to one bot for one leg. It trusts no byte that comes back."""
 
+import math
 import signal
 from collections import deque
 from collections.abc import Iterator
@@ -32,7 +33,12 @@ class SandboxConnection:
     """
 
     def __init__(
-        self, sandbox: Sandbox, limits: Limits, watchdog: Watchdog, output: OutputBuffer
+        self,
+        sandbox: Sandbox,
+        limits: Limits,
+        watchdog: Watchdog,
+        output: OutputBuffer,
+        longest_leg: float = math.inf,
     ) -> None:
         """Waits until the runner in `sandbox` is ready."""
         self._failure: Failure | None = None
@@ -43,7 +49,7 @@ class SandboxConnection:
         self._sandbox = sandbox
         self._limits = limits
         self._watchdog = watchdog
-        self._clock = Clock(limits)
+        self._clock = Clock(limits, longest_leg)
         self._reader = frames.FrameReader()
         self._batches: deque[int] = deque()
         self._answers = b""

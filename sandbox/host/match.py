@@ -14,6 +14,7 @@ from sandbox.backends.base import Backend, Sandbox
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
 from sandbox.host.cleanup import temporary_sandboxes
+from sandbox.host.clock import longest_leg
 from sandbox.host.connection import START_SECONDS, SandboxConnection
 from sandbox.host.control import Control, Progress, total_time
 from sandbox.host.house import HouseConnection, installed_house_bot
@@ -127,14 +128,14 @@ class _MatchInPlay:
     ) -> list[SandboxConnection | HouseConnection]:
         """Gives each seat its bot, once every sandbox has started."""
         match, limits, watchdog = self._match, self._limits, self._watchdog
-        seating = match.seating(leg)
+        seating, longest = match.seating(leg), longest_leg(match, limits)
         connections: list[SandboxConnection | HouseConnection] = []
         for seat, bot in enumerate(seating):
             output = OutputBuffer(leg, seat, match.boards, limits)
             connections.append(
                 HouseConnection(house, briefing(match, leg, seat), limits, watchdog, output)
                 if (house := self._house[bot])
-                else SandboxConnection(sandboxes[seat], limits, watchdog, output)
+                else SandboxConnection(sandboxes[seat], limits, watchdog, output, longest)
             )
         for seat, (bot, connection) in enumerate(zip(seating, connections, strict=True)):
             self._connections[bot].append(connection)
