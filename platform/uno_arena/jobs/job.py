@@ -124,7 +124,7 @@ class Job(ABC, Generic[Row]):
         return {self.share: 1}
 
     def end_turns(self) -> None:
-        """Let the next job start. What is left of this one needs no sandbox."""
+        """Let the next job start. What is left of this one is only to clear up and store."""
         self.needs_turns = False
         self._host.changed.set()
 
@@ -134,9 +134,9 @@ class Job(ABC, Generic[Row]):
             raise CancelledError
 
     def is_paused(self) -> bool:
-        if self.paused:
+        if paused := self.paused and self.needs_turns:
             connection.close()  # PostgreSQL allows few, and a worker may have many paused jobs.
-        return self.paused
+        return paused
 
     def store(self, write: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Write a result, unless the worker is stopping: that may have killed its bots too."""

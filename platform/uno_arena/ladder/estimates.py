@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_slow
+from uno_arena.leagues.models import League
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match
 from uno_arena.matches.pacing import ladder_games, lane_of
@@ -50,14 +51,15 @@ def _placings(plain: float) -> dict[int, _Work]:
     running = Match.objects.filter(status=Match.Status.RUNNING, rated=True)
     spent = dict(running.values_list("seats__version").annotate(Sum("seconds")))
     left = F("league__placing_games") - Coalesce("rating__games", 0)
-    versions = Version.objects.active().filter(bot__house=False, league__sealed_at=None)
+    versions = Version.objects.active().filter(bot__house=False)
     rows = versions.annotate(left=left).filter(left__gt=0)
+    leagues = League.objects.filter(sealed_at=None).in_bulk()
     placings = {}
-    for pk, owner, league, usual, games, measured in rows.values_list(
-        "pk", "bot__owner", "league", "league__games_per_match", "left", "seconds_per_game"
+    for pk, owner, league, games, measured in rows.filter(league__in=leagues).values_list(
+        "pk", "bot__owner", "league", "left", "seconds_per_game"
     ):
         speed = measured or 0
-        size = ladder_games([speed], usual)
+        size = ladder_games(leagues[league], [speed])
         seconds = math.ceil(games / size) * size * (plain + speed) - spent.get(pk, 0)
         lane = Lane.SLOW if is_slow(speed) else Lane.QUICK
         placings[pk] = _Work(lane, share_of(owner, league), max(seconds, 1))

@@ -134,8 +134,7 @@ def _match_for(
 ) -> PendingMatch:
     table = [candidate.contender, *opponents]
     speeds = [field.speeds[contender.id] for contender in table]
-    legs = league.bots_per_match
-    games = -(-pacing.ladder_games(speeds, league.games_per_match) // legs) * legs
+    games = pacing.ladder_games(league, speeds)
     owners = [contender.owner for contender in table]
     return PendingMatch(
         [contender.id for contender in table],

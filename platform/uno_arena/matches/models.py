@@ -1,6 +1,6 @@
 """Matches and their seats. A result lasts for ever; its record and notes can expire."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Self
 
 from django.db import models
@@ -8,8 +8,10 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
+import arena.referee.match
 from arena.rules import Rules
 from arena.rules.revisions import read_rules
+from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
 from uno_arena.core.leases import Leased
@@ -129,6 +131,14 @@ class Match(Leased):
     def rule_set(self) -> Rules:
         """The rules that it was queued with, whatever has been corrected since."""
         return read_rules(self.rules)
+
+    @property
+    def sandbox_limits(self) -> Limits:
+        return Limits.from_dict(self.limits)
+
+    def plan(self, names: Sequence[str]) -> arena.referee.match.Match:
+        """The match as the referee is given it, with a name for each of its seats."""
+        return arena.referee.match.Match(self.seed, self.rule_set, tuple(names), self.games)
 
     @property
     def played(self) -> bool:

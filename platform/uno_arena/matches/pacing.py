@@ -1,8 +1,10 @@
 """What the measured speed of its bots means for a match: its pace, its size, and who pays."""
 
+import math
 from collections.abc import Sequence
 
 from uno_arena.bots.speed import is_far_slower, is_slow
+from uno_arena.leagues.models import League
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match
 
@@ -34,12 +36,16 @@ def lane_of(kind: str, priority: int, pace: int) -> Lane:
     return Lane.REFINING if kind == Match.Kind.LADDER else Lane.TOURNAMENTS
 
 
-def ladder_games(speeds: Sequence[float], games_per_match: int) -> int:
-    """Size a ladder match to about a minute, so that slow bots' ratings move and others get in."""
-    if not is_slow(max(speeds)):
-        return games_per_match
-    fewest = -(-games_per_match // _MOST_SHORTENING)
-    return min(max(int(_LADDER_MATCH_SECONDS / sum(speeds)), fewest), games_per_match)
+def ladder_games(league: League, speeds: Sequence[float]) -> int:
+    """How many games a ladder match between bots of these speeds has.
+
+    With a slow bot it lasts about a minute, so that its rating moves and others get in.
+    """
+    games = _usual_games(league)
+    if is_slow(max(speeds)):
+        fewest = math.ceil(games / _MOST_SHORTENING)
+        games = min(max(int(_LADDER_MATCH_SECONDS / sum(speeds)), fewest), games)
+    return games + -games % league.bots_per_match
 
 
 def ladder_sponsor(
@@ -51,3 +57,15 @@ def ladder_sponsor(
     if is_far_slower(slowest, max(own, default=0)):
         return owners[speeds.index(slowest)]
     return sponsor
+
+
+def _usual_games(league: League) -> int:
+    """Every leg needs new sandboxes, so a large table's legs get as many deals as at two seats.
+
+    The length is rounded to divide a placing evenly.
+    """
+    legs, games, placing = league.bots_per_match, league.games_per_match, league.placing_games
+    if legs == 2:
+        return games
+    matches = max(round(placing / (games * legs / 2)), 1)
+    return max(math.ceil(placing / matches), games)

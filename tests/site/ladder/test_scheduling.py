@@ -15,6 +15,7 @@ from uno_arena.ladder.scheduling import placing_progress, schedule
 from uno_arena.ladder.standings import standings
 from uno_arena.leagues.members import extend_deadline
 from uno_arena.matches.models import Match
+from uno_arena.matches.pacing import ladder_games
 
 SMALL = {"games_per_match": 10, "placing_games": 30, "game_budget": 60}
 HOUR = timedelta(hours=1)
@@ -207,3 +208,9 @@ def test_an_extension_reopens_a_sealed_league(league, staff, owner):
     late = make_version(league, owner)
     run_until_idle(league)
     assert late in [row.version for row in standings(league).items if not row.provisional]
+
+
+@pytest.mark.parametrize(("players", "games"), [(2, 100), (3, 150), (4, 200), (7, 301), (10, 600)])
+def test_a_larger_table_has_longer_matches(db, players, games):
+    league = make_league(players=players)
+    assert ladder_games(league, [0] * players) == games

@@ -47,3 +47,7 @@ def test_a_slow_bots_page_and_profile_give_its_speed_and_its_wait(client, league
     assert "4.00 s a game" in page
     placing = client.get(f"/api/v1/versions/{slow.pk}/profile").json()["placing"]
     assert placing["seconds"] == pytest.approx(600 * 4, rel=0.01)
+
+
+def test_a_match_states_the_bound_on_its_time(client, match):
+    assert "at most 76 minutes" in text_of(client.get(at("match", match.pk)))

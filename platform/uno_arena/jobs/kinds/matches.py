@@ -8,10 +8,9 @@ from functools import cached_property
 
 from django.db.models import Min, QuerySet
 
-import arena.referee.match
 from sandbox.backends import Backend
+from sandbox.host.control import Progress
 from sandbox.host.match import play_match
-from sandbox.limits import Limits
 from uno_arena.bots import speed
 from uno_arena.bots.models import Version
 from uno_arena.core import leases
@@ -55,18 +54,21 @@ class MatchJob(Job[Match]):
 
     def run(self, backend: Backend) -> None:
         match = self.row
-        names = tuple(version.bot.name for version in self._versions)
-        plan = arena.referee.match.Match(match.seed, match.rule_set, names, match.games)
+        plan = match.plan([version.bot.name for version in self._versions])
         bundles = {version: bundle_of(version.pk) for version in set(self._versions)}
         seated = [bundles[version] for version in self._versions]
-        outcome = play_match(plan, seated, backend, Limits.from_dict(match.limits), control=self)
-        self.end_turns()
+        outcome = play_match(plan, seated, backend, match.sandbox_limits, control=self)
         self.store(finish_match, match, outcome)
         log.info("match finished", extra={"match": match.pk, "seconds": f"{outcome.seconds:.2f}"})
 
     @classmethod
     def count_failure(cls, row: Match, cause: str) -> None:
         queue.match_failed(row, cause)
+
+    def report(self, progress: Progress) -> None:
+        super().report(progress)
+        if progress.games == self.row.games:
+            self.end_turns()
 
     def renew(self) -> None:
         leases.renew(self.row, progress=self.progress.games, seconds=self.seconds)
@@ -108,7 +110,7 @@ class MatchJob(Job[Match]):
                 # Many games are played at once, so none ends until most of the work is done.
                 played=max(bot.decisions / self._decisions_per_game, self.progress.games),
                 games=match.games,
-                in_hand=Limits.from_dict(match.limits).cpu_seconds,
+                in_hand=match.sandbox_limits.cpu_seconds,
             )
             for bot in self.progress.bots
         ]

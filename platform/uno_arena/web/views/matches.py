@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from sandbox.host.clock import longest_match
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.core.errors import GoneError
@@ -97,6 +98,8 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "may_cancel": challenges.may_cancel(request.user, match),
         "stalled": why_no_work() if queued else None,
     }
+    if queued or match.status == Match.Status.RUNNING:
+        context["longest"] = longest_match(match.plan(bot_names(match)), match.sandbox_limits)
     games = None
     if match.played:
         try:
