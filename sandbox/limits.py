@@ -1,7 +1,7 @@
 """What a bot may use, and the range within which a league may change it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple, Self
 
 KIB = 1024
@@ -70,6 +70,7 @@ class Limits:
     upload_mib: int = 10
     unpacked_mib: int = 40
     files: int = 500
+    kernel: bool = True  # Whether entrants' sandboxes hold the compiled simulation kernel.
 
     def __post_init__(self) -> None:
         for name, bound in BOUNDS.items():
@@ -79,6 +80,8 @@ class Limits:
                 raise LimitsError(
                     name, f"{name} must be {kind} from {bound.low} to {bound.high}, not {value!r}."
                 )
+        if type(self.kernel) is not bool:
+            raise LimitsError("kernel", f"kernel must be true or false, not {self.kernel!r}.")
         # Temporary files live in memory, and a full disk must fail a write, not end the bot.
         if 2 * self.scratch_mib > self.memory_mib:
             raise LimitsError(
@@ -96,7 +99,8 @@ class Limits:
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
         """Reads `as_dict()` back. Limits that are left out keep their defaults."""
+        known = [field.name for field in fields(cls)]
         for name in values:
-            if name not in BOUNDS:
-                raise LimitsError(name, f"There is no limit {name!r}. Use {', '.join(BOUNDS)}.")
+            if name not in known:
+                raise LimitsError(name, f"There is no limit {name!r}. Use {', '.join(known)}.")
         return cls(**values)

@@ -8,9 +8,11 @@ from typing import NamedTuple, Self
 from sandbox.backends.channel import Channel
 from sandbox.backends.orphans import remove_orphaned_folders
 from sandbox.bundle import Bundle
-from sandbox.limits import MIB, Limits
+from sandbox.limits import KIB, MIB, Limits
 
 _SUPERVISOR = "sandbox.runner.supervisor"
+# Room for a bot's files is given in steps, so that one spare sandbox suits most bots.
+_ROOM_STEP = 256 * KIB
 ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "PYTHONUTF8": "1",
@@ -37,15 +39,23 @@ class Capacity(NamedTuple):
     memory: int
     scratch: int
     processes: int
+    kernel: bool = True
 
     @classmethod
     def for_bot(cls, limits: Limits, bundle: Bundle) -> Self:
         pages = sum(-(-len(content) // mmap.PAGESIZE) for content in bundle.files.values())
-        bundle_bytes = pages * mmap.PAGESIZE
+        return cls.for_files(limits, pages * mmap.PAGESIZE)._replace(
+            kernel=limits.kernel or bundle.house
+        )
+
+    @classmethod
+    def for_files(cls, limits: Limits, size: int) -> Self:
+        bundle_bytes = size + -size % _ROOM_STEP
         return cls(
             memory=limits.memory_mib * MIB + bundle_bytes,
             scratch=limits.scratch_mib * MIB + bundle_bytes,
             processes=limits.processes + 1,  # One is the supervisor.
+            kernel=limits.kernel,
         )
 
 
@@ -99,6 +109,10 @@ class Backend(ABC):
 
     @abstractmethod
     def start(self, capacity: Capacity) -> Sandbox: ...
+
+    def release(self, sandbox: Sandbox) -> None:
+        """Ends a sandbox that `start` gave. Never raises."""
+        sandbox.remove()
 
     def reap(self) -> int:
         """Removes what this site's dead processes left behind, and returns how many things."""

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from arena.simulation.compiled import BINARY
 from sandbox.backends import contents
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.meters import children
@@ -40,7 +41,8 @@ class BubblewrapBackend(Backend):
         self._root = _cached(
             f"python-{contents.host_python_fingerprint()}", contents.copy_host_python
         )
-        code = contents.code_files(for_host_python=True)
+        code = contents.code_files()
+        self._has_kernel = BINARY.exists()
         self._code = _cached(
             f"code-{contents.fingerprint(self._root, code)}",
             lambda folder: _write_code(code, folder),
@@ -57,6 +59,8 @@ class BubblewrapBackend(Backend):
             "RLIMIT_CORE": 0,
         }
         with self._confined(capacity.scratch) as (prefix, options):
+            if self._has_kernel and not capacity.kernel:
+                prefix += ["--ro-bind", "/dev/null", contents.KERNEL]
             command = [*prefix, *runner_command("python3", contents.CODE, settings)]
             return _BubblewrapSandbox(command, {}, capacity, contents.SCRATCH, **options)
 
@@ -65,7 +69,7 @@ class BubblewrapBackend(Backend):
         """Yields the words to put before a command, and the options to start it with."""
         environment = {**contents.PYTHON_ENVIRONMENT, **ENVIRONMENT}
         environment |= {"TMPDIR": "/tmp", "HOME": "/tmp"}
-        with os.fdopen(os.memfd_create("seccomp"), "w+b") as policy:
+        with tempfile.TemporaryFile() as policy:
             policy.write(self._filter)
             policy.seek(0)
             words = [

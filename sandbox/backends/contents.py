@@ -10,6 +10,8 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from arena.house import HOUSE_ONLY
+from arena.simulation.compiled import BINARY
 from sandbox.errors import HostError
 
 # Where things are on this machine.
@@ -17,6 +19,7 @@ SOURCE_ROOT = Path(__file__).resolve().parents[2]
 
 # Where they are in a sandbox.
 CODE = "/opt/uno-arena"
+KERNEL = f"{CODE}/arena/simulation/{BINARY.name}"
 PACKAGES = "/opt/packages"
 SCRATCH = "/dev/shm"
 PREFIX = "/usr/local"
@@ -29,17 +32,21 @@ _LEFT_OUT = shutil.ignore_patterns(
 )
 
 
-def code_files(*, for_host_python: bool) -> dict[str, bytes]:
+def code_files() -> dict[str, bytes]:
     """Our own code that runs beside a bot, by its path from the source root."""
     paths = [
         *(SOURCE_ROOT / "arena").rglob("*.py"),
-        # A compiled engine may not load on any other Python, or with another C library.
-        *((SOURCE_ROOT / "arena").rglob("*.so") if for_host_python else ()),
+        # On Linux it suits any Python from 3.11, with any C library.
+        *(SOURCE_ROOT / "arena/simulation").glob(BINARY.name),
         *(SOURCE_ROOT / "sandbox/runner").glob("*.py"),
         SOURCE_ROOT / "sandbox/__init__.py",
         SOURCE_ROOT / "sandbox/frames.py",
     ]
-    return {path.relative_to(SOURCE_ROOT).as_posix(): path.read_bytes() for path in sorted(paths)}
+    return {
+        path.relative_to(SOURCE_ROOT).as_posix(): path.read_bytes()
+        for path in sorted(paths)
+        if not any(path.is_relative_to(kept.resolve()) for kept in HOUSE_ONLY)
+    }
 
 
 def fingerprint(*parts: object) -> str:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 
+from arena.house import HOUSE_ONLY
 from sandbox.backends import contents
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.orphans import private_folder
@@ -22,7 +23,11 @@ class PlainBackend(Backend):
 
 class _PlainSandbox(ProcessSandbox):
     def __init__(self, capacity: Capacity) -> None:
-        settings = {"packages": contents.numpy_folder().parent}
+        # All of `arena` is on the path here, so what a sandbox lacks is hidden from `import`.
+        hidden = [f"arena.house.{path.stem}" for path in HOUSE_ONLY]
+        if not capacity.kernel:
+            hidden.append("arena.simulation._kernel")
+        settings = {"packages": contents.numpy_folder().parent, "hidden": ",".join(hidden)}
         command = runner_command(sys.executable, str(contents.SOURCE_ROOT), settings)
         self._folder = private_folder()
         self._stopped = False

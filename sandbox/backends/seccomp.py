@@ -9,6 +9,7 @@ import errno
 import mmap
 import os
 import signal
+import tempfile
 
 from sandbox.errors import HostError
 
@@ -85,7 +86,7 @@ def compile_filter() -> bytes:
             allow(name)
         for name, condition in _ALLOWED_IF:
             allow(name, condition)
-        with os.fdopen(os.memfd_create("seccomp"), "rb") as program:
+        with tempfile.TemporaryFile() as program:
             _check(library.seccomp_export_bpf(policy, program.fileno()))
             program.seek(0)
             return program.read()

@@ -41,11 +41,14 @@ class Verdict:
 
 
 class _Trial(Match):
-    """A match of two legs, however large the table: each one costs a sandbox."""
+    """A match of one leg, as each costs a sandbox.
+
+    The bot has the last seat, where a slip such as `view.counts[view.seat + 1]` shows.
+    """
 
     @property
     def legs(self) -> int:
-        return 2
+        return 1
 
 
 def check_bot(
@@ -62,20 +65,20 @@ def check_bot(
     Raises `HostError` if the machine fails, which says nothing about the bot.
     """
     rules.check_players(players)
-    opponents = 1 if rules.partners else players - 1
+    opponents = players - 1
     games = max(_GAMES, _ROUNDS // (rules.rounds or _ROUNDS))
-    trial = _Trial(_SEED, rules, ("entrant", *["random"] * opponents), games)
+    trial = _Trial(_SEED, rules, (*["random"] * opponents, "entrant"), games)
     # A house bot that is checked is sandboxed too, as the limits are part of the verdict.
-    bundles = [replace(bundle, house=False), *[house_bundle("random")] * opponents]
+    bundles = [*[house_bundle("random")] * opponents, replace(bundle, house=False)]
     outcome = play_match(trial, bundles, backend, limits, control=control)
     played = len(outcome.record.games)
-    report, totals = outcome.reports[0], outcome.record.totals()[0]
+    report, totals = outcome.reports[-1], outcome.record.totals()[-1]
 
     warnings = call_warnings(report)
     if report.failure or totals.faults:
         reason = report.cause if report.failure else _explain_faults(report, bundle)
         return Verdict(False, _shorten(reason), warnings, report.output, report.time, played)
-    for opponent in outcome.reports[1:]:
+    for opponent in outcome.reports[:-1]:
         if opponent.failure:
             raise HostError(f"The house bot failed, so the trial shows nothing. {opponent.cause}")
     passed = f"{bundle.entry} played {played} trial games without a fault."

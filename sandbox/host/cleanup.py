@@ -26,7 +26,7 @@ def temporary_sandboxes(backend: Backend) -> Iterator[Callable[[Limits, Bundle],
             for sandbox in started:
                 sandbox.stop()
             for sandbox in started:
-                sandbox.remove()
+                backend.release(sandbox)
 
 
 class _Terminated(BaseException):

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 _MIB = 1 << 20
@@ -26,6 +27,7 @@ def report_access(host_file: str, port: int, setting: str, scratch_mib: int, thr
         "root": os.getuid() == 0 or _succeeds(lambda: os.setuid(0)),
         "writable": [path for path in ("/", "/dev", os.__file__) if os.access(path, os.W_OK)],
         "numpy": _numpy_error(),
+        "no_kernel": import_module("arena.simulation.compiled").why_no_kernel(),
         "scratch_mib": _fill_scratch(scratch_mib + 2),
         "threads": _start_threads(threads + 2),
     }

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from arena.engine.choices import Failure
 from arena.referee.leg import briefing
 from arena.referee.match import Match
 from arena.rules import Rules
+from arena.simulation.compiled import why_no_kernel
 from sandbox.backends.base import Backend
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
@@ -55,7 +57,11 @@ class Check:
 
 @dataclass(frozen=True)
 class SelfTest:
+    """A machine may run bots without the simulation kernel, so that is not one of the checks."""
+
     checks: tuple[Check, ...]
+    kernel: bool = False
+    why_no_kernel: str | None = None
 
     @property
     def ok(self) -> bool:
@@ -66,8 +72,10 @@ def self_test(backend: Backend) -> SelfTest:
     """Tests a back end's isolation and limits. If no sandbox starts, that is a failed check too."""
     try:
         with canaries() as targets:
-            checks = _checks(backend, targets)
-            return SelfTest(tuple(replace(each, cure="") if each.ok else each for each in checks))
+            reports = _send_probes(backend, targets)
+        checks = [replace(each, cure="") if each.ok else each for each in _judge(backend, reports)]
+        why_not = why_no_kernel() or _why_none_in_sandbox(reports[0])
+        return SelfTest(tuple(checks), why_not is None, why_not)
     except HostError as error:
         return SelfTest((Check("start", False, "No sandbox could be run.", str(error)),))
 
@@ -84,8 +92,8 @@ def canaries() -> Iterator[tuple[str, int, str]]:
             os.environ.pop(_SETTING, None)
 
 
-def _checks(backend: Backend, targets: tuple[str, int, str]) -> Iterator[Check]:
-    access, memory, cpu, silence, waiting = _run_probes(
+def _send_probes(backend: Backend, targets: tuple[str, int, str]) -> list[BotReport]:
+    return _run_probes(
         backend,
         (f"report_access{(*targets, _SMALL.scratch_mib, _SMALL.processes)}", _SMALL),
         ("take_memory(30)", _SMALL),
@@ -93,10 +101,26 @@ def _checks(backend: Backend, targets: tuple[str, int, str]) -> Iterator[Check]:
         ("sleep()", replace(_SMALL, silence_seconds=0.5)),
         ("sleep()", replace(_SMALL, cpu_seconds=0.5, waiting_factor=1)),
     )
+
+
+def _findings(access: BotReport) -> Any:
+    return json.loads(next(line for line in access.output.splitlines() if line.startswith("{")))
+
+
+def _why_none_in_sandbox(access: BotReport) -> str | None:
+    if not _findings(access)["no_kernel"]:
+        return None
+    return (
+        "The simulation kernel that was built for this machine doesn't load in its sandboxes, "
+        "which have another system or processor. Run the site under Compose, or on Linux."
+    )
+
+
+def _judge(backend: Backend, reports: list[BotReport]) -> Iterator[Check]:
+    access, memory, cpu, silence, waiting = reports
     if access.failure:
         raise HostError(f"A harmless bot failed with {access.failure}. {access.cause}")
-    output = access.output
-    found = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
+    output, found = access.output, _findings(access)
     isolation_cure, limit_cure = _CURES[backend.name]
 
     for name, breached, if_so, if_not in (

@@ -7,6 +7,7 @@ import io
 import os
 import site
 import sys
+from collections.abc import Callable
 from time import process_time
 from typing import NoReturn
 
@@ -18,13 +19,18 @@ from sandbox.runner.writer import FrameWriter, capture_prints, encode
 _CPU_REPORT_STEP = 0.01
 
 
-def serve(packages: str) -> NoReturn:
-    """Plays one leg over the standard streams, then ends the process."""
+def serve(packages: str, on_bot: Callable[[], None] = lambda: None) -> NoReturn:
+    """Plays one leg over the standard streams, then ends the process.
+
+    `on_bot` is called when a bot begins to arrive.
+    """
     try:
         reader, writer = _take_streams()
         _limit_imports(packages)
         writer.send(frames.READY)
-        _Runner(reader, writer).run()
+        runner = _Runner(reader, writer)
+        on_bot()
+        runner.run()
     except BaseException as error:
         os.write(2, encode(f"The runner stopped: {error!r}\n"))
     finally:

@@ -19,9 +19,14 @@ _PAUSE, _RESUME = signal.Signals[frames.PAUSE], signal.Signals[frames.RESUME]
 
 
 def main() -> NoReturn:
-    """Runs a sandbox. The arguments are `packages=FOLDER`, `socket=PATH` and `RLIMIT_NAME=N`."""
+    """Runs a sandbox.
+
+    The arguments are `packages=FOLDER`, `socket=PATH`, `hidden=MODULE,...` and `RLIMIT_NAME=N`.
+    """
     settings = dict(word.split("=", 1) for word in sys.argv[1:])
     packages = settings.pop("packages")
+    if "hidden" in settings:
+        sys.modules.update(dict.fromkeys(settings.pop("hidden").split(",")))  # type: ignore[arg-type]
     if "socket" in settings:
         _receive_pipes(settings.pop("socket"))
     if settings:
@@ -29,12 +34,16 @@ def main() -> NoReturn:
 
     # Held back until there is a handler: the host may pause the bot as soon as that is ready.
     signal.pthread_sigmask(signal.SIG_BLOCK, (_PAUSE, _RESUME))
+    in_use, unused = os.pipe()
     bot = os.fork()
     if bot == 0:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, (_PAUSE, _RESUME))
-        serve(packages)
+        os.close(in_use)
+        serve(packages, on_bot=lambda: os.close(unused))
+    os.close(unused)
     # A signal from inside reaches process 1 only if it has a handler, as Python has for this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _sleep_until_closed(in_use)
     os._exit(_supervise(bot))
 
 
@@ -59,6 +68,14 @@ def _set_resource_limits(settings: dict[str, str]) -> None:
 
     for name, value in settings.items():
         resource.setrlimit(getattr(resource, name), (int(value), int(value)))
+
+
+def _sleep_until_closed(pipe: int) -> None:
+    """Uses no CPU until a bot arrives, which for a spare may be long, or either side gives up."""
+    events = select.poll()
+    for descriptor in (0, pipe):
+        events.register(descriptor, select.POLLHUP)
+    events.poll()
 
 
 def _supervise(bot: int) -> int:

@@ -71,6 +71,10 @@ REFUSED = {
         "mine.py, line 3: play raised IndexError",
     ),
     "recursion": ("def play(view):\n play(view)", "mine.py, line 2: play raised RecursionError"),
+    "next seat": (
+        "def play(view):\n view.counts[view.seat + 1]",
+        "mine.py, line 2: play raised IndexError",
+    ),
     "no self": (
         "class Bot:\n def play(view): ...",
         "mine.py: TypeError: Bot.play() takes 1 positional argument but 2 were given. Define it",
@@ -115,11 +119,11 @@ def test_a_wrong_call_is_a_warning_and_not_a_fault(check, answer, warning):
     assert [text[: len(warning)] for text in verdict.warnings] == [warning]
 
 
-def test_the_trial_is_at_the_leagues_own_table_but_only_two_legs_long(check):
+def test_the_trial_is_at_the_leagues_own_table_but_only_one_leg_long(check):
     source = "print('loaded')\ndef play(view):\n    mine, theirs = view.counts"
     verdict = check(upload(source.encode()), players=5)
     assert "too many values to unpack" in verdict.message
-    assert verdict.output == "loaded\n" * 2
+    assert verdict.output == "loaded\n"
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_house_bot_of_another_release_is_sandboxed(bubblewrap):
 def test_only_the_entrant_is_sandboxed_in_a_check(bubblewrap):
     spy = RecordingBackend(bubblewrap)
     verdict = check_bot(HONEST, spy, Rules(target=1), 5, Limits())
-    assert len(spy.sandboxes) == 2
-    assert verdict.message == "bot.py played 4 trial games without a fault."
-    assert verdict.games == 4
+    assert len(spy.sandboxes) == 1
+    assert verdict.message == "bot.py played 5 trial games without a fault."
+    assert verdict.games == 5
     assert verdict.time.decisions > 0

@@ -12,9 +12,9 @@ def test_new_code_is_built_once_on_the_cached_base_and_again_if_pruned(
     docker, site, api, monkeypatch, caplog
 ):
     mark = uuid.uuid4().hex
-    code = contents.code_files(for_host_python=True)
+    code = contents.code_files()
     code["arena/mark.py"] = f"print({mark!r})".encode()
-    monkeypatch.setattr(contents, "code_files", lambda **_: code)
+    monkeypatch.setattr(contents, "code_files", lambda: code)
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(lambda _: open_backend("docker", site=site), range(2))
     try:

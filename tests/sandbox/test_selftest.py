@@ -53,7 +53,7 @@ print([check for check in self_test(backend).checks if not check.ok])
 def test_the_self_test_notices_limits_that_an_engine_ignores(docker):
     backend = copy.copy(docker)
     start = backend.start
-    backend.start = lambda capacity: start(Capacity(*(4 * limit for limit in capacity)))
+    backend.start = lambda capacity: start(Capacity(*(4 * limit for limit in capacity[:3])))
     failed = {check.name: check for check in self_test(backend).checks if not check.ok}
     assert failed.keys() == {"memory", "processes", "scratch space"}
     assert "docker info" in failed["memory"].cure
@@ -63,6 +63,7 @@ def test_doctor_passes_a_sandbox(bubblewrap, capsys):
     assert main(["doctor", "--sandbox", "bubblewrap", "--json"]) == 0
     said = json.loads(capsys.readouterr().out)
     assert (said["ok"], said["sandbox"], len(said["checks"])) == (True, "bubblewrap", 14)
+    assert (said["kernel"], said["why_no_kernel"]) == (True, None)
 
 
 def test_doctor_fails_a_plain_process_and_gives_the_cure(capsys):

@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--sandbox",
         choices=BACKENDS,
         default=os.environ.get("UNO_ARENA_SANDBOX") or "auto",
-        help="which to test (default: UNO_ARENA_SANDBOX, or the first that is there)",
+        help="which to test (default: UNO_ARENA_SANDBOX, or the first that works)",
     )
     parser.add_argument(
         "--runtime",
@@ -41,7 +41,8 @@ def run(args: argparse.Namespace) -> Status:
 
     result = self_test(backend)
     if args.json:
-        print(json.dumps({"ok": result.ok, "sandbox": backend.name, **asdict(result)}))
+        summary = {"ok": result.ok, "sandbox": backend.name, "kernel": result.kernel}
+        print(json.dumps(summary | asdict(result)))
     else:
         print(printable(_describe(backend.name, result)))
     return Status.OK if result.ok else Status.HOST_FAULT
@@ -51,6 +52,14 @@ def _describe(sandbox: str, result: SelfTest) -> str:
     lines = [f"Sandbox: {sandbox}", ""]
     for check in result.checks:
         lines.append(f"{'ok' if check.ok else 'FAILED':8}{check.name:18}{check.detail}")
+    if result.kernel:
+        lines.append(f"{'ok':8}{'kernel':18}A bot has the compiled simulation kernel.")
+    elif result.why_no_kernel:
+        lines.append(f"{'missing':8}{'kernel':18}{result.why_no_kernel}")
+        lines.append(
+            "\nWithout the kernel `view.simulate` is far slower, so a worker here plays no rated "
+            "match while another worker has it."
+        )
     lines.append("")
     if result.ok:
         lines.append("Every limit holds. This machine can run uploaded bots.")

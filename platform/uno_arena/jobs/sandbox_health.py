@@ -9,9 +9,13 @@ from typing import NoReturn
 from django.conf import settings
 
 from sandbox.backends import Backend, HostError, open_backend
+from sandbox.backends.base import Capacity
+from sandbox.backends.spares import SpareSandboxes
 from sandbox.host.selftest import self_test
+from sandbox.limits import Limits
 
 _LONGEST_RETRY_SECONDS = 60.0
+_WATCH_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +40,17 @@ class SandboxHealth:
         self._testing = threading.Lock()
         self._retry_seconds = 1.0
         self._retry_due = 0.0
+        self._watched = False
 
     def watch(self) -> NoReturn:
-        """Test the sandbox until it passes, and then keep removing what dead workers leave."""
+        """Test the sandbox until it passes, then tend its spares and reap its orphans."""
+        self._watched = True
         reap_due = 0.0
         while True:
             try:
                 if backend := self.backend:
+                    if isinstance(backend, SpareSandboxes):
+                        backend.tend()
                     if time.monotonic() >= reap_due:
                         reap_due = time.monotonic() + settings.LEASE_SECONDS
                         backend.reap()
@@ -52,11 +60,17 @@ class SandboxHealth:
                 log.warning("could not reap", extra={"cause": str(error)})
             except Exception:
                 log.exception("could not watch the sandbox")
-            time.sleep(1)
+            time.sleep(_WATCH_SECONDS)
+
+    def close(self) -> None:
+        """Remove the spare sandboxes. They would otherwise end a moment after the process."""
+        if isinstance(backend := self.backend, SpareSandboxes):
+            backend.close()
 
     def test(self) -> bool:
         """Run the self-test, with no new work taken meanwhile. Each failure delays the next."""
         with self._testing:
+            self.close()
             self.backend = None
             backend, report = self._open_and_test()
             if not report.fit and report.problem != self.report.problem:
@@ -86,7 +100,14 @@ class SandboxHealth:
             if not check.ok
         )
         report = SandboxReport(backend.name, result.ok, problem, checks)
-        return backend if result.ok else None, report
+        return self._with_spares(backend) if result.ok else None, report
+
+    def _with_spares(self, backend: Backend) -> Backend:
+        """Only containers are slow enough to be worth starting early, and only `watch` does so."""
+        if backend.name != "docker" or not self._watched:
+            return backend
+        small_bot = Capacity.for_files(Limits(), size=1)
+        return SpareSandboxes(backend, settings.SPARE_SANDBOXES, small_bot)
 
 
 def open_sandbox(site: str) -> Backend:

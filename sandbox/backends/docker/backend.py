@@ -10,6 +10,7 @@ import docker
 from docker.errors import ImageNotFound
 from docker.types import LogConfig, Mount, Ulimit
 
+from arena.simulation.compiled import BINARY
 from sandbox.backends import contents, orphans
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.docker.container import Container, is_followed
@@ -35,6 +36,7 @@ class DockerBackend(Backend):
         self._site = site
         self._runtime = runtime
         self._base = chosen_base()
+        self._has_kernel = BINARY.exists()
         self._version: str | None = None
         try:
             with self.connect() as api:
@@ -58,6 +60,9 @@ class DockerBackend(Backend):
         """Makes a container that takes its streams through `socket`, or else by attach."""
         settings = {"packages": contents.PACKAGES} | ({"socket": _SOCKET} if socket else {})
         scratch = f"size={capacity.scratch},{_SCRATCH_OPTIONS}"
+        mounts = {_SOCKET: socket} if socket else {}
+        if self._has_kernel and not capacity.kernel:
+            mounts[contents.KERNEL] = Path("/dev/null")
         confinement = api.create_host_config(
             network_mode="none",
             read_only=True,
@@ -65,7 +70,9 @@ class DockerBackend(Backend):
             security_opt=["no-new-privileges"],
             ipc_mode="none",  # Or the engine would add a /dev/shm of its own.
             tmpfs={contents.SCRATCH: scratch},
-            mounts=[Mount(_SOCKET, str(socket), type="bind", read_only=True)] if socket else [],
+            mounts=[
+                Mount(at, str(file), type="bind", read_only=True) for at, file in mounts.items()
+            ],
             mem_limit=capacity.memory,
             memswap_limit=capacity.memory,
             pids_limit=capacity.processes,

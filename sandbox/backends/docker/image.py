@@ -39,7 +39,7 @@ def ensure_image(api: APIClient, base: str) -> str:
     context = {
         "Dockerfile": dockerfile.read_bytes(),
         _PREPARE_SCRIPT: (contents.SOURCE_ROOT / _PREPARE_SCRIPT).read_bytes(),
-        **contents.code_files(for_host_python=from_host),
+        **contents.code_files(),
     }
     tag = f"uno-arena-bot:{contents.fingerprint(base, context)}"
     if _exists(api, tag):
