@@ -43,6 +43,7 @@ class LiveSite:
             "DJANGO_SETTINGS_MODULE": "uno_arena.settings",
             "UNO_ARENA_DATA": str(self.data),
             "UNO_ARENA_SANDBOX": "docker",
+            "UNO_ARENA_SPARE_SANDBOXES": "0",
             **settings,
         }
         self._prefix = list(prefix)

@@ -143,6 +143,7 @@ MAIL_URL = Setting("UNO_ARENA_MAIL_URL", "", _mail)
 MAIL_FROM = Setting("UNO_ARENA_MAIL_FROM", "arena@localhost", _sender)
 SANDBOX = Setting("UNO_ARENA_SANDBOX", "auto", _choice("auto", "docker", "bubblewrap"))
 RUNTIME = Setting("UNO_ARENA_RUNTIME", "", str)
+SPARE_SANDBOXES = Setting("UNO_ARENA_SPARE_SANDBOXES", "13", _number(0, 200))
 BOT_BASE = Setting("UNO_ARENA_BOT_BASE", "", str)  # Read by the sandbox, which knows no Django.
 UPLOADS_PER_HOUR = Setting("UNO_ARENA_UPLOADS_PER_HOUR", "30", _number(1, 1_000_000))
 SIGNUPS_PER_HOUR = Setting("UNO_ARENA_SIGNUPS_PER_HOUR", "60", _number(1, 1_000_000))

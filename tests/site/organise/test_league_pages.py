@@ -57,6 +57,12 @@ def test_a_new_league_is_private_has_house_bots_and_takes_its_presets_options(cr
     assert league.bots.filter(house=True).exists()
 
 
+def test_a_league_can_leave_out_the_simulation_kernel(create, client):
+    create(no_kernel="on")
+    assert not League.objects.get(slug="cup").sandbox_limits.kernel
+    assert "Left out" in client.get(reverse("league-rules", args=["cup"])).content.decode()
+
+
 def test_times_are_read_in_the_zone_that_the_form_names(create):
     create(closes_at="2031-07-01T23:59", zone="America/New_York")
     assert League.objects.get(slug="cup").closes_at == datetime(2031, 7, 2, 3, 59, tzinfo=UTC)

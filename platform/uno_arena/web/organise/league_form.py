@@ -97,6 +97,7 @@ class LeagueForm(ZonedForm):
         """A league that has not been saved gives the defaults for a new one."""
         initial = {name: getattr(league, name) for name in (*_PLAIN, *_TIMES, "players")}
         initial |= {"preset": league.rule_set.preset, **_departures(league.rule_set)}
+        initial["no_kernel"] = not league.sandbox_limits.kernel
         super().__init__(data, initial=initial | league.limits)
         self.rules_are_fixed = league.rules_fixed_at is not None
         if league.pk:
@@ -109,6 +110,12 @@ class LeagueForm(ZonedForm):
             self.fields[name] = _NUMBER_FIELDS[bound.kind](
                 label=bound.label, min_value=bound.low, max_value=bound.high, help_text=bound.help
             )
+        self.fields["no_kernel"] = forms.BooleanField(
+            label="Leave out the simulation kernel",
+            required=False,
+            help_text="For a class that should write its own search: view.simulate still works, "
+            "but no faster than plain Python. House bots keep the kernel.",
+        )
 
     def clean_run_off_games(self) -> int:
         return int(self.cleaned_data["run_off_games"] or 0)
@@ -123,7 +130,8 @@ class LeagueForm(ZonedForm):
                 self.add_error(error.option, str(error))
         if given.keys() >= BOUNDS.keys():
             try:
-                given["limits"] = Limits.from_dict({name: given[name] for name in BOUNDS})
+                numbers = {name: given[name] for name in BOUNDS}
+                given["limits"] = Limits(**numbers, kernel=not given["no_kernel"])
             except LimitsError as error:
                 self.add_error(error.limit, str(error))
 
@@ -141,7 +149,8 @@ class LeagueForm(ZonedForm):
 
     def folds(self) -> list[tuple[str, list[forms.BoundField], bool]]:
         """What most leagues leave alone: a heading, its fields, and whether one is wrong."""
-        groups = {"Rule options": OPTIONS, "Ladder": RANGES, "Limits for each bot": BOUNDS}
+        limits = (*BOUNDS, "no_kernel")
+        groups = {"Rule options": OPTIONS, "Ladder": RANGES, "Limits for each bot": limits}
         return [
             (heading, fields, any(field.errors for field in fields))
             for heading, names in groups.items()
