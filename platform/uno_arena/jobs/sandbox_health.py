@@ -28,6 +28,7 @@ class SandboxReport:
     fit: bool = False
     problem: str = ""
     checks: list[dict[str, object]] = field(default_factory=list)
+    kernel: bool = True
 
 
 class SandboxHealth:
@@ -99,7 +100,7 @@ class SandboxHealth:
             for check in result.checks
             if not check.ok
         )
-        report = SandboxReport(backend.name, result.ok, problem, checks)
+        report = SandboxReport(backend.name, result.ok, problem, checks, result.kernel)
         return self._with_spares(backend) if result.ok else None, report
 
     def _with_spares(self, backend: Backend) -> Backend:
