@@ -92,7 +92,7 @@ def measure(args: argparse.Namespace) -> Iterator[Result]:
     token = json.loads((RELEASED / "site.json").read_text())["token"]
     crowds = {
         "readers of a log": f"GET /api/v1/matches/{USUAL}/log HTTP/1.1\r\nHost: localhost\r\n\r\n",
-        "uploaders": "POST /api/v1/leagues/main/bots HTTP/1.1\r\nHost: localhost\r\n"
+        "uploaders": "POST /api/v1/leagues/classic/bots HTTP/1.1\r\nHost: localhost\r\n"
         f"Authorization: Bearer {token}\r\nContent-Length: 1000000\r\n"
         "Content-Type: multipart/form-data; boundary=x\r\n\r\n--x\r\n",
     }
@@ -200,7 +200,7 @@ def _status(client: socket.socket) -> str:
 
 def _probe(url: str) -> float | None:
     with suppress(requests.Timeout):
-        return _milliseconds(f"{url}/api/v1/leagues/main/ladder", PROBE_SECONDS)
+        return _milliseconds(f"{url}/api/v1/leagues/classic/ladder", PROBE_SECONDS)
     return None
 
 

@@ -52,7 +52,8 @@ services:
     environment:
       <<: *settings
       UNO_ARENA_CHALLENGES_PER_HOUR:
-      UNO_ARENA_HOSTS:
+      # Prometheus, on the stack's own network, calls it by this name.
+      UNO_ARENA_HOSTS: site,${UNO_ARENA_HOSTS:-}
       UNO_ARENA_LOGS_PER_MINUTE:
       UNO_ARENA_MAIL_FROM:
       UNO_ARENA_MAIL_URL:
@@ -91,6 +92,8 @@ services:
     <<: *service
     image: ${POSTGRES_IMAGE:-postgres:17}
     environment:
+      # From version 18, the image would put it somewhere else, outside the volume.
+      PGDATA: /var/lib/postgresql/data
       POSTGRES_USER: uno
       POSTGRES_DB: uno
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, Final
 
 from arena.engine.events import Deal, NewRound
@@ -51,9 +52,17 @@ def log_pieces(record: Record) -> Iterator[str]:
 def _line_pieces(match: Match, result: GameResult, **extra: int) -> Iterator[str]:
     before = _to_json(_heading(match, result) | extra).removesuffix("}") + ',"rounds":['
     for played in played_rounds(match, result):
-        yield before + _to_json(logged_rounds(played.journal)[0])
+        events = filter(None, map(_event_json, played.journal))
+        (bare,) = logged_rounds(entry for entry in played.journal if not _event_json(entry))
+        yield before + _to_json(bare).removesuffix("]}") + ",".join(events) + "]}"
         before = ","
     yield "]}\n"
+
+
+@lru_cache(maxsize=1 << 13)
+def _event_json(entry: str) -> str:
+    """A journal's entry as the log has it, or "" for bookkeeping. Most come up again and again."""
+    return "".join(_to_json(e.as_dict()) for e in read_journal(entry) if isinstance(e, Logged))
 
 
 def describe(match: Match, result: GameResult, journal: Iterable[str]) -> dict[str, Any]:
