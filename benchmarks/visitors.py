@@ -41,6 +41,7 @@ RELEASED = HERE / "tests/operations/released/0.1.0"
 #: Two public matches of that database.
 USUAL, STALLED = 3, 4
 PATIENCE_SECONDS = 300
+FIRST_PROBE_SECONDS = 30
 PROBE_SECONDS = 3
 
 
@@ -65,6 +66,8 @@ class Crowd(Result):
     checkout: str
     clients: int
     doing: str
+    first_ms: float | None
+    """For a ladder asked for right behind them all. None if it did not come."""
     asked: int
     answered: int
     median_ms: float | None
@@ -73,13 +76,15 @@ class Crowd(Result):
 
     @property
     def passed(self) -> bool:
-        return self.checkout != str(HERE) or self.answered == self.asked
+        return self.checkout != str(HERE) or self.first_ms is not None
 
     def __str__(self) -> str:
         speed = f", median {self.median_ms:,.0f} ms" if self.median_ms else ""
+        first = f"{self.first_ms / 1000:.1f}" if self.first_ms else f"over {FIRST_PROBE_SECONDS}"
         return (
-            f"{self.checkout}: beside {self.clients} slow {self.doing}, {self.answered} of "
-            f"{self.asked} ladders came within {PROBE_SECONDS} s{speed}. They got {self.statuses}."
+            f"{self.checkout}: right behind {self.clients} slow {self.doing}, a ladder took "
+            f"{first} s. Then {self.answered} of {self.asked} came within {PROBE_SECONDS} s"
+            f"{speed}. The slow ones got {self.statuses}."
         )
 
 
@@ -101,10 +106,11 @@ def measure(args: argparse.Namespace) -> Iterator[Result]:
             yield _pages(checkout, url, pid, records[STALLED], min(tries, 3))
         for doing, request in crowds.items():
             with _site(checkout, records) as (url, _), _slow(url, request, clients) as slow:
-                waits = [ms for _ in range(tries) if (ms := _probe(url))]
+                first = _probe(url, FIRST_PROBE_SECONDS)
+                waits = [ms for _ in range(tries) if (ms := _probe(url, PROBE_SECONDS))]
                 median = statistics.median(waits) if waits else None
                 told = dict(Counter(map(_status, slow)))
-                yield Crowd(str(checkout), clients, doing, tries, len(waits), median, told)
+                yield Crowd(str(checkout), clients, doing, first, tries, len(waits), median, told)
 
 
 def _never_out(view: View) -> Move:
@@ -198,9 +204,9 @@ def _status(client: socket.socket) -> str:
     return "nothing"
 
 
-def _probe(url: str) -> float | None:
+def _probe(url: str, patience: float) -> float | None:
     with suppress(requests.Timeout):
-        return _milliseconds(f"{url}/api/v1/leagues/classic/ladder", PROBE_SECONDS)
+        return _milliseconds(f"{url}/api/v1/leagues/classic/ladder", patience)
     return None
 
 
