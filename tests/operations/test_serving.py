@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from tests.live_site import PATIENCE, LiveSite
+from tests.live_site import COMMAND, PATIENCE, LiveSite
+from tests.resilience import probes
 from tests.services import Postgres
 from tests.site.factories import PASSWORD, SOURCE
 
@@ -100,6 +101,15 @@ def test_restore_is_refused_while_the_site_runs(site):
     site.command("backup", "site.zip")
     refused = site.command("restore", "site.zip", "--overwrite")
     assert (refused.returncode, "The site is running" in refused.stderr) == (2, True)
+
+
+def test_restore_is_refused_while_only_a_worker_runs(site, tmp_path):
+    site.command("backup", tmp_path / "site.zip")
+    with LiveSite(tmp_path) as other:
+        other.command("restore", "site.zip")
+        other.spawn(*COMMAND, "worker", "--scheduler")
+        other.wait_until(lambda: other.call(probes.workers, role="scheduler"))
+        assert "The site is running" in other.command("restore", "site.zip", "--overwrite").stderr
 
 
 def test_restore_is_refused_while_the_site_runs_on_postgresql_from_another_folder(site, tmp_path):

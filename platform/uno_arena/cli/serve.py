@@ -51,7 +51,11 @@ def run(args: argparse.Namespace) -> Status:
     if args.reload:
         watched = [Path(str(files(package))) for package in ("arena", "sandbox", "uno_arena")]
         os.environ.setdefault("UNO_ARENA_DEBUG", "true")  # Then browsers cache no static file.
-    with _listen(args.host, args.port) as listener, opened_site(args.data), _sole_server():
+    with (
+        _listen(args.host, args.port) as listener,
+        opened_site(args.data, at_work=True),
+        _sole_server(),
+    ):
         from django.conf import settings
         from django.urls import reverse
 
@@ -93,10 +97,10 @@ def run(args: argparse.Namespace) -> Status:
 def _sole_server() -> Iterator[None]:
     from django.conf import settings
 
-    from uno_arena.operations.running import SiteRunningError, only_server, running
+    from uno_arena.operations.running import SiteRunningError, only_server
 
     try:
-        with only_server(), running():
+        with only_server():
             yield
     except SiteRunningError:
         raise CommandError(

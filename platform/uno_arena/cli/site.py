@@ -20,20 +20,25 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
 
 
 @contextlib.contextmanager
-def opened_site(data: Path | None) -> Iterator[None]:
-    """Start Django, so that models can be imported. Bad settings and outages end the command."""
+def opened_site(data: Path | None, *, at_work: bool = False) -> Iterator[None]:
+    """Start Django, so that models can be imported. Bad settings and outages end the command.
+
+    While a command is `at_work` on a site, `restore` refuses to replace it.
+    """
     import django
     from django.db import DatabaseError
 
     from uno_arena.core.errors import RefusalError
     from uno_arena.environment import DATA, SettingError
+    from uno_arena.operations.running import running
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "uno_arena.settings"
     if data:
         os.environ[DATA.name] = str(data)
     try:
         django.setup()
-        yield
+        with running() if at_work else contextlib.nullcontext():
+            yield
     except (SettingError, RefusalError) as error:
         raise CommandError(str(error)) from None
     except DatabaseError as error:
