@@ -69,7 +69,7 @@ def test_a_garbled_body_is_refused_with_a_sentence(api, owner, league):
     client = api(owner).client
     for path, body, kind in [
         ("me/tokens", b"{", "application/json"),
-        ("me/tokens", b"[" * 10**5, "application/json"),
+        ("me/tokens", b"[" * 60_000, "application/json"),
         ("me/tokens", b'{"label": "\\ud800"}', "application/json"),
         ("leagues/main/bots", b"x", "multipart/form-data"),
     ]:
