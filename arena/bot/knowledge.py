@@ -78,7 +78,8 @@ class Knowledge:
         if seat != self.seat:
             theirs.seat = seat
             table.face_down, table.hands = list(table.counts), [[] for _ in table.hands]
+            table.edition_notes = None
             theirs._events = list(map(public_part, self._events))
             theirs._history = tuple(tuple(map(public_part, events)) for events in self._history)
-        table.hands[seat], table.face_down[seat] = list(hand), 0
+        table.hands[seat], table.face_down[seat] = list(map(Card, hand)), 0
         return theirs

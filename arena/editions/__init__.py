@@ -12,11 +12,28 @@ _FILES: Final = (
     "attack",
     "h2o",
     "frozen",
+    "jurassic",
+    "blast",
+    "choo_choo",
+    "dare",
+    "spongebob",
+    "flip",
+    "no_mercy",
 )
 
 PRESETS: Final[Mapping[str, Preset]] = {
     preset.name: preset for file in _FILES for preset in import_module(f"{__name__}.{file}").PRESETS
 }
+
+OTHER_NAMES: Final[Mapping[str, str]] = {
+    other: name for name, preset in PRESETS.items() for other in preset.other_names
+}
+
+UNPLAYABLE: Final[Mapping[str, str]] = {
+    "bingo": "it is a game of tiles and dice, and no complete rules for it were found",
+    "blitzo": "it is a toy that tests reaction time, and no complete rules for it were found",
+}
+"""Products that people may ask for, and why there is no preset."""
 
 FACES: Final[Mapping[Card, Face]] = {
     card: face for each in PRESETS.values() for face in each.edition.faces for card in face.cards

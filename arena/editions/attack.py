@@ -1,18 +1,16 @@
 """Attack: players press a launcher instead of drawing, and take whatever it fires."""
 
-from dataclasses import replace
 from typing import Final
 
 from arena.editions.classic import NUMBERS, REVERSE, SKIP, WILD
 from arena.engine.cards import Card, Cards, in_order
-from arena.engine.edition import Edition, Face, Preset
+from arena.engine.edition import Device, Edition, Face, Preset
 from arena.engine.events import ON_TURN
 from arena.engine.journal import Logged, Public, Reason
 from arena.engine.moves import Move, Moves, with_call
-from arena.engine.play.calling import judge_call
 from arena.engine.play.effects import skip, then
 from arena.engine.play.swapping import swap_hands
-from arena.engine.play.turn import TURN, offer_turn, pass_turn, play
+from arena.engine.play.turn import pass_turn
 from arena.engine.round import Round
 from arena.engine.table import Table
 
@@ -33,7 +31,8 @@ class Discard(Logged):
         table.tuck(self.seat, self.cards)
 
 
-def _press(round: Round, seat: int, presses: int, reason: Reason) -> None:
+def press(round: Round, seat: int, presses: int, reason: Reason) -> None:
+    """The seat presses the launcher, and takes whatever each press fires."""
     options = round.options
     for _ in range(presses):
         roll, size = round.chance.numbers("launcher", 2)
@@ -42,59 +41,40 @@ def _press(round: Round, seat: int, presses: int, reason: Reason) -> None:
 
 
 def _hit_two(round: Round) -> None:
-    _press(round, round.after(round.player), 2, _FOR_HIT_TWO)
+    press(round, round.after(round.player), 2, _FOR_HIT_TWO)
 
 
 def _all_hit(round: Round) -> None:
     for seat in round.others(round.player):
-        _press(round, seat, 1, _FOR_ALL_HIT)
+        press(round, seat, 1, _FOR_ALL_HIT)
 
 
 def _hit_fire(round: Round) -> None:
     victim = round.after(round.player)
     held = len(round.hands[victim])
     while len(round.hands[victim]) == held and round.can_draw:
-        _press(round, victim, 1, _FOR_HIT_FIRE)
+        press(round, victim, 1, _FOR_HIT_FIRE)
 
 
-def _discarded_with(round: Round, card: Card) -> list[Card]:
-    """The other cards that go when `card` is played."""
-    if card not in _DISCARD_ALLS:
-        return []
-    hand = round.hands[round.seat]
-    return in_order(other for other in hand if other.color == card.color and other != card)
+def _discard_the_color(round: Round) -> None:
+    hand = round.hands[round.player]
+    if cards := in_order(card for card in hand if card.color == round.color):
+        round.announce(Discard(round.player, tuple(cards)))
 
 
-def _offer_turn(round: Round) -> Moves:
-    """A Discard All carries the call if one card is left once its colour has gone."""
-    moves = offer_turn(round)
-    hand = round.hands[round.seat]
-    if _DISCARD_ALLS.isdisjoint(hand):
-        return moves
-    return tuple(
-        with_call(move, len(hand) - len(_discarded_with(round, move.card)) == 2)
-        if move.card
-        else move
-        for move in moves
-    )
-
-
-def _settle_turn(round: Round, move: Move) -> None:
-    if move.card and (cards := _discarded_with(round, move.card)):
-        round.announce(round.rulebook.play_events[round.seat][move])
-        round.announce(Discard(round.seat, tuple(cards)))
-        judge_call(round, move)
-    else:
-        play(round, move)
+def _offer_discard_all(round: Round, card: Card) -> Moves:
+    """It carries the call if one card is left once its colour has gone."""
+    left = sum(other.color != card.color for other in round.hands[round.seat])
+    return (with_call(Move(card), left == 1),)
 
 
 def _press_in_turn(round: Round) -> None:
     had_a_card = round.can_draw
-    _press(round, round.seat, 1, ON_TURN)
+    press(round, round.seat, 1, ON_TURN)
     pass_turn(round, had_a_card)
 
 
-_HIT_TWO: Final = Face(
+HIT_TWO: Final = Face(
     "H2",
     "Hit 2",
     order=20,
@@ -105,7 +85,7 @@ _HIT_TWO: Final = Face(
     as_opening_card=then(_hit_two, skip),
     as_last_card=_hit_two,
 )
-_DISCARD_ALL: Final = Face(
+DISCARD_ALL: Final = Face(
     "D",
     "Discard All",
     order=21,
@@ -113,9 +93,10 @@ _DISCARD_ALL: Final = Face(
     copies=1,
     words="Its player also discards every other card of that colour.",
     glyph="m5 4 7 6 7-6M5 13l7 6 7-6",
+    when_laid=_discard_the_color,
+    offer=_offer_discard_all,
     as_opening_card=Round.next_turn,
 )
-_DISCARD_ALLS: Final = frozenset(_DISCARD_ALL.cards)
 _TRADE_HANDS: Final = Face(
     "T",
     "Trade Hands",
@@ -150,10 +131,14 @@ _HIT_FIRE: Final = Face(
 )
 
 ATTACK: Final = Edition(
-    (*NUMBERS, SKIP, REVERSE, _HIT_TWO, _DISCARD_ALL, _TRADE_HANDS, WILD, _ALL_HIT, _HIT_FIRE),
-    turn=replace(TURN, offer=_offer_turn, settle=_settle_turn),
+    (*NUMBERS, SKIP, REVERSE, HIT_TWO, DISCARD_ALL, _TRADE_HANDS, WILD, _ALL_HIT, _HIT_FIRE),
+    notes=(
+        "To draw is to press the launcher. The player takes whatever it fires, and the turn ends.",
+        "Every penalty counts presses instead of cards.",
+    ),
+    device=Device("Launcher", "M3 20h15v-6H3zM6 14v-3h4v3m3-3 5-7 4 3-4 5"),
     draw=_press_in_turn,
-    draw_penalty=_press,
+    draw_penalty=press,
     turn_limit_factor=lambda players: 3 if players >= 7 else 1,
     options=("launcher_miss", "launcher_max"),
     refuses={
@@ -163,5 +148,11 @@ ATTACK: Final = Edition(
 )
 
 PRESETS: Final = (
-    Preset("attack", "Attack", "A launcher that fires cards takes the place of drawing.", ATTACK),
+    Preset(
+        "attack",
+        "Attack",
+        "A launcher that fires cards takes the place of drawing.",
+        ATTACK,
+        other_names=("extreme", "attack-refill"),
+    ),
 )

@@ -25,6 +25,23 @@ def number(value: int, copies: int = 2) -> Face:
     )
 
 
+def plus(cards: int, order: int, words: str) -> Face:
+    """A coloured card that makes the next player draw and lose the turn."""
+    name = f"+{cards}"
+    return Face(
+        name,
+        name,
+        order=order,
+        points=20,
+        copies=2,
+        words=words,
+        threat=Threat(cards, Reason(name, f" for the {name}")),
+        effect=draw_and_skip,
+        as_opening_card=draw_and_skip,
+        as_last_card=make_next_draw,
+    ).when(lambda options: options.stacking, effect=invite_stack)
+
+
 ZERO: Final = number(0, copies=1).when(
     lambda options: options.seven_zero,
     effect=pass_hands_on,
@@ -60,18 +77,7 @@ REVERSE: Final = Face(
     effect=reverse,
     as_opening_card=open_with_reverse,
 )
-PLUS_TWO: Final = Face(
-    "+2",
-    "+2",
-    order=12,
-    points=20,
-    copies=2,
-    words="The next player draws two and loses the turn.",
-    threat=Threat(2, Reason("+2", " for the +2")),
-    effect=draw_and_skip,
-    as_opening_card=draw_and_skip,
-    as_last_card=make_next_draw,
-).when(lambda options: options.stacking, effect=invite_stack)
+PLUS_TWO: Final = plus(2, order=12, words="The next player draws two and loses the turn.")
 
 WILD: Final = Face(
     "W", "Wild", order=13, points=50, copies=4, words="Its player names the colour."
@@ -92,12 +98,20 @@ PLUS_FOUR: Final = Face(
 CLASSIC: Final = Edition((ZERO, *NUMBERS, SKIP, REVERSE, PLUS_TWO, WILD, PLUS_FOUR))
 
 PRESETS: Final = (
-    Preset("classic", "Classic", "The 108-card game as printed.", CLASSIC),
+    Preset("classic", "Classic", "The 108-card game as printed.", CLASSIC, other_names=("deluxe",)),
     Preset(
         "house",
         "House",
         "Classic with stacking, seven-zero and jump-in.",
         CLASSIC,
         {"stacking": True, "seven_zero": True, "jump_in": True},
+    ),
+    Preset(
+        "color-screen",
+        "Color Screen",
+        "The handheld, which plays the classic game with two to four.",
+        CLASSIC,
+        since=3,
+        max_players=4,
     ),
 )

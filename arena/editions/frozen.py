@@ -49,7 +49,13 @@ def _settle(round: Round, move: Move) -> None:
 
 
 _SHED: Final = Phase(
-    "shed", _offer, _settle, Round.next_turn, follows_on=True, play_event=Shed.type
+    "shed",
+    _offer,
+    _settle,
+    Round.next_turn,
+    "Shed a red or yellow card?",
+    follows_on=True,
+    play_event=Shed.type,
 )
 _WILD_SHED: Final = Face(
     "WS",

@@ -8,12 +8,22 @@ from typing import Any
 
 from arena.engine.cards import COLORS, Card, Cards, Color, define_card, in_order
 from arena.engine.chance import Chance
-from arena.engine.moves import Moves
-from arena.engine.options import Options
+from arena.engine.moves import Moves, define_bare_wild
+from arena.engine.options import MAX_PLAYERS, Options
 from arena.engine.play.effects import no_effect
 from arena.engine.play.opening import deal
 from arena.engine.play.turn import TURN, draw_one
-from arena.engine.round import NO_THREAT, Effect, Penalty, Phase, Round, Rulebook, Threat
+from arena.engine.round import (
+    NO_THREAT,
+    Effect,
+    Offer,
+    Penalty,
+    Phase,
+    Round,
+    Rulebook,
+    Side,
+    Threat,
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +44,12 @@ class Face:
     glyph: str = ""
     """An SVG path in a square of 24, to draw in place of the rank."""
     colors: tuple[Color, ...] = COLORS
-    """Those that it comes in, or those that a wild card may name."""
+    """Those that it comes in, or those that a wild card's play may name, if any."""
+    side: int = 0
+    """1 for a face on the other side of a two-sided deck."""
 
+    when_laid: Effect | None = None
+    """Whatever is part of the play itself, and so comes before the call is judged."""
     effect: Effect = Round.next_turn
     """Ends by asking a seat for the next move."""
     as_opening_card: Effect | None = None
@@ -45,10 +59,13 @@ class Face:
     threat: Threat = NO_THREAT
     names_target: bool = False
     """Whether a play names another seat, unless it is the player's last card."""
+    may_target_self: bool = False
     can_bluff: bool = False
     """Whether it is a bluff when its player holds the colour in force."""
+    offer: Offer | None = None
+    """Its plays, if their targets or their call depend on the table."""
 
-    variant: "tuple[Callable[[Options], bool], Face] | None" = None
+    variant: tuple[Callable[[Options], bool], Mapping[str, Any]] | None = None
     cards: Cards = field(init=False)
 
     def __post_init__(self) -> None:
@@ -57,10 +74,29 @@ class Face:
             define_card(each, self.rank, self.name, self.order, self.points) for each in colors
         )
         object.__setattr__(self, "cards", tuple(cards))
+        if not self.colors:
+            define_bare_wild(self.cards[0])
 
     def when(self, test: Callable[[Options], bool], **changes: Any) -> "Face":
         """This face, with `changes` under the options that pass `test`."""
-        return replace(self, variant=(test, replace(self, **changes)))
+        return replace(self, variant=(test, changes))
+
+    def under(self, options: Options) -> "Face":
+        """This face in a game with these options."""
+        if self.variant and self.variant[0](options):
+            return replace(self, **self.variant[1])
+        return self
+
+
+@dataclass(frozen=True)
+class Device:
+    """A machine that stands on the table, for a replay to draw."""
+
+    name: str
+    glyph: str
+    """An SVG path in a square of 24."""
+    slots: int = 0
+    """The most cards that wait inside it. `Table.aside` counts them."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +104,18 @@ class Edition:
     """A deck, and the ways in which its play differs from the classic game's."""
 
     faces: tuple[Face, ...]
+    notes: tuple[str, ...] = ()
+    """Those of its rules that belong to no one card, for the rules page."""
+    device: Device | None = None
     turn: Phase = TURN
     draw: Effect = draw_one
-    """What the move `draw` does."""
+    """What the move `draw` does. Any other than this must heed `draw_until_playable` itself."""
     draw_penalty: Penalty = Round.draw
+    after_draw: Callable[[Round, int], None] = lambda round, seat: None
+    """Follows whenever a seat gains cards, from the deal on, except by `draw_one`."""
     deal: Callable[[Rulebook, Chance], tuple[list[list[Card]], list[Card]]] = deal
     set_secret: Effect = no_effect
-    """Sets `edition_secret` by chance to fit the table, for a new round and for each sample."""
+    """Sets its hidden state by chance to fit the table, for a new round and for each sample."""
     turn_limit_factor: Callable[[int], int] = lambda players: 1
     """Multiplies `turn_limit` at tables where even sound play can leave rounds unfinished."""
     phases: tuple[Phase, ...] = ()
@@ -83,8 +124,13 @@ class Edition:
     """Moves with no card that only those questions offer."""
     options: tuple[str, ...] = ()
     """Options that mean nothing in other editions."""
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    """Its own values for options that aren't given."""
     refuses: Mapping[str, str] = field(default_factory=dict)
-    """Options that it can't be played with, and why."""
+    """Options that must keep their default, and why."""
+    knockout_cards: int | None = None
+    """A hand of this many puts its player out of the round."""
+    points_when_out: int = 0
 
     def __post_init__(self) -> None:
         places = Counter((card.color, face.order) for face in self.faces for card in face.cards)
@@ -93,21 +139,38 @@ class Edition:
 
     def faces_under(self, options: Options) -> dict[Card, Face]:
         """Each card's face in a game with these options."""
-        faces = (f.variant[1] if f.variant and f.variant[0](options) else f for f in self.faces)
+        faces = (face.under(options) for face in self.faces)
         return {card: face for face in faces for card in face.cards}
 
     @cached_property
+    def sides(self) -> tuple[Side, ...]:
+        numbers = sorted({face.side for face in self.faces})
+        return tuple(_side([face for face in self.faces if face.side == n]) for n in numbers)
+
+    @cached_property
     def deck(self) -> Cards:
-        """Every card, sorted."""
-        return tuple(in_order(card for face in self.faces for card in face.cards * face.copies))
+        """Every card, sorted, by the side that play starts on."""
+        return self.sides[0].deck
 
     @cached_property
     def copies(self) -> Mapping[Card, Cards]:
-        return {card: (card,) * count for card, count in Counter(self.deck).items()}
+        """Those of each card, on either side."""
+        return {card: copies for side in self.sides for card, copies in side.copies.items()}
 
     @cached_property
     def colors(self) -> tuple[Color, ...]:
-        return tuple(dict.fromkeys(color for face in self.faces for color in face.colors))
+        return tuple(color for side in self.sides for color in side.colors)
+
+    @cached_property
+    def points(self) -> Mapping[Card, int]:
+        return {card: face.points for face in self.faces for card in face.cards}
+
+
+def _side(faces: list[Face]) -> Side:
+    colors = dict.fromkeys(color for face in faces for color in face.colors)
+    deck = in_order(card for face in faces for card in face.cards * face.copies)
+    copies = {card: (card,) * count for card, count in Counter(deck).items()}
+    return Side(tuple(colors), tuple(deck), copies)
 
 
 @dataclass(frozen=True)
@@ -121,3 +184,6 @@ class Preset:
     settings: Mapping[str, object] = field(default_factory=dict)
     since: int = 1
     """The revision of the rules that added it."""
+    max_players: int = MAX_PLAYERS
+    other_names: tuple[str, ...] = ()
+    """Products that play exactly as it does."""

@@ -114,6 +114,7 @@ class Pass(Logged):
 
     type = "pass"
     words = "{seat} passes."
+    callout = "Pass"
     seat: Public[int]
 
     def apply(self, table: Table) -> None:
@@ -126,6 +127,7 @@ class Skip(Logged):
 
     type = "skip"
     words = "{seat} loses the turn."
+    callout = "Skipped"
     seat: Public[int]
 
 
@@ -133,6 +135,7 @@ class Reverse(Announcement):
     """Play changes direction."""
 
     type = "reverse"
+    completes_event = True
 
     def apply(self, table: Table) -> None:
         table.direction = -table.direction
@@ -146,6 +149,7 @@ class Reshuffle(Logged):
 
     def apply(self, table: Table) -> None:
         table.reshuffled = tuple(table.discards[:-1])
+        table.pile_bottom = ()
         del table.discards[:-1]
 
 
@@ -154,6 +158,7 @@ class Jump(Logged):
 
     type = "jump"
     words = "{seat} jumps in."
+    callout = "Jump in!"
     seat: Public[int]
     move: Public[Move]
 
@@ -186,6 +191,7 @@ class Pending(Announcement):
     """How many cards are now threatened."""
 
     type = "threat"
+    completes_event = True
     count: Public[int]
 
     def apply(self, table: Table) -> None:
@@ -196,7 +202,8 @@ class Challenge(Logged):
     """`seat` challenges `target`, and is shown the hand as it was just after the play."""
 
     type = "challenge"
-    words = "{seat} challenges the +4 from {target}: "
+    words = "{seat} challenges {target}: "
+    callout = "Challenge!"
     seat: Public[int]
     target: Public[int]
     guilty: Public[bool]
@@ -219,6 +226,7 @@ class Catch(Logged):
 
     type = "catch"
     words = "{seat} catches {target} without the call."
+    callout = "Caught you!"
     seat: Public[int]
     target: Public[int]
 
@@ -228,6 +236,7 @@ class LateCall(Logged):
 
     type = "uno"
     words = "{seat} calls UNO just in time."
+    callout = "UNO!"
     seat: Public[int]
 
 
@@ -236,6 +245,7 @@ class Fault(Logged):
 
     type = "fault"
     words = "{seat} commits a fault: {reason}."
+    callout = "Fault"
     seat: Public[int]
     reason: Public[Reason]
     phase: Public[str]
@@ -246,6 +256,7 @@ class Forfeit(Logged):
 
     type = "forfeit"
     words = "{seat} forfeits: {reason}."
+    callout = "Forfeit"
     seat: Public[int]
     reason: Public[Reason]
     phase: Public[str]
@@ -323,10 +334,11 @@ class Receive(Logged):
 
 
 class End(Logged):
-    """The round is over, and every hand is shown. `seat` went out, if anyone did."""
+    """The round is over, and every hand is shown. `seat` won it, if anyone did."""
 
     type = "end"
     words = "{seat} goes out."
+    callout = "Out!"
     seat: Public[int | None]
     points: Public[int]
     hands: Public[tuple[Cards, ...]]
@@ -339,4 +351,5 @@ class End(Logged):
     def sentence(self) -> str:
         if self.seat is None:
             return "The round ends with no score."
-        return self.words + (" The round is worth {points}." if self.points else "")
+        won = "{seat} is the last player left." if self.hands[self.seat] else self.words
+        return won + (" The round is worth {points}." if self.points else "")

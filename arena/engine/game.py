@@ -156,7 +156,11 @@ class Game:
         self._faults[seat] += 1
         if self._faults[seat] == MAX_FAULTS:
             self._forfeit(seat, _TOO_MANY_FAULTS)
-        if not round.over:
+        if round.over:
+            return
+        if round.players_left == 1:
+            round.end(round.after(seat))
+        else:
             round.phase.waive(round)
 
     def _forfeit(self, seat: int, reason: Reason) -> None:

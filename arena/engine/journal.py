@@ -79,6 +79,7 @@ _CODECS: Final[dict[object, tuple[Callable[[str], Any], _Writer]]] = {
     str: (str, None),
     Color: (str, None),
     Card: (Card, None),
+    Card | None: (lambda word: None if word == "None" else Card(word), None),
     Move: (Move, None),
     Reason: (_reason_named, None),
     Cards: (_read_cards, ",".join),
@@ -109,6 +110,8 @@ class Announcement:
     type: ClassVar[str]
     audiences: ClassVar[dict[str, Audience]]
     """By field, in the order of the journal and the log."""
+    completes_event: ClassVar[bool] = False
+    """Whether a viewer shows what it does as part of the event before it."""
     _readers: ClassVar[dict[str, Callable[[str], Any]]]
 
     def __init__(self) -> None:
@@ -161,6 +164,8 @@ class Logged(Announcement):
 
     words: ClassVar[str]
     """Its sentence, with fields in braces for the narration to spell out."""
+    callout: ClassVar[str] = ""
+    """A word or two for a replay to show beside its seat."""
 
     def sentence(self) -> str:
         return self.words

@@ -7,7 +7,9 @@ from typing import Final, cast
 
 from arena.engine.cards import COLOR_NAMES, Card, Color, Notation, NotationError
 
-_WORDS: Final[set[str]] = set()
+WORDS: Final[dict[str, str]] = {}
+"""Every move of every edition that is a single word, and how to offer it to a person."""
+_NAME_NO_COLOR: Final[set[Card]] = set()
 _PLAY: Final = re.compile(r"([^:>!]+)(?::([A-Z]))?(?:>([0-9]))?(!)?")
 
 
@@ -21,11 +23,11 @@ class Move(Notation):
     color: Color | None
     """The colour that the move names."""
     target: int | None
-    """The seat to swap hands with."""
+    """The seat that the play names, such as the one to swap hands with."""
     uno: bool
     """Whether a play carries the call."""
     bluff: bool
-    """True for a +4 on offer to a player who holds the colour in force. Notation omits it."""
+    """True for a card like +4, if its player holds the colour in force. Notation omits it."""
 
     def __new__(cls, notation: str) -> "Move":
         if isinstance(notation, Move):
@@ -45,7 +47,7 @@ Moves = tuple[Move, ...]
 def parse_move(notation: str, bluff: bool, /) -> Move:
     """The one object for this notation. A bluff is another, which only its player gets."""
     word, _, named = notation.partition(":")
-    if notation in _WORDS or (word == "color" and named in COLOR_NAMES):
+    if notation in WORDS or (word == "color" and named in COLOR_NAMES):
         fields = {"card": None, "color": named or None, "target": None}
         return Move._build(notation, **fields, uno=False, bluff=False)
     parts = _PLAY.fullmatch(notation)
@@ -60,7 +62,10 @@ def parse_move(notation: str, bluff: bool, /) -> Move:
     color = cast(Color | None, parts[2])
     if card.color and color:
         raise NotationError(f"{notation!r} is not a move: only a wild card names a colour.")
-    if not card.color and not color:
+    if card in _NAME_NO_COLOR:
+        if color:
+            raise NotationError(f"{notation!r} is not a move: {card.name} names no colour.")
+    elif not card.color and not color:
         raise NotationError(f"{notation!r} is not a move: name a colour, as in {card}:G.")
     target = int(parts[3]) if parts[3] else None
     return Move._build(
@@ -78,15 +83,20 @@ def naming(color: Color) -> Move:
     return Move(f"color:{color}")
 
 
-def define_word(word: str) -> Move:
+def define_word(word: str, label: str) -> Move:
     """Makes a move known that is a single word, and plays no card."""
-    _WORDS.add(word)
+    WORDS[word] = label
     return Move(word)
 
 
-DRAW: Final = define_word("draw")
-PASS: Final = define_word("pass")
-ACCEPT: Final = define_word("accept")
-CHALLENGE: Final = define_word("challenge")
-CATCH: Final = define_word("catch")
-UNO: Final = define_word("uno")
+def define_bare_wild(card: Card) -> None:
+    """Makes it known that this wild card is played without naming a colour."""
+    _NAME_NO_COLOR.add(card)
+
+
+DRAW: Final = define_word("draw", "Draw")
+PASS: Final = define_word("pass", "Pass")
+ACCEPT: Final = define_word("accept", "Take the cards")
+CHALLENGE: Final = define_word("challenge", "Challenge")
+CATCH: Final = define_word("catch", "Catch them")
+UNO: Final = define_word("uno", "Call UNO")

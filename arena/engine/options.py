@@ -101,8 +101,8 @@ class Options:
     draw_until_playable: bool = _switch(False, "Keep drawing until a card can be played.")
     force_play: bool = _switch(False, "A player who has a fair play must play.")
     partners: bool = _switch(False, "Four players in two pairs, with partners opposite.")
-    launcher_miss: int = _number(60, 0, 95, "Attack: the percentage of presses that fire nothing.")
-    launcher_max: int = _number(6, 1, 20, "Attack: the most cards that one press fires.")
+    launcher_miss: int = _number(60, 0, 95, "Launcher: the percentage of presses that miss.")
+    launcher_max: int = _number(6, 1, 20, "Launcher: the most cards that one press fires.")
     false_uno_limit: int | None = _number(
         1,
         0,
@@ -118,7 +118,7 @@ class Options:
         1,
         1_000_000,
         "The turns that a game has before it ends on the scores as they stand. Each round that "
-        "somebody wins adds a tenth as many. Crowded tables of Attack and H2O get a multiple.",
+        "somebody wins adds a tenth as many. Crowded tables of some editions get a multiple.",
         may_be_none=True,
         since=2,
         before=None,
@@ -129,6 +129,9 @@ class Options:
         "cost them in the round.",
         since=2,
         before=False,
+    )
+    dare_success: int = _number(
+        50, 0, 100, "Dare: the percentage of dares that succeed.", since=3, before=50
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Final
+from typing import Any, Final
 
-from arena.engine.cards import Card, Color, in_order
+from arena.engine.cards import Card, Cards, Color, in_order
 from arena.engine.chance import Chance
 from arena.engine.events import ON_TURN, Draw, End, Foul, Pending, Play, Reshuffle, Skip
 from arena.engine.journal import Announcement, Reason
@@ -20,6 +20,8 @@ NOBODY: Final = -1
 Effect = Callable[["Round"], None]
 Penalty = Callable[["Round", int, int, Reason], None]
 """Takes the round, the seat, the size of the penalty and its reason."""
+Offer = Callable[["Round", Card], Moves]
+"""Gives the plays of one card to the seat that is asked."""
 
 _skip: Final = cache(Skip)
 _pending: Final = cache(Pending)
@@ -43,6 +45,10 @@ class Phase:
     settle: Callable[["Round", Move], None]
     waive: Effect
     """The passive choice, which the referee takes after a fault."""
+    prompt: str
+    """The question, as it would be put to a person."""
+    answers_threat: bool = False
+    """Whether the top card's threat is pending while it is asked."""
     follows_on: bool = False
     """Whether it goes on with the same seat's move, so that others can't tell it was asked."""
     play_event: str = Play.type
@@ -55,9 +61,21 @@ class Threat:
 
     cards: int
     reason: Reason
+    draw: Penalty | None = None
+    """How they are drawn, if not like the edition's other penalties."""
 
 
 NO_THREAT: Final = Threat(0, ON_TURN)
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One side of a deck. Most decks have only one."""
+
+    colors: tuple[Color, ...]
+    deck: Cards
+    """Every card, sorted."""
+    copies: Mapping[Card, Cards]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,7 +86,9 @@ class Rulebook:
     players: int
     deck: tuple[Card, ...]
     colors: tuple[Color, ...]
+    sides: tuple[Side, ...]
     points: Mapping[Card, int]
+    points_when_out: int
     turn_limit: int | None
 
     turn: Phase
@@ -77,7 +97,10 @@ class Rulebook:
     set_secret: Effect
     draw_in_turn: Effect
     draw_penalty: Penalty
+    after_draw: Callable[["Round", int], None]
 
+    when_laid: Mapping[Card, Effect]
+    """Has only the cards that do something before their call is judged."""
     effects: Mapping[Card, Effect]
     """What follows a card's play. With jump-in, that is the invitation to jump."""
     own_effects: Mapping[Card, Effect]
@@ -93,6 +116,8 @@ class Rulebook:
     """Each card's moves, by seat and by cards held, where 3 stands for any more than two."""
     bluffs: Mapping[Card, tuple[Moves, Moves]]
     """For each card that can be a bluff, those moves without the call and with it."""
+    own_offers: Mapping[Card, Offer]
+    """For each card whose moves depend on more than `plays` does."""
     common_offers: Sequence[dict[frozenset[Card], Moves]]
     """A turn's moves, by whether a call is due and the cards that match. `offer_turn` fills it."""
     special_cards: frozenset[Card]
@@ -167,6 +192,15 @@ class Round(Table):
         twin.points, twin.worths = self.points, self.worths
         return twin
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For pickling and deep copies. A phase holds functions, so it goes by its name."""
+        state = {name: getattr(self, name) for name in (*Table.__slots__, *Round.__slots__)}
+        return Round, (self.rulebook, self.chance, self.journal), state | {"phase": self.phase.name}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, self.rulebook.phases[value] if name == "phase" else value)
+
     # Whose move it is
 
     def ask(self, seat: int, phase: Phase) -> None:
@@ -175,11 +209,16 @@ class Round(Table):
         self.moves = phase.offer(self)
 
     def start_turn(self, seat: int) -> None:
-        """Asks `seat` for its turn, or the next seat if it has dropped out."""
+        """Asks `seat` for its turn, or the next seat if it has dropped out. One left wins."""
+        if self.out:
+            seat = self.after(seat) if seat in self.out else seat
+            if self.players_left == 1:
+                self.end(seat)
+                return
         if self.turns >= self.max_turns:
             self.end(None)
             return
-        self.seat = self.after(seat) if seat in self.out else seat
+        self.seat = seat
         self.phase = turn = self.rulebook.turn
         self.moves = turn.offer(self)
 
@@ -195,7 +234,8 @@ class Round(Table):
             self.moves = turn.offer(self)
 
     def skip(self, seat: int) -> None:
-        self.announce(_skip(seat))
+        if seat not in self.out:
+            self.announce(_skip(seat))
         self.start_turn(self.after(seat))
 
     # Drawing
@@ -214,15 +254,26 @@ class Round(Table):
         del pile[len(pile) - len(cards) :]
         return cards
 
+    def take_until(self, wanted: Callable[[Card], bool]) -> list[Card]:
+        """Cards from the draw pile, up to the first that is wanted or the last that there is."""
+        cards: list[Card] = []
+        while self.can_draw and not (cards and wanted(cards[-1])):
+            cards += self.take(1)
+        return cards
+
+    def give(self, seat: int, cards: Sequence[Card], reason: Reason) -> None:
+        """Puts cards that have been taken into a hand."""
+        self.announce(Draw(seat, len(cards), tuple(cards), reason))
+        self.rulebook.after_draw(self, seat)
+
     def draw(self, seat: int, count: int, reason: Reason) -> None:
-        cards = tuple(self.take(count))
-        self.announce(Draw(seat, len(cards), cards, reason))
+        self.give(seat, self.take(count), reason)
 
     def penalize(self, seat: int, size: int, reason: Reason) -> int:
         """Makes `seat` draw for a foul, and returns how many cards that cost it."""
         held = len(self.hands[seat])
         self.rulebook.draw_penalty(self, seat, size, reason)
-        cost = len(self.hands[seat]) - held
+        cost = 0 if seat in self.out else len(self.hands[seat]) - held
         self.announce(Foul(seat, cost, reason))
         return cost
 
@@ -238,13 +289,19 @@ class Round(Table):
         self.announce(_pending(self.pending + self.threat.cards))
 
     def draw_pending(self, seat: int, reason: Reason, extra: int = 0) -> None:
-        self.draw(seat, self.pending + extra, reason)
-        self.announce(_pending(0))
+        """Makes `seat` draw what is pending and `extra` more, in the way that the top card says."""
+        draw = self.threat.draw or self.rulebook.draw_penalty
+        draw(self, seat, self.pending + extra, reason)
+        self.lift_threat()
+
+    def lift_threat(self) -> None:
+        if self.pending:
+            self.announce(_pending(0))
 
     # The end
 
     def end(self, winner: int | None) -> None:
-        """Ends the round. It is scored only if someone went out."""
+        """Ends the round. It is scored only if someone won it."""
         self.over = True
         self.winner = winner
         self.seat = NOBODY
@@ -252,6 +309,9 @@ class Round(Table):
         self.moves = ()
         points, scores = self.rulebook.points.__getitem__, self.scores
         self.worths = tuple([sum(map(points, hand)) for hand in self.hands])
+        if self.out:
+            lost = self.rulebook.points_when_out
+            self.worths = tuple([lost if s in self.out else w for s, w in enumerate(self.worths)])
         if winner is not None:
             self.points, scores = score(self.options, self.worths, winner, scores)
         hands = tuple([tuple(in_order(hand)) for hand in self.hands])

@@ -12,7 +12,7 @@ from arena.engine.play.challenge import ANSWER
 from arena.engine.play.jump_in import JUMP, invite_jumps
 from arena.engine.play.opening import NAME_COLOR
 from arena.engine.play.stacking import STACK, STACK_OR_CHALLENGE
-from arena.engine.play.turn import DRAWN, draw_until_playable
+from arena.engine.play.turn import DRAWN, draw_one, draw_until_playable
 from arena.engine.round import Rulebook
 
 
@@ -22,19 +22,24 @@ def make_rulebook(edition: Edition, options: Options, players: int) -> Rulebook:
     answer = STACK_OR_CHALLENGE if options.stacking else ANSWER
     phases = (edition.turn, DRAWN, RACE, answer, STACK, JUMP, NAME_COLOR, *edition.phases)
     seats = range(players)
+    keeps_drawing = options.draw_until_playable and edition.draw is draw_one
     return Rulebook(
         options=options,
         players=players,
         deck=edition.deck,
         colors=edition.colors,
-        points={card: face.points for card, face in faces.items()},
+        sides=edition.sides,
+        points=edition.points,
+        points_when_out=edition.points_when_out,
         turn_limit=options.turn_limit and options.turn_limit * edition.turn_limit_factor(players),
         turn=edition.turn,
         phases={phase.name: phase for phase in phases},
         deal=edition.deal,
         set_secret=edition.set_secret,
-        draw_in_turn=draw_until_playable if options.draw_until_playable else edition.draw,
+        draw_in_turn=draw_until_playable if keeps_drawing else edition.draw,
         draw_penalty=edition.draw_penalty,
+        after_draw=edition.after_draw,
+        when_laid={card: face.when_laid for card, face in faces.items() if face.when_laid},
         effects={
             card: invite_jumps if options.jump_in and card.color else face.effect
             for card, face in faces.items()
@@ -63,9 +68,12 @@ def make_rulebook(edition: Edition, options: Options, players: int) -> Rulebook:
             for card, face in faces.items()
             if face.can_bluff
         },
+        own_offers={card: face.offer for card, face in faces.items() if face.offer},
         common_offers=({}, {}),
         special_cards=frozenset(
-            card for card, face in faces.items() if face.can_bluff or face.names_target
+            card
+            for card, face in faces.items()
+            if face.can_bluff or face.names_target or face.offer
         ),
         play_events=[_PlayEvents(seat) for seat in seats],
         draw_events=[{card: Draw(seat, 1, (card,), ON_TURN) for card in faces} for seat in seats],
@@ -76,7 +84,7 @@ def ways_to_play(
     card: Card, face: Face, targets: Iterable[int], call: bool = False, bluff: bool = False
 ) -> Moves:
     """The card's plays by colour and then by target. With no `targets`, they name none."""
-    namings = [""] if card.color else [f":{color}" for color in face.colors]
+    namings = [f":{color}" for color in face.colors if not card.color] or [""]
     aims = [f">{target}" for target in targets if face.names_target] or [""]
     return tuple(parse_move(card + to + aim + "!" * call, bluff) for to in namings for aim in aims)
 

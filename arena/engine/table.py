@@ -14,11 +14,12 @@ class Table:
     """The one state that the referee, each bot and a replay all keep.
 
     Only an event changes it, so two tables that have had the same events agree. They differ only
-    in which cards are face down, and on the referee's none are.
+    in what their keepers can see: on the referee's no card is face down.
     """
 
     __slots__ = (
         "aside",
+        "backs",
         "cards_left",
         "cards_tucked",
         "color",
@@ -26,7 +27,8 @@ class Table:
         "deck_size",
         "direction",
         "discards",
-        "edition_state",
+        "draw_back",
+        "edition_notes",
         "face_down",
         "false_calls",
         "hands",
@@ -36,12 +38,14 @@ class Table:
         "out",
         "penalty_cards",
         "pending",
+        "pile_bottom",
         "played",
         "player",
         "players",
         "previous_color",
         "reshuffled",
         "scores",
+        "side",
         "turns",
     )
 
@@ -69,6 +73,14 @@ class Table:
         self.reshuffled: Cards = ()
         # How many cards are in no hand or pile, such as those inside a device.
         self.aside = 0
+        # Cards that everyone knows to lie at the bottom of the draw pile.
+        self.pile_bottom: Cards = ()
+
+        # Of a two-sided deck: the side in play, and the backs that can be seen. Those of each
+        # hand are sorted.
+        self.side = 0
+        self.backs: tuple[Cards | None, ...] = (None,) * self.players
+        self.draw_back: Card | None = None
 
         self.color: Color | None = None
         self.previous_color: Color | None = None
@@ -92,8 +104,9 @@ class Table:
         self.penalty_cards = [0] * self.players
         # The seats that have dropped out of the round.
         self.out = _NO_SEATS
-        # Public state that only one edition has. It must be immutable, since copies share it.
-        self.edition_state: object = None
+        # What the table's keeper remembers, in an edition that gives it more to remember. It must
+        # be immutable, since copies share it.
+        self.edition_notes: object = None
 
     def _copy(self, other: "Table") -> None:
         """Field by field, because a search makes thousands a second."""
@@ -107,7 +120,9 @@ class Table:
         self.cards_left, self.cards_tucked = other.cards_left, other.cards_tucked
         self.turns, self.idle_turns, self.max_turns = other.turns, other.idle_turns, other.max_turns
         self.false_calls, self.penalty_cards = other.false_calls.copy(), other.penalty_cards.copy()
-        self.out, self.edition_state = other.out, other.edition_state
+        self.side, self.backs, self.draw_back = other.side, other.backs, other.draw_back
+        self.pile_bottom, self.out = other.pile_bottom, other.out
+        self.edition_notes = other.edition_notes
 
     # Counting
 
@@ -122,6 +137,11 @@ class Table:
         return self.deck_size - sum(self.counts) - len(self.discards) - self.aside
 
     # The order of play
+
+    @property
+    def players_left(self) -> int:
+        """How many are still in the round."""
+        return self.players - len(self.out)
 
     def after(self, seat: int) -> int:
         """The next seat in the direction of play that is still in the round."""

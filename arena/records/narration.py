@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.engine.cards import COLOR_NAMES
 from arena.engine.journal import Logged
-from arena.engine.moves import Move
+from arena.engine.moves import WORDS, Move
 
 
 def narrate(event: Logged, names: Sequence[str]) -> str:
@@ -15,6 +15,20 @@ def narrate(event: Logged, names: Sequence[str]) -> str:
         fields.setdefault("count", len(fields["cards"]))
     spelt = {name: _spell(name, value, names) for name, value in fields.items()}
     return event.sentence().format_map(spelt)
+
+
+def label(move: Move, names: Sequence[str]) -> str:
+    """The words with which to offer a move to a person."""
+    if move.card is None:
+        return f"Name {COLOR_NAMES[move.color]}" if move.color else WORDS[move]
+    words = [f"Play {move.card.name}"]
+    if move.color:
+        words.append(f"name {COLOR_NAMES[move.color]}")
+    if move.target is not None:
+        words.append(f"choose {names[move.target]}")
+    if move.uno:
+        words.append("call UNO")
+    return ", ".join(words)
 
 
 def _spell(field: str, value: Any, names: Sequence[str]) -> object:

@@ -4,6 +4,7 @@ from typing import Final
 
 from arena.engine.events import FALSE_CALL, MISSED_CALL, Catch, LateCall
 from arena.engine.moves import CATCH, PASS, UNO, Move, Moves
+from arena.engine.play.opening import ask_for_color
 from arena.engine.round import Phase, Round
 from arena.engine.scoring import side
 
@@ -71,7 +72,19 @@ def _waive_race(round: Round) -> None:
 
 
 def _take_effect(round: Round) -> None:
-    round.rulebook.effects[round.discards[-1]](round)
+    if round.player in round.out:
+        cancel_play(round)
+    else:
+        round.rulebook.effects[round.discards[-1]](round)
 
 
-RACE: Final = Phase("uno", _offer_race, _settle_race, _waive_race)
+def cancel_play(round: Round) -> None:
+    """A penalty has put the card's player out, so it sets the colour and no more."""
+    round.lift_threat()
+    if round.color is None and round.players_left > 1:
+        ask_for_color(round)
+    else:
+        round.next_turn()
+
+
+RACE: Final = Phase("uno", _offer_race, _settle_race, _waive_race, "UNO was not called. Be quick!")

@@ -60,4 +60,11 @@ def _left_by_play(round: Round) -> list[Card]:
     return round.hands[round.player][: round.cards_left]
 
 
-ANSWER: Final = Phase("challenge", lambda round: (ACCEPT, CHALLENGE), settle_answer, accept)
+ANSWER: Final = Phase(
+    "challenge",
+    lambda round: (ACCEPT, CHALLENGE),
+    settle_answer,
+    accept,
+    "Take the cards, or challenge?",
+    answers_threat=True,
+)

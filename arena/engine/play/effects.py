@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from arena.engine.events import Reverse
+from arena.engine.events import Reverse, Skip
 from arena.engine.round import Effect, Round
 
 _REVERSE: Final = Reverse()
@@ -27,10 +27,17 @@ def skip(round: Round) -> None:
     round.skip(round.after(round.player))
 
 
+def skip_everyone(round: Round) -> None:
+    """Everyone else loses the turn, so the player goes again."""
+    for seat in round.others(round.player):
+        round.announce(Skip(seat))
+    round.start_turn(round.player)
+
+
 def reverse(round: Round) -> None:
     """Play changes direction. With two players, the other also loses the turn."""
     round.announce(_REVERSE)
-    if round.players - len(round.out) == 2:
+    if round.players_left == 2:
         skip(round)
     else:
         round.next_turn()
@@ -44,11 +51,8 @@ def open_with_reverse(round: Round) -> None:
 
 def make_next_draw(round: Round) -> None:
     """The next player draws for the top card, and for any stack under it, with no answer."""
-    victim, threat = round.after(round.player), round.threat
-    if round.pending:
-        round.draw_pending(victim, threat.reason, extra=threat.cards)
-    else:
-        round.draw(victim, threat.cards, threat.reason)
+    threat = round.threat
+    round.draw_pending(round.after(round.player), threat.reason, extra=threat.cards)
 
 
 draw_and_skip: Final = then(make_next_draw, skip)

@@ -4,6 +4,7 @@ from typing import Final
 
 from arena.engine.events import Jump
 from arena.engine.moves import PASS, Move, Moves
+from arena.engine.play.calling import cancel_play
 from arena.engine.play.offers import offer_plays
 from arena.engine.play.turn import play_out_of_turn
 from arena.engine.round import Phase, Round
@@ -29,10 +30,14 @@ def _settle(round: Round, move: Move) -> None:
 
 def _decline(round: Round) -> None:
     """The card's own player is asked last. If nobody jumps in, the card takes effect."""
-    if round.seat == round.player:
+    if round.player in round.out:
+        cancel_play(round)
+    elif round.seat == round.player:
         round.rulebook.own_effects[round.discards[-1]](round)
     else:
         round.ask(round.after(round.seat), JUMP)
 
 
-JUMP: Final = Phase("jump", _offer_twin, _settle, _decline, play_event=Jump.type)
+JUMP: Final = Phase(
+    "jump", _offer_twin, _settle, _decline, "Jump in with the same card?", play_event=Jump.type
+)

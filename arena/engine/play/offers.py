@@ -18,6 +18,8 @@ def offer_plays(round: Round, cards: Collection[Card], way_out: Moves, forced: b
     for card in sorted(cards, key=card_order) if len(cards) > 1 else cards:
         if card in rulebook.bluffs and not rulebook.suits[round.color].isdisjoint(hand):
             bluffs += rulebook.bluffs[card][held == 2]
+        elif card in rulebook.own_offers:
+            fair += rulebook.own_offers[card](round, card)
         else:
             fair += plays[card]
     if round.out:

@@ -46,6 +46,8 @@ def open_round(round: Round, number: int, dealer: int, turns_left: int | None) -
     while (card := round.draw_pile.pop()) not in rulebook.opening_effects:
         round.draw_pile.insert(0, card)
     round.announce(OpeningCard(card))
+    for seat in range(round.players):
+        rulebook.after_draw(round, seat)
     rulebook.opening_effects[card](round)
 
 
@@ -54,16 +56,20 @@ def ask_for_color(round: Round) -> None:
     round.ask(round.after(round.player), NAME_COLOR)
 
 
-def _offer_colors(round: Round) -> Moves:
-    return tuple(map(naming, round.rulebook.colors))
+def offer_colors(round: Round) -> Moves:
+    return tuple(map(naming, round.rulebook.sides[round.side].colors))
 
 
 def _name_color(round: Round, move: Move) -> None:
     assert move.color
     round.announce(NameColor(round.seat, move.color))
-    round.start_turn(round.seat)
+    round.next_turn()
 
 
 NAME_COLOR: Final = Phase(
-    "color", _offer_colors, _name_color, lambda round: _name_color(round, round.moves[0])
+    "color",
+    offer_colors,
+    _name_color,
+    lambda round: _name_color(round, round.moves[0]),
+    "Name the colour.",
 )

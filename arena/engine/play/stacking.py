@@ -1,5 +1,6 @@
 """The `stacking` option: a +2 may answer a +2, and a +4 a +4."""
 
+from dataclasses import replace
 from typing import Final
 
 from arena.engine.moves import ACCEPT, CHALLENGE, Move, Moves
@@ -38,5 +39,14 @@ def _settle(round: Round, move: Move) -> None:
         settle_answer(round, move)
 
 
-STACK: Final = Phase("stack", _offer_answers, _settle, accept)
-STACK_OR_CHALLENGE: Final = Phase("challenge", _offer_answers, _settle, accept)
+STACK: Final = Phase(
+    "stack",
+    _offer_answers,
+    _settle,
+    accept,
+    "Add to the stack, or take the cards?",
+    answers_threat=True,
+)
+STACK_OR_CHALLENGE: Final = replace(
+    STACK, name="challenge", prompt="Take the cards, challenge, or add to the stack?"
+)

@@ -11,6 +11,9 @@ def swap_hands(round: Round) -> None:
     """The player exchanges hands with the seat that the move names."""
     player, target = round.player, round.played.target
     assert target is not None
+    if target in round.out:
+        round.next_turn()
+        return
     round.announce(Swap(player, target))
     _receive_hands(round, {player: target, target: player})
 
@@ -35,6 +38,8 @@ def _receive_hands(round: Round, givers: Mapping[int, int]) -> None:
     for seat in givers:
         hand = tuple(in_order(round.hands[seat]))
         round.announce(Receive(seat, len(hand), hand))
+    for seat in givers:
+        round.rulebook.after_draw(round, seat)
     round.next_turn()
 
 

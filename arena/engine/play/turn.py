@@ -3,7 +3,7 @@
 from typing import Final
 
 from arena.engine.cards import Card
-from arena.engine.events import ON_TURN, Draw, Pass, TurnCount
+from arena.engine.events import ON_TURN, Pass, TurnCount
 from arena.engine.moves import DRAW, PASS, Move, Moves
 from arena.engine.options import MAX_PLAYERS
 from arena.engine.play.calling import judge_call
@@ -39,7 +39,10 @@ def play(round: Round, move: Move) -> None:
     played = rulebook.play_events[round.seat][move]
     round.journal.append(played.text)
     played.apply(round)
-    if round.cards_left > 1 and not move.uno:
+    if card in rulebook.when_laid:
+        rulebook.when_laid[card](round)
+        judge_call(round, move)
+    elif round.cards_left > 1 and not move.uno:
         rulebook.effects[card](round)
     else:
         judge_call(round, move)
@@ -53,35 +56,35 @@ def play_out_of_turn(round: Round, move: Move) -> None:
 
 def draw_one(round: Round) -> None:
     if not round.draw_pile:
-        _consider_drawn(round, round.take(1))
+        consider_drawn(round, round.take(1))
         return
     # The commonest draw, so its events are ready made.
     card = round.draw_pile.pop()
     drawn = round.rulebook.draw_events[round.seat][card]
     round.journal.append(drawn.text)
     drawn.apply(round)
-    if _can_play(round, card):
+    if can_play(round, card):
         round.ask(round.seat, DRAWN)
     else:
         pass_turn(round)
 
 
 def draw_until_playable(round: Round) -> None:
-    cards: list[Card] = []
-    while round.can_draw and not (cards and _can_play(round, cards[-1])):
-        cards += round.take(1)
-    _consider_drawn(round, cards)
+    consider_drawn(round, round.take_until(lambda card: can_play(round, card)))
 
 
-def _consider_drawn(round: Round, cards: list[Card]) -> None:
-    round.announce(Draw(round.seat, len(cards), tuple(cards), ON_TURN))
-    if cards and _can_play(round, cards[-1]):
+def consider_drawn(round: Round, cards: list[Card]) -> None:
+    """Gives the seat the cards taken for its turn, and the chance to play the last."""
+    round.give(round.seat, cards, ON_TURN)
+    if round.seat in round.out:
+        _waive_turn(round)
+    elif cards and can_play(round, cards[-1]):
         round.ask(round.seat, DRAWN)
     else:
         pass_turn(round, bool(cards))
 
 
-def _can_play(round: Round, card: Card) -> bool:
+def can_play(round: Round, card: Card) -> bool:
     if card not in round.rulebook.matching[round.color][round.discards[-1]]:
         return False
     # With no challenges, a +4 that would be a bluff can't be played.
@@ -117,11 +120,13 @@ def _waive_turn(round: Round) -> None:
 def _end_turn(round: Round, turns: int, idle_turns: int) -> None:
     """If every player in turn has neither played nor had a card to draw, the round ends."""
     round.announce(TurnCount(turns, idle_turns))
-    if idle_turns >= round.players - len(round.out):
+    if idle_turns >= round.players_left > 1:
         round.end(None)
     else:
         round.start_turn(round.after(round.seat))
 
 
-TURN: Final = Phase("turn", offer_turn, play, _waive_turn)
-DRAWN: Final = Phase("drawn", _offer_drawn, _settle_drawn, pass_turn, follows_on=True)
+TURN: Final = Phase("turn", offer_turn, play, _waive_turn, "Play a card, or draw.")
+DRAWN: Final = Phase(
+    "drawn", _offer_drawn, _settle_drawn, pass_turn, "Play the card that you drew?", follows_on=True
+)

@@ -1,13 +1,13 @@
 """The cards' faces. Their look is in `cards.css`."""
 
+import re
 from functools import cache
 
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from arena.editions import FACES
-from arena.engine.cards import Card
-from arena.rules import Rules
+from arena.engine.cards import COLORS, Card
 
 
 @cache
@@ -23,15 +23,16 @@ def draw_card(notation: str) -> SafeString:
         corner = format_html('{}<i class="pip"></i>', mark)
         emblem = format_html('<i class="pip"></i><b>{}</b>', mark)
     else:
-        pips = format_html_join("", '<i class="pip suit-{}"></i>', face.colors)
+        pips = format_html_join("", '<i class="pip suit-{}"></i>', face.colors or COLORS)
         corner, emblem = mark, format_html('<span class="quarters">{}</span>', pips)
-    plain = card in Rules().deck and not face.glyph
+    plain = not face.glyph and re.fullmatch(r"W|W?\+?\d+", card.rank)
     legend = "" if plain else card.name.partition(" ")[2]
     return format_html(
-        '<span class="card suit-{suit}" data-card="{card}" role="img" title="{name}">'
+        '<span class="card suit-{suit}{dark}" data-card="{card}" role="img" title="{name}">'
         '<span class="corner">{corner}</span><span class="emblem">{emblem}</span>'
         '<span class="legend">{legend}</span></span>',
         suit=card.color or "W",
+        dark=" dark" * face.side,
         card=card,
         name=card.name,
         corner=corner,

@@ -1,7 +1,7 @@
 """A recorded game, arranged for the replay page: rounds of steps, and seats round a table."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,17 +10,6 @@ from arena.records.replay import Position
 from sandbox.host.report import Note
 from uno_arena.matches.models import Match
 
-_CALLOUTS = {
-    "challenge": "Challenge!",
-    "catch": "Caught you!",
-    "uno": "UNO!",
-    "fault": "Fault",
-    "forfeit": "Forfeit",
-    "skip": "Skipped",
-    "pass": "Pass",
-    "jump": "Jump in!",
-    "end": "Out!",
-}
 #: How many sit at each side of the table, by the number of players. The rest sit opposite.
 _AT_EACH_SIDE = {2: 0, 3: 0, 4: 1, 5: 1, 6: 1, 7: 2, 8: 2, 9: 3, 10: 3}
 
@@ -71,17 +60,28 @@ def drawings(steps: Sequence[Step]) -> list[dict[str, Any]]:
         position = step.position
         if position.discards != before.position.discards:
             under = before.position.top if position.discards > 1 else None
+        elif position.top != before.position.top:
+            # The pile has been turned over.
+            under = None
         drawn.append(
             {
                 "seat": position.event.get("seat"),
-                "callout": _callout(position.event),
+                "callout": _callout(position),
                 "hands": position.hands,
+                "backs": [
+                    None if hand else backs
+                    for hand, backs in zip(position.hands, position.backs, strict=True)
+                ],
                 "counts": position.counts,
+                "out": sorted(position.out),
                 "top": position.top,
                 "under": under,
                 "color": position.color,
                 "direction": position.direction,
                 "draw_pile": position.draw_pile,
+                "draw_back": position.draw_back,
+                "aside": position.aside,
+                "fired": position.event["count"] if position.event["type"] == "draw" else None,
                 "discards": position.discards,
                 "pending": position.pending,
                 "scores": position.scores,
@@ -103,9 +103,10 @@ def table_sides(players: int, nearest: int) -> dict[str, list[int]]:
     }
 
 
-def _callout(event: Mapping[str, Any]) -> str:
+def _callout(position: Position) -> str:
+    event = position.event
     if event["type"] == "draw" and event["reason"] != "turn":
         return f"Draws {event['count']}"
     if event["type"] == "play" and event["move"].endswith("!"):
         return "UNO!"
-    return _CALLOUTS.get(event["type"], "")
+    return position.logged.callout

@@ -27,11 +27,13 @@ export class CardTable {
     const departures = [];
     const arrivals = [];
     this.#hands.forEach((hand, seat) => {
-      const cards = position.hands[seat] ?? Array(position.counts[seat]).fill(BACK);
+      const backs = position.backs[seat];
+      const cards = position.hands[seat] ?? backs ?? Array(position.counts[seat]).fill(BACK);
       this.#fill(hand, cards, departures, arrivals);
     });
     this.#discard(position, departures, arrivals);
     this.#label(position);
+    this.#device(position);
     if (duration && !REDUCED_MOTION.matches) this.#move(before, departures, arrivals, duration);
   }
 
@@ -67,7 +69,22 @@ export class CardTable {
     if (position.discards !== this.#discards) this.#fill(top, [], departures, arrivals);
     this.#discards = position.discards;
     this.#fill(top, [position.top], departures, arrivals);
-    this.#part("under").replaceChildren(...(position.under ? [this.#slot(position.under)] : []));
+    this.#lay("under", position.under);
+    this.#lay("draw-back", position.draw_back);
+  }
+
+  #lay(part, card) {
+    this.#part(part).replaceChildren(...(card ? [this.#slot(card)] : []));
+  }
+
+  /** Light the launcher or blaster when it fires, and show how full it is. */
+  #device(position) {
+    this.#part("device")?.classList.toggle("firing", position.fired > 0);
+    const chambers = this.#part("chambers");
+    if (!chambers) return;
+    const { slots } = chambers.dataset;
+    chambers.ariaLabel = `holds ${position.aside} of ${slots}`;
+    chambers.textContent = "●".repeat(position.aside).padEnd(slots, "○");
   }
 
   #label(position) {
@@ -75,7 +92,10 @@ export class CardTable {
       const acting = seat === position.seat;
       const count = position.counts[seat];
       element.classList.toggle("acting", acting);
-      element.querySelector(".count").textContent = `${count} card${count === 1 ? "" : "s"}`;
+      const out = position.out.includes(seat);
+      const held = `${count} ${position.backs[seat] ? "back" : "card"}${count === 1 ? "" : "s"}`;
+      element.classList.toggle("out", out);
+      element.querySelector(".count").textContent = out ? "Knocked out" : held;
       element.querySelector(".score").textContent = position.scores[seat];
       element.querySelector(".callout").textContent = acting ? position.callout : "";
     });
