@@ -31,7 +31,7 @@ def guess_round(
     rules, table, seat = knowledge.rules, knowledge.table, knowledge.seat
     hands = place_cards(table, supposed)
     lacking = read_lacks(lacks, hands, rules.edition.colors) if lacks else []
-    draw_pile = _deal_the_rest(table, hands, rules.edition.copies, lacking, rng)
+    draw_pile = _deal_the_rest(table, hands, rules.edition.sides[table.side].copies, lacking, rng)
 
     rulebook = rulebook_for(rules, table.players)
     round = Round(rulebook, Chance(str(rng.getrandbits(128)), "sample"), [], like=table)
@@ -64,7 +64,7 @@ def unplaced_cards(
 ) -> list[Card]:
     """The cards that are neither in `hands` nor discarded."""
     try:
-        return without(copies, *hands, table.discards)
+        return without(copies, *hands, table.discards, table.pile_bottom)
     except ValueError as error:
         raise ImpossibleHandError(str(error)) from None
 
@@ -91,7 +91,8 @@ def _deal_the_rest(
         wanted = len(known) + face_down - len(hand)
         hand += pool[:wanted]
         del pool[:wanted]
-    return _shuffled(pool + pile, rng) if pile and any(lacking) else pool + pile
+    rest = _shuffled(pool + pile, rng) if pile and any(lacking) else pool + pile
+    return [*table.pile_bottom, *rest]
 
 
 def _shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:

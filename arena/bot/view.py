@@ -39,7 +39,7 @@ class View:
     moves: tuple[Move, ...] = ()
     """Every move on offer. Fair plays are first and bluffs last, so `moves[0]` is sensible."""
     phase: str = "turn"
-    """What is asked: "turn", "drawn", "challenge", "uno", "color", "stack", "jump" or "shed"."""
+    """What is asked, such as "turn", "drawn" or "challenge". The manual lists every phase."""
     rules: Rules
     seat: int
     players: int
@@ -81,7 +81,7 @@ class View:
 
     @property
     def color(self) -> Color | None:
-        """The colour in force. None only while an opening Wild waits for one."""
+        """The colour in force. None only while a wild card on top waits for one."""
         return self._knowledge.table.color
 
     @property
@@ -129,9 +129,35 @@ class View:
 
     @property
     def unseen(self) -> tuple[Card, ...]:
-        """The deck less own hand and the discards, sorted."""
+        """The side of the deck that is in play, less own hand and the discards, sorted."""
         table = self._knowledge.table
-        return tuple(without(self.rules.edition.copies, table.hands[self.seat], table.discards))
+        copies = self.rules.edition.sides[table.side].copies
+        return tuple(without(copies, table.hands[self.seat], table.discards))
+
+    @property
+    def side(self) -> int:
+        """1 while the dark side of a two-sided deck is in play, and otherwise 0."""
+        return self._knowledge.table.side
+
+    @property
+    def backs(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, the backs of two-sided cards, sorted. There are none for this seat."""
+        return tuple([backs or () for backs in self._knowledge.table.backs])
+
+    @property
+    def draw_back(self) -> Card | None:
+        """The back of the draw pile's top card, if there is one and it is two-sided."""
+        return self._knowledge.table.draw_back
+
+    @property
+    def aside(self) -> int:
+        """How many cards are in no hand or pile, such as those inside the blaster."""
+        return self._knowledge.table.aside
+
+    @property
+    def out(self) -> frozenset[int]:
+        """The seats that have been knocked out of the round."""
+        return self._knowledge.table.out
 
     @property
     def events(self) -> tuple[Event, ...]:

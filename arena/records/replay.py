@@ -1,11 +1,11 @@
 """A recorded game laid out for a viewer, which then needs no rules of its own."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from arena.engine.cards import Card, Color, in_order
-from arena.engine.events import End, Pending, Reverse
+from arena.engine.events import End
 from arena.engine.journal import Logged, read_journal, redact
 from arena.engine.table import Table
 from arena.records.log import decisions, describe
@@ -25,11 +25,16 @@ class Position:
     """The event, with None for what the watching seat could not see."""
     hands: tuple[tuple[Card, ...] | None, ...]
     """Sorted, by seat. None where hidden."""
+    backs: tuple[tuple[Card, ...] | None, ...]
+    """The same for the backs of two-sided cards."""
     counts: tuple[int, ...]
+    out: frozenset[int]
     top: Card
     color: Color | None
     direction: int
     draw_pile: int
+    draw_back: Card | None
+    aside: int
     discards: int
     pending: int
     scores: tuple[int, ...]
@@ -87,9 +92,8 @@ def round_positions(match: Match, played: PlayedRound, seat: int | None) -> list
         if isinstance(as_seen, Logged):
             positions.append(_position(table, seat, as_seen, tuple(since)))
             since.clear()
-        elif isinstance(announcement, Reverse | Pending):
-            # These complete the event before them.
-            positions[-1] = replace(positions[-1], direction=table.direction, pending=table.pending)
+        elif announcement.completes_event:
+            positions[-1] = _position(table, seat, positions[-1].logged, positions[-1].decisions)
     return positions
 
 
@@ -115,11 +119,15 @@ def _position(
             tuple(in_order(cards)) if all_open or holder == seat else None
             for holder, cards in enumerate(table.hands)
         ),
+        backs=tuple(None if holder == seat else backs for holder, backs in enumerate(table.backs)),
         counts=table.counts,
+        out=table.out,
         top=table.discards[-1],
         color=table.color,
         direction=table.direction,
         draw_pile=table.cards_to_draw,
+        draw_back=table.draw_back,
+        aside=table.aside,
         discards=len(table.discards),
         pending=table.pending,
         scores=table.scores,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
-from arena.editions import PRESETS
+from arena.editions import OTHER_NAMES, PRESETS
 from arena.engine.options import OPTIONS, Option, RulesError
 from arena.rules.rule_set import PRESET, Rules
 
@@ -14,7 +14,6 @@ _SWITCHES: Final = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
 }
-_OTHER_NAMES: Final = {"extreme": "attack"}
 _WHOLE_NUMBER: Final = re.compile(r"[+-]?([0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5})")
 # TOML wants its words quoted and its booleans in lower case. People's files often have neither.
 _BARE_WORD: Final = re.compile(r"(?m)^([^=#\n]+=[ \t]*)([A-Za-z][\w-]*)(?=[ \t]*(?:#|$))")
@@ -100,7 +99,7 @@ def _read_text(option: Option, text: str) -> object:
         return _SWITCHES.get(text, text)
     if option.kind is int:
         return int(text.replace(",", "")) if _WHOLE_NUMBER.fullmatch(text) else text
-    return _OTHER_NAMES.get(text, text)
+    return OTHER_NAMES.get(text, text)
 
 
 def _fold(name: str) -> str:

@@ -10,6 +10,7 @@ from arena.records.narration import narrate
 from arena.records.replay import Position
 
 _SUIT_STYLES = {"R": "red", "Y": "yellow", "G": "green", "B": "bright_blue"}
+_SUIT_STYLES |= {"P": "hot_pink", "T": "dark_cyan", "O": "dark_orange", "V": "medium_purple"}
 _BIG_MOMENTS = ("challenge", "catch", "fault", "forfeit", "end")
 _SENTENCE_WIDTH = 40
 _MARGIN = " " * 13
@@ -62,6 +63,8 @@ def _hands(position: Position, names: Sequence[str]) -> Iterator[Text]:
 
 def _hand(position: Position, seat: int) -> Text:
     hand, count = position.hands[seat], position.counts[seat]
+    if hand is None and (backs := position.backs[seat]):
+        return Text.assemble(("[backs: ", "dim"), _cards(backs), ("]", "dim"))
     if hand is None:
         return Text(f"[{count} {'card' if count == 1 else 'cards'}]", "dim")
     return Text.assemble("[", _cards(hand), "]")

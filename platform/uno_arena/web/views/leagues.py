@@ -1,7 +1,5 @@
 """The front page, the list of leagues, and a league's ladder and rules."""
 
-from collections import Counter
-
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -65,7 +63,8 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
     rule_set, limits = league.rule_set, league.sandbox_limits
     values, classic = rule_set.as_dict(), Rules().as_dict()
-    deck, faces = Counter(rule_set.deck), rule_set.edition.faces_under(rule_set)
+    deck = {card: len(copies) for card, copies in rule_set.edition.copies.items()}
+    faces = rule_set.edition.faces_under(rule_set)
     one_of_each_rank = {card.rank: card for card in deck}.values()
     context = {
         "preset": PRESETS[rule_set.preset],

@@ -45,7 +45,7 @@ def replay_page(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
         "view": "" if seat is None else f"&seat={seat}",
         "sides": {side: [(n, names[n]) for n in seats] for side, seats in sides.items()},
         "colors": COLOR_NAMES,
-        "faces": dict.fromkeys(plan.rules.deck),
+        "edition": plan.rules.edition,
         "step": _asked_step(request, steps, seat),
         "steps": steps,
         "drawings": json.dumps(drawings(steps), separators=(",", ":")),
