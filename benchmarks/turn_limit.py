@@ -5,17 +5,17 @@ gone the same way, so one run judges every limit.
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from itertools import product
 from math import ceil
 from random import Random
 from statistics import median
 
+from arena.editions import DISTINCT_PRESETS
 from arena.engine.game import WINS_TO_DOUBLE_THE_LIMIT
 from arena.referee.match import Match
-from arena.rules import MAX_PLAYERS, MIN_PLAYERS, rulebook_for
+from arena.rules import MIN_PLAYERS, rulebook_for
 from arena.rules.reading import PRESETS, make_rules
 from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.in_process import house_bot, play_rounds
@@ -72,11 +72,19 @@ def needs(preset: str, seats: int, games: int) -> Needs:
     )
 
 
+def _table_sizes(most: int, args: argparse.Namespace) -> Sequence[int]:
+    """A size that a preset doesn't allow stands for its largest."""
+    if args.seats:
+        return sorted({min(seats, most) for seats in args.seats})
+    return (MIN_PLAYERS, most) if args.quick else range(MIN_PLAYERS, most + 1)
+
+
 def measure(args: argparse.Namespace) -> Iterator[Needs]:
-    every_size = (MIN_PLAYERS, MAX_PLAYERS) if args.quick else range(MIN_PLAYERS, MAX_PLAYERS + 1)
-    tables = product(
-        args.preset or PRESETS, args.seats or every_size, [3 if args.quick else args.games]
-    )
+    tables = [
+        (preset, seats, 3 if args.quick else args.games)
+        for preset in args.preset or DISTINCT_PRESETS
+        for seats in _table_sizes(PRESETS[preset].max_players, args)
+    ]
     with ProcessPoolExecutor() as pool:
         yield from pool.map(needs, *zip(*tables, strict=True))
 

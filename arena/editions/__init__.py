@@ -25,6 +25,13 @@ PRESETS: Final[Mapping[str, Preset]] = {
     preset.name: preset for file in _FILES for preset in import_module(f"{__name__}.{file}").PRESETS
 }
 
+DISTINCT_PRESETS: Final = tuple(
+    name
+    for number, (name, preset) in enumerate(PRESETS.items())
+    if not any(preset.plays_like(earlier) for earlier in list(PRESETS.values())[:number])
+)
+"""Those worth testing and measuring, since the others only limit the table's size."""
+
 OTHER_NAMES: Final[Mapping[str, str]] = {
     other: name for name, preset in PRESETS.items() for other in preset.other_names
 }

@@ -1,11 +1,10 @@
 """Blast: drawn cards go into a blaster, which sooner or later fires them all at someone."""
 
 from dataclasses import replace
-from typing import Final, NamedTuple, cast
+from typing import Final
 
 from arena.editions.attack import DISCARD_ALL
 from arena.editions.classic import NUMBERS, REVERSE, SKIP, WILD, plus
-from arena.engine.cards import Cards
 from arena.engine.edition import Device, Edition, Face, Preset
 from arena.engine.events import ON_TURN
 from arena.engine.journal import Announcement, Logged, Public, Reason
@@ -49,32 +48,22 @@ class Unload(Announcement):
         table.aside = 0
 
 
-class _Blaster(NamedTuple):
-    cards: Cards
-    live_slot: int
-    """Counted from 1."""
-
-
 def _load(round: Round) -> None:
-    """Makes one of the empty slots live. A sample's blaster is also dealt the cards inside it."""
-    inside = round.aside
+    """Makes one of the empty slots live. The edition's secret is its number, counted from 1."""
+    round.deal_aside()
     [roll] = round.chance.numbers("blaster", 1)
-    cards = tuple(round.draw_pile[:inside])
-    del round.draw_pile[:inside]
-    round.edition_secret = _Blaster(cards, inside + 1 + roll % (_SLOTS - inside))
+    round.edition_secret = round.aside + 1 + roll % (_SLOTS - round.aside)
 
 
 def _feed_one(round: Round, seat: int, reason: Reason) -> bool:
     """Returns whether the blaster fired."""
-    blaster = cast(_Blaster, round.edition_secret)
-    cards = (*blaster.cards, *round.take(1))
+    round.cards_aside += tuple(round.take(1))
     round.announce(Feed(seat, reason))
-    if len(cards) < blaster.live_slot:
-        round.edition_secret = blaster._replace(cards=cards)
+    if round.aside != round.edition_secret:
         return False
     round.announce(Blast(seat))
     round.announce(Unload())
-    round.give(seat, cards, reason)
+    round.give(seat, round.cards_aside, reason)
     _load(round)
     return True
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Final, cast
+from typing import Final
 
 from arena.editions.attack import DISCARD_ALL
 from arena.editions.classic import NUMBERS, PLUS_TWO, REVERSE, SKIP, ZERO, plus
@@ -63,12 +63,7 @@ class Reveal(Logged):
         table.add(self.seat, self.count, self.cards)
 
 
-# Drawing, and being knocked out. `edition_secret` holds the cards that are set aside.
-
-
-def _set_aside(round: Round) -> None:
-    round.edition_secret = tuple(round.draw_pile[: round.aside])
-    del round.draw_pile[: round.aside]
+# Drawing, and being knocked out
 
 
 def _take_until(round: Round, seat: int, enough: Callable[[list[Card]], bool]) -> list[Card]:
@@ -87,8 +82,8 @@ def _take_until(round: Round, seat: int, enough: Callable[[list[Card]], bool]) -
 
 def _reshuffle_with_the_knocked_out(round: Round) -> None:
     round.announce(Reshuffle())
-    cards = round.reshuffled + cast(Cards, round.edition_secret)
-    round.draw_pile, round.edition_secret = round.chance.shuffled("reshuffle", cards)[::-1], ()
+    cards = round.reshuffled + round.cards_aside
+    round.draw_pile, round.cards_aside = round.chance.shuffled("reshuffle", cards)[::-1], ()
     round.announce(Rejoin())
 
 
@@ -105,7 +100,7 @@ def _draw_in_turn(round: Round) -> None:
 def _knock_out_if_full(round: Round, seat: int) -> None:
     if len(round.hands[seat]) >= _KNOCKOUT_CARDS:
         hand = tuple(round.hands[seat])
-        round.edition_secret = cast(Cards, round.edition_secret) + hand
+        round.cards_aside += hand
         round.announce(Knockout(seat, len(hand), hand))
 
 
@@ -224,7 +219,7 @@ NO_MERCY: Final = Edition(
     draw=_draw_in_turn,
     draw_penalty=_draw_penalty,
     after_draw=_knock_out_if_full,
-    set_secret=_set_aside,
+    set_secret=Round.deal_aside,
     phases=(_STACK, _ROULETTE),
     knockout_cards=_KNOCKOUT_CARDS,
     points_when_out=250,

@@ -187,3 +187,6 @@ class Preset:
     max_players: int = MAX_PLAYERS
     other_names: tuple[str, ...] = ()
     """Products that play exactly as it does."""
+
+    def plays_like(self, other: "Preset") -> bool:
+        return self.edition is other.edition and self.settings == other.settings

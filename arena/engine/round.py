@@ -134,6 +134,7 @@ class Round(Table):
     """
 
     __slots__ = (
+        "cards_aside",
         "chance",
         "draw_pile",
         "edition_secret",
@@ -162,6 +163,8 @@ class Round(Table):
 
         # The top card is last.
         self.draw_pile: list[Card] = []
+        # Those that `aside` counts.
+        self.cards_aside: Cards = ()
         # Those still to be asked in the race after a missed call.
         self.racers: tuple[int, ...] = ()
         self.feats: list[tuple[int, Feat]] = []
@@ -187,6 +190,7 @@ class Round(Table):
         twin = Round(self.rulebook, self.chance.copy(), self.journal.copy(), like=self)
         twin.draw_pile, twin.feats = self.draw_pile.copy(), self.feats.copy()
         twin.racers, twin.edition_secret = self.racers, self.edition_secret
+        twin.cards_aside = self.cards_aside
         twin.seat, twin.phase, twin.moves = self.seat, self.phase, self.moves
         twin.over, twin.winner = self.over, self.winner
         twin.points, twin.worths = self.points, self.worths
@@ -268,6 +272,11 @@ class Round(Table):
 
     def draw(self, seat: int, count: int, reason: Reason) -> None:
         self.give(seat, self.take(count), reason)
+
+    def deal_aside(self) -> None:
+        """Sets as many cards aside as the table says, from a sample's draw pile."""
+        self.cards_aside = tuple(self.draw_pile[: self.aside])
+        del self.draw_pile[: self.aside]
 
     def penalize(self, seat: int, size: int, reason: Reason) -> int:
         """Makes `seat` draw for a foul, and returns how many cards that cost it."""

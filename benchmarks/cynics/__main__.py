@@ -13,8 +13,9 @@ from statistics import fmean, stdev
 
 from arena import Rules
 from arena.bot.player import BotFactory
+from arena.editions import DISTINCT_PRESETS
 from arena.referee.match import Match
-from arena.rules.reading import PRESETS, make_rules
+from arena.rules.reading import make_rules
 from benchmarks.cynics.panel import PANEL, Cynic, hand_movers
 from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.in_process import house_bot, play_rounds
@@ -25,7 +26,7 @@ _FIRST_GAMES, _ENOUGH_GAMES, _MOST_GAMES = 16, 64, 1024
 _STANDARD_ERRORS = 3
 
 RULE_SETS = (
-    *(f"preset={name}" for name in PRESETS),
+    *(f"preset={name}" for name in DISTINCT_PRESETS),
     *("target=100", "rounds=5", "scoring=lowest", "scoring=rounds,rounds=9", "hand_size=15"),
     *("uno_penalty=4", "false_uno_penalty=8", "fault_penalty=8", "challenge=false"),
     *("opening_wild=choose", "stacking=true", "seven_zero=true", "jump_in=true"),

@@ -10,25 +10,21 @@ from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 
+from arena.editions import PRESETS
 from arena.records.log import log_lines
 from arena.rules import REVISION
-from tests.arena.local import load, play, random_table, wayward
+from tests.arena.local import play, random_table, wayward
 
 RELEASED = Path(__file__).with_name("released")
 
 
 def matches():
-    for seed in range(40):
+    for seed in range(9, 45):
         players, options = random_table(seed)
-        if players <= 6 or seed % 4 == 0:
+        if players <= 6 and PRESETS[options["preset"]].since == REVISION:
             yield play([wayward] * players, seed=str(seed), **options)
-    false_caller, never_out = (
-        load(Path(__file__).with_name("bots") / f"{name}.py")
-        for name in ("false_caller", "never_out")
-    )
-    yield play([false_caller, wayward], target=200)
-    yield play([false_caller, wayward], target=200, preset="house")
-    yield play([never_out] * 2, rounds=3)
+    for name, preset in PRESETS.items():
+        yield play([wayward] * 3, preset=name, rounds=3 if preset.since == REVISION else 1)
 
 
 def digest(record):

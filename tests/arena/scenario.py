@@ -76,10 +76,13 @@ class Scenario(Game):
         )
 
 
-def deal(hands, top=None, opening=None, pile="", rest=True, scores=None, seed="", **options):
+def deal(
+    hands, top=None, opening=None, pile="", rest=True, scores=None, seed="", secret=None, **options
+):
     """`top` lies there with no effect, while `opening` is turned up by the rules.
 
     The draw pile is `pile`, top card first, and then the rest of the deck unless `rest` is false.
+    `secret` sets the first round's hidden state, in place of the edition's chance.
     """
     rules = make_rules(options)
     held = [parse_cards(hand) for hand in hands]
@@ -101,10 +104,27 @@ def deal(hands, top=None, opening=None, pile="", rest=True, scores=None, seed=""
         round.next_turn()
 
     openers = {**real.opening_effects, Card(card): lie_there} if top else real.opening_effects
-    table = Scenario(match, replace(real, deal=first_deal, opening_effects=openers))
+
+    def set_secret(round):
+        (secret if secret and round.number == 0 else real.set_secret)(round)
+
+    rulebook = replace(real, deal=first_deal, opening_effects=openers, set_secret=set_secret)
+    table = Scenario(match, rulebook)
     table.round.scores = scores or table.round.scores
     return table
 
 
 def bluffs(table):
     return " ".join(move for move in map(Move, table.round.moves) if move.bluff)
+
+
+def deck_of(preset, color="R", side=0):
+    """The copies and points of each rank, in one colour and among the wild cards."""
+    rules = make_rules({"preset": preset})
+    copies = rules.edition.sides[side].copies
+    cards = (card for card in copies if card.color in (color, None))
+    return {card.rank: (len(copies[card]), rules.points(card)) for card in cards}
+
+
+def numbers(ranks="123456789", copies=2):
+    return {rank: (copies, int(rank)) for rank in ranks}

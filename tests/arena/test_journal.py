@@ -67,4 +67,4 @@ def test_only_these_events_show_cards_to_everyone():
         for name, audience in declared.audiences.items()
         if audience is EVERYONE and name in ("card", "cards", "hands", "move")
     }
-    assert shown == {"flip", "play", "jump", "shed", "discard", "end"}
+    assert shown == {"flip", "play", "jump", "shed", "discard", "end", "turn-over", "reveal"}

@@ -13,12 +13,13 @@ from tests.arena.local import play, random_table
 from tests.arena.scenario import deal
 
 SEEDS = range(8, 68)
+BLUFFERS = ("W+4", "W+2", "WC")
 
 
 def careless(view):
     """Fouls, bluffs and challenges often, so that the rare cases meet."""
     rng = view.rng
-    move = rng.choice([each for each in view.moves if each.card == "W+4"] or view.moves)
+    move = rng.choice([each for each in view.moves if each.card in BLUFFERS] or view.moves)
     if rng.random() < 0.01:
         return "nonsense"
     if rng.random() < 0.6:
@@ -30,13 +31,19 @@ def true_sample(view, round):
     """Given the hands as a bot would give them, and then the luck that is still to come."""
     sample = view.sample(dict(enumerate(round.hands)))
     guessed = sample._round
-    assert sorted(guessed.draw_pile) == sorted(round.draw_pile)
+    assert sorted([*guessed.draw_pile, *guessed.cards_aside]) == sorted(
+        [*round.draw_pile, *round.cards_aside]
+    )
     guessed.draw_pile, guessed.chance = round.draw_pile.copy(), round.chance.copy()
-    guessed.racers = round.racers
+    guessed.racers, guessed.edition_secret = round.racers, round.edition_secret
+    guessed.cards_aside, guessed.discards = round.cards_aside, round.discards.copy()
+    guessed.journal.clear()
     assert list(map(sorted, guessed.hands)) == list(map(sorted, round.hands))
     shown = {"receive", "challenge"} if view.rules.seven_zero else {"receive"}
-    if any(event.type in shown for event in view.events):
+    shown |= {"take"}
+    if view.backs[view.seat - 1] or any(event.type in shown for event in view.events):
         # A seat is shown a hand sorted, and the order settles which cards chance takes back.
+        # Two-sided cards also need their true backs.
         guessed.hands = [hand.copy() for hand in round.hands]
     return sample
 

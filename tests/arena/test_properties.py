@@ -1,12 +1,14 @@
 """What holds in every game, under any rules and at any table."""
 
+import pickle
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 
 import pytest
 
 from arena.bot.local import GameViews
 from arena.engine.choices import MAX_MOVES
+from arena.engine.play.two_sided import back_of
 from arena.house import HOUSE_BOTS
 from arena.records.log import decisions, log_lines
 from arena.records.record import Record
@@ -17,14 +19,18 @@ from arena.rules.reading import make_rules
 from tests.arena.local import first_move, house, play, random_table, seat_bots, wayward
 
 
-@pytest.fixture(scope="module", params=range(50))
+@pytest.fixture(scope="module", params=range(57))
 def record(request):
     players, options = random_table(request.param)
     return play([wayward] * players, seed=str(request.param), **options)
 
 
-def cards_in(round):
-    return Counter(round.draw_pile + round.discards + [c for hand in round.hands for c in hand])
+def all_cards_exist_once(round):
+    cards = [*round.draw_pile, *round.discards, *round.cards_aside, *chain(*round.hands)]
+    sides = round.rulebook.sides
+    if len(sides) == 2 and Counter(map(back_of, cards)) != Counter(sides[1 - round.side].deck):
+        return False
+    return Counter(cards) == Counter(sides[round.side].deck)
 
 
 def state_of(table):
@@ -33,15 +39,13 @@ def state_of(table):
 
 
 def test_every_card_always_exists_exactly_once_and_the_game_ends(record):
-    deck = Counter(record.match.rules.deck)
     for game in decisions(record, 0):
-        assert cards_in(game.round) == deck
+        assert all_cards_exist_once(game.round)
     assert game.over
     assert game.result() == record.games[0]
 
 
 def test_every_move_on_offer_is_listed_once_and_accepted(record):
-    deck = Counter(record.match.rules.deck)
     for number, game in enumerate(decisions(record, 0)):
         moves = game.round.moves
         assert len(set(moves)) == len(moves) < MAX_MOVES
@@ -49,7 +53,7 @@ def test_every_move_on_offer_is_listed_once_and_accepted(record):
         for move in moves if number < 150 else ():
             after = game.round.copy()
             after.phase.settle(after, move)
-            assert cards_in(after) == deck
+            assert all_cards_exist_once(after)
             assert after.over or after.moves
 
 
@@ -60,6 +64,17 @@ def test_a_copy_of_a_round_has_all_its_state_and_shares_no_list(record):
             value = getattr(round, name)
             assert getattr(twin, name) == value, name
             assert not (isinstance(value, list) and getattr(twin, name) is value), name
+
+
+def test_a_pickled_round_goes_on_as_the_round_does(record):
+    for game in islice(decisions(record, 0), 0, 60, 20):
+        round = game.round.copy()
+        twin = pickle.loads(pickle.dumps(round))
+        for each in (round, twin):
+            for _ in range(30):
+                if not each.over:
+                    each.phase.settle(each, each.moves[0])
+        assert twin.journal == round.journal
 
 
 def test_a_view_built_from_events_agrees_with_the_engine(record):
@@ -75,14 +90,16 @@ def test_a_view_built_from_events_agrees_with_the_engine(record):
         for name in ("color", "previous_color", "direction", "pending", "scores"):
             assert getattr(view, name) == getattr(round, name), name
         table = view._knowledge.table
-        for name in state_of(table).keys() - {"hands", "face_down"}:
+        for name in state_of(table).keys() - {"hands", "face_down", "backs", "edition_notes"}:
             assert getattr(table, name) == getattr(round, name), name
+        for seat, hand in enumerate(round.hands):
+            two_sided = len(round.rulebook.sides) == 2 and seat != view.seat
+            assert list(view.backs[seat]) == (sorted(map(back_of, hand)) if two_sided else [])
         for known, hand in zip(table.hands, round.hands, strict=True):
             assert not Counter(known) - Counter(hand)
 
 
 def test_a_sample_is_true_to_the_view_and_plays_to_an_end(record):
-    deck = Counter(record.match.rules.deck)
     views = None
     for number, game in enumerate(decisions(record, 0)):
         if game.over or number > 300:
@@ -94,7 +111,7 @@ def test_a_sample_is_true_to_the_view_and_plays_to_an_end(record):
         sample = view.sample()
         assert (sample.seat, sample.moves) == (view.seat, view.moves)
         assert (sample.hands[view.seat], tuple(map(len, sample.hands))) == (view.hand, view.counts)
-        assert cards_in(sample._round) == deck
+        assert all_cards_exist_once(sample._round)
         while not sample.over:
             sample.apply(sample.moves[0])
         assert sample.view(0).counts == tuple(map(len, sample.hands))

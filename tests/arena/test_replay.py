@@ -1,18 +1,25 @@
 import pytest
 
+from arena import Move
+from arena.editions import DISTINCT_PRESETS, PRESETS
 from arena.engine.journal import read_journal
-from arena.records.narration import narrate
+from arena.records.narration import label, narrate
 from arena.records.replay import asks, replay
 from arena.referee.leg import briefing
-from arena.rules.reading import PRESETS
 from tests.arena.local import LOGGED, LocalBot, play, wayward
 
 NAMES = ["Ada", "{0}", "Cy"]
 
 
-@pytest.fixture(scope="module", params=PRESETS)
+def played(preset, **options):
+    if "opening_wild" not in PRESETS[preset].edition.refuses:
+        options["opening_wild"] = "choose"
+    return play([wayward] * 3, preset=preset, **options)
+
+
+@pytest.fixture(scope="module", params=DISTINCT_PRESETS)
 def record(request):
-    return play([wayward] * 3, preset=request.param, opening_wild="choose")
+    return played(request.param, rounds=3)
 
 
 def test_there_is_one_position_for_each_event_and_it_shows_every_card(record):
@@ -21,7 +28,7 @@ def test_there_is_one_position_for_each_event_and_it_shows_every_card(record):
     assert [position.event for position in shown.positions] == events
     for position in shown.positions:
         assert tuple(map(len, position.hands)) == position.counts
-        cards = sum(position.counts) + position.draw_pile + position.discards
+        cards = sum(position.counts) + position.draw_pile + position.discards + position.aside
         assert cards == len(record.match.rules.deck)
     assert list(shown.positions[-1].scores) == shown.log["scores"]
 
@@ -30,6 +37,7 @@ def test_from_one_seat_other_hands_show_only_at_the_end_of_a_round(record):
     for position in replay(record, 0, seat=1).positions:
         hidden = [hand is None for hand in position.hands]
         assert hidden == ([False] * 3 if position.event["type"] == "end" else [True, False, True])
+        assert position.backs[1] is None
         assert {seat for seat, _ in position.decisions} <= {1}
         if position.event["type"] == "draw" and position.event["seat"] != 1:
             assert position.event["cards"] is None
@@ -56,8 +64,8 @@ def test_a_bot_asked_again_sees_the_same_and_answers_the_same(record):
 
 def test_every_kind_of_event_has_a_sentence():
     told = set()
-    for preset in PRESETS:
-        record = play([wayward] * 3, preset=preset, opening_wild="choose", seed=preset)
+    for preset in DISTINCT_PRESETS:
+        record = played(preset, seed=preset, rounds=3)
         for position in (p for index in range(3) for p in replay(record, index).positions):
             sentence = narrate(position.logged, NAMES)
             assert sentence.endswith(".")
@@ -79,3 +87,16 @@ def test_every_kind_of_event_has_a_sentence():
 )
 def test_sentences(entry, sentence):
     assert narrate(*read_journal(f"{entry};"), NAMES) == sentence
+
+
+@pytest.mark.parametrize(
+    ("move", "words"),
+    [
+        ("WAA:G>2!", "Play Wild Attack-Attack, name green, choose Cy, call UNO"),
+        ("WRO", "Play Wild Roulette"),
+        ("color:V", "Name violet"),
+        ("dare", "Take the dare"),
+    ],
+)
+def test_a_move_has_words_to_offer_it_by(move, words):
+    assert label(Move(move), NAMES) == words

@@ -25,6 +25,9 @@ class _TwoSided(Card):
 
     _back: Card
 
+    def __repr__(self) -> str:
+        return repr(Card(self))
+
     def __reduce__(self) -> tuple[Callable[[Card, Card], Card], tuple[Card, Card]]:  # type: ignore[override]
         return pair, (Card(self), self._back)
 
