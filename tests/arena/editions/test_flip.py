@@ -17,7 +17,7 @@ from tests.arena.scenario import bluffs, deal, deck_of, numbers
 
 
 def flip(hands, top="R5/P5", pile="", bottom="", **given):
-    """`bottom` has the dark faces at the bottom of the pile, in the order that a Flip draws them."""
+    """`bottom` has the dark faces at the bottom of the pile, which are drawn after a Flip."""
 
     def faces(cards, side):
         return [f"{card}/".split("/")[side] for card in cards.split()]
