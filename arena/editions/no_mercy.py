@@ -7,7 +7,7 @@ from typing import Final
 from arena.editions.attack import DISCARD_ALL
 from arena.editions.classic import NUMBERS, PLUS_TWO, REVERSE, SKIP, ZERO, plus
 from arena.editions.flip import SKIP_EVERYONE
-from arena.engine.cards import Card, Cards
+from arena.engine.cards import Card, Cards, in_order
 from arena.engine.edition import Edition, Face, Preset
 from arena.engine.events import NameColor, OwnCards, Reshuffle, Reverse
 from arena.engine.journal import Announcement, Logged, Public, Reason
@@ -99,7 +99,7 @@ def _draw_in_turn(round: Round) -> None:
 
 def _knock_out_if_full(round: Round, seat: int) -> None:
     if len(round.hands[seat]) >= _KNOCKOUT_CARDS:
-        hand = tuple(round.hands[seat])
+        hand = tuple(in_order(round.hands[seat]))
         round.cards_aside += hand
         round.announce(Knockout(seat, len(hand), hand))
 

@@ -35,6 +35,8 @@ def repeating(games):
         kind = view.phase if view.phase in ("jump", "shed") else "play"
         if event.seat == view.seat and event.type == kind and view.phase != "uno":
             return event.move
+        if event.seat == view.seat and event.type == "color":
+            return f"color:{event.color}"
         if event.seat == view.seat and event.type in view.moves:
             return event.type
         return next(move for move in ("pass", "accept", "draw") if move in view.moves)
@@ -78,6 +80,10 @@ def exchanging(games, by_color):
         (3, 40, "attack"),
         (3, 40, "h2o"),
         (2, 80, "frozen"),
+        (3, 20, "jurassic"),
+        (3, 20, "blast"),
+        (2, 40, "choo-choo"),
+        (3, 20, "dare"),
     ],
 )
 def test_batches_do_not_change_when_hidden_cards_are_exchanged(
@@ -91,8 +97,8 @@ def test_batches_do_not_change_when_hidden_cards_are_exchanged(
         *_, game = decisions(record, index)
         games.append(GameViews(game, match).view(SPY).events)
 
-    # A Discard All shows every card of its colour, so in Attack colours must stay put.
-    deal_again = exchanging(games, by_color=preset == "attack")
+    # A Discard All shows every card of its colour, so with those colours must stay put.
+    deal_again = exchanging(games, by_color=preset in ("attack", "jurassic", "blast"))
     rulebook = replace(rulebook_for(match.rules, players), deal=deal_again)
     monkeypatch.setattr(arena.referee.match, "rulebook_for", lambda rules, players: rulebook)
     after = seat_bots(match, 0, [careless] + [repeating(games)] * (players - 1))

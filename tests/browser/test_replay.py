@@ -6,8 +6,9 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
+from arena.editions import DISTINCT_PRESETS, PRESETS
 from arena.rules import Rules
-from arena.rules.reading import PRESETS, make_rules
+from arena.rules.reading import make_rules
 from tests.browser.steps import follow, press
 from tests.site.factories import make_league, make_match, play
 
@@ -83,12 +84,31 @@ def test_the_other_leg_deals_the_same_cards_to_the_other_bot(replay):
     expect(seat.locator(".hand")).to_have_text(hand, use_inner_text=True)
 
 
-@pytest.mark.parametrize(("preset", "players"), list(zip(PRESETS, cycle((10, 7, 4, 3, 2)))))
+@pytest.mark.parametrize(("preset", "players"), list(zip(DISTINCT_PRESETS, cycle((10, 7, 4, 3, 2)))))
 def test_every_preset_plays_through_and_fits_a_phone(page, preset, players):
     page.set_viewport_size(PHONE)
+    players = min(players, PRESETS[preset].max_players)
     open_replay(page, make_rules({"preset": preset, "rounds": 1}), players)
     for _ in range(page.locator("#log > li").count() - 1):
         page.keyboard.press("ArrowRight")
-    expect(page.locator("#caption")).to_contain_text("goes out")
-    expect(page.locator(".hand:not(:has(.card))")).to_have_count(1)
+    expect(page.locator("#caption")).to_contain_text(re.compile("goes out|last player left"))
+    out_by_play = "goes out" in page.locator("#caption").inner_text()
+    expect(page.locator(".seat:not(.out) .hand:not(:has(.card))")).to_have_count(int(out_by_play))
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_from_one_seat_of_flip_the_table_shows_the_backs_that_it_saw(page):
+    open_replay(page, Rules("flip", rounds=1))
+    page.goto(f"{page.url.partition('?')[0]}?seat=0")
+    expect(page.locator("[data-seat='0'] .hand .card:not(.dark)")).to_have_count(7)
+    expect(page.locator("[data-seat='1'] .hand .card.dark")).to_have_count(7)
+    expect(page.locator("[data-seat='1'] .count")).to_have_text("7 backs")
+    expect(page.locator("[data-part='draw-back'] .card.dark")).to_be_visible()
+
+
+def test_the_blaster_shows_how_full_it_is_and_when_it_fires(page):
+    open_replay(page, Rules("blast", rounds=1))
+    page.locator("#log a", has_text="feeds the blaster").first.click()
+    expect(page.get_by_role("img", name="holds 1 of 4")).to_be_visible()
+    page.locator("#log a", has_text=" draws ").first.click()
+    expect(page.locator(".device.firing").get_by_role("img", name="holds 0 of 4")).to_be_visible()
