@@ -124,7 +124,7 @@ class Edition:
     """Moves with no card that only those questions offer."""
     options: tuple[str, ...] = ()
     """Options that mean nothing in other editions."""
-    defaults: Mapping[str, object] = field(default_factory=dict)
+    defaults: Mapping[str, Any] = field(default_factory=dict)
     """Its own values for options that aren't given."""
     refuses: Mapping[str, str] = field(default_factory=dict)
     """Options that must keep their default, and why."""

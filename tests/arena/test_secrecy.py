@@ -21,8 +21,8 @@ SPY = 0
 
 
 def careless(view):
-    """Forgets calls and draws by choice, but never challenges: that would reveal a hand."""
-    moves = [move for move in view.moves if move != "challenge"]
+    """Forgets calls and draws by choice, but never challenges or flips: those reveal hands."""
+    moves = [move for move in view.moves if move != "challenge" and move[1:2] != "F"]
     move = moves[0] if view.rng.random() < 0.8 else view.rng.choice(moves)
     return move.removesuffix("!") if view.rng.random() < 0.3 else move
 
@@ -84,6 +84,8 @@ def exchanging(games, by_color):
         (3, 20, "blast"),
         (2, 40, "choo-choo"),
         (3, 20, "dare"),
+        (3, 20, "spongebob"),
+        (3, 20, "flip"),
     ],
 )
 def test_batches_do_not_change_when_hidden_cards_are_exchanged(
