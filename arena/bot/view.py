@@ -17,16 +17,11 @@ from arena.engine.choices import IllegalMoveError, decode, encode, find_play
 from arena.engine.journal import redact
 from arena.engine.moves import Move
 from arena.engine.round import Round
-from arena.engine.table import Table
-from arena.rules import Rules, rulebook_for
+from arena.rules import Rules
 from arena.simulation.outcomes import Outcome
 
 NOMINAL_SECONDS: Final = 5.0
 """What a bot that budgets its time is told when no clock runs: a leg's usual starting allowance."""
-
-_ROUND_FIELDS: Final = sorted(
-    {*Table.__slots__, *Round.__slots__} - {"rulebook", "options", "phase"}
-)
 
 
 class View:
@@ -299,18 +294,12 @@ class Sample:
     __copy__ = copy
 
     def __getstate__(self) -> tuple[object, ...]:
-        """Without the rulebook, which holds functions and is made again from the rules."""
-        fields = {name: getattr(self._round, name) for name in _ROUND_FIELDS}
-        return self._origin, self._knowledge, self._dealt, self._round.phase.name, fields
+        """Without the seats' views, which are made again when they are asked for."""
+        return self._origin, self._knowledge, self._dealt, self._round
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._origin, self._knowledge, self._dealt, phase, fields = state
-        rulebook = rulebook_for(self._knowledge.rules, fields["players"])
-        self._round = round = Round(rulebook, fields["chance"], [])
-        for name, value in fields.items():
-            setattr(round, name, value)
-        round.phase = rulebook.phases[phase]
-        self.moves, self._views = round.moves, Views()
+        self._origin, self._knowledge, self._dealt, self._round = state
+        self.moves, self._views = self._round.moves, Views()
 
     def view(self, seat: int) -> View:
         """What `seat` would know here, valid until the next `apply`. Only `self.seat` has moves."""

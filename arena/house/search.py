@@ -81,7 +81,9 @@ def prospects(guess: Sample, seat: int) -> float:
     """The points that `seat` can expect to gain on its nearest rival in this round."""
     others = list(guess.hands)
     mine = others.pop(seat)
-    theirs = min(others, key=len)
+    if not mine:  # Knocked out, in No Mercy.
+        return -250
+    theirs = min(filter(None, others), key=len)
     card = guess.moves[0].card
     tempo = 1.3 if card and card.color else 0.77
     odds: float = (distance(theirs) / distance(mine)) ** 2.4

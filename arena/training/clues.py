@@ -78,8 +78,15 @@ class Clues:
                 hand.held += misses
                 hand.had_no_play(self._color)
                 hand.held += count - misses
-            case "draw":
+            case "draw" | "reveal":
                 hand.held += count
+            case "take" if event.target is not None:
+                hand.held += count
+                giver = self.hands[event.target]
+                giver.held -= count
+                giver.ruled_out = {c: min(n, giver.held) for c, n in giver.ruled_out.items()}
+            case "knockout":
+                hand.held, hand.ruled_out, hand.favorite = 0, {}, None
             case "pass" if rules.edition.draw is draw_one:
                 hand.had_no_play(self._color)
             case "shed" | "discard":

@@ -71,10 +71,12 @@ class Layout:
 
     def _plays(self) -> Iterator[Move]:
         for card in self.kinds:
+            face = self.faces[card]
             # Even a card that names a target has none when it is the last.
-            yield from ways_to_play(card, self.faces[card], ())
-            if self.faces[card].names_target:
-                yield from ways_to_play(card, self.faces[card], range(1, self.players))
+            yield from ways_to_play(card, face, ())
+            if face.names_target:
+                nearest = 0 if face.may_target_self else 1
+                yield from ways_to_play(card, face, range(nearest, self.players))
 
 
 def _slices(sizes: Mapping[str, int]) -> dict[str, slice]:

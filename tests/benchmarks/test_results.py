@@ -7,7 +7,7 @@ from subprocess import PIPE
 
 import pytest
 
-from arena.rules.reading import PRESETS
+from arena.editions import DISTINCT_PRESETS, PRESETS
 from tests.commands import python
 
 BUBBLEWRAP = "--sandbox=bubblewrap"
@@ -104,14 +104,16 @@ def test_the_panel_finds_both_tricks_under_the_first_rules():
     assert trial("preset=house,keep_penalties=false", "call falsely on a swap")["foul_pays"]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", DISTINCT_PRESETS)
 def test_the_panel_finds_no_trick_in_any_preset(preset):
-    trials = results("cynics", "--seats=2", f"--rules=preset={preset}")
+    # Whole games of every edition would take minutes.
+    length = ",rounds=2" if PRESETS[preset].since > 1 else ""
+    trials = results("cynics", "--seats=2", f"--rules=preset={preset}{length}")
     assert len(trials) >= 9
     assert [trial for trial in trials if trial["too_strong"] or trial["foul_pays"]] == []
 
 
 def test_house_bots_stay_far_from_the_turn_limit():
     tables = results("turn_limit")
-    assert {table["preset"] for table in tables} == set(PRESETS)
+    assert {table["preset"] for table in tables} == set(DISTINCT_PRESETS)
     assert [table for table in tables if not 0 < table["most"] < table["limit"] / 2] == []

@@ -176,7 +176,7 @@ def test_every_preset_simulates(preset):
         for policy in ("random", "offensive", {"attack": 1, "lacked": 1, "points": 0.1}):
             assert list(view.simulate(1, view.moves[:1], policy=policy)) == [view.moves[0]]
         if view.phase == "turn" and not any(
-            e.type in ("receive", "challenge") for e in view.events
+            e.type in ("receive", "challenge", "take", "reveal") for e in view.events
         ):
             hand = view.sample(lacks={1 - view.seat: color}).hands[1 - view.seat]
             assert color not in {card.color for card in hand}

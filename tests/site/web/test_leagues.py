@@ -70,9 +70,10 @@ def test_empty_states_say_what_to_do_next(client, db):
 def test_the_rules_page_draws_and_explains_every_card(client, db, preset):
     rules = make_rules({"preset": preset, "target": 200})
     page = client.get(at("league-rules", make_league(rules=rules).slug))
-    assert set(re.findall(r'data-card="(.*?)"', page.text)) == set(rules.deck)
+    assert set(re.findall(r'data-card="(.*?)"', page.text)) == set(rules.edition.copies)
     for card, face in rules.edition.faces_under(rules).items():
         assert face.words or card.rank.isdigit()
         assert face.words in text_of(page)
-    assert ("Its player swaps hands" in text_of(page)) == (preset in ("house", "attack"))
+    assert all(note in text_of(page) for note in rules.edition.notes)
+    assert ("Its player swaps hands" in text_of(page)) == (preset in ("house", "attack", "no-mercy"))
     assert "target Not classic" in text_of(page)
