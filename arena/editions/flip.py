@@ -91,7 +91,15 @@ _DARK: Final = (
     plus(5, order=17, words="The next player draws five and loses the turn."),
     _FLIP,
     SKIP_EVERYONE,
-    replace(WILD, rank="WD", name="dark Wild", order=73, points=40, variant=None),
+    replace(
+        WILD,
+        rank="WD",
+        name="dark Wild",
+        order=73,
+        points=40,
+        glyph="M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
+        variant=None,
+    ),
     replace(
         PLUS_FOUR,
         rank="WC",

@@ -187,6 +187,7 @@ _ACTIONS: Final = (
         copies=8,
         words="As Wild. Play changes direction, and the next player draws four and loses the "
         "turn. With two players, that is its own player.",
+        glyph=REVERSE.glyph,
         threat=_PLUS_FOUR.threat,
         effect=_reverse_and_threaten,
         as_last_card=_reverse_and_make_next_draw,
@@ -213,8 +214,8 @@ NO_MERCY: Final = Edition(
         "A player with a match must play. One with none draws until one comes, and plays it.",
         "A drawing card may be answered by one of equal or higher value, of any colour. Whoever "
         "doesn't answer draws the total.",
-        "A player is out of the round at their 25th card, which is worth 250 points to its winner. "
-        "The last player left wins the round.",
+        "A player is out of the round at their 25th card, and the last player left wins it. The "
+        "winner scores 250 for each player who is out.",
     ),
     draw=_draw_in_turn,
     draw_penalty=_draw_penalty,

@@ -84,7 +84,9 @@ def test_the_other_leg_deals_the_same_cards_to_the_other_bot(replay):
     expect(seat.locator(".hand")).to_have_text(hand, use_inner_text=True)
 
 
-@pytest.mark.parametrize(("preset", "players"), list(zip(DISTINCT_PRESETS, cycle((10, 7, 4, 3, 2)))))
+@pytest.mark.parametrize(
+    ("preset", "players"), list(zip(DISTINCT_PRESETS, cycle((10, 7, 4, 3, 2))))
+)
 def test_every_preset_plays_through_and_fits_a_phone(page, preset, players):
     page.set_viewport_size(PHONE)
     players = min(players, PRESETS[preset].max_players)
