@@ -75,5 +75,7 @@ def test_the_rules_page_draws_and_explains_every_card(client, db, preset):
         assert face.words or card.rank.isdigit()
         assert face.words in text_of(page)
     assert all(note in text_of(page) for note in rules.edition.notes)
-    assert ("Its player swaps hands" in text_of(page)) == (preset in ("house", "attack", "no-mercy"))
+    assert ("Its player swaps hands" in text_of(page)) == (
+        preset in ("house", "attack", "no-mercy")
+    )
     assert "target Not classic" in text_of(page)
