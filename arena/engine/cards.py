@@ -106,18 +106,16 @@ def define_card(color: Color | None, rank: str, name: str, order: int, points: i
 
     Editions share a card by agreeing on its name and order. `points` are those of the first.
     """
-    card = Card._build(
-        (color or "") + rank,
-        color=color,
-        rank=rank,
-        points=points,
-        name=f"{COLOR_NAMES[color]} {name}" if color else name,
-        _order=_COLOR_ORDER[color] << 16 | order,
-    )
-    known = _CARDS.setdefault(str(card), card)
-    if (known.name, known._order) != (card.name, card._order):
-        raise ValueError(f"{card} already stands for {known.name}. Give {name} its own rank.")
-    return known
+    notation, place = (color or "") + rank, _COLOR_ORDER[color] << 16 | order
+    in_words = f"{COLOR_NAMES[color]} {name}" if color else name
+    card = _CARDS.get(notation)
+    if card is None:
+        card = _CARDS[notation] = Card._build(
+            notation, color=color, rank=rank, points=points, name=in_words, _order=place
+        )
+    if card.name != in_words or card._order != place:
+        raise ValueError(f"{card} already stands for {card.name}. Give {name} its own rank.")
+    return card
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
