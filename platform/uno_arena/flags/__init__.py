@@ -1,0 +1,1 @@
+"""Leads on cheating, for a league's staff: copied bots and thrown games."""
