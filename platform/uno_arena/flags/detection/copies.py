@@ -1,0 +1,168 @@
+"""Finds the versions that look like copies of each other, by source and by behaviour."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+
+from uno_arena.flags.detection.behaviour import Agreement, Choices
+from uno_arena.flags.detection.index import NO_KEYS, Index, Keys, held_by_more_than, without
+from uno_arena.flags.detection.public import public_fingerprints
+
+#: Source is alike if this many fingerprints are shared, and this much of the smaller bot's own.
+FEWEST_FINGERPRINTS: Final = 40
+SOURCE_SHARE: Final = 0.6
+#: Anyone may start from a house bot, so it must be nearly all of the copy, and nearly all there.
+HOUSE_SOURCE_SHARE: Final = 0.8
+#: Behaviour is alike with this many telling choices, and this `Agreement.strength`.
+FEWEST_TELLING: Final = 15
+BEHAVIOUR_STRENGTH: Final = 0.6
+
+# What more than a tenth of the entrants have is an idiom or a handout, if they are more than 8.
+_COMMON_SHARE: Final = 0.1
+_FEWEST_FOR_COMMON: Final = 8
+_NEARLY_ALL_PUBLIC: Final = 0.9
+# Each version is checked against this many of its nearest, and flagged against fewer. So many
+# copies of one bot cost time and flags in proportion to their number, not its square.
+_CANDIDATES: Final = 10
+_MOST_FLAGS: Final = 3
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """A version as it is compared."""
+
+    version: int
+    bot: int
+    entrant: int
+    fingerprints: Keys
+    choices: Choices
+    house: bool = False
+    protected: bool = False
+    """It is `master` or a grading baseline, which nobody else may hand in."""
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Two versions that are alike in one way or both. `first` is protected, or else the older."""
+
+    first: Specimen
+    second: Specimen
+    shared: Keys
+    """The fingerprints that both have, and that are neither public nor common."""
+    source_share: float
+    agreement: Agreement
+
+    @property
+    def by_source(self) -> bool:
+        least = HOUSE_SOURCE_SHARE if self.first.house else SOURCE_SHARE
+        return len(self.shared) >= FEWEST_FINGERPRINTS and self.source_share >= least
+
+    @property
+    def by_behaviour(self) -> bool:
+        enough = self.agreement.telling >= FEWEST_TELLING
+        return enough and self.agreement.strength >= BEHAVIOUR_STRENGTH
+
+    @property
+    def strength(self) -> float:
+        """For putting flags in order. It is rounded, so that noise doesn't change the order."""
+        return round(self.by_source * self.source_share + self.by_behaviour * self.agreement.strength, 1)
+
+
+def find_copies(specimens: Sequence[Specimen]) -> list[Copy]:
+    """Return the most alike pair of versions, for each two bots that have such a pair."""
+    protected = [each for each in specimens if each.protected]
+    entered = sorted(
+        (each for each in specimens if not each.house and not each.protected),
+        key=lambda each: each.version,
+    )
+    field = _Field(entered)
+    best: dict[frozenset[int], Copy] = {}
+    for place in range(len(entered)):
+        for copy in (*field.copies_of_protected(place, protected), *field.copies_of_older(place)):
+            bots = frozenset((copy.first.bot, copy.second.bot))
+            if bots not in best or copy.strength > best[bots].strength:
+                best[bots] = copy
+    return list(best.values())
+
+
+class _Field:
+    """The entrants' versions, oldest first, each with what is its own and an index of that."""
+
+    def __init__(self, specimens: Sequence[Specimen]) -> None:
+        self._specimens = specimens
+        self._entrants = np.array([each.entrant for each in specimens], int)
+        entrants = self._entrants.tolist()
+        most = max(_FEWEST_FOR_COMMON, int(_COMMON_SHARE * len(set(entrants))))
+
+        code = [without(each.fingerprints, public_fingerprints()) for each in specimens]
+        self._public = [
+            len(own) <= (1 - _NEARLY_ALL_PUBLIC) * len(each.fingerprints) and len(each.fingerprints)
+            for own, each in zip(code, specimens, strict=True)
+        ]
+        # The same source counts once, so that a solution passed round a class is not a handout.
+        self._common_code = np.intersect1d(
+            held_by_more_than(most, code, entrants),
+            held_by_more_than(most, code, [own.tobytes() for own in code]),
+        )
+        self._code = [without(own, self._common_code) for own in code]
+        self._code_sizes = np.array([len(own) for own in self._code], int)
+        self._code_index = Index(self._code)
+
+        choices = [each.choices.keys("unusual") for each in specimens]
+        common_choices = held_by_more_than(most, choices, entrants)
+        self._choices = [without(own, common_choices) for own in choices]
+        self._choice_index = Index(self._choices)
+
+    def copies_of_older(self, place: int) -> list[Copy]:
+        """Compare a version with the nearest of other entrants' older ones."""
+        by_code, shared = self._code_index.overlaps(self._code[place])
+        shares = shared / np.minimum(self._code_sizes[by_code], self._code_sizes[place])
+        by_choices, telling = self._choice_index.overlaps(self._choices[place])
+        likely = (shared >= FEWEST_FINGERPRINTS) & (shares >= SOURCE_SHARE)
+        nearest = {
+            *self._nearest(place, by_code[likely], shares[likely]),
+            *self._nearest(place, by_choices[telling >= FEWEST_TELLING], telling[telling >= FEWEST_TELLING]),
+        }
+        copies = [self._compare(other, place) for other in sorted(nearest)]
+        alike = [copy for copy in copies if copy.by_source or copy.by_behaviour]
+        return sorted(alike, key=lambda copy: -copy.strength)[:_MOST_FLAGS]
+
+    def copies_of_protected(self, place: int, protected: Sequence[Specimen]) -> Iterator[Copy]:
+        specimen = self._specimens[place]
+        for original in protected:
+            if original.entrant == specimen.entrant:
+                continue
+            if original.house:
+                shared = np.intersect1d(original.fingerprints, specimen.fingerprints, True)
+                whole = max(len(original.fingerprints), len(specimen.fingerprints))
+            else:
+                code = without(without(original.fingerprints, public_fingerprints()), self._common_code)
+                shared = np.intersect1d(code, self._code[place], True)
+                whole = min(len(code), len(self._code[place]))
+            marked = [each.choices.keys("unobvious") for each in (original, specimen)]
+            agreement = original.choices.agreement(specimen.choices, np.intersect1d(*marked, True))
+            copy = Copy(original, specimen, shared, len(shared) / max(whole, 1), agreement)
+            if copy.by_source or copy.by_behaviour:
+                yield copy
+
+    def _nearest(self, place: int, others: np.ndarray, likeness: np.ndarray) -> list[int]:
+        """The most alike version of each of the few nearest bots."""
+        eligible = (others < place) & (self._entrants[others] != self._entrants[place])
+        by_bot: dict[int, int] = {}
+        for other in others[eligible][np.argsort(-likeness[eligible], kind="stable")]:
+            by_bot.setdefault(self._specimens[other].bot, int(other))
+            if len(by_bot) == _CANDIDATES:
+                break
+        return list(by_bot.values())
+
+    def _compare(self, older: int, newer: int) -> Copy:
+        first, second = self._specimens[older], self._specimens[newer]
+        shared = np.intersect1d(self._code[older], self._code[newer], True)
+        smaller = min(len(self._code[older]), len(self._code[newer]))
+        telling = np.intersect1d(self._choices[older], self._choices[newer], True)
+        if self._public[older] and self._public[newer]:
+            telling = NO_KEYS  # They play alike because both are what everyone was given.
+        agreement = first.choices.agreement(second.choices, telling)
+        return Copy(first, second, shared, len(shared) / max(smaller, 1), agreement)

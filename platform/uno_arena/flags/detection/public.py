@@ -1,0 +1,31 @@
+"""The code that every author is given: the starter, the house bots and the manual's examples."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from arena.house import HOUSE_BOTS
+from sandbox.bundle import Bundle
+from sandbox.intake import house_bundle
+from uno_arena.flags.detection.index import Keys
+from uno_arena.flags.detection.source import fingerprints
+from uno_arena.workbench.starter import starter_source
+
+_PACKAGE = Path(__file__).parents[2]
+_EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+@cache
+def public_fingerprints() -> Keys:
+    sources = [starter_source()]
+    for page in _folder("web/docs").glob("*.md"):
+        sources += _EXAMPLE.findall(page.read_text("utf-8"))
+    sources += [path.read_text("utf-8") for path in _folder("flags/examples").rglob("*.py")]
+    examples = [Bundle({"bot.py": source.encode()}, "bot.py") for source in sources]
+    return fingerprints(*examples, *map(house_bundle, HOUSE_BOTS))
+
+
+def _folder(in_wheel: str) -> Path:
+    """A folder that the wheel has inside the package, and a checkout at its root."""
+    path = _PACKAGE / in_wheel
+    return path if path.is_dir() else _PACKAGE.parents[1] / path.name
