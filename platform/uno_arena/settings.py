@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "uno_arena.api",
     "uno_arena.operations",
     "uno_arena.jobs",
+    "uno_arena.flags",
     "uno_arena.tournaments",
     "uno_arena.ladder",
     "uno_arena.replays",
