@@ -4,7 +4,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,18 @@ _CHOICE: Final = np.dtype(
     [("position", "<u4"), ("move", "u1"), ("unobvious", "?"), ("unusual", "?")]
 )
 _MISTAKE: Final = 2 * MAX_MOVES
+_EXAMPLES: Final = 40
+
+
+class Example(TypedDict):
+    """A position and the choice made in it, for a person to read."""
+
+    position: int
+    hand: str
+    top: str
+    color: str | None
+    counts: list[int]
+    move: str
 
 
 class Agreement(NamedTuple):
@@ -66,8 +78,11 @@ class Choices:
         return Agreement(len(here), len(same), int(np.isin(_keys(same), telling).sum()))
 
 
-def read_choices(transcripts: Iterable[Transcript]) -> Choices:
-    """Go through the games again as the bot saw them, and note and mark what it chose."""
+def read_choices(transcripts: Iterable[Transcript]) -> tuple[Choices, list[Example]]:
+    """Go through the games again as the bot saw them, and note and mark what it chose.
+
+    The examples are the unobvious choices with the lowest hashes, so two copies keep the same.
+    """
     notes = _Notes()
     for number, transcript in enumerate(transcripts):
         answers: deque[int] = deque()
@@ -76,11 +91,14 @@ def read_choices(transcripts: Iterable[Transcript]) -> Choices:
             answers.extend(answered)
             reader.ask(batch, len(answered))
             reader.answers()
-    return notes.choices()
+    choices = notes.choices()
+    unobvious = choices.rows["position"][choices.rows["unobvious"]]
+    return choices, [notes.examples[position] for position in unobvious[:_EXAMPLES]]
 
 
 class _Notes:
     def __init__(self) -> None:
+        self.examples: dict[int, Example] = {}
         self._rows: list[tuple[int, int, bool, bool]] = []
         # These four have an item for each choice between cards, which is what a strategy explains.
         self._places: list[int] = []
@@ -109,7 +127,8 @@ class _Notes:
         # A play counts as the same with or without its call.
         place = answer % MAX_MOVES if answer < _MISTAKE else FIRST_FAILURE
         where = (number, view.game, view.round, len(view.events), view.color, view.counts)
-        position = zlib.crc32(f"{where}{view.top}{' '.join(view.hand)}".encode())
+        hand = " ".join(view.hand)
+        position = zlib.crc32(f"{where}{view.top} {hand}".encode())
         self._rows.append((position, place, False, False))
 
         cards = list(dict.fromkeys(move.card for move in plays if move.card))
@@ -120,6 +139,14 @@ class _Notes:
             self._offers.append(obvious.traits_of(view, cards))
             self._chosen.append(cards.index(move.card))
             self._like_counter.append(house_bot.play(view).card == move.card)
+            self.examples[position] = Example(
+                position=position,
+                hand=hand,
+                top=str(view.top),
+                color=view.color,
+                counts=list(view.counts),
+                move=str(move),
+            )
 
     def choices(self) -> Choices:
         rows = np.array(self._rows, _CHOICE)

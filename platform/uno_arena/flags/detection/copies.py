@@ -1,6 +1,6 @@
 """Finds the versions that look like copies of each other, by source and by behaviour."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -11,12 +11,12 @@ from uno_arena.flags.detection.index import NO_KEYS, Index, Keys, held_by_more_t
 from uno_arena.flags.detection.public import public_fingerprints
 
 #: Source is alike if this many fingerprints are shared, and this much of the smaller bot's own.
-FEWEST_FINGERPRINTS: Final = 40
+FEWEST_FINGERPRINTS: Final = 30
 SOURCE_SHARE: Final = 0.6
 #: Anyone may start from a house bot, so it must be nearly all of the copy, and nearly all there.
 HOUSE_SOURCE_SHARE: Final = 0.8
 #: Behaviour is alike with this many telling choices, and this `Agreement.strength`.
-FEWEST_TELLING: Final = 15
+FEWEST_TELLING: Final = 25
 BEHAVIOUR_STRENGTH: Final = 0.6
 
 # What more than a tenth of the entrants have is an idiom or a handout, if they are more than 8.
@@ -70,8 +70,11 @@ class Copy:
         return round(self.by_source * self.source_share + self.by_behaviour * self.agreement.strength, 1)
 
 
-def find_copies(specimens: Sequence[Specimen]) -> list[Copy]:
-    """Return the most alike pair of versions, for each two bots that have such a pair."""
+def find_copies(specimens: Sequence[Specimen], give_way: Callable[[], None] = lambda: None) -> list[Copy]:
+    """Return the most alike pair of versions, for each two bots that have such a pair.
+
+    `give_way` is called often, and may wait or raise.
+    """
     protected = [each for each in specimens if each.protected]
     entered = sorted(
         (each for each in specimens if not each.house and not each.protected),
@@ -80,6 +83,7 @@ def find_copies(specimens: Sequence[Specimen]) -> list[Copy]:
     field = _Field(entered)
     best: dict[frozenset[int], Copy] = {}
     for place in range(len(entered)):
+        give_way()
         for copy in (*field.copies_of_protected(place, protected), *field.copies_of_older(place)):
             bots = frozenset((copy.first.bot, copy.second.bot))
             if bots not in best or copy.strength > best[bots].strength:

@@ -28,6 +28,10 @@ class Traits(NamedTuple):
     """Cards of its colour in the hand. For a wild card, those of the longest colour."""
     twins: int
     """Cards of its rank in the hand."""
+    unseen: int
+    """Cards of its colour that are neither in the hand nor discarded."""
+    lacked: bool
+    """Whether its colour was in force when the next seat last had to draw."""
     keeps_color: bool
     action: bool
     skip: bool
@@ -40,22 +44,35 @@ def traits_of(view: View, cards: Sequence[Card]) -> list[Traits]:
     hand = view.hand
     colors = [card.color for card in hand if card.color]
     ranks = [card.rank for card in hand]
-    next_holds = view.counts[(view.seat + view.direction) % view.players]
+    unseen = [card.color for card in view.unseen]
+    next_seat = (view.seat + view.direction) % view.players
+    lacked = _color_lacked(view, next_seat)
     return [
         Traits(
             wild=card.color is None,
             points=card.points,
             held=colors.count(card.color) if card.color else max(map(colors.count, colors or "R")),
             twins=ranks.count(card.rank),
+            unseen=unseen.count(card.color),
+            lacked=card.color is not None and card.color == lacked,
             keeps_color=card.color == view.color,
             action=card.color is not None and not card.rank.isdigit(),
             skip=card.rank == "S",
             reverse=card.rank == "R",
             draws="+" in card.rank,
-            next_holds=next_holds,
+            next_holds=view.counts[next_seat],
         )
         for card in cards
     ]
+
+
+def _color_lacked(view: View, seat: int) -> str | None:
+    drew = False
+    for event in reversed(view.events):
+        drew = drew or (event.type == "draw" and event.seat == seat and event.reason == "turn")
+        if drew and (event.color or event.card):
+            return event.color or (event.card and event.card.color)
+    return None
 
 
 def explained(offers: Sequence[Sequence[Traits]], chosen: Sequence[int]) -> NDArray[np.bool_]:
@@ -93,12 +110,13 @@ def explained(offers: Sequence[Sequence[Traits]], chosen: Sequence[int]) -> NDAr
 
 def _criteria(table: NDArray[np.float64]) -> NDArray[np.int64]:
     """Each criterion's liking for each card, as a small whole number. Axes: criterion, card, offer."""
-    wild, points, held, twins, keeps_color, action, skip, reverse, draws, next_holds = table
+    wild, points, held, twins, unseen, lacked, keeps_color, action, skip, reverse, draws = table[:-1]
+    next_holds = table[-1]
     steals = action - reverse
-    attacks = [draws, np.maximum(steals, draws), np.maximum(action, draws), action, wild]
+    attacks = [draws, np.maximum(steals, draws), np.maximum(action, draws), action, wild, points]
     order = np.broadcast_to(np.arange(len(wild))[:, None], wild.shape)
     either_way = [
-        *(wild, points, held, twins, keeps_color, action, steals, skip, reverse, draws),
+        *(wild, points, held, twins, unseen, unseen + held, lacked, keeps_color, action, steals, skip, reverse, draws),
         *(held * (1 - wild), points * (1 - action) * (1 - wild), draws * wild, draws * action),
     ]
     likings = [
@@ -107,6 +125,7 @@ def _criteria(table: NDArray[np.float64]) -> NDArray[np.int64]:
         *(kind * (next_holds <= few) for kind in attacks for few in (1, 2, 3)),
         *(held + bonus * kind for kind in (action, steals) for bonus in (1, 1.5, 2, 3)),
         *(held + points / worth for worth in (5, 10, 20)),
+        *(held + bonus * lacked for bonus in (2, 3)),
         order,
         -order,
     ]

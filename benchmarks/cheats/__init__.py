@@ -1,0 +1,1 @@
+"""How many planted cheats the flags find, and how many honest bots they name."""
