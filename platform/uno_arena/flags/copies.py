@@ -1,0 +1,100 @@
+"""Compare a league's fingerprints, and write up each copy as a flag."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from uno_arena.bots.models import Upload, Version
+from uno_arena.flags.detection.behaviour import Choices
+from uno_arena.flags.detection.copies import Copy, Specimen, find_copies
+from uno_arena.flags.detection.source import shared_passages
+from uno_arena.flags.entrants import owners_in
+from uno_arena.flags.fingerprints import STRONGEST_HOUSE_BOT, method_of, protected, screened
+from uno_arena.flags.models import Fingerprint, Flag, Screening
+
+_EXAMPLES = 8
+
+
+def copy_flags(screening: Screening, give_way: Callable[[], None]) -> Iterator[Flag]:
+    for copy in find_copies(_specimens(screening), give_way):
+        give_way()
+        evidence = {
+            "summary": _summary(copy),
+            "source": _source_evidence(copy),
+            "behaviour": _behaviour_evidence(copy),
+        }
+        yield Flag(
+            league=screening.league,
+            kind=Flag.Kind.COPY,
+            subject="bots {} and {}".format(*sorted((copy.first.bot, copy.second.bot))),
+            version_id=copy.first.version,
+            other_id=copy.second.version,
+            strength=copy.strength,
+            evidence=evidence,
+        )
+
+
+def _specimens(screening: Screening) -> list[Specimen]:
+    league = screening.league
+    taken = Fingerprint.objects.filter(version__in=screened(league), method=method_of(screening))
+    rows = list(taken.values_list("version", "source", "choices"))
+    owners, originals = owners_in(league), set(protected(league).values_list("pk", flat=True))
+    return [
+        Specimen(
+            version,
+            owners[version].bot,
+            owners[version].entrant,
+            np.frombuffer(source, "<u4"),
+            Choices.unpack(bytes(choices)),
+            house=owners[version].house,
+            protected=version in originals,
+        )
+        for version, source, choices in rows
+    ]
+
+
+def _summary(copy: Copy) -> str:
+    sentences = []
+    if copy.first.protected:
+        name = Version.objects.values_list("bot__name", flat=True).get(pk=copy.first.version)
+        is_master = copy.first.house and name == STRONGEST_HOUSE_BOT
+        sentences.append(f"Like {'the house bot master' if is_master else 'a grading baseline'}.")
+    if copy.by_source:
+        sentences.append(f"{copy.source_share:.0%} of the source is shared.")
+    if copy.by_behaviour:
+        positions, same, telling = copy.agreement
+        sentences.append(
+            f"The same choice in {same:,} of {positions:,} positions, {telling:,} of them unusual."
+        )
+    return " ".join(sentences)
+
+
+def _source_evidence(copy: Copy) -> dict[str, Any]:
+    """Passages are kept as line numbers, so that erasing an upload erases all of its code."""
+    uploads = Upload.objects.defer("data")
+    one, other = (uploads.get(version=each.version).bundle() for each in (copy.first, copy.second))
+    passages = shared_passages(one, other, copy.shared.tolist()) if one and other else []
+    return {
+        "alike": copy.by_source,
+        "share": copy.source_share,
+        "fingerprints": len(copy.shared),
+        "passages": [[asdict(lines) for lines in passage] for passage in passages],
+    }
+
+
+def _behaviour_evidence(copy: Copy) -> dict[str, Any]:
+    kept = Fingerprint.objects.filter(version__in=[copy.first.version, copy.second.version])
+    lists = list(kept.values_list("examples", flat=True))
+    shared = [each for each in lists[0] if each in lists[1]] if len(lists) == 2 else []
+    return {
+        "alike": copy.by_behaviour,
+        "positions": copy.agreement.positions,
+        "same": copy.agreement.same,
+        "unusual": copy.agreement.telling,
+        "examples": [
+            {name: value for name, value in example.items() if name != "position"}
+            for example in shared[:_EXAMPLES]
+        ],
+    }

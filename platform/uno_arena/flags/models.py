@@ -1,0 +1,105 @@
+"""A league's screening for cheats, what it has learnt of each version, and the flags it raises."""
+
+import secrets
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.models import Version
+from uno_arena.core.leases import Leased
+from uno_arena.leagues.models import League
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class Screening(Leased):
+    """The search for cheats in one league. A worker holds its lease for one step at a time."""
+
+    league = models.OneToOneField(League, models.CASCADE, primary_key=True)
+    secret = models.CharField(
+        max_length=64, default=new_secret, help_text="Seeds the sparring games. Shown to nobody."
+    )
+    due = models.BooleanField(default=False, db_index=True)
+    turn_at = models.DateTimeField(
+        default=timezone.now, help_text="When it last had a step, or was found to need none."
+    )
+    compared_at = models.DateTimeField(null=True, blank=True)
+    compared = models.CharField(
+        max_length=64, blank=True, help_text="A digest of what the flags rest on."
+    )
+
+    def __str__(self) -> str:
+        return f"Screening of league {self.pk}"
+
+
+class Fingerprint(models.Model):
+    """What a version is compared by. The packed forms are those of `detection`."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
+    method = models.CharField(
+        max_length=64, help_text="A digest of how it was taken. Only equals can be compared."
+    )
+    source = models.BinaryField()
+    choices = models.BinaryField(help_text="Empty if the version could not be played.")
+    examples = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Fingerprint of version {self.pk}"
+
+
+class FlagQuerySet(models.QuerySet["Flag"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """Only staff see a flag. To anyone else it doesn't exist, even if it names them."""
+        return self.filter(league__in=League.objects.run_by(viewer))
+
+    def in_order(self) -> Self:
+        """Open ones first, and the strongest first among them, with whom they name."""
+        dismissed = models.F("dismissed_at").desc(nulls_first=True)
+        named = self.select_related("version__bot__owner", "other__bot__owner")
+        return named.order_by(dismissed, "-strength", "pk")
+
+
+class Flag(models.Model):
+    """A lead for a person. It changes no rating, and holds none of anybody's code."""
+
+    class Kind(models.TextChoices):
+        COPY = "copy", "Copy"
+        THROWN = "thrown", "Thrown games"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="flags", db_index=False)
+    kind = models.CharField(max_length=6, choices=Kind)
+    subject = models.CharField(
+        max_length=50, help_text="The two bots, or the bot and the entrant, that it is about."
+    )
+    version = models.ForeignKey(
+        Version, models.CASCADE, related_name="+", help_text="The original, or the one that lost."
+    )
+    other = models.ForeignKey(
+        Version, models.CASCADE, related_name="+", help_text="The copy, or the one that gained."
+    )
+    strength = models.FloatField(help_text="From 0 to 2, only for putting flags in order.")
+    evidence = models.JSONField()
+    raised_at = models.DateTimeField(default=timezone.now)
+    dismissed_at = models.DateTimeField(null=True, blank=True)
+    dismissed_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    note = models.TextField(blank=True, help_text="Why it was dismissed.")
+
+    objects = FlagQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["league", "kind", "subject"], name="one_flag")
+        ]
+
+    def __str__(self) -> str:
+        return f"Flag {self.pk}"
+
+    @property
+    def version_ids(self) -> list[int]:
+        """`version`, `other`, and any more versions that games were lost to."""
+        opponents = [each["opponent_id"] for each in self.evidence.get("matches", [])]
+        return list(dict.fromkeys([self.version_id, self.other_id, *opponents]))

@@ -1,0 +1,39 @@
+"""What people do with flags: staff dismiss or reopen one, and a deleted account takes its own."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from uno_arena.accounts.models import User
+from uno_arena.core.errors import InvalidError
+from uno_arena.core.text import storable
+from uno_arena.flags.models import Fingerprint, Flag
+from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.models import lock_league
+
+MAX_NOTE = 500
+
+
+def dismiss(actor: User, flag: Flag, note: str) -> None:
+    """Set a flag aside, with a note that only staff can read."""
+    note = storable(note).strip()
+    if len(note) > MAX_NOTE:
+        raise InvalidError(f"Keep the note to {MAX_NOTE} characters.", field="note")
+    _change(actor, flag, dismissed_at=timezone.now(), dismissed_by=actor, note=note)
+
+
+def reopen(actor: User, flag: Flag) -> None:
+    _change(actor, flag, dismissed_at=None, dismissed_by=None)
+
+
+def forget(user: User) -> None:
+    """Erase all that was worked out from a person's code, and every flag that names them."""
+    Fingerprint.objects.filter(version__bot__owner=user).delete()
+    Flag.objects.filter(Q(version__bot__owner=user) | Q(other__bot__owner=user)).delete()
+
+
+@transaction.atomic
+def _change(actor: User, flag: Flag, **changes: object) -> None:
+    require_staff(actor, flag.league)
+    lock_league(flag.league_id)  # Or a screening could write the flag back as it had read it.
+    Flag.objects.filter(pk=flag.pk).update(**changes)

@@ -1,0 +1,151 @@
+"""Keep each league's flags up to date, in steps that a worker takes when it has nothing else.
+
+A step takes one version's fingerprint. When none is left to take, a last step compares them all
+and reads the results.
+"""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count, Max, QuerySet
+from django.utils import timezone
+
+from uno_arena.bots.models import Version
+from uno_arena.core import leases
+from uno_arena.flags.copies import copy_flags
+from uno_arena.flags.fingerprints import (
+    method_of,
+    protected,
+    screened,
+    source_only,
+    without_fingerprint,
+)
+from uno_arena.flags.models import Fingerprint, Flag, Screening
+from uno_arena.flags.thrown import thrown_flags
+from uno_arena.ladder.models import Ladder
+from uno_arena.ladder.standings import listed
+from uno_arena.leagues.models import League, lock_league
+from uno_arena.matches.models import Match
+
+#: How long a league is left alone between screenings, unless its staff ask.
+REST = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The flags that a league should have, and a digest of what they rest on."""
+
+    flags: Sequence[Flag]
+    basis: str
+
+
+def unfinished() -> QuerySet[Screening]:
+    return Screening.objects.filter(due=True)
+
+
+def queue_screenings() -> None:
+    """Queue each league, open or closed, that has rested and in which something has changed."""
+    new = League.objects.filter(screening=None)
+    Screening.objects.bulk_create([Screening(league=each) for each in new], ignore_conflicts=True)
+    rested = Screening.objects.filter(due=False, turn_at__lte=timezone.now() - REST)
+    for screening in rested.select_related("league"):
+        idle = Screening.objects.filter(pk=screening.pk, due=False)
+        idle.update(due=_is_stale(screening), turn_at=timezone.now())
+
+
+def hurry(league: League) -> Screening:
+    """Queue a league now if its flags are out of date, because somebody is waiting for them."""
+    screening, _ = Screening.objects.get_or_create(league=league)
+    if not screening.due and _is_stale(screening):
+        screening.due = True
+        screening.save(update_fields=["due"])
+    return screening
+
+
+def next_version(screening: Screening) -> Version | None:
+    """The version whose fingerprint is the next step. None if the next step is to compare."""
+    return without_fingerprint(screening).first()
+
+
+def compare(screening: Screening, give_way: Callable[[], None] = lambda: None) -> Findings:
+    """Work out a league's flags. `give_way` is called often, and may wait or raise."""
+    basis = _basis(screening)  # First, so that whatever changes meanwhile makes it stale.
+    flags = [*copy_flags(screening, give_way), *thrown_flags(screening.league, give_way)]
+    return Findings(flags, basis)
+
+
+@transaction.atomic
+def store_fingerprint(screening: Screening, fingerprint: Fingerprint) -> None:
+    """End a step. Raises `LeaseLostError`, and stores nothing, if it is no longer this worker's."""
+    lock_league(screening.pk)
+    leases.release(screening, attempts=0, turn_at=timezone.now())
+    # Its owner's account may have been deleted meanwhile.
+    if screened(screening.league).filter(pk=fingerprint.pk).exists():
+        fingerprint.save()
+
+
+@transaction.atomic
+def store_findings(screening: Screening, findings: Findings) -> None:
+    """End the last step. A flag that no longer holds goes, unless staff have dismissed it."""
+    league = lock_league(screening.pk)
+    now = timezone.now()
+    # A version that came during the comparison is in the basis, but has no fingerprint yet.
+    due = without_fingerprint(screening).exists()
+    leases.release(
+        screening, attempts=0, due=due, turn_at=now, compared_at=now, compared=findings.basis
+    )
+    erased = set(league.versions.exclude(bot__owner__deleted_at=None).values_list("pk", flat=True))
+    known = {(flag.kind, flag.subject): flag for flag in league.flags.all()}
+    for flag in findings.flags:
+        if erased.isdisjoint(flag.version_ids):
+            _store_flag(flag, known.pop((flag.kind, flag.subject), None))
+    for flag in known.values():
+        if not flag.dismissed_at:
+            flag.delete()
+
+
+def step_failed(screening: Screening) -> None:
+    """Count a failure of the host's. In the end, pass over the step, so that it blocks no other."""
+    if not leases.is_last_attempt(screening):
+        leases.release_after_failure(screening)
+    elif version := next_version(screening):
+        store_fingerprint(screening, source_only(screening, version))
+    else:
+        leases.release(screening, attempts=0, due=False, turn_at=timezone.now())
+
+
+def _store_flag(flag: Flag, known: Flag | None) -> None:
+    """A dismissal stands until other versions make a stronger case."""
+    if known is None:
+        flag.save()
+        return
+    same_versions = {known.version_id, known.other_id} == {flag.version_id, flag.other_id}
+    if known.dismissed_at and not same_versions:
+        if flag.strength <= known.strength:
+            return
+        known.dismissed_at, known.dismissed_by, known.raised_at = None, None, timezone.now()
+    elif same_versions and known.evidence == flag.evidence:
+        return
+    known.version_id, known.other_id = flag.version_id, flag.other_id
+    known.strength, known.evidence = flag.strength, flag.evidence
+    known.save()
+
+
+def _is_stale(screening: Screening) -> bool:
+    entered = screened(screening.league).filter(bot__house=False).exists()
+    return entered and screening.compared != _basis(screening)
+
+
+def _basis(screening: Screening) -> str:
+    league = screening.league
+    sets = screened(league), protected(league), listed(league)
+    finished = league.matches.filter(status=Match.Status.FINISHED)
+    basis = (
+        method_of(screening),
+        [rows.aggregate(count=Count("pk"), last=Max("pk")) for rows in (*sets, finished)],
+        list(Ladder.objects.filter(league=league).values_list("applied", "rewinds")),
+    )
+    return hashlib.sha256(repr(basis).encode()).hexdigest()
