@@ -6,18 +6,15 @@ A field is a text file. A line `=== NAME` starts a bot, and its source follows. 
     given=NAME      it is the starter or that house bot, with any source below added to the entry
     copy_of=NAME    it is a planted copy of that bot, or of `master`
     throws_to=NAME  it loses to that bot on purpose
-    role=baseline   it is the staff's, and a grading baseline
+    role=ROLE       it is no entrant's, but a grading `baseline` or the `house` bot master
 """
 
-import os
 import re
-from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from arena.bot.player import BotFactory, find_bot
-from arena.house import HOUSE_BOTS
 from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
 from uno_arena.workbench.starter import starter_source
@@ -36,6 +33,7 @@ class Entry:
     def load(self) -> BotFactory:
         """Run its source in this process. The fields are part of this project, so are trusted."""
         module = ModuleType(self.name)
+        module.__package__ = f"arena.house.{self.given}"  # For a house bot of several files.
         exec(self.bundle.files[self.bundle.entry], vars(module))
         return find_bot(module)
 
@@ -56,4 +54,6 @@ def _bundle(given: str | None, source: str) -> Bundle:
         return Bundle({"bot.py": ((starter_source() if given else "") + source).encode()}, "bot.py")
     assert given
     house = house_bundle(given)
-    return Bundle({**house.files, house.entry: house.files[house.entry] + source.encode()}, house.entry)
+    return Bundle(
+        {**house.files, house.entry: house.files[house.entry] + source.encode()}, house.entry
+    )

@@ -8,6 +8,7 @@ from uno_arena.accounts.users import anonymise
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import FinalEntry, Upload, Version
 from uno_arena.core.errors import ConflictError
+from uno_arena.flags.review import forget
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat, StoredNotes
 from uno_arena.matches.results import void_match
@@ -40,6 +41,7 @@ def delete_account(user: User) -> None:
     seats.exclude(cause="").update(cause="")
     Upload.objects.filter(version__in=versions).update(data=b"", packed_bundle=b"", check_output="")
     versions.update(message="", warnings=[], filename="deleted")
+    forget(user)
     FinalEntry.objects.filter(owner=user).delete()
     user.roster_entries.all().delete()
     user.memberships.all().delete()

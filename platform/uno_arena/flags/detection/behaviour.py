@@ -134,7 +134,13 @@ class _Notes:
         cards = list(dict.fromkeys(move.card for move in plays if move.card))
         move = view.moves[place] if place < len(view.moves) else None
         swaps = any(play.target is not None for play in plays)
-        if move and move.card and move in plays and 1 < len(cards) <= obvious.MOST_CARDS and not swaps:
+        if (
+            move
+            and move.card
+            and move in plays
+            and 1 < len(cards) <= obvious.MOST_CARDS
+            and not swaps
+        ):
             self._places.append(len(self._rows) - 1)
             self._offers.append(obvious.traits_of(view, cards))
             self._chosen.append(cards.index(move.card))

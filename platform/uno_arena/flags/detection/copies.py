@@ -67,10 +67,14 @@ class Copy:
     @property
     def strength(self) -> float:
         """For putting flags in order. It is rounded, so that noise doesn't change the order."""
-        return round(self.by_source * self.source_share + self.by_behaviour * self.agreement.strength, 1)
+        return round(
+            self.by_source * self.source_share + self.by_behaviour * self.agreement.strength, 1
+        )
 
 
-def find_copies(specimens: Sequence[Specimen], give_way: Callable[[], None] = lambda: None) -> list[Copy]:
+def find_copies(
+    specimens: Sequence[Specimen], give_way: Callable[[], None] = lambda: None
+) -> list[Copy]:
     """Return the most alike pair of versions, for each two bots that have such a pair.
 
     `give_way` is called often, and may wait or raise.
@@ -127,7 +131,9 @@ class _Field:
         likely = (shared >= FEWEST_FINGERPRINTS) & (shares >= SOURCE_SHARE)
         nearest = {
             *self._nearest(place, by_code[likely], shares[likely]),
-            *self._nearest(place, by_choices[telling >= FEWEST_TELLING], telling[telling >= FEWEST_TELLING]),
+            *self._nearest(
+                place, by_choices[telling >= FEWEST_TELLING], telling[telling >= FEWEST_TELLING]
+            ),
         }
         copies = [self._compare(other, place) for other in sorted(nearest)]
         alike = [copy for copy in copies if copy.by_source or copy.by_behaviour]
@@ -142,7 +148,9 @@ class _Field:
                 shared = np.intersect1d(original.fingerprints, specimen.fingerprints, True)
                 whole = max(len(original.fingerprints), len(specimen.fingerprints))
             else:
-                code = without(without(original.fingerprints, public_fingerprints()), self._common_code)
+                code = without(
+                    without(original.fingerprints, public_fingerprints()), self._common_code
+                )
                 shared = np.intersect1d(code, self._code[place], True)
                 whole = min(len(code), len(self._code[place]))
             marked = [each.choices.keys("unobvious") for each in (original, specimen)]

@@ -110,13 +110,29 @@ def explained(offers: Sequence[Sequence[Traits]], chosen: Sequence[int]) -> NDAr
 
 def _criteria(table: NDArray[np.float64]) -> NDArray[np.int64]:
     """Each criterion's liking for each card, as a small whole number. Axes: criterion, card, offer."""
-    wild, points, held, twins, unseen, lacked, keeps_color, action, skip, reverse, draws = table[:-1]
+    wild, points, held, twins, unseen, lacked, keeps_color, action, skip, reverse, draws = table[
+        :-1
+    ]
     next_holds = table[-1]
     steals = action - reverse
     attacks = [draws, np.maximum(steals, draws), np.maximum(action, draws), action, wild, points]
     order = np.broadcast_to(np.arange(len(wild))[:, None], wild.shape)
     either_way = [
-        *(wild, points, held, twins, unseen, unseen + held, lacked, keeps_color, action, steals, skip, reverse, draws),
+        *(
+            wild,
+            points,
+            held,
+            twins,
+            unseen,
+            unseen + held,
+            lacked,
+            keeps_color,
+            action,
+            steals,
+            skip,
+            reverse,
+            draws,
+        ),
         *(held * (1 - wild), points * (1 - action) * (1 - wild), draws * wild, draws * action),
     ]
     likings = [

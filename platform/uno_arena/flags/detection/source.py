@@ -73,7 +73,9 @@ def shared_passages(one: Bundle, other: Bundle, shared: Iterable[int]) -> list[P
                 break
         else:
             passages.append((left, right))
-    longest = sorted(range(len(passages)), key=lambda at: passages[at][0].first - passages[at][0].last)
+    longest = sorted(
+        range(len(passages)), key=lambda at: passages[at][0].first - passages[at][0].last
+    )
     return [passages[at] for at in sorted(longest[:_MOST_PASSAGES])]
 
 

@@ -53,7 +53,7 @@ class Transcript:
     batches: list[tuple[bytes, bytes]] = field(default_factory=list)
 
 
-def spar(deals: Deals, connect: Connect, name: str, decisions: int = DECISIONS) -> list[Transcript]:
+def spar(deals: Deals, connect: Connect, name: str) -> list[Transcript]:
     """Play until the bot has made enough decisions, or fails.
 
     `name` gives each bot a `view.rng` of its own, or any two that play at random would look alike.
@@ -77,7 +77,7 @@ def spar(deals: Deals, connect: Connect, name: str, decisions: int = DECISIONS) 
                     else:
                         transcripts.append(Transcript(briefing))
                         connection = stack.enter_context(connect(briefing))
-                        seats.append(_Recorder(connection, transcripts[-1], decisions - made()))
+                        seats.append(_Recorder(connection, transcripts[-1], DECISIONS - made()))
                 play_leg(match, leg, seats)
     return transcripts
 

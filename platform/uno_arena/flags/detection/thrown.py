@@ -101,7 +101,9 @@ class _Results:
         for _ in range(_ITERATIONS):
             implied = self._odds + strengths[other]
             # Half a step, or two bots that have met only each other would swap places for ever.
-            strengths += (np.bincount(own, weights * implied) / np.bincount(own, weights) - strengths) / 2
+            strengths += (
+                np.bincount(own, weights * implied) / np.bincount(own, weights) - strengths
+            ) / 2
             misfit = self._odds - strengths[own] + strengths[other]
             weights = 1 / (variance + (misfit / _OUT_OF_LINE) ** 2)
         self._strengths, self._weights = strengths, weights
@@ -155,7 +157,9 @@ def _chance_of_at_most(wins: int, games: int, odds: float, doubt: float) -> floa
     shares = _share(odds + doubt * steps)[:, None]
     counts = np.arange(wins + 1)
     ways = np.cumsum(np.log(np.r_[1, (games - counts[1:] + 1) / counts[1:]]))
-    tails = np.exp(ways + counts * np.log(shares) + (games - counts) * np.log1p(-shares)).sum(axis=1)
+    tails = np.exp(ways + counts * np.log(shares) + (games - counts) * np.log1p(-shares)).sum(
+        axis=1
+    )
     return float(density @ tails / density.sum())
 
 

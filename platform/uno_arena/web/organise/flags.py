@@ -54,7 +54,7 @@ def flag_list(request: HtmxRequest, slug: str) -> HttpResponse:
 @login_required
 def flag_page(request: HttpRequest, pk: int) -> HttpResponse:
     flag = _find_flag(request, pk)
-    context = manage_context(request, flag.league, "flags") 
+    context = manage_context(request, flag.league, "flags")
     context |= {"flag": flag, "named": (flag.version, flag.other)}
     if flag.kind == Flag.Kind.COPY:
         context["passages"] = list(_passages(flag))

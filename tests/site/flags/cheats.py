@@ -1,0 +1,54 @@
+"""Bots from the field that the thresholds were chosen on, and a screening with no sandbox."""
+
+from contextlib import nullcontext
+from functools import cache
+from types import ModuleType
+
+from arena.bot.player import find_bot
+from benchmarks.cheats.field import read_field
+from tests.site.factories import make_version
+from uno_arena.core import leases
+from uno_arena.flags import screening
+from uno_arena.flags.detection.sparring import TrustedBot
+from uno_arena.flags.fingerprints import take_fingerprint
+
+
+@cache
+def entry(name):
+    return next(each for each in read_field("tuning") if each.name == name)
+
+
+def source_of(name):
+    bundle = entry(name).bundle
+    return bundle.files[bundle.entry].decode()
+
+
+def enter(league, name, owner=None, **options):
+    return make_version(league, owner, name, source=source_of(name), **options)
+
+
+def in_process(source):
+    """Connects to a source that a test wrote."""
+    module = ModuleType("bot")
+    exec(source, vars(module))
+    return lambda briefing: nullcontext(TrustedBot(find_bot(module), briefing))
+
+
+def claim(league):
+    screening.hurry(league)
+    return leases.take(screening.unfinished(), league.pk, "test")
+
+
+def fingerprint_of(row, version):
+    bundle = version.upload.bundle()
+    return take_fingerprint(row, version, in_process(bundle.files[bundle.entry]))
+
+
+def screen(league):
+    """Takes every step that is due, as a worker would, and returns the league's flags."""
+    while row := claim(league):
+        if version := screening.next_version(row):
+            screening.store_fingerprint(row, fingerprint_of(row, version))
+        else:
+            screening.store_findings(row, screening.compare(row))
+    return list(league.flags.all().in_order())

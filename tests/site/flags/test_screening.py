@@ -1,0 +1,133 @@
+"""A league's flags are kept up to date by themselves, and what staff decide stands."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from arena.rules import Rules
+from tests.site.factories import make_league, make_version
+from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
+from uno_arena.bots.house import add_house_bots
+from uno_arena.core import leases
+from uno_arena.flags import review, screening
+from uno_arena.flags.fingerprints import screened
+from uno_arena.flags.models import Fingerprint, Flag, Screening
+from uno_arena.leagues.models import League
+from uno_arena.tournaments.planning import plan_grading
+from uno_arena.workflows.accounts import delete_account
+
+
+def due_after_a_rest():
+    screening.queue_screenings()
+    Screening.objects.update(turn_at=timezone.now() - screening.REST)
+    screening.queue_screenings()
+    return set(screening.unfinished().values_list("league__slug", flat=True))
+
+
+def test_a_league_is_queued_after_a_rest_and_only_if_it_has_changed(league):
+    make_league("empty")
+    make_version(league)
+    screening.queue_screenings()
+    assert not screening.unfinished()
+    assert due_after_a_rest() == {"main"}
+    screen(league)
+    assert due_after_a_rest() == set()
+    make_version(league)
+    assert due_after_a_rest() == {"main"}
+
+
+def test_a_league_that_ended_long_ago_is_screened_with_its_retired_versions(league):
+    pair = [enter(league, "chain", status="retired"), enter(league, "chain-renamed")]
+    enter(league, "chain", status="rejected")
+    ended = timezone.now() - timedelta(days=400)
+    League.objects.update(closes_at=ended, sealed_at=ended)
+    Screening.objects.all().delete()
+    assert due_after_a_rest() == {"main"}
+    (flag,) = screen(League.objects.get())
+    assert (flag.kind, flag.version_ids) == ("copy", [version.pk for version in pair])
+
+
+def test_each_league_has_a_secret_of_its_own(db):
+    secrets = {screening.hurry(make_league()).secret for _ in range(2)}
+    assert [len(secret) for secret in secrets] == [64, 64]
+
+
+def test_new_rules_mean_new_fingerprints(league):
+    version = make_version(league)
+    screen(league)
+    League.objects.update(rules=Rules(rounds=1).as_dict())
+    assert screening.next_version(claim(League.objects.get())) == version
+
+
+def test_a_version_that_comes_during_the_comparison_is_not_missed(league):
+    enter(league, "chain")
+    row = claim(league)
+    screening.store_fingerprint(row, fingerprint_of(row, screening.next_version(row)))
+    row = claim(league)
+    enter(league, "chain-renamed")
+    screening.store_findings(row, screening.compare(row))
+    assert len(screen(league)) == 1
+
+
+def test_a_dismissal_stands_until_other_versions_make_a_stronger_case(league, staff, owner):
+    enter(league, "chain")
+    hidden = f"exec({source_of('chain')!r})"
+    make_version(league, owner, "mine", source=hidden)
+    (flag,) = screen(league)
+    review.dismiss(staff, flag, "They asked first.")
+
+    make_version(league, owner, "mine", source=hidden + "\n")
+    assert [(each.pk, each.dismissed_by) for each in screen(league)] == [(flag.pk, staff)]
+
+    plain = make_version(league, owner, "mine", source=source_of("chain"))
+    (again,) = screen(league)
+    assert (again.pk, again.other, again.dismissed_at) == (flag.pk, plain, None)
+    assert again.note == "They asked first."
+
+
+def test_of_the_house_bots_only_master_and_baselines_are_screened(league, staff):
+    add_house_bots(league)
+    enter(league, "counter-a")
+
+    def house_bots():
+        return set(screened(league).filter(bot__house=True).values_list("bot__name", flat=True))
+
+    assert house_bots() == {"master"}
+    counter = league.versions.get(bot__house=True, bot__name="counter")
+    GRADE
+    assert house_bots() == {"master", "counter"}
+
+
+def test_a_deleted_account_leaves_no_fingerprint_or_flag_even_from_work_in_hand(league, owner):
+    original = enter(league, "chain")
+    enter(league, "chain-renamed", owner)
+    assert screen(league)
+    newest = make_version(league, owner)
+    row = claim(league)
+    fingerprint, findings = fingerprint_of(row, newest), screening.compare(row)
+
+    delete_account(owner)
+    screening.store_fingerprint(row, fingerprint)
+    screening.store_findings(claim(league), findings)
+    assert [each.version for each in Fingerprint.objects.all()] == [original]
+    assert not Flag.objects.exists()
+
+
+def test_a_worker_that_has_lost_its_lease_stores_nothing(league):
+    version = make_version(league)
+    row = claim(league)
+    Screening.objects.update(lease=None)
+    with pytest.raises(leases.LeaseLostError):
+        screening.store_fingerprint(row, fingerprint_of(row, version))
+    assert not Fingerprint.objects.exists()
+
+
+def test_a_version_that_the_host_cannot_play_is_compared_by_source_and_blocks_nobody(league):
+    enter(league, "chain")
+    enter(league, "chain-renamed")
+    for _ in range(leases.MAX_ATTEMPTS):
+        screening.step_failed(claim(league))
+        Screening.objects.update(lease_until=None)
+    (flag,) = screen(league)
+    assert (flag.evidence["source"]["alike"], flag.evidence["behaviour"]["positions"]) == (True, 0)
