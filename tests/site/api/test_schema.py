@@ -11,6 +11,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from schemathesis.specs.openapi import checks
 
+from tests.site.factories import make_staff
 from uno_arena.accounts.tokens import issue_token
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 5))
@@ -49,6 +50,7 @@ def fuzz(check, cases):
 def test_every_answer_fits_the_schema(schema, sample, settings):
     schema.validate()
     settings.UPLOADS_PER_HOUR = settings.SIGNIN_ATTEMPTS = 10**6
+    make_staff(sample.league, sample.ada)  # Some routes answer nobody else.
     token = {"Authorization": f"Bearer {issue_token(sample.ada)[1]}"}
     ids = {
         "bots": sample.mine.bot_id,

@@ -33,7 +33,9 @@ def test_a_private_league_reads_to_an_outsider_as_if_it_did_not_exist(api, outsi
     sample = make_sample("class", public=False)
     member, stranger = api(sample.ada), api(outsider)
     everything = list(routes(sample))
-    assert {member.get(path).status_code for verb, path in everything if verb == "get"} == {200}
+    reads = {path: member.get(path).status_code for verb, path in everything if verb == "get"}
+    assert reads.pop("/leagues/class/flags") == 403
+    assert set(reads.values()) == {200}
     assert {call(api(), *route).status_code for route in everything} == {401, 404}
     assert stranger.get("/leagues").json() == {"items": [], "count": 0}
 

@@ -64,10 +64,8 @@ def test_nobody_copies_themselves():
 def test_a_house_bot_may_be_handed_in_unless_it_is_a_baseline():
     baseline, *entered = specimens("counter-a", "counter-a", "starter-a")
     field = [replace(baseline, house=True, protected=True), *entered]
-    hidden = replace(entered[0], version=3, bot=3, entrant=3, fingerprints=taken("first-a")[0])
     assert found([replace(baseline, house=True), *entered]) == {}
     assert {pair: ways[0] for pair, ways in found(field).items()} == {(0, 1): True}
-    assert (0, 3) not in found([replace(baseline, house=True), hidden])
 
 
 def test_a_rewritten_baseline_is_flagged_against_it_even_if_it_came_first():

@@ -14,7 +14,7 @@ from uno_arena.flags import review, screening
 from uno_arena.flags.fingerprints import screened
 from uno_arena.flags.models import Fingerprint, Flag, Screening
 from uno_arena.leagues.models import League
-from uno_arena.tournaments.planning import plan_grading
+from uno_arena.tournaments.planning import plan_grading, start
 from uno_arena.workflows.accounts import delete_account
 
 
@@ -95,7 +95,7 @@ def test_of_the_house_bots_only_master_and_baselines_are_screened(league, staff)
 
     assert house_bots() == {"master"}
     counter = league.versions.get(bot__house=True, bot__name="counter")
-    GRADE
+    start(plan_grading(staff, league, name="Marks", baselines=[counter]))
     assert house_bots() == {"master", "counter"}
 
 
