@@ -10,7 +10,13 @@ from uno_arena.tournaments.models import Tournament
 from uno_arena.web.rendering import league_context
 from uno_arena.workflows.lookup import find_league, find_tournament
 
-_SECTIONS = {"manage": "Overview", "entrants": "Entrants", "staff": "Staff", "settings": "Settings"}
+_SECTIONS = {
+    "manage": "Overview",
+    "entrants": "Entrants",
+    "flags": "Flags",
+    "staff": "Staff",
+    "settings": "Settings",
+}
 
 
 def check_staff(request: HttpRequest, league: League) -> None:

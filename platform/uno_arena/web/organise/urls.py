@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from uno_arena.web.organise import downloads, leagues, people, rulings, tournaments
+from uno_arena.web.organise import downloads, flags, leagues, people, rulings, tournaments
 
 app_name = "organise"
 
@@ -30,6 +30,10 @@ urlpatterns = [
     path(f"{_MANAGE}/invites.csv", downloads.invites, name="invites-csv"),
     path(f"{_MANAGE}/results.csv", downloads.ladder_results, name="ladder-csv"),
     path(f"{_MANAGE}/sources.zip", downloads.final_sources, name="sources"),
+    path(f"{_MANAGE}/flags/", flags.flag_list, name="flags"),
+    path("flags/<int:pk>/", flags.flag_page, name="flag"),
+    path("flags/<int:pk>/dismiss/", flags.dismiss, name="dismiss-flag"),
+    path("flags/<int:pk>/reopen/", flags.reopen, name="reopen-flag"),
     path("matches/<int:pk>/void/", rulings.void, name="void"),
     path("bots/<int:pk>/disqualify/", rulings.disqualify, name="disqualify"),
     path("bots/<int:pk>/reinstate/", rulings.reinstate, name="reinstate"),
