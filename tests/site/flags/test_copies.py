@@ -18,6 +18,11 @@ from uno_arena.flags.detection.sparring import Deals, spar
 DEALS = Deals("a secret", Rules(), 2, 100)
 
 
+@pytest.fixture(autouse=True)
+def short_sparring(monkeypatch):
+    monkeypatch.setattr("uno_arena.flags.detection.sparring.DECISIONS", 1000)
+
+
 @cache
 def taken(name):
     choices, _ = read_choices(spar(DEALS, in_process(source_of(name)), name))
@@ -122,7 +127,7 @@ class Bot:
 )
 def test_a_bot_plays_each_game_from_its_start_and_its_own_moves_are_made(rules, players):
     games = spar(Deals("a secret", rules, players, 4), in_process(SUSPICIOUS), "suspicious")
-    assert sum(len(answers) for game in games for _, answers in game.batches) >= 500
+    assert sum(len(answers) for game in games for _, answers in game.batches) >= 800
     assert len(read_choices(games)[0].rows) > 100
 
 

@@ -65,7 +65,7 @@ def test_an_honest_match_with_the_friends_other_bot_hides_nothing():
 
 def test_one_crash_is_no_evidence_but_crashing_only_for_a_friend_is():
     honest = season({}) + season({}) + season({})
-    crashes = [each for _ in range(4) for each in match(0, 9, 0, failed=True)]
+    crashes = [each for _ in range(5) for each in match(0, 9, 0, failed=True)]
     assert found(honest + crashes[:2]) == set()
     assert found(honest + crashes) == {(0, 9)}
 
