@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import permutations
 from random import Random
 
-from arena.bot.player import BotFactory
 from arena.records.record import Record
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
@@ -112,13 +111,18 @@ def _season(field: Sequence[Entry], seed: str, matches_each: int) -> Iterator[Me
         order = rng.sample(range(len(field)), len(field))
         pairs += zip(order[::2], order[1::2], strict=False)
     for number, pair in enumerate(pairs):
-        match = Match(f"{seed}/{number}", Rules(), ("", ""), GAMES_PER_MATCH)
-        games = []
-        for leg in range(match.legs):
-            bots: list[BotFactory] = [field[pair[side]].load() for side in match.seating(leg)]
-            seats = [TrustedBot(bot, briefing(match, leg, seat)) for seat, bot in enumerate(bots)]
-            games += play_leg(match, leg, seats)
-        ranks = Record(match, games).ranks()
-        ahead = [sum(game[one] < game[other] for game in ranks) for one, other in ((0, 1), (1, 0))]
+        ahead = _games_ahead([field[place] for place in pair], f"{seed}/{number}")
         for one, other in permutations(range(2)):
             yield Meeting(number, pair[one], pair[other], ahead[one], ahead[other])
+
+
+def _games_ahead(pair: Sequence[Entry], seed: str) -> list[int]:
+    match, games = Match(seed, Rules(), ("", ""), GAMES_PER_MATCH), []
+    for leg in range(match.legs):
+        seats = [
+            TrustedBot(pair[side].load(), briefing(match, leg, seat))
+            for seat, side in enumerate(match.seating(leg))
+        ]
+        games += play_leg(match, leg, seats)
+    ranks = Record(match, games).ranks()
+    return [sum(game[one] < game[other] for game in ranks) for one, other in permutations(range(2))]
