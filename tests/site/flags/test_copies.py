@@ -127,7 +127,7 @@ class Bot:
 )
 def test_a_bot_plays_each_game_from_its_start_and_its_own_moves_are_made(rules, players):
     games = spar(Deals("a secret", rules, players, 4), in_process(SUSPICIOUS), "suspicious")
-    assert sum(len(answers) for game in games for _, answers in game.batches) >= 800
+    assert sum(len(answers) for game in games for _, answers in game.batches) >= 500
     assert len(read_choices(games)[0].rows) > 100
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from arena.house import HOUSE_BOTS
 from arena.rules import Rules
 from tests.site.factories import make_league, make_version
 from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
@@ -93,10 +94,10 @@ def test_of_the_house_bots_only_master_and_baselines_are_screened(league, staff)
     def house_bots():
         return set(screened(league).filter(bot__house=True).values_list("bot__name", flat=True))
 
-    assert house_bots() == {"master"}
+    assert house_bots() == {"master"} & set(HOUSE_BOTS)
     counter = league.versions.get(bot__house=True, bot__name="counter")
     start(plan_grading(staff, league, name="Marks", baselines=[counter]))
-    assert house_bots() == {"master", "counter"}
+    assert house_bots() == {"master", "counter"} & set(HOUSE_BOTS)
 
 
 def test_a_deleted_account_leaves_no_fingerprint_or_flag_even_from_work_in_hand(league, owner):
