@@ -13,6 +13,7 @@ from django.db.models.functions import Now
 
 from uno_arena.bots.models import Version
 from uno_arena.core.outages import logging_faults, surviving_outages
+from uno_arena.flags.screening import queue_screenings
 from uno_arena.jobs.base import SiteTask
 from uno_arena.jobs.celery import app
 from uno_arena.jobs.job import Job
@@ -51,6 +52,12 @@ def advance_sealed_leagues() -> None:
 
 
 @app.task(base=SiteTask)
+def screen_leagues() -> None:
+    """Queue a search for cheats in each league that is due one."""
+    queue_screenings()
+
+
+@app.task(base=SiteTask)
 def sweep_leases() -> None:
     """Take jobs back from workers that have gone silent."""
     for kind in KINDS:
@@ -66,18 +73,20 @@ def expire() -> None:
 
 
 REFEREE_TASKS = (referee_jobs,)
-SCHEDULER_TASKS = (advance_leagues, advance_sealed_leagues, sweep_leases, expire)
+SCHEDULER_TASKS = (advance_leagues, advance_sealed_leagues, screen_leagues, sweep_leases, expire)
 
 app.conf.task_routes = {
     referee_jobs.name: {"queue": "jobs"},
     advance_leagues.name: {"queue": "leagues"},
     advance_sealed_leagues.name: {"queue": "sealed-leagues"},
+    screen_leagues.name: {"queue": "screenings"},
     sweep_leases.name: {"queue": "leases"},
     expire.name: {"queue": "expiry"},
 }
 app.conf.beat_schedule = {
     "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
     "sealed-leagues": {"task": advance_sealed_leagues.name, "schedule": 60},
+    "screenings": {"task": screen_leagues.name, "schedule": 60},
     "leases": {"task": sweep_leases.name, "schedule": settings.LEASE_SECONDS / 4},
     "expiry": {"task": expire.name, "schedule": 3600},
 }

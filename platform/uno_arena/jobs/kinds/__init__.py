@@ -5,5 +5,6 @@ from typing import Any
 from uno_arena.jobs.job import Job
 from uno_arena.jobs.kinds.checks import CheckJob
 from uno_arena.jobs.kinds.matches import MatchJob
+from uno_arena.jobs.kinds.screening import ScreeningJob
 
-KINDS: tuple[type[Job[Any]], ...] = (CheckJob, MatchJob)
+KINDS: tuple[type[Job[Any]], ...] = (CheckJob, MatchJob, ScreeningJob)
