@@ -85,7 +85,7 @@ def score_thrown(field: Sequence[Entry], seed: str, matches_each: int) -> Score:
     owners = owners_of(field)
     planted = {(entry.name, entry.throws_to) for entry in field if entry.throws_to}
     found, wrong = {}, []
-    for thrown in find_thrown(_season(field, seed, matches_each), owners):
+    for thrown in find_thrown(list(_season(field, seed, matches_each)), owners):
         first = thrown.meetings[0]
         pair = field[first.version].name, field[first.opponent].name
         ahead = sum(meeting.ahead for meeting in thrown.meetings)

@@ -99,11 +99,16 @@ def store_findings(screening: Screening, findings: Findings) -> None:
     )
     erased = set(league.versions.exclude(bot__owner__deleted_at=None).values_list("pk", flat=True))
     known = {(flag.kind, flag.subject): flag for flag in league.flags.all()}
-    for flag in findings.flags:
-        if erased.isdisjoint(flag.version_ids):
-            _store_flag(flag, known.pop((flag.kind, flag.subject), None))
-    for flag in known.values():
-        if not flag.dismissed_at:
+    found = {
+        (flag.kind, flag.subject): flag
+        for flag in findings.flags
+        if erased.isdisjoint(flag.version_ids)
+    }
+    Flag.objects.bulk_create([flag for key, flag in found.items() if key not in known])
+    for key, flag in known.items():
+        if key in found:
+            _update(flag, found[key])
+        elif not flag.dismissed_at:
             flag.delete()
 
 
@@ -117,11 +122,8 @@ def step_failed(screening: Screening) -> None:
         leases.release(screening, attempts=0, due=False, turn_at=timezone.now())
 
 
-def _store_flag(flag: Flag, known: Flag | None) -> None:
+def _update(known: Flag, flag: Flag) -> None:
     """A dismissal stands until other versions make a stronger case."""
-    if known is None:
-        flag.save()
-        return
     same_versions = {known.version_id, known.other_id} == {flag.version_id, flag.other_id}
     if known.dismissed_at and not same_versions:
         if flag.strength <= known.strength:

@@ -27,7 +27,7 @@ def thrown_flags(league: League, give_way: Callable[[], None]) -> Iterator[Flag]
     meetings = list(_meetings(league, give_way))
     owners = owners_in(league)
     gainers: defaultdict[int, list[Thrown]] = defaultdict(list)
-    for thrown in sorted(find_thrown(meetings, owners), key=lambda thrown: thrown.chance):
+    for thrown in sorted(find_thrown(meetings, owners, give_way), key=lambda thrown: thrown.chance):
         gainers[owners[thrown.meetings[0].opponent].entrant].append(thrown)
     if not gainers:
         return

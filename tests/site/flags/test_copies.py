@@ -92,7 +92,7 @@ def test_a_solution_passed_round_a_class_names_everyone_in_few_flags():
 
 def test_a_handout_that_many_have_built_on_is_no_evidence():
     def student(number):
-        own = f"extra = first{' + more' * number} < last - {'-' * number}other\nname = '{number}' * a\n"
+        own = f"name = '{number}' * a + b\n"
         source = Bundle({"bot.py": (source_of("chain") + own).encode()}, "bot.py")
         return Specimen(number, number, number, fingerprints(source), Choices.unpack(b""))
 

@@ -153,8 +153,8 @@ class _Field:
                 )
                 shared = np.intersect1d(code, self._code[place], True)
                 whole = min(len(code), len(self._code[place]))
-            marked = [each.choices.keys("unobvious") for each in (original, specimen)]
-            agreement = original.choices.agreement(specimen.choices, np.intersect1d(*marked, True))
+            theirs, own = (each.choices.keys("unobvious") for each in (original, specimen))
+            agreement = original.choices.agreement(specimen.choices, np.intersect1d(theirs, own))
             copy = Copy(original, specimen, shared, len(shared) / max(whole, 1), agreement)
             if copy.by_source or copy.by_behaviour:
                 yield copy

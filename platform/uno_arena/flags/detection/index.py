@@ -35,7 +35,8 @@ def held_by_more_than(most: int, sets: Sequence[Keys], groups: Sequence[object])
         by_group.setdefault(group, []).append(keys)
     once_each = [np.unique(np.concatenate(each)) for each in by_group.values()]
     keys, counts = np.unique(np.concatenate([NO_KEYS, *once_each]), return_counts=True)
-    return keys[counts > most]
+    common: Keys = keys[counts > most]
+    return common
 
 
 def without(keys: Keys, others: Keys) -> Keys:

@@ -43,6 +43,7 @@ class Traits(NamedTuple):
 def traits_of(view: View, cards: Sequence[Card]) -> list[Traits]:
     hand = view.hand
     colors = [card.color for card in hand if card.color]
+    longest = max(map(colors.count, colors), default=0)
     ranks = [card.rank for card in hand]
     unseen = [card.color for card in view.unseen]
     next_seat = (view.seat + view.direction) % view.players
@@ -51,7 +52,7 @@ def traits_of(view: View, cards: Sequence[Card]) -> list[Traits]:
         Traits(
             wild=card.color is None,
             points=card.points,
-            held=colors.count(card.color) if card.color else max(map(colors.count, colors or "R")),
+            held=colors.count(card.color) if card.color else longest,
             twins=ranks.count(card.rank),
             unseen=unseen.count(card.color),
             lacked=card.color is not None and card.color == lacked,
@@ -109,7 +110,7 @@ def explained(offers: Sequence[Sequence[Traits]], chosen: Sequence[int]) -> NDAr
 
 
 def _criteria(table: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Each criterion's liking for each card, as a small whole number. Axes: criterion, card, offer."""
+    """Each criterion's liking for each card, as a small number. Axes: criterion, card, offer."""
     wild, points, held, twins, unseen, lacked, keeps_color, action, skip, reverse, draws = table[
         :-1
     ]

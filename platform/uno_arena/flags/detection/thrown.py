@@ -6,7 +6,7 @@ ratings would already have been bent by the thrown games.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -59,11 +59,20 @@ class Thrown:
     """The share of games that it should have won. None if it is the failures that are suspect."""
 
 
-def find_thrown(meetings: Iterable[Meeting], owners: Mapping[int, Owner]) -> list[Thrown]:
-    """Return the strongest case, if there is one, for each bot against each other entrant."""
-    meetings = list(meetings)
+def find_thrown(
+    meetings: Sequence[Meeting],
+    owners: Mapping[int, Owner],
+    give_way: Callable[[], None] = lambda: None,
+) -> list[Thrown]:
+    """Return the strongest case, if there is one, for each bot against each other entrant.
+
+    `give_way` is called often, and may wait or raise.
+    """
     best: dict[tuple[int, int], Thrown] = {}
-    for thrown in (*_Results(meetings, owners).far_worse(), *_failing_for_one(meetings, owners)):
+    for thrown in (
+        *_Results(meetings, owners, give_way).far_worse(),
+        *_failing_for_one(meetings, owners),
+    ):
         first = thrown.meetings[0]
         key = owners[first.version].bot, owners[first.opponent].entrant
         if key not in best or thrown.chance < best[key].chance:
@@ -78,7 +87,10 @@ def _are_rivals(one: Owner, other: Owner) -> bool:
 class _Results:
     """A row for each version against each opponent, and the strengths that fit them."""
 
-    def __init__(self, meetings: Iterable[Meeting], owners: Mapping[int, Owner]) -> None:
+    def __init__(
+        self, meetings: Iterable[Meeting], owners: Mapping[int, Owner], give_way: Callable[[], None]
+    ) -> None:
+        self._give_way = give_way
         pairs: defaultdict[tuple[int, int], list[Meeting]] = defaultdict(list)
         for meeting in meetings:
             # A failure forfeits a whole leg at once, so those games are not separate evidence.
@@ -99,6 +111,7 @@ class _Results:
         strengths = np.zeros(own.max(initial=-1) + 1)
         weights = 1 / variance
         for _ in range(_ITERATIONS):
+            self._give_way()
             implied = self._odds + strengths[other]
             # Half a step, or two bots that have met only each other would swap places for ever.
             strengths += (
@@ -117,6 +130,7 @@ class _Results:
                 against[self._own[row], other.entrant].append(row)
         misfit = self._odds - self._strengths[self._own] + self._strengths[self._other]
         for rows in against.values():
+            self._give_way()
             # A bot may lose to all of an entrant's bots, or to only one of them.
             suspect = [[row] for row in rows if misfit[row] < -SMALLEST_GAP / 4]
             for group in [*suspect, rows] if suspect and len(rows) > 1 else suspect:
@@ -147,7 +161,8 @@ class _Results:
 
 
 def _share(odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    share: Floats = 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    return share
 
 
 def _chance_of_at_most(wins: int, games: int, odds: float, doubt: float) -> float:

@@ -2,9 +2,10 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import uno_arena.flags.models
 from django.conf import settings
 from django.db import migrations, models
+
+import uno_arena.flags.models
 
 
 class Migration(migrations.Migration):
