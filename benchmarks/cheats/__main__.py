@@ -33,6 +33,6 @@ if __name__ == "__main__":
     parser = new_parser(__doc__, sandbox=False)
     parser.add_argument("--field", choices=("held_out", "tuning"), default="held_out")
     parser.add_argument("--part", choices=PARTS, action="append", help="default: all")
-    parser.add_argument("--matches", type=int, default=6, help="for each bot (default: 6)")
+    parser.add_argument("--matches", type=int, default=4, help="for each bot (default: 4)")
     parser.add_argument("--seed", default="manual", help="for the deals and the pairings")
     run(measure, parser)

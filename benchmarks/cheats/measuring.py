@@ -19,6 +19,8 @@ from uno_arena.flags.detection.sparring import Deals, TrustedBot, spar
 from uno_arena.flags.detection.thrown import Meeting, Owner, find_thrown
 
 GAMES_PER_MATCH = 100
+# A season of full games would take a quarter of an hour.
+_SHORT_GAMES = Rules(target=200)
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ def _season(field: Sequence[Entry], seed: str, matches_each: int) -> Iterator[Me
 
 
 def _games_ahead(pair: Sequence[Entry], seed: str) -> list[int]:
-    match, games = Match(seed, Rules(), ("", ""), GAMES_PER_MATCH), []
+    match, games = Match(seed, _SHORT_GAMES, ("", ""), GAMES_PER_MATCH), []
     for leg in range(match.legs):
         seats = [
             TrustedBot(pair[side].load(), briefing(match, leg, seat))
