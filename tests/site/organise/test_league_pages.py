@@ -201,7 +201,8 @@ def test_every_address_refuses_entrants_and_hides_from_outsiders(
     }
     client.force_login(a.bot.owner if member else make_user())
     watchable = {"tournaments", "tournament"} if member else set()
-    for route in urlpatterns[1:]:
+    # A flag is a 404 even to the entrant whom it names, as `tests/site/flags` shows.
+    for route in [each for each in urlpatterns[1:] if not each.name.endswith("flag")]:
         address = f"/{route.pattern}".replace("<slug:slug>", "main")
         for word, pk in ids.items():
             address = address.replace(f"{word}/<int:pk>", f"{word}/{pk}")
