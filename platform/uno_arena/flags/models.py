@@ -24,6 +24,9 @@ class Screening(Leased):
         max_length=64, default=new_secret, help_text="Seeds the sparring games. Shown to nobody."
     )
     due = models.BooleanField(default=False, db_index=True)
+    due_since = models.DateTimeField(
+        default=timezone.now, help_text="When it was queued, or last compared since then."
+    )
     turn_at = models.DateTimeField(
         default=timezone.now, help_text="When it last had a step, or was found to need none."
     )

@@ -53,20 +53,23 @@ def queue_screenings() -> None:
     rested = Screening.objects.filter(due=False, turn_at__lte=timezone.now() - REST)
     for screening in rested.select_related("league"):
         idle = Screening.objects.filter(pk=screening.pk, due=False)
-        idle.update(due=_is_stale(screening), turn_at=timezone.now())
+        idle.update(due=_is_stale(screening), due_since=timezone.now(), turn_at=timezone.now())
 
 
 def hurry(league: League) -> Screening:
     """Queue a league now if its flags are out of date, because somebody is waiting for them."""
     screening, _ = Screening.objects.get_or_create(league=league)
     if not screening.due and _is_stale(screening):
-        screening.due = True
-        screening.save(update_fields=["due"])
+        screening.due, screening.due_since = True, timezone.now()
+        screening.save(update_fields=["due", "due_since"])
     return screening
 
 
 def next_version(screening: Screening) -> Version | None:
     """The version whose fingerprint is the next step. None if the next step is to compare."""
+    # A long backlog, or uploads that keep coming, must not put every flag off.
+    if screening.turn_at - screening.due_since > REST:
+        return None
     return without_fingerprint(screening).first()
 
 
@@ -92,10 +95,16 @@ def store_findings(screening: Screening, findings: Findings) -> None:
     """End the last step. A flag that no longer holds goes, unless staff have dismissed it."""
     league = lock_league(screening.pk)
     now = timezone.now()
-    # A version that came during the comparison is in the basis, but has no fingerprint yet.
+    # A version may be in the basis, but have no fingerprint yet.
     due = without_fingerprint(screening).exists()
     leases.release(
-        screening, attempts=0, due=due, turn_at=now, compared_at=now, compared=findings.basis
+        screening,
+        attempts=0,
+        due=due,
+        due_since=now,
+        turn_at=now,
+        compared_at=now,
+        compared=findings.basis,
     )
     erased = set(league.versions.exclude(bot__owner__deleted_at=None).values_list("pk", flat=True))
     known = {(flag.kind, flag.subject): flag for flag in league.flags.all()}

@@ -71,6 +71,21 @@ def test_a_version_that_comes_during_the_comparison_is_not_missed(league):
     assert len(screen(league)) == 1
 
 
+def test_flags_are_raised_while_a_long_backlog_is_still_being_taken(league):
+    enter(league, "chain")
+    enter(league, "chain-renamed")
+    last = make_version(league)
+    for waited in (timedelta(), screening.REST):
+        row = claim(league)
+        screening.store_fingerprint(row, fingerprint_of(row, screening.next_version(row)))
+        Screening.objects.update(due_since=row.due_since - waited)
+    row = claim(league)
+    assert screening.next_version(row) is None
+    screening.store_findings(row, screening.compare(row))
+    assert league.flags.count() == 1
+    assert screening.next_version(claim(league)) == last
+
+
 def test_a_dismissal_stands_until_other_versions_make_a_stronger_case(league, staff, owner):
     enter(league, "chain")
     hidden = f"exec({source_of('chain')!r})"
