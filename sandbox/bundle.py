@@ -28,7 +28,7 @@ def is_plain_path(name: str) -> bool:
 class Bundle:
     """Files by relative path, none of which can lead out of the folder they are written to.
 
-    Python sources are UTF-8. `entry` is the top-level one that holds the bot. `house` marks one of
+    Python sources are UTF-8. `entry` is the one that holds the bot. `house` marks one of
     our own bots. It is no part of the packed form, so nothing that is handed in can set it.
     """
 
@@ -40,8 +40,8 @@ class Bundle:
         for name in self.files:
             if not is_plain_path(name):
                 raise BundleError(f"{name!r} is not a plain relative path.")
-        if self.entry not in self.files or "/" in self.entry:
-            raise BundleError(f"The entry {self.entry!r} is not one of the top-level files.")
+        if self.entry not in self.files:
+            raise BundleError(f"The entry {self.entry!r} is not one of the files.")
         object.__setattr__(self, "files", MappingProxyType(dict(sorted(self.files.items()))))
 
     def __hash__(self) -> int:

@@ -3,12 +3,13 @@
 Inwards go BEGIN, then FILE and DATA for each of the bot's files, BRIEFING, and a BATCH for each
 round trip. Outwards come READY, LOADED, then ANSWERS, with NOTE and CPU_USED at any time and
 FAILED at most once. The bot shares a process with the runner, so it can forge any outward frame.
+Outside a match, FIND_RETURNS may follow BEGIN, to ask for the line that gave each wrong answer.
 """
 
 import struct
 from collections.abc import Iterator
 
-BEGIN, FILE, DATA, BRIEFING, BATCH = b"GFDBQ"
+BEGIN, FIND_RETURNS, FILE, DATA, BRIEFING, BATCH = b"GTFDBQ"
 READY, LOADED, ANSWERS, NOTE, FAILED, CPU_USED = b"RLANXS"
 OUTWARD = frozenset((READY, LOADED, ANSWERS, NOTE, FAILED, CPU_USED))
 

@@ -11,7 +11,9 @@ from sandbox.bundle import Bundle
 from sandbox.host.control import BotTime, Control
 from sandbox.host.match import BotReport, Note, play_match
 from sandbox.intake import house_bundle
+from sandbox.intake.errors import safe_names
 from sandbox.limits import Limits
+from sandbox.runner.explaining import explain_missing_file
 
 # The same boards every time, so that `check` on a laptop foretells the site's verdict.
 _SEED: Final = "upload check"
@@ -21,7 +23,8 @@ _LONGEST_MESSAGE: Final = 8000
 
 _FRAME: Final = re.compile(r'^  File "(.{1,300})", line (\d{1,9}).*\n(?:  (?!File ").*\n)*', re.M)
 _MISSING_MODULE: Final = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
-_PLAY: Final = re.compile(rb"^[ \t]*(?:async )?def play\(", re.MULTILINE)
+_PLACE: Final = re.compile(r"(.{1,300}?), line \d{1,9}: ")
+_LFS_POINTER: Final = b"version https://git-lfs.github.com/spec/"
 _CALL_ADVICE: Final = {
     "missed-call": "A call was missed, so opponents may catch the bot",
     "false-call": "A call came too early, which costs cards",
@@ -70,19 +73,22 @@ def check_bot(
     trial = _Trial(_SEED, rules, (*["random"] * opponents, "entrant"), games)
     # A house bot that is checked is sandboxed too, as the limits are part of the verdict.
     bundles = [*[house_bundle("random")] * opponents, replace(bundle, house=False)]
-    outcome = play_match(trial, bundles, backend, limits, control=control)
+    outcome = play_match(trial, bundles, backend, limits, control=control, find_returns=True)
     played = len(outcome.record.games)
     report, totals = outcome.reports[-1], outcome.record.totals()[-1]
 
-    warnings = call_warnings(report)
+    warnings, pointers = call_warnings(report), _lfs_warnings(bundle)
     if report.failure or totals.faults:
         reason = report.cause if report.failure else _explain_faults(report, bundle)
+        # A pointer in place of data causes an error that says nothing of it.
+        cause, gap, details = reason.partition("\n")
+        reason = " ".join((cause, *pointers)) + gap + details
         return Verdict(False, _shorten(reason), warnings, report.output, report.time, played)
     for opponent in outcome.reports[:-1]:
         if opponent.failure:
             raise HostError(f"The house bot failed, so the trial shows nothing. {opponent.cause}")
     passed = f"{bundle.entry} played {played} trial games without a fault."
-    return Verdict(True, passed, warnings, report.output, report.time, played)
+    return Verdict(True, passed, warnings + pointers, report.output, report.time, played)
 
 
 def first_fault(report: BotReport) -> Note | None:
@@ -93,18 +99,15 @@ def first_fault(report: BotReport) -> Note | None:
 def explain_fault(fault: Note, bundle: Bundle) -> str:
     """Explains a fault in one line with the file, the line and the cure, then any traceback."""
     if fault.kind == "illegal-move":
-        source = bundle.files[bundle.entry]
-        where = bundle.entry
-        if play := _PLAY.search(source):
-            line = source.count(b"\n", 0, play.start()) + 1
-            where += f", line {line}"
-        return f"{where}: {fault.text} Return one of view.moves, whatever view.phase is."
+        place = _PLACE.match(fault.text)
+        where = "" if place and place[1] in bundle.files else f"{bundle.entry}: "
+        return f"{where}{fault.text} Return one of view.moves, whatever view.phase is."
 
     frames = list(_FRAME.finditer(fault.text))
     own = [frame for frame in frames if frame[1] in bundle.files]
     where = f"{own[-1][1]}, line {own[-1][2]}" if own else bundle.entry
     error = fault.text[frames[-1].end() if frames else 0 :].partition("\n")[0][:300]
-    return f"{where}: {_explain_error(error)}\n\n{fault.text.rstrip()}"
+    return f"{where}: {_explain_error(error, bundle)}\n\n{fault.text.rstrip()}"
 
 
 def call_warnings(report: BotReport) -> tuple[str, ...]:
@@ -118,13 +121,25 @@ def call_warnings(report: BotReport) -> tuple[str, ...]:
     )
 
 
+def _lfs_warnings(bundle: Bundle) -> tuple[str, ...]:
+    pointers = [name for name, data in bundle.files.items() if data.startswith(_LFS_POINTER)]
+    if not pointers:
+        return ()
+    return (
+        f"In place of the data, a Git LFS pointer is all that there is of {safe_names(pointers)}. "
+        "Run `git lfs pull`, and hand the bot in again.",
+    )
+
+
 def _explain_faults(report: BotReport, bundle: Bundle) -> str:
     if fault := first_fault(report):
         return explain_fault(fault, bundle)
     return f"{bundle.entry}: play gave an answer that was not on offer. Return one of view.moves."
 
 
-def _explain_error(error: str) -> str:
+def _explain_error(error: str, bundle: Bundle) -> str:
+    if missing_file := explain_missing_file(error, bundle.files):
+        return missing_file
     if missing := _MISSING_MODULE.match(error):
         return (
             f'"{missing[1]}" is not available. '

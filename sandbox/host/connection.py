@@ -89,10 +89,10 @@ class SandboxConnection:
         loading = self._seconds if self._loading_seconds is None else self._loading_seconds
         return BotTime(self._seconds, loading, self._answered)
 
-    def hand_over(self, bundle: Bundle, briefing: bytes) -> None:
-        """Sends the bot in, and starts its clocks."""
+    def hand_over(self, bundle: Bundle, briefing: bytes, *, find_returns: bool = False) -> None:
+        """Sends the bot in, and starts its clocks. For `find_returns`, see `frames`."""
         self._watchdog.watched.append(self)
-        for data in _bundle_frames(bundle, briefing, self._limits):
+        for data in _bundle_frames(bundle, briefing, self._limits, find_returns):
             self._channel.send(data)
 
     def await_loading(self) -> None:
@@ -220,11 +220,15 @@ class SandboxConnection:
         self._sandbox.stop()
 
 
-def _bundle_frames(bundle: Bundle, briefing: bytes, limits: Limits) -> Iterator[bytes | memoryview]:
+def _bundle_frames(
+    bundle: Bundle, briefing: bytes, limits: Limits, find_returns: bool
+) -> Iterator[bytes | memoryview]:
     allowance = frames.ALLOWANCE.pack(
         limits.cpu_seconds, limits.cpu_ms_per_decision / 1000, limits.output_kib * KIB
     )
     yield frames.frame(frames.BEGIN, allowance + bundle.entry.encode())
+    if find_returns:
+        yield frames.frame(frames.FIND_RETURNS)
     for name, content in bundle.files.items():
         yield frames.frame(frames.FILE, name.encode())
         for start in range(0, len(content), _CHUNK):

@@ -41,11 +41,13 @@ def play_match(
     *,
     on_progress: Callable[[int], None] | None = None,
     control: Control | None = None,
+    find_returns: bool = False,
 ) -> Outcome:
     """Plays a match to its end whatever the bots do, or raises `HostError` if the machine fails.
 
     `bundles` go in the order of `match.bots`. `on_progress` is told the number of games done
     several times a second, and may raise to stop the match. No sandbox outlives the call.
+    With `find_returns`, each wrong answer is traced to its line, which slows the bots.
     """
     if len(bundles) != len(match.bots):
         raise ValueError(f"The match has {len(match.bots)} bots, but {len(bundles)} bundles.")
@@ -57,7 +59,7 @@ def play_match(
             control.report(progress)
 
     is_paused = control.is_paused if control else lambda: False
-    return _MatchInPlay(match, bundles, limits, report, is_paused).play(backend)
+    return _MatchInPlay(match, bundles, limits, report, is_paused, find_returns).play(backend)
 
 
 class _MatchInPlay:
@@ -68,11 +70,13 @@ class _MatchInPlay:
         limits: Limits,
         report: Callable[[Progress], None],
         is_paused: Callable[[], bool],
+        find_returns: bool,
     ) -> None:
         self._match = match
         self._bundles = bundles
         self._limits = limits
         self._report = report
+        self._find_returns = find_returns
         self._house = [installed_house_bot(bundle) for bundle in bundles]
         self._watchdog = Watchdog(self._report_progress, is_paused)
         self._games: list[GameResult] = []
@@ -140,7 +144,8 @@ class _MatchInPlay:
         for seat, (bot, connection) in enumerate(zip(seating, connections, strict=True)):
             self._connections[bot].append(connection)
             if isinstance(connection, SandboxConnection):
-                connection.hand_over(self._bundles[bot], briefing(match, leg, seat))
+                told = briefing(match, leg, seat)
+                connection.hand_over(self._bundles[bot], told, find_returns=self._find_returns)
         return connections
 
     def _play_leg(self, leg: int, connections: list[SandboxConnection | HouseConnection]) -> None:

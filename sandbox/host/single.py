@@ -24,6 +24,7 @@ def connect_bot(
     *,
     boards: int,
     control: Control | None = None,
+    find_returns: bool = False,
 ) -> Iterator[SandboxConnection]:
     """Yields the connection to a bot that has loaded, or failed to, just as for a leg of a match.
 
@@ -40,7 +41,7 @@ def connect_bot(
         output = OutputBuffer(leg=0, seat=0, games=boards, limits=limits)
         connection = SandboxConnection(start(limits, bundle), limits, watchdog, output)
         connections.append(connection)
-        connection.hand_over(bundle, briefing)
+        connection.hand_over(bundle, briefing, find_returns=find_returns)
         connection.await_loading()
         yield connection
 
@@ -60,7 +61,9 @@ def ask_bot(
     The answers are fewer than the batches if the bot fails.
     """
     answers = bytearray()
-    with connect_bot(bundle, told, backend, limits, boards=boards, control=control) as connection:
+    with connect_bot(
+        bundle, told, backend, limits, boards=boards, control=control, find_returns=True
+    ) as connection:
         with suppress(BotFailed):
             for batch in batches:
                 connection.ask(batch, 1)

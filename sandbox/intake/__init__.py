@@ -51,7 +51,7 @@ def read_path(path: Path | str, limits: Limits) -> Bundle:
         if not path.is_dir():
             with path.open("rb") as stream:
                 return read_upload(stream, path.name, limits)
-        bundle = make_bundle(read_folder(path, limits), limits)
+        bundle = make_bundle(read_folder(path, limits), limits, path.resolve().name)
     except FileNotFoundError as error:
         raise UnreadableError(
             f"{safe_name(str(path))} does not exist. Give a .py file, a zip or a folder."

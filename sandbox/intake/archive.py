@@ -5,11 +5,14 @@ import stat
 import struct
 import zipfile
 import zlib
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 from sandbox.bundle import Bundle
 from sandbox.intake import paths
 from sandbox.intake.errors import IntakeError, safe_name
+from sandbox.intake.paths import Found
 from sandbox.intake.sizes import SizeBudget, too_many_files
 from sandbox.limits import Limits
 
@@ -20,6 +23,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # Room in the table of contents for the clutter of a `.git` folder, and for each real file.
 _CLUTTER_INDEX_BYTES = 2**20
 _INDEX_BYTES_PER_FILE = 512
+_DEEPEST_ENVIRONMENT = 10
 _DAMAGE_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -38,16 +42,20 @@ def is_zip(data: bytes, filename: str) -> bool:
     )
 
 
-def read_zip(data: bytes, limits: Limits) -> dict[str, bytes]:
-    """Unpack a zip's files, by relative path. Clutter is skipped, and counts towards no limit."""
+def read_zip(data: bytes, limits: Limits) -> Found:
+    """Unpack a zip's files. Clutter and virtual environments count towards no limit."""
     budget = SizeBudget(limits)
-    files: dict[str, bytes] = {}
+    files: Found = {}
     try:
         with zipfile.ZipFile(_IndexLimitedFile(data, limits)) as archive:
             members = _members(archive)
             if sum(member.compress_size for member in members.values()) > len(data):
                 raise zipfile.BadZipFile("Members overlap, so the work would have no bound.")
             for name, member in members.items():
+                if stat.S_ISLNK(member.external_attr >> 16):
+                    files[name] = None
+                    budget.spend(name, 0)
+                    continue
                 with archive.open(member) as stream:
                     files[name] = budget.read(name, stream)
     except IntakeError:
@@ -85,15 +93,32 @@ class _IndexLimitedFile(io.BytesIO):
 
 def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     members: dict[str, zipfile.ZipInfo] = {}
-    for member in archive.infolist():
-        name = paths.relative_path(_written_name(member))
-        if not name or _is_folder(member) or paths.is_clutter(name):
+    named = [(paths.relative_path(_written_name(each)), each) for each in archive.infolist()]
+    in_environment = _environment_paths([name for name, _ in named])
+    for name, member in named:
+        if not name or _is_folder(member) or paths.is_clutter(name) or name in in_environment:
             continue
         paths.check_name(name)
         _check_member(name, member)
         if members.setdefault(name, member) is not member:
             raise paths.stored_twice(name)
     return members
+
+
+def _environment_paths(names: list[str]) -> set[str]:
+    """The paths that lie in a virtual environment, whatever its folder is called."""
+    contents: defaultdict[str, set[str]] = defaultdict(set)
+    for name in names:
+        for folder, part in _steps(name):
+            contents[folder].add(part)
+    left_out = {folder: paths.environment_parts(parts) for folder, parts in contents.items()}
+    return {name for name in names if any(part in left_out[at] for at, part in _steps(name))}
+
+
+def _steps(name: str) -> Iterator[tuple[str, str]]:
+    """Each folder on a path with the name that follows it, as deep as an environment may be."""
+    parts = name[: paths.LONGEST_PATH].split("/")[:_DEEPEST_ENVIRONMENT]
+    return (("/".join(parts[:depth]), part) for depth, part in enumerate(parts))
 
 
 def _written_name(member: zipfile.ZipInfo) -> str:
@@ -109,8 +134,6 @@ def _is_folder(member: zipfile.ZipInfo) -> bool:
 
 
 def _check_member(name: str, member: zipfile.ZipInfo) -> None:
-    if stat.S_ISLNK(member.external_attr >> 16):
-        raise paths.not_a_file(name)
     if member.flag_bits & _ENCRYPTED_FLAG:
         raise IntakeError("The zip is encrypted. Zip the bot's folder again, with no password.")
     if member.compress_type not in _BOUNDED_METHODS:

@@ -1,12 +1,14 @@
 """Finds the bot among its files, however they were named and wrapped."""
 
+import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from sandbox.bundle import Bundle, is_plain_path
 from sandbox.intake import paths
 from sandbox.intake.errors import IntakeError, safe_name, safe_names
+from sandbox.intake.paths import Found
 from sandbox.intake.sizes import SizeBudget
 from sandbox.intake.source import clean_source, notebook_refusal
 from sandbox.limits import Limits
@@ -14,6 +16,11 @@ from sandbox.limits import Limits
 _ENTRY = "bot.py"
 # Notepad adds ".txt" to what it saves, and Windows hides that it did.
 _SOURCE_SUFFIX = re.compile(r"\.py(\.txt)?\Z", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e|changelog|requirements).*|setup\.(py|cfg)|pyproject\.toml|docs?|tests?",
+    re.IGNORECASE,
+)
+_CODE_SEARCHED = 2**19  # Bytes of a bot's sources, in which names are looked for.
 
 
 def single_file_name(filename: str) -> str:
@@ -28,29 +35,85 @@ def single_file_name(filename: str) -> str:
     return name if usable else _ENTRY
 
 
-def make_bundle(found: Mapping[str, bytes], limits: Limits) -> Bundle:
-    """Bundle the folder that holds the bot, with each of its sources as clean UTF-8."""
-    files: dict[str, bytes] = {}
+def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
+    """Bundle a bot with all that it may need, and each of its sources as clean UTF-8.
+
+    `folder_name` is that of the folder that was read. The bot may import itself by it.
+    """
+    files: Found = {}
     for name, content in found.items():
         # A "bot.py.txt" beside a real "bot.py" is only a text file.
         tidy = _source_name(name)
         files[name if tidy in found or tidy in files else tidy] = content
     _refuse_files_that_are_also_folders(files)
-    folder, _, entry = _find_entry(files).rpartition("/")
-    prefix = f"{folder}/" if folder else ""
+    entry = _find_entry(files)
 
     budget = SizeBudget(limits)  # Counted again: a source can grow when it becomes UTF-8.
+    home = _folder_of(entry)
     kept: dict[str, bytes] = {}
-    for path, content in files.items():
-        if path.startswith(prefix):
-            name = path.removeprefix(prefix)
-            kept[name] = clean_source(content, name) if name.endswith(".py") else content
-            budget.spend(name, len(kept[name]))
+
+    def keep(path: str) -> None:
+        content, name = files[path], path.removeprefix(home)
+        if content is None:
+            raise paths.not_a_file(name)
+        kept[path] = clean_source(content, name) if name.endswith(".py") else content
+        budget.spend(name, len(kept[path]))
+
+    extras = {path: name for path in files if (name := _extra_name(path, files[path], home))}
+    for path in files:
+        if path not in extras:
+            keep(path)
     if not kept[entry].strip():
         raise IntakeError(
-            f"{safe_name(entry)} is empty. Save a play(view) function in it, and try again."
+            f"{safe_name(entry.removeprefix(home))} is empty. "
+            "Save a play(view) function in it, and try again."
         )
-    return Bundle(kept, entry)
+    code = b"\n".join(kept[path] for path in sorted(kept) if path.endswith(".py"))[:_CODE_SEARCHED]
+    for path, name in extras.items():
+        if name.encode() in code:
+            keep(path)
+
+    outer = f"{folder_name}/" if folder_name.isidentifier() else ""
+    start = len(_wrappers([outer + path for path in kept], outer + home, code))
+    return Bundle({(outer + path)[start:]: kept[path] for path in kept}, (outer + entry)[start:])
+
+
+def _folder_of(path: str) -> str:
+    """The path up to and with its last slash."""
+    return path[: path.rfind("/") + 1]
+
+
+def _shared_folder(names: list[str]) -> str:
+    """The deepest folder that holds them all, with its slash."""
+    shared = posixpath.commonpath([_folder_of(name) for name in names])
+    return shared and f"{shared}/"
+
+
+def _extra_name(path: str, content: bytes | None, home: str) -> str | None:
+    """For what lies outside the entry's folder and is seldom needed, the name that code would use.
+
+    That is a project's paperwork and tests, and any link.
+    """
+    if path.startswith(home):
+        return None
+    parts = path.removeprefix(_shared_folder([path, home])).split("/")
+    if _PAPERWORK.fullmatch(parts[0]):
+        return parts[0]
+    return parts[-1] if content is None else None
+
+
+def _wrappers(names: list[str], home: str, code: bytes) -> str:
+    """The folders around all the files, down to the first whose name the bot may need."""
+    wrappers = ""
+    for folder in _shared_folder(names).split("/")[:-1]:
+        name = re.escape(folder).encode()
+        inner = f"{wrappers}{folder}/"
+        is_named = re.search(rb"(from|import) %b\b|['\"](\./)?%b/" % (name, name), code)
+        is_outer_package = inner != home and f"{inner}__init__.py" in names
+        if is_named or is_outer_package:
+            break
+        wrappers = inner
+    return wrappers
 
 
 def _source_name(name: str) -> str:
@@ -73,7 +136,7 @@ def _find_entry(names: Collection[str]) -> str:
     candidates = named or sources
     depth = min(name.count("/") for name in candidates)
     top, *rivals = (name for name in candidates if name.count("/") == depth)
-    folder = top[: top.rfind("/") + 1]
+    folder = _folder_of(top)
     if not rivals and all(name.startswith(folder) for name in candidates):
         return top
     cure = "Keep only one of them." if named else f"Name the one with play(view) in it {_ENTRY}."

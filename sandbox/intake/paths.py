@@ -2,13 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 from sandbox.bundle import is_plain_path
 from sandbox.intake.errors import IntakeError, safe_name
 
+#: What was handed in, by relative path. A link or a device is never read, and has None.
+Found = dict[str, bytes | None]
+
 LONGEST_PATH = 255  # In bytes: the most that every file system takes as one name.
 
 _CLUTTER = frozenset({"__macosx", "__pycache__", "desktop.ini", "thumbs.db", "icon\r"})
+# What shows that a folder is a virtual environment, and all else that one keeps at its top.
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {"bin", "include", "lib", "lib64", "scripts", "share"}
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -29,6 +36,15 @@ def relative_path(name: str) -> str:
 def is_clutter(path: str) -> bool:
     """Whether the path is hidden, as `.git` and `.env` are, or was left by a system or Python."""
     return any(part.startswith(".") or part in _CLUTTER for part in path.lower().split("/"))
+
+
+def environment_parts(names: Collection[str]) -> Collection[str]:
+    """Which of a folder's names belong to a virtual environment, which may share it with a bot."""
+    if not _ENVIRONMENT_MARKS.intersection(names):
+        return ()
+    if not any(name.endswith(".py") for name in names):
+        return names
+    return {name for name in names if name.lower() in _ENVIRONMENT_PARTS}
 
 
 def check_name(path: str) -> None:

@@ -13,6 +13,13 @@ _SAVE_AS_TEXT = "Save the code as plain text in a .py file."
 _USE_ZIP = "Hand in a .zip, or a single .py file."
 _OTHER_FORMATS = {
     rb"\x1f\x8b": f"a gzip or tar archive. {_USE_ZIP}",
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": f"a bzip2 or tar archive. {_USE_ZIP}",
+    rb"\xfd7zXZ\0": f"an xz or tar archive. {_USE_ZIP}",
+    rb"\x28\xb5\x2f\xfd": f"a Zstandard or tar archive. {_USE_ZIP}",
+    # LZMA, lzip, LZ4, lzop and compress.
+    rb"\x5d\0\0|LZIP\x01|\x04\x22\x4d\x18|\x89LZO|\x1f\x9d": (
+        f"a compressed file or tar archive. {_USE_ZIP}"
+    ),
     rb"(?s).{256}\0ustar": f"a tar archive. {_USE_ZIP}",
     rb"7z\xbc\xaf": f"a 7-Zip archive. {_USE_ZIP}",
     rb"Rar!": f"a RAR archive. {_USE_ZIP}",

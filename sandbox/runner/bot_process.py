@@ -13,7 +13,8 @@ from typing import NoReturn
 
 from arena.bot.player import Player
 from sandbox import frames
-from sandbox.runner.loading import NumpyFinder, explain, load_bot, relative_paths
+from sandbox.runner.explaining import ReturnFinder, explain, relative_paths, without_runner_frames
+from sandbox.runner.loading import NumpyFinder, load_bot
 from sandbox.runner.writer import FrameWriter, capture_prints, encode
 
 _CPU_REPORT_STEP = 0.01
@@ -71,6 +72,7 @@ class _Runner:
     def __init__(self, reader: io.BufferedReader, writer: FrameWriter) -> None:
         self._reader = reader
         self._writer = writer
+        self._returns: ReturnFinder | None = None
         self._folder = os.path.join(os.path.realpath(os.environ["TMPDIR"]), "bot")
 
         _, begin = self._receive()
@@ -88,6 +90,8 @@ class _Runner:
         try:
             briefing = self._receive_files()
             bot = load_bot(self._folder, self._entry)
+            if self._returns:
+                bot = self._returns.follow(bot)
             player = Player(bot, briefing, time_left=self._time_left, on_trouble=self._note_trouble)
             self._writer.place = lambda: player.place
             self._writer.send(frames.LOADED)
@@ -107,6 +111,9 @@ class _Runner:
     def _receive_files(self) -> bytes:
         """Writes the bot's files chunk by chunk, to spare memory. Returns the briefing."""
         kind, payload = self._receive()
+        if kind == frames.FIND_RETURNS:
+            self._returns = ReturnFinder()
+            kind, payload = self._receive()
         while kind == frames.FILE:
             path = os.path.join(self._folder, payload.decode())
             os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -133,4 +140,8 @@ class _Runner:
         return granted - (process_time() - self._start)
 
     def _note_trouble(self, kind: str, text: str) -> None:
+        if self._returns and kind == "illegal-move":
+            text = self._returns.where() + text
+        elif self._returns:
+            text = without_runner_frames(text)
         self._writer.note(kind, encode(relative_paths(text, self._folder)))

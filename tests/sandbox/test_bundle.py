@@ -24,9 +24,9 @@ def test_a_path_that_is_not_plain_is_refused(name):
         Bundle(FILES | {name: b""}, "z.py")
 
 
-@pytest.mark.parametrize("entry", ["absent.py", "a/data"])
-def test_the_entry_must_be_a_top_level_file(entry):
-    with pytest.raises(BundleError, match="top-level"):
+@pytest.mark.parametrize("entry", ["absent.py", "a"])
+def test_the_entry_must_be_one_of_the_files(entry):
+    with pytest.raises(BundleError, match="not one of the files"):
         Bundle(FILES, entry)
 
 

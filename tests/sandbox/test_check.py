@@ -62,9 +62,17 @@ REFUSED = {
     "syntax": ("\ndef play(view)\n    pass", "mine.py, line 2: SyntaxError: expected ':'"),
     "package": ("\n\nimport torch", 'mine.py, line 3: "torch" is not available. Bots can'),
     "late package": ("def play(view):\n import torch", 'mine.py, line 2: "torch" is not available'),
-    "nothing": ("\ndef play(view):\n view.moves[0]", "mine.py, line 2: play returned nothing."),
-    "index": ("def play(view):\n return 'R99'", "mine.py, line 1: 'R99' is not on offer."),
-    "no def": ("play = lambda view: None", "mine.py: play returned nothing."),
+    "nothing": ("\ndef play(view):\n view.moves[0]", "mine.py, line 3: play returned nothing."),
+    "index": ("def play(view):\n return 'R99'", "mine.py, line 2: 'R99' is not on offer."),
+    "one return of several": (
+        "class Bot:\n def play(self, view):\n  if len(view.hand) == 3:\n   return 'R99'\n"
+        "  return view.moves[0]",
+        "mine.py, line 4: 'R99' is not on offer.",
+    ),
+    "curly quotes": ("\nx = \u201cR\u201d", "mine.py, line 2: this line has curly quotes"),
+    "one curly quote": ("x = 'R\u2019", "mine.py, line 1: this line has curly quotes"),
+    "harmless curly quote": ("x = '\u2019' +", "mine.py, line 1: SyntaxError: invalid syntax"),
+    "no def": ("play = lambda view: None", "mine.py, line 1: play returned nothing."),
     "raises": ("def play(view):\n return 1 / 0", "mine.py, line 2: play raised ZeroDivisionError"),
     "raises in a library": (
         "import random\ndef play(view):\n return random.choice([])",
@@ -95,6 +103,7 @@ def test_a_refusal_starts_with_the_file_the_line_and_the_cause(check, case):
     assert not verdict.ok
     assert verdict.message.startswith(opening), verdict.message
     assert 0 < len(verdict.message) < 8100
+    assert "explaining.py" not in verdict.message
 
 
 def test_a_fault_in_a_helper_names_the_helper(check):

@@ -1,8 +1,10 @@
 """What is not a bot is refused, with the cause and the cure."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
 import os
 import random
 import stat
@@ -38,6 +40,10 @@ LONE_FILES = {
     "binary": (b"\xa7\r\r\n\0\0\0\0\xe3\0\1", "mine.py", "mine.py is not text"),
     "binary of even length": (b"\xa7\r\r\n\0\0\0\0\xe3\0", "mine.py", "mine.py is not text"),
     "gzip": (gzip.compress(BOT), "mine.tar.gz", r"gzip or tar archive\. Hand in a .zip"),
+    "bzip2 tar": (bz2.compress(BOT), "mine.tar.bz2", "is a bzip2 or tar archive"),
+    "xz tar": (lzma.compress(BOT), "mine.txz", "is an xz or tar archive"),
+    "lzma tar": (lzma.compress(BOT, lzma.FORMAT_ALONE), "mine.tlz", "or tar archive"),
+    "zstd tar": (b"\x28\xb5\x2f\xfd\x04", "mine.tar.zst", "is a Zstandard or tar archive"),
     "tar": (tarfile.TarInfo("bot.py").tobuf(), "mine.tar", "is a tar archive"),
     "empty zip file": (b"", "mine.zip", "mine.zip is empty"),
     "not a zip": (BOT, "mine.zip", "mine.zip is damaged, or not a zip"),
