@@ -146,6 +146,7 @@ class RefereeProcess(WorkerProcess):
 
     def _leave(self) -> None:
         self._referee.hand_back_all()
+        self._referee.health.close()
         super()._leave()
 
 

@@ -20,7 +20,8 @@ from arena.records.replay import asks
 from arena.referee.leg import briefing
 from sandbox.bundle import Bundle
 from sandbox.limits import Limits
-from sandbox.runner.loading import explain, load_bot
+from sandbox.runner.explaining import explain
+from sandbox.runner.loading import load_bot
 
 
 class BotStoppedError(Exception):
