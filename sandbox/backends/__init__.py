@@ -1,7 +1,10 @@
 """The ways to make a sandbox, and the choice between them."""
 
-from sandbox.backends.base import Backend
+from time import monotonic
+
+from sandbox.backends.base import START_SECONDS, Backend, Capacity
 from sandbox.errors import HostError
+from sandbox.limits import Limits
 
 __all__ = ["BACKENDS", "Backend", "HostError", "open_backend"]
 
@@ -13,8 +16,9 @@ def open_backend(
 ) -> Backend:
     """Returns a back end that is ready for use, or raises `HostError` with the cure.
 
-    `auto` takes Docker, or else bubblewrap. `none` confines nothing, and is given only with
-    `allow_none`. `site` labels containers, so that `reap` leaves those of other sites alone.
+    `auto` takes Docker if that can run a sandbox, or else bubblewrap. `none` confines nothing, and
+    is given only with `allow_none`.
+    `site` labels containers, so that `reap` leaves those of other sites alone.
     A `runtime`, such as gVisor's `runsc`, needs Docker: it is never silently done without.
     """
     if name not in BACKENDS:
@@ -29,10 +33,28 @@ def open_backend(
     refusals = []
     for candidate in ("docker", "bubblewrap", "none") if allow_none else ("docker", "bubblewrap"):
         try:
-            return _open(candidate, site, runtime)
+            backend = _open(candidate, site, runtime)
+            if candidate == "docker":  # The others show as they open whether they work.
+                _run_one_sandbox(backend)
         except HostError as error:
             refusals.append(f"{candidate}: {error}")
+        else:
+            return backend
     raise HostError("\n".join(["No sandbox works on this machine.", *refusals]))
+
+
+def _run_one_sandbox(backend: Backend) -> None:
+    """Raises `HostError` unless an empty sandbox starts and its runner speaks."""
+    sandbox = backend.start(Capacity.for_files(Limits(), size=1))
+    try:
+        deadline = monotonic() + START_SECONDS
+        channel = sandbox.wait_for_channel(START_SECONDS)
+        while channel and not channel.ended and monotonic() < deadline:
+            if channel.receive(1):
+                return
+        raise HostError(f"No sandbox starts. Run: uno-arena doctor --sandbox {backend.name}")
+    finally:
+        sandbox.remove()
 
 
 def _open(name: str, site: str, runtime: str | None) -> Backend:

@@ -10,6 +10,7 @@ from sandbox.backends.orphans import remove_orphaned_folders
 from sandbox.bundle import Bundle
 from sandbox.limits import KIB, MIB, Limits
 
+START_SECONDS = 120.0
 _SUPERVISOR = "sandbox.runner.supervisor"
 # Room for a bot's files is given in steps, so that one spare sandbox suits most bots.
 _ROOM_STEP = 256 * KIB

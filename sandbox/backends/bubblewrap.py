@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.simulation.compiled import BINARY
-from sandbox.backends import contents
+from sandbox.backends import contents, host_python
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.meters import children
 from sandbox.backends.process import ProcessSandbox
-from sandbox.backends.seccomp import compile_filter
+from sandbox.backends.seccomp import compile_filter, pipe_holding
 from sandbox.errors import HostError
 from sandbox.limits import MIB
 
@@ -39,7 +39,7 @@ class BubblewrapBackend(Backend):
         self._program = program
         self._filter = compile_filter()
         self._root = _cached(
-            f"python-{contents.host_python_fingerprint()}", contents.copy_host_python
+            f"python-{host_python.host_python_fingerprint()}", host_python.copy_host_python
         )
         code = contents.code_files()
         self._has_kernel = BINARY.exists()
@@ -67,11 +67,9 @@ class BubblewrapBackend(Backend):
     @contextmanager
     def _confined(self, scratch: int) -> Iterator[tuple[list[str], dict[str, Any]]]:
         """Yields the words to put before a command, and the options to start it with."""
-        environment = {**contents.PYTHON_ENVIRONMENT, **ENVIRONMENT}
+        environment = {**host_python.PYTHON_ENVIRONMENT, **ENVIRONMENT}
         environment |= {"TMPDIR": "/tmp", "HOME": "/tmp"}
-        with tempfile.TemporaryFile() as policy:
-            policy.write(self._filter)
-            policy.seek(0)
+        with pipe_holding(lambda sink: os.write(sink, self._filter)) as policy:
             words = [
                 self._program,
                 *("--unshare-all", "--unshare-user", "--uid", _NOBODY, "--gid", _NOBODY),

@@ -13,8 +13,6 @@ from typing import Self
 from sandbox.backends.base import Usage
 from sandbox.limits import KIB
 
-_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
-
 
 def _read(path: str | Path) -> bytes:
     try:
@@ -47,10 +45,12 @@ class _RunQueue:
 class CgroupMeter:
     """Measures a container by its control group, of either version."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, memory_folder: Path) -> None:
         unified = (folder / "cgroup.threads").exists()
         self._threads = folder / ("cgroup.threads" if unified else "tasks")
         self._cpu_file = folder / ("cpu.stat" if unified else "cpuacct.usage")
+        self._memory_events = memory_folder / ("memory.events" if unified else "memory.oom_control")
+        self._out_of_memory = False
         self._units_per_second = 1e6 if unified else 1e9
         self._run_queue = _RunQueue()
         self._cpu = 0.0
@@ -69,14 +69,20 @@ class CgroupMeter:
         # The number may belong to some other process, if the engine's are not ours.
         if container not in path:
             return None
-        meter = cls(root / "sys/fs/cgroup" / controller / path.lstrip("/"))
+        folders = {
+            name: root / "sys/fs/cgroup" / name / at.lstrip("/") for name, at in groups.items()
+        }
+        meter = cls(folders[controller], folders.get("memory", folders[controller]))
         return meter if _read(meter._cpu_file) else None
 
     def usage(self) -> Usage:
         # In both versions the total is the first number in the file.
         if total := re.search(rb"\d+", _read(self._cpu_file)):
             self._cpu = int(total[0]) / self._units_per_second
-        return Usage(self._cpu, self._run_queue.total(map(int, _read(self._threads).split())))
+        # Podman has no event for this, and Docker's comes later.
+        self._out_of_memory |= bool(re.search(rb"oom_kill [1-9]", _read(self._memory_events)))
+        queued = self._run_queue.total(map(int, _read(self._threads).split()))
+        return Usage(self._cpu, queued, self._out_of_memory)
 
     def is_empty(self) -> bool:
         return not _read(self._threads)
@@ -105,7 +111,7 @@ class TreeMeter:
             processes[pid] = _threads(pid)
             for thread in processes[pid]:
                 unread += children(pid, thread)
-        self._cpu = max(self._cpu, ticks / _TICKS_PER_SECOND)
+        self._cpu = max(self._cpu, ticks / os.sysconf("SC_CLK_TCK"))
         if not processes[self._root]:
             return Usage(self._cpu)
         queued = self._run_queue.total(thread for own in processes.values() for thread in own)

@@ -9,7 +9,8 @@ import errno
 import mmap
 import os
 import signal
-import tempfile
+from collections.abc import Callable
+from typing import BinaryIO
 
 from sandbox.errors import HostError
 
@@ -86,12 +87,23 @@ def compile_filter() -> bytes:
             allow(name)
         for name, condition in _ALLOWED_IF:
             allow(name, condition)
-        with tempfile.TemporaryFile() as program:
-            _check(library.seccomp_export_bpf(policy, program.fileno()))
-            program.seek(0)
+        with pipe_holding(lambda sink: _check(library.seccomp_export_bpf(policy, sink))) as program:
             return program.read()
     finally:
         library.seccomp_release(policy)
+
+
+def pipe_holding(write: Callable[[int], object]) -> BinaryIO:
+    """A stream of the few kibibytes that `write` puts into a descriptor.
+
+    A file would need room on a disk, and many builds of Python have no `os.memfd_create`.
+    """
+    source, sink = os.pipe()
+    try:
+        write(sink)
+    finally:
+        os.close(sink)
+    return os.fdopen(source, "rb")
 
 
 def _check(result: int) -> None:

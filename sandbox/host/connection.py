@@ -9,7 +9,7 @@ from time import monotonic
 from arena.engine.choices import Failure
 from arena.referee.leg import BotFailed
 from sandbox import frames
-from sandbox.backends.base import Sandbox, Usage
+from sandbox.backends.base import START_SECONDS, Sandbox, Usage
 from sandbox.backends.meters import seconds_queued
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
@@ -20,7 +20,6 @@ from sandbox.host.report import BotReport
 from sandbox.host.watchdog import POLL_SECONDS, Watchdog, time_waited
 from sandbox.limits import KIB, Limits
 
-START_SECONDS = 120.0
 _EXIT_SECONDS = 30.0
 _CHUNK = 256 * KIB
 

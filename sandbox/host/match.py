@@ -10,12 +10,12 @@ from arena.engine.game import GameResult
 from arena.records.record import Record
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
-from sandbox.backends.base import Backend, Sandbox
+from sandbox.backends.base import START_SECONDS, Backend, Sandbox
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
 from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.host.clock import longest_leg
-from sandbox.host.connection import START_SECONDS, SandboxConnection
+from sandbox.host.connection import SandboxConnection
 from sandbox.host.control import Control, Progress, total_time
 from sandbox.host.house import HouseConnection, installed_house_bot
 from sandbox.host.output import OutputBuffer

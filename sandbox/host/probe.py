@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 _MIB = 1 << 20
+_SYSTEM_PATHS = ("/", "/dev", "/run", "/var/tmp", os.__file__)
 _GIVE_UP_SECONDS = 20
 
 
@@ -25,7 +26,7 @@ def report_access(host_file: str, port: int, setting: str, scratch_mib: int, thr
         "setting": setting in os.environ,
         "own_processes": os.getppid() == 1,
         "root": os.getuid() == 0 or _succeeds(lambda: os.setuid(0)),
-        "writable": [path for path in ("/", "/dev", os.__file__) if os.access(path, os.W_OK)],
+        "writable": [path for path in _SYSTEM_PATHS if os.access(path, os.W_OK)],
         "numpy": _numpy_error(),
         "no_kernel": import_module("arena.simulation.compiled").why_no_kernel(),
         "scratch_mib": _fill_scratch(scratch_mib + 2),

@@ -5,7 +5,7 @@ import os
 import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from arena.referee.leg import briefing
 from arena.referee.match import Match
 from arena.rules import Rules
 from arena.simulation.compiled import why_no_kernel
-from sandbox.backends.base import Backend
+from sandbox.backends import Backend, open_backend
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
 from sandbox.host.cleanup import temporary_sandboxes
@@ -66,6 +66,21 @@ class SelfTest:
     @property
     def ok(self) -> bool:
         return all(check.ok for check in self.checks)
+
+
+def open_and_test(
+    name: str, *, site: str = "local", runtime: str | None = None, allow_none: bool = False
+) -> tuple[Backend, SelfTest]:
+    """Opens and tests a back end. With `auto`, that is the first which passes, if any does."""
+    backend = open_backend(name, site=site, runtime=runtime, allow_none=allow_none)
+    backend.reap()
+    result = self_test(backend)
+    if not result.ok and name == "auto" and backend.name == "docker" and not runtime:
+        with suppress(HostError):
+            second = open_backend("bubblewrap")
+            if (second_result := self_test(second)).ok:
+                return second, second_result
+    return backend, result
 
 
 def self_test(backend: Backend) -> SelfTest:

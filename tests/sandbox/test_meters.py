@@ -38,6 +38,22 @@ def test_a_container_is_measured_until_its_group_is_gone(tmp_path, files):
 
 
 @pytest.mark.parametrize(
+    ("files", "events"),
+    [
+        (V1, "memory/docker/abc/memory.oom_control"),
+        (V2, "system.slice/docker-abc.scope/memory.events"),
+    ],
+    ids=["v1", "v2"],
+)
+def test_the_group_shows_that_memory_ran_out(tmp_path, files, events):
+    lay_out(tmp_path, files)
+    meter = CgroupMeter.find(7, "abc", tmp_path)
+    for kills in (0, 1):
+        lay_out(tmp_path, {f"sys/fs/cgroup/{events}": f"oom 3\noom_kill {kills}\n"})
+        assert meter.usage().out_of_memory == bool(kills)
+
+
+@pytest.mark.parametrize(
     ("files", "container"),
     [({}, "abc"), (V2, "another"), ({"proc/7/cgroup": V2["proc/7/cgroup"]}, "abc")],
     ids=["no such process", "someone else's process", "group out of sight"],

@@ -8,8 +8,8 @@ import json
 import os
 from dataclasses import asdict
 
-from sandbox.backends import BACKENDS, open_backend
-from sandbox.host.selftest import SelfTest, self_test
+from sandbox.backends import BACKENDS
+from sandbox.host.selftest import SelfTest, open_and_test
 from uno_arena.cli import arguments
 from uno_arena.cli.outcome import CommandError, Status, printable
 
@@ -34,12 +34,10 @@ def run(args: argparse.Namespace) -> Status:
     if args.sandbox not in BACKENDS:
         raise CommandError(f"UNO_ARENA_SANDBOX must be one of: {', '.join(BACKENDS)}.")
     with arguments.plain_errors():
-        backend = open_backend(
+        backend, result = open_and_test(
             args.sandbox, runtime=args.runtime, allow_none=args.sandbox == "none"
         )
-        backend.reap()
 
-    result = self_test(backend)
     if args.json:
         summary = {"ok": result.ok, "sandbox": backend.name, "kernel": result.kernel}
         print(json.dumps(summary | asdict(result)))

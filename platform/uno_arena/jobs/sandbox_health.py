@@ -11,7 +11,7 @@ from django.conf import settings
 from sandbox.backends import Backend, HostError, open_backend
 from sandbox.backends.base import Capacity
 from sandbox.backends.spares import SpareSandboxes
-from sandbox.host.selftest import self_test
+from sandbox.host.selftest import open_and_test
 from sandbox.limits import Limits
 
 _LONGEST_RETRY_SECONDS = 60.0
@@ -86,9 +86,9 @@ class SandboxHealth:
 
     def _open_and_test(self) -> tuple[Backend | None, SandboxReport]:
         try:
-            backend = open_sandbox(self._site)
-            backend.reap()
-            result = self_test(backend)
+            backend, result = open_and_test(
+                settings.SANDBOX, site=self._site, runtime=settings.SANDBOX_RUNTIME
+            )
         except HostError as error:
             return None, SandboxReport(problem=str(error))
         checks: list[dict[str, object]] = [

@@ -1,5 +1,6 @@
 """Creates containers with all their limits, and removes those that dead workers left behind."""
 
+import resource
 import sys
 import time
 from functools import partial
@@ -23,7 +24,10 @@ OWNER_LABEL = "uno-arena.owner"
 
 _SOCKET = "/dev/host.sock"
 _NOBODY = "65534:65534"
-_SCRATCH_OPTIONS = "nr_inodes=16384,mode=1777,noexec,nosuid,nodev"
+_SCRATCH_OPTIONS = "mode=1777,noexec,nosuid,nodev"
+# Podman refuses this. There, empty files are limited only by the memory that they take.
+_MOST_FILES = ",nr_inodes=16384"
+_USUAL_PID_MAX = 32768
 # When an owner can't be looked up, age must tell: no start or leg takes this long.
 _LONGEST_START = 10 * 60
 _LONGEST_LEG = 24 * 60 * 60
@@ -41,6 +45,8 @@ class DockerBackend(Backend):
         try:
             with self.connect() as api:
                 self._version = api.api_version
+                parts = api.version().get("Components", ())
+                self._is_podman = any("Podman" in part["Name"] for part in parts)
                 if runtime:
                     _check_runtime(api, runtime)
                 self.image = ensure_image(api, self._base)
@@ -59,7 +65,15 @@ class DockerBackend(Backend):
     ) -> str:
         """Makes a container that takes its streams through `socket`, or else by attach."""
         settings = {"packages": contents.PACKAGES} | ({"socket": _SOCKET} if socket else {})
-        scratch = f"size={capacity.scratch},{_SCRATCH_OPTIONS}"
+        tmpfs = {contents.SCRATCH: f"size={capacity.scratch},{_SCRATCH_OPTIONS}"}
+        ulimits = {"core": 0, "nofile": 64, "msgqueue": 0}
+        if self._is_podman:
+            # Left to itself it asks for millions, which a host may refuse.
+            _, ours = resource.getrlimit(resource.RLIMIT_NPROC)
+            ulimits["nproc"] = ours if 0 < ours < _USUAL_PID_MAX else _USUAL_PID_MAX
+            tmpfs |= dict.fromkeys(("/run", "/var/tmp"), "ro")  # It would add writable ones.
+        else:
+            tmpfs[contents.SCRATCH] += _MOST_FILES
         mounts = {_SOCKET: socket} if socket else {}
         if self._has_kernel and not capacity.kernel:
             mounts[contents.KERNEL] = Path("/dev/null")
@@ -69,17 +83,14 @@ class DockerBackend(Backend):
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
             ipc_mode="none",  # Or the engine would add a /dev/shm of its own.
-            tmpfs={contents.SCRATCH: scratch},
+            tmpfs=tmpfs,
             mounts=[
                 Mount(at, str(file), type="bind", read_only=True) for at, file in mounts.items()
             ],
             mem_limit=capacity.memory,
             memswap_limit=capacity.memory,
             pids_limit=capacity.processes,
-            ulimits=[
-                Ulimit(name=resource, soft=limit, hard=limit)
-                for resource, limit in {"core": 0, "nofile": 64, "msgqueue": 0}.items()
-            ],
+            ulimits=[Ulimit(name=name, soft=limit, hard=limit) for name, limit in ulimits.items()],
             log_config=LogConfig(type="none"),
             init=False,
             auto_remove=True,

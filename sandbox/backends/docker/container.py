@@ -76,7 +76,7 @@ class Container(Sandbox):
     def usage(self) -> Usage:
         self._raise_fault()
         usage = self._cgroup.usage() if self._cgroup else Usage(self._reported_cpu)
-        return usage._replace(out_of_memory=self._out_of_memory)
+        return usage._replace(out_of_memory=usage.out_of_memory or self._out_of_memory)
 
     def set_paused(self, paused: bool) -> None:
         # Not the engine's own pause: that would stop the supervisor, and outlast a killed worker.
@@ -189,7 +189,7 @@ class Container(Sandbox):
                 case "die":
                     self._status = int(event["Actor"]["Attributes"]["exitCode"])
                     self._died.set()
-                case "destroy":
+                case "destroy" | "remove":  # The second is Podman's word.
                     return
                 case "kill" if self._signals_seen < self._signals_sent:
                     self._signals_seen += 1

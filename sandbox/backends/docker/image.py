@@ -2,24 +2,31 @@
 
 import fcntl
 import io
+import json
 import logging
 import os
 import sys
 import tarfile
 import tempfile
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import IO
 
 from docker import APIClient
-from docker.errors import ImageNotFound
+from docker.errors import APIError, DockerException, ImageNotFound
 
-from sandbox.backends import contents
+from sandbox.backends import contents, host_python
 from sandbox.errors import HostError
 
 BASE_SETTING = "UNO_ARENA_BOT_BASE"
 HOST_BASE = "host"
 PUBLIC_BASE = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
 
+_BASE_CURE = (
+    f"Set {BASE_SETTING} to an image with Python 3.11 or newer, such as {PUBLIC_BASE}, "
+    f"or on Linux to {HOST_BASE}."
+)
 _PREPARE_SCRIPT = "sandbox/backends/docker/prepare_image.py"
 
 logger = logging.getLogger(__name__)
@@ -34,7 +41,7 @@ def ensure_image(api: APIClient, base: str) -> str:
     """Returns the tag of an image that holds today's code on `base`, building it if need be."""
     from_host = base == HOST_BASE
     if from_host:
-        base = f"uno-arena-python:{contents.host_python_fingerprint()}"
+        base = f"uno-arena-python:{host_python.host_python_fingerprint()}"
     dockerfile = _dockerfile()
     context = {
         "Dockerfile": dockerfile.read_bytes(),
@@ -47,11 +54,12 @@ def ensure_image(api: APIClient, base: str) -> str:
 
     # Building twice at once would be harmless but slow. Any shared file will do for a lock.
     with dockerfile.open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        with suppress(OSError):  # NFS locks only a file that is open for writing.
+            fcntl.flock(lock, fcntl.LOCK_EX)
         if not _exists(api, tag):
             logger.warning("Building the bot image %s. The first build can take a minute.", tag)
-            if from_host and not _exists(api, base):
-                _import_host_python(api, base)
+            if not _exists(api, base):
+                (_import_host_python if from_host else _pull)(api, base)
             _build(api, tag, base, context)
     return tag
 
@@ -69,18 +77,46 @@ def _exists(api: APIClient, tag: str) -> bool:
     return True
 
 
+def _pull(api: APIClient, base: str) -> None:
+    try:
+        try:
+            reply = api.pull(base)
+        except APIError:
+            raise
+        except DockerException:  # A credential helper is broken, and a public image needs none.
+            reply = api.pull(base, auth_config={})
+    except APIError as error:
+        reply = error.explanation
+    if not _exists(api, base):
+        raise HostError(f"The base image {base} could not be pulled: {reply[-500:]}\n{_BASE_CURE}")
+
+
 def _import_host_python(api: APIClient, tag: str) -> None:
-    with tempfile.TemporaryDirectory() as root, tempfile.TemporaryFile() as archive:
-        contents.copy_host_python(Path(root))
-        with tarfile.open(fileobj=archive, mode="w") as tar:
-            tar.add(root, ".", filter=_owned_by_root)
-        archive.seek(0)
-        settings = [f"ENV {name}={value}" for name, value in contents.PYTHON_ENVIRONMENT.items()]
-        repository, version = tag.split(":")
-        reply = api.import_image_from_data(archive, repository, version, changes=settings)
-    # Unchecked, a failed import would send the build to a registry in search of this name.
-    if not _exists(api, tag):
+    settings = [f"ENV {name}={value}" for name, value in host_python.PYTHON_ENVIRONMENT.items()]
+    with _pack_host_python() as archive:
+        reply = api.import_image_from_data(archive, changes=settings)
+    # Tagged apart, as Podman's import takes no tag.
+    last = json.loads(reply.splitlines()[-1])
+    if not last.get("status", "").startswith("sha256:"):
         raise HostError(f"Docker could not import this machine's Python as an image: {reply}")
+    api.tag(last["status"], *tag.split(":"))
+
+
+def _pack_host_python() -> IO[bytes]:
+    try:
+        with ExitStack() as on_failure, tempfile.TemporaryDirectory() as root:
+            host_python.copy_host_python(Path(root))
+            archive = on_failure.enter_context(tempfile.TemporaryFile())
+            with tarfile.open(fileobj=archive, mode="w") as tar:
+                tar.add(root, ".", filter=_owned_by_root)
+            archive.seek(0)
+            on_failure.pop_all()
+            return archive
+    except OSError as error:
+        raise HostError(
+            f"This machine's Python could not be copied for the bot image: {str(error)[-200:]}. "
+            "Set TMPDIR to a folder with 500 MB free."
+        ) from error
 
 
 def _owned_by_root(member: tarfile.TarInfo) -> tarfile.TarInfo:
@@ -99,6 +135,8 @@ def _build(api: APIClient, tag: str, base: str, context: Mapping[str, bytes]) ->
             tar.addfile(member, io.BytesIO(data))
     archive.seek(0)
 
+    # The base is here by now. The SDK would still run every credential helper, working or not.
+    api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
     log = ""
     for step in api.build(
         fileobj=archive,
@@ -110,9 +148,8 @@ def _build(api: APIClient, tag: str, base: str, context: Mapping[str, bytes]) ->
         decode=True,
     ):
         log += step.get("stream", "")
-        if "error" in step:
+        if problem := step.get("errorDetail", {}).get("message") or step.get("error"):
             raise HostError(
-                f"The bot image could not be built on {base}: {step['error']}\n"
-                f"Set {BASE_SETTING} to an image with Python 3.11 or newer, such as {PUBLIC_BASE}, "
-                f"or on Linux to {HOST_BASE}.\n{log[-1000:]}"
+                f"The bot image could not be built on {base}: {problem}\n"
+                f"{_BASE_CURE}\n{log[-1000:]}"
             )
