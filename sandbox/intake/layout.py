@@ -59,7 +59,7 @@ def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
         kept[path] = clean_source(content, name) if name.endswith(".py") else content
         budget.spend(name, len(kept[path]))
 
-    extras = {path: name for path in files if (name := _extra_name(path, files[path], home))}
+    extras = {path: word for path in files if (word := _extra_name(path, files[path], home))}
     for path in files:
         if path not in extras:
             keep(path)
@@ -69,8 +69,8 @@ def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
             "Save a play(view) function in it, and try again."
         )
     code = b"\n".join(kept[path] for path in sorted(kept) if path.endswith(".py"))[:_CODE_SEARCHED]
-    for path, name in extras.items():
-        if name.encode() in code:
+    for path, word in extras.items():
+        if word.encode() in code:
             keep(path)
 
     outer = f"{folder_name}/" if folder_name.isidentifier() else ""

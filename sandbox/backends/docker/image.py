@@ -99,7 +99,8 @@ def _import_host_python(api: APIClient, tag: str) -> None:
     last = json.loads(reply.splitlines()[-1])
     if not last.get("status", "").startswith("sha256:"):
         raise HostError(f"Docker could not import this machine's Python as an image: {reply}")
-    api.tag(last["status"], *tag.split(":"))
+    repository, version = tag.split(":")
+    api.tag(last["status"], repository, version)
 
 
 def _pack_host_python() -> IO[bytes]:
