@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from arena.rules import REVISION
+from arena.rules.revisions import revision_of
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
@@ -86,7 +86,7 @@ def _update_duel(tournament: Tournament, duel: Duel) -> None:
     """Score a duel whose matches have finished, or take back one that lost a match."""
     sittings = list(duel.sittings.select_related("match"))
     matches = [sitting.match for sitting in sittings]
-    if any(map(_cannot_finish, matches)) or not matches:
+    if any(_cannot_finish(match, tournament) for match in matches) or not matches:
         for match in matches:
             if match.status in (Match.Status.QUEUED, Match.Status.RUNNING):
                 void_match(match, "Its duel had to start again.")
@@ -106,8 +106,9 @@ def _update_duel(tournament: Tournament, duel: Duel) -> None:
         duel.save()
 
 
-def _cannot_finish(match: Match) -> bool:
-    outdated = match.status == Match.Status.QUEUED and match.revision < REVISION
+def _cannot_finish(match: Match, tournament: Tournament) -> bool:
+    current = revision_of(tournament.league.rule_set)
+    outdated = match.status == Match.Status.QUEUED and match.revision < current
     return outdated or match.status == Match.Status.VOID
 
 
