@@ -99,17 +99,11 @@ def moments_near(
     return sorted(shown, key=lambda moment: moment.round), in_all - len(shown)
 
 
-def transcript_pages(outline: Outline) -> list[list[int]]:
-    """Share the rounds, from 0, among pages. A page ends with the round that fills it."""
-    pages: list[list[int]] = []
-    room = 0
-    for number, round in enumerate(outline.rounds):
-        if room <= 0:
-            pages.append([])
-            room = EVENTS_ON_A_PAGE
-        pages[-1].append(number)
-        room -= round.events
-    return pages
+def rounds_on_a_page(outline: Outline) -> int:
+    """Say how many of this game's rounds a page of its transcript has room for."""
+    if outline.events <= EVENTS_ON_A_PAGE:
+        return len(outline.rounds)
+    return max(1, EVENTS_ON_A_PAGE // max(round.events for round in outline.rounds))
 
 
 def _ending(ranks: Sequence[int], names: Sequence[str]) -> str:

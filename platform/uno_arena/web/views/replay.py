@@ -63,10 +63,9 @@ def replay_page(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
 @refusal_as_page("This game can't be shown")
 def transcript(request: HttpRequest, pk: int, game: int) -> HttpResponse:
     match, opened, names = _open(request, pk, game)
-    page = paginate(request, story.transcript_pages(opened.outline), 1)
-    (numbers,) = page
+    page = paginate(request, range(opened.result.rounds), story.rounds_on_a_page(opened.outline))
     rounds = []
-    for played in islice(opened.rounds_from(numbers[0]), len(numbers)):
+    for played in islice(opened.rounds_from(page[0]), len(page)):
         events = played.events()
         end = events[-1]
         assert isinstance(end, End)
