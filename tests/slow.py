@@ -10,6 +10,7 @@ SLOW = (
     "tests/browser/test_first_bot.py::test_a_newcomer_is_ranked_on_a_site_as_it_comes",
     "tests/browser/test_organise.py",
     "tests/operations/",
+    "tests/project/test_floors.py",
     "tests/project/test_new_edition.py::test_the_site",
     "tests/resilience/",
     "tests/workbench/test_tutorial.py",

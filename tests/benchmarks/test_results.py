@@ -87,6 +87,12 @@ def test_every_upload_in_a_rush_is_accepted_and_passes():
     assert (rush["statuses"], rush["active"]) == ({"201": 2}, 2)
 
 
+def test_the_site_answers_behind_slow_clients_and_shows_a_stalled_game():
+    pages, *crowds = results("visitors")
+    assert pages["decisions"] > 2000
+    assert [crowd["first_ms"] is not None for crowd in crowds] == [True, True]
+
+
 def test_a_fleet_plays_its_season_on_postgresql_and_redis():
     (load,) = results("fleet")
     assert (load["workers"], load["matches"]) == (1, 1)

@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> NoReturn:
     # A worker signs nothing, so it needs neither the site's secret nor a folder to keep one in.
     os.environ["UNO_ARENA_SECRET_KEY"] = secrets.token_hex(32)
-    with opened_site(args.data):
+    with opened_site(args.data, at_work=True):
         from uno_arena.jobs.worker import RefereeProcess, SchedulerProcess
         from uno_arena.workflows.preparation import needs_migrating
 

@@ -25,6 +25,7 @@ from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.shares import forget_old_charges
+from uno_arena.replays.indexing import index_backlog
 from uno_arena.tournaments.running import advance
 from uno_arena.workflows.expiry import delete_expired
 
@@ -72,8 +73,21 @@ def expire() -> None:
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
 
 
+@app.task(base=SiteTask)
+def index_records() -> None:
+    """Get long matches ready to be shown, a little at a time, since an old site may have many."""
+    index_backlog(seconds=5)
+
+
 REFEREE_TASKS = (referee_jobs,)
-SCHEDULER_TASKS = (advance_leagues, advance_sealed_leagues, screen_leagues, sweep_leases, expire)
+SCHEDULER_TASKS = (
+    advance_leagues,
+    advance_sealed_leagues,
+    screen_leagues,
+    sweep_leases,
+    expire,
+    index_records,
+)
 
 app.conf.task_routes = {
     referee_jobs.name: {"queue": "jobs"},
@@ -82,6 +96,7 @@ app.conf.task_routes = {
     screen_leagues.name: {"queue": "screenings"},
     sweep_leases.name: {"queue": "leases"},
     expire.name: {"queue": "expiry"},
+    index_records.name: {"queue": "records"},
 }
 app.conf.beat_schedule = {
     "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
@@ -89,6 +104,7 @@ app.conf.beat_schedule = {
     "screenings": {"task": screen_leagues.name, "schedule": 60},
     "leases": {"task": sweep_leases.name, "schedule": settings.LEASE_SECONDS / 4},
     "expiry": {"task": expire.name, "schedule": 3600},
+    "records": {"task": index_records.name, "schedule": 20},
 }
 
 
