@@ -12,7 +12,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from uno_arena.cli.outcome import CommandError, Status, report
+from uno_arena.cli.outcome import CommandError, Status, report, require_unix
 
 _AUTHOR_COMMANDS = {
     "new": "write a starter bot",
@@ -35,6 +35,8 @@ COMMANDS = _AUTHOR_COMMANDS | {
     "restore": "load a site from a backup",
     "bench": "measure speed beside RLCard",
 }
+# The others start sandboxes or run a site.
+_ON_ANY_SYSTEM = {"new", "replay", "verify", "login", "submit", "ladder", "logs"}
 _CLOSED_PIPE = 128 + 13  # As a shell reports SIGPIPE, which Windows lacks.
 
 
@@ -44,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         try:
-            return _run(_parser(words[0] if words else None).parse_args(words))
+            return _run(words)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
@@ -53,8 +55,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _CLOSED_PIPE
 
 
-def _run(args: argparse.Namespace) -> int:
+def _run(words: list[str]) -> int:
+    name = words[0] if words else None
+    args = argparse.Namespace(json="--json" in words)
     try:
+        if name in COMMANDS.keys() - _ON_ANY_SYSTEM:
+            require_unix(f"`uno-arena {name}`")  # Before its module is imported.
+        args = _parser(name).parse_args(words)
         return int(args.run(args))
     except CommandError as error:
         report(error, as_json=getattr(args, "json", False))

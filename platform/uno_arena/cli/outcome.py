@@ -21,6 +21,14 @@ class CommandError(Exception):
         self.status = status
 
 
+def require_unix(feature: str) -> None:
+    if sys.platform == "win32":
+        raise CommandError(
+            f"{feature} can't run on Windows itself. Run it in WSL, which `wsl --install` sets up.",
+            Status.HOST_FAULT,
+        )
+
+
 def report(error: CommandError, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"ok": False, "message": str(error)}))

@@ -16,11 +16,9 @@ from arena.records.record import Record
 from arena.records.replay import Position, asks, replay
 from arena.records.verify import LogError
 from arena.referee.leg import briefing
-from sandbox.host.check import explain_fault
-from sandbox.host.match import ask_bot
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
-from uno_arena.cli.outcome import CommandError, Status, printable
+from uno_arena.cli.outcome import CommandError, Status, printable, require_unix
 from uno_arena.workbench.logs import ListedGame, NoSuchGameError, find_game, list_games
 from uno_arena.workbench.named_bots import NamedBot
 from uno_arena.workbench.recorded import Decision, decisions_of
@@ -178,6 +176,10 @@ def _ask(
     bot: NamedBot, record: Record, seat: int, number: int, decision: Decision, sandbox: str
 ) -> None:
     """Put a decision to the bot, after the earlier ones, so that its notes are as they were."""
+    require_unix("--ask without --debug")
+    from sandbox.host.check import explain_fault
+    from sandbox.host.match import ask_bot
+
     match = record.match
     answers, report = ask_bot(
         bot.bundle,
