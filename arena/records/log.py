@@ -15,6 +15,7 @@ from arena.rules.revisions import revision_of, write_rules
 
 FORMAT: Final = 1
 
+_PIECE_SIZE: Final = 2**17
 _to_json: Final = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -44,9 +45,15 @@ def log_lines(record: Record, *, interrupted: bool = False) -> Iterator[str]:
 
 
 def log_pieces(record: Record) -> Iterator[str]:
-    """The whole log, a round at a time, so that a long game takes no more memory."""
+    """The whole log, a line at a time, but a long line in parts, to save memory."""
     for result in record.games:
-        yield from _line_pieces(record.match, result)
+        held = ""
+        for piece in _line_pieces(record.match, result):
+            if len(held) >= _PIECE_SIZE:
+                yield held
+                held = ""
+            held += piece
+        yield held
 
 
 def _line_pieces(match: Match, result: GameResult, **extra: int) -> Iterator[str]:

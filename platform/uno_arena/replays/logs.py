@@ -13,7 +13,7 @@ from uno_arena.matches.models import Match
 from uno_arena.matches.records import check_replayable, load_record
 from uno_arena.replays.allowance import replaying, visitor_of
 
-# Logs take turns, a round each, so that together they slow a process's pages no more than one.
+# Logs take turns, a piece each, so that together they slow a process's pages no more than one.
 _turn = threading.Lock()
 
 

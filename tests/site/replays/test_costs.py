@@ -1,5 +1,6 @@
 """What a page costs is counted here in choices replayed and records read, never in seconds."""
 
+import json
 import re
 from collections import Counter
 from datetime import timedelta
@@ -9,6 +10,7 @@ import pytest
 from django.utils import timezone
 
 from arena.records import rounds
+from arena.records.log import game_log
 from arena.records.record import Record
 from arena.records.replay import replay
 from arena.rules.revisions import read_rules
@@ -115,6 +117,14 @@ def test_the_transcripts_pages_hold_each_round_once_and_replay_no_other(client, 
     assert pages > 1
     assert told == list(range(1, ROUNDS + 1))
     assert "The game is over" in text_of(last)
+
+
+def test_a_long_games_log_is_sent_as_it_is_made(client, stalled, work):
+    pieces = iter(client.get(f"/api/v1/matches/{stalled.pk}/log"))
+    first = next(pieces)
+    assert 0 < work["rounds"] < ROUNDS
+    lines = (first + b"".join(pieces)).splitlines()
+    assert list(map(json.loads, lines)) == [game_log(load_record(stalled), game) for game in (0, 1)]
 
 
 def test_a_note_in_another_round_is_a_link_away(client, stalled, owner, monkeypatch):
