@@ -20,6 +20,7 @@ from uno_arena.jobs.job import Job
 from uno_arena.jobs.kinds import KINDS
 from uno_arena.jobs.models import Installation, Worker
 from uno_arena.jobs.referee import this_referee
+from uno_arena.ladder.refit import leagues_to_refit, refit
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
@@ -59,6 +60,15 @@ def screen_leagues() -> None:
 
 
 @app.task(base=SiteTask)
+def refit_leagues() -> None:
+    """Fit the ratings of fields that are too large to be fitted after each match."""
+    for league in leagues_to_refit():
+        with logging_faults(league=league.slug):
+            if refit(league):
+                wake(advance_leagues)
+
+
+@app.task(base=SiteTask)
 def sweep_leases() -> None:
     """Take jobs back from workers that have gone silent."""
     for kind in KINDS:
@@ -83,6 +93,7 @@ REFEREE_TASKS = (referee_jobs,)
 SCHEDULER_TASKS = (
     advance_leagues,
     advance_sealed_leagues,
+    refit_leagues,
     screen_leagues,
     sweep_leases,
     expire,
@@ -94,6 +105,7 @@ app.conf.task_routes = {
     advance_leagues.name: {"queue": "leagues"},
     advance_sealed_leagues.name: {"queue": "sealed-leagues"},
     screen_leagues.name: {"queue": "screenings"},
+    refit_leagues.name: {"queue": "refits"},
     sweep_leases.name: {"queue": "leases"},
     expire.name: {"queue": "expiry"},
     index_records.name: {"queue": "records"},
@@ -102,6 +114,7 @@ app.conf.beat_schedule = {
     "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
     "sealed-leagues": {"task": advance_sealed_leagues.name, "schedule": 60},
     "screenings": {"task": screen_leagues.name, "schedule": 60},
+    "refits": {"task": refit_leagues.name, "schedule": settings.POLL_SECONDS},
     "leases": {"task": sweep_leases.name, "schedule": settings.LEASE_SECONDS / 4},
     "expiry": {"task": expire.name, "schedule": 3600},
     "records": {"task": index_records.name, "schedule": 20},

@@ -6,8 +6,7 @@ from functools import cached_property
 
 from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
-from uno_arena.ladder.models import RatingChange
-from uno_arena.ladder.skill import Skill
+from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.leagues.models import League
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match, Seat
@@ -19,6 +18,7 @@ _HOUSE_SPEEDS = {"search": 1.5, "master": 0.045}
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
 _RECENT_MATCHES = 50
+_RATING_COLUMNS = ("mu", "sigma", "fit_mu", "fit_sigma", "games", "uncounted_games")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,10 @@ class PendingMatch:
 
 
 class Field:
-    """A league's field in three queries. Pending games count as played, so none is asked twice."""
+    """A league's field in three queries. Pending games count as played, so none is asked twice.
+
+    `speeds` has each version's seconds for a game.
+    """
 
     def __init__(self, league: League) -> None:
         self._quota = Quota(league.placing_games, league.game_budget)
@@ -97,18 +100,21 @@ def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]
     """The active versions, and each one's seconds for a game."""
     rows = league.versions.active().values_list(
         *("pk", "bot__owner", "bot__house", "bot__name", "seconds_per_game"),
-        *("rating__mu", "rating__sigma", "rating__games"),
+        *(f"rating__{column}" for column in _RATING_COLUMNS),
     )
     contenders, speeds = {}, {}
-    for pk, owner, house, name, measured, mu, sigma, games in rows.order_by("pk"):
+    for pk, owner, house, name, measured, *columns in rows.order_by("pk"):
+        known = zip(_RATING_COLUMNS, columns, strict=True)
+        rating = Rating(**{column: value for column, value in known if value is not None})
         foreseen = _HOUSE_SPEEDS.get(name, 0) if house else 0
         speeds[pk] = measured if is_slow(measured) else max(measured or 0, foreseen)
         contenders[pk] = Contender(
             pk,
             owner=None if house else owner,
-            skill=Skill() if mu is None else Skill(mu, sigma),
-            games=games or 0,
+            skill=rating.skill,
+            games=rating.counted_games,
             costly=is_slow(speeds[pk]),
+            uncounted=rating.uncounted_games,
         )
     return contenders, speeds
 

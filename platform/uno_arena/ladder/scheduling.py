@@ -9,7 +9,7 @@ from django.db import transaction
 
 from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_far_slower, is_slow
-from uno_arena.ladder import season
+from uno_arena.ladder import run_off, season
 from uno_arena.ladder.estimates import seconds_to_place
 from uno_arena.ladder.field import Field, PendingMatch
 from uno_arena.ladder.history import skill_of
@@ -25,7 +25,7 @@ Pace = Match.Pace
 Priority = Match.Priority
 
 #: What is still played between the last deadline and the end of the season.
-_OWED_AFTER_CLOSING = (Need.PLACING, Need.HOUSE_PLACING)
+_OWED_AFTER_CLOSING = (Need.PLACING, Need.HOUSE_PLACING, Need.FRESH_GAMES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +57,12 @@ def schedule(league: League, *, workers: int) -> list[Match]:
         field = Field(league)
         closed = season.entries_have_closed(league)
         queued = [_queue(league, match) for match in _plan(league, field, workers, closed)]
-        if closed and _all_placed(league, field):
-            season.seal(league)
+        if closed and _is_played_out(league, field):
+            season.finish(league)
+            if not league.sealed_at:  # Its run-off may have begun, or have nothing to play.
+                queued += [_queue(league, match) for match in _plan(league, field, workers, closed)]
+                if _is_played_out(league, field):
+                    season.finish(league)
         return queued
 
 
@@ -87,7 +91,7 @@ def _has_work(league: League, workers: int) -> bool:
     field = Field(league)
     closed = season.entries_have_closed(league)
     return next(_plan(league, field, workers, closed), None) is not None or (
-        closed and _all_placed(league, field)
+        closed and _is_played_out(league, field)
     )
 
 
@@ -95,7 +99,7 @@ def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[
     """Add the next matches to the field, for as long as there is a need and room."""
     rng = Random()
     while True:
-        line = [each for each in field.line() if not closed or each.need in _OWED_AFTER_CLOSING]
+        line = _line_after_closing(league, field) if closed else field.line()
         waiting = [match for match in field.pending if not match.played]
         for candidate in line:
             # Asked first of the player alone, since choosing opponents costs a query.
@@ -109,6 +113,12 @@ def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[
             return
         field.add(match)
         yield match
+
+
+def _line_after_closing(league: League, field: Field) -> list[Candidate]:
+    owed = [candidate for candidate in field.line() if candidate.need in _OWED_AFTER_CLOSING]
+    pending = sum(match.games for match in field.pending if match.priority != Priority.BACKGROUND)
+    return owed or run_off.line(league, field.contenders.values(), pending)
 
 
 def _opponents(
@@ -135,6 +145,8 @@ def _match_for(
     table = [candidate.contender, *opponents]
     speeds = [field.speeds[contender.id] for contender in table]
     games = pacing.ladder_games(league, speeds)
+    if candidate.need is Need.RUN_OFF:  # Its budget is spent in matches of the league's own length.
+        games = min(games, league.games_per_match + -league.games_per_match % league.bots_per_match)
     owners = [contender.owner for contender in table]
     return PendingMatch(
         [contender.id for contender in table],
@@ -149,7 +161,9 @@ def _match_for(
 def _priority(candidate: Candidate, *, slow: bool) -> Priority:
     if candidate.need is Need.PLACING:
         return Priority.PROMPT
-    return Priority.BACKGROUND if slow else Priority.NORMAL
+    # The end of a season voids background matches, so nothing that it waits for may be one.
+    optional = candidate.need in (Need.CLOSE_CALL, Need.COSTLY_HOUSE)
+    return Priority.BACKGROUND if slow and optional else Priority.NORMAL
 
 
 def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int) -> bool:
@@ -184,7 +198,7 @@ def _queue(league: League, match: PendingMatch) -> Match:
     )
 
 
-def _all_placed(league: League, field: Field) -> bool:
+def _is_played_out(league: League, field: Field) -> bool:
     return (
         all(each.priority == Priority.BACKGROUND and not each.played for each in field.pending)
         and not league.versions.filter(status=Version.Status.CHECKING).exists()
