@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from benchmarks.harness import entrants
 from benchmarks.harness.checkouts import (
     PLAIN_HOUSE_BOTS,
+    QUIET_SECONDS,
     Site,
     add_checkout_flags,
     checkouts,
@@ -56,6 +57,7 @@ def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, f
         versions.append(site.upload(token, league, entrants.QUICK))
         site.server.wait_until(lambda: site.has_passed(versions[-1]))
         site.api(f"/versions/{versions[-1]}/retire", token, "POST")
+    time.sleep(0 if args.quick else QUIET_SECONDS)
     site.set_up("fill_ladder", league, [] if args.uploaded else PLAIN_HOUSE_BOTS)
     site.wait(lambda: site.is_placed(league, versions[0]), time.time(), args.patience)
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from benchmarks.harness import entrants
 from benchmarks.harness.checkouts import (
     PLAIN_HOUSE_BOTS,
+    QUIET_SECONDS,
     Checkout,
     Site,
     Wait,
@@ -23,7 +24,6 @@ from benchmarks.harness.checkouts import (
 from benchmarks.harness.command import Result, new_parser, run
 
 LEAGUE = "bench"
-_SECONDS_TO_SETTLE = 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,6 @@ def settle(site: Site) -> None:
             and site.is_idle(LEAGUE)
         )
     )
-    time.sleep(_SECONDS_TO_SETTLE)  # For the last sandboxes to be removed.
 
 
 def bring_slow_bots(site: Site, tokens: list[str], *, quick: bool) -> None:
@@ -78,11 +77,10 @@ def bring_slow_bots(site: Site, tokens: list[str], *, quick: bool) -> None:
     site.server.wait_until(lambda: all(map(site.has_passed, versions)))
     for token, own, other in zip(tokens, versions, reversed(versions), strict=True):
         site.challenge(token, own, other)
-    time.sleep(_SECONDS_TO_SETTLE)  # For their matches to begin.
 
 
 def waits(checkout: Checkout, args: argparse.Namespace) -> Waits:
-    games, uploads = (2, 1) if args.quick else (600, args.uploads)
+    games, uploads, quiet = (2, 1, 0) if args.quick else (600, args.uploads, QUIET_SECONDS)
     terms = {"placing_games": games, "game_budget": games, "games_per_match": min(games, 100)}
     with running_site(checkout, 1, UNO_ARENA_SANDBOX=args.sandbox) as site:
         site.set_up("retire_everyone")
@@ -92,13 +90,14 @@ def waits(checkout: Checkout, args: argparse.Namespace) -> Waits:
         idle, crowded = [], []
         for _ in range(uploads):
             settle(site)
+            time.sleep(quiet)
             idle.append(place(site, tokens.pop(), args.patience))
         bring_slow_bots(site, [tokens.pop(), tokens.pop()], quick=args.quick)
         for token in tokens:
+            time.sleep(quiet)
             crowded.append(place(site, token, args.patience)[1])
             if not crowded[-1].ended:
                 break
-            time.sleep(0 if args.quick else 5)  # The slow bots get the worker back.
         failures = sum(
             bool(seat["failure"])
             for match in site.every(f"/leagues/{LEAGUE}/matches")

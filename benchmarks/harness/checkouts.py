@@ -21,6 +21,9 @@ from sandbox.errors import HostError
 #: Those that every release has, and that take no time to think.
 PLAIN_HOUSE_BOTS = ["random", "offensive", "defensive", "counter"]
 
+QUIET_SECONDS = 10
+"""How long a worker needs to clear up and to start its spare sandboxes."""
+
 _SETUP = Path(__file__).with_name("site_setup.py")
 _REQUEST_SECONDS = 120
 

@@ -123,3 +123,21 @@ def test_house_bots_stay_far_from_the_turn_limit():
     tables = results("turn_limit")
     assert {table["preset"] for table in tables} == set(DISTINCT_PRESETS)
     assert [table for table in tables if not 0 < table["most"] < table["limit"] / 2] == []
+
+
+def test_a_newcomer_is_timed_idle_and_beside_slow_bots():
+    (waits,) = results("waits", BUBBLEWRAP)
+    assert [waits[name]["ended"] for name in ("verdict", "idle", "crowded")] == [True] * 3
+    assert waits["failures"] == 0
+
+
+def test_a_placing_is_timed_at_each_table_size():
+    placings = results("tables", BUBBLEWRAP)
+    assert [(each["seats"], each["games"]) for each in placings] == [(2, 2), (3, 3)]
+    assert min(each["decisions"] for each in placings) > 0
+
+
+def test_a_contest_night_loses_nothing():
+    (night,) = results("night", BUBBLEWRAP)
+    assert (night["lost"], set(night["statuses"])) == ([], {"200", "201"})
+    assert set(night["to_rank"]) == {"quick", "slow"}
