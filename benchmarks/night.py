@@ -193,10 +193,10 @@ class Contest:
         replaced = self.uploads.keys() - set(self.finals)
         for match in matches:
             dropped = match["kind"] == "ladder" and replaced.intersection(match["version_ids"])
+            full = self.site.api(f"/matches/{match['id']}", organiser)
             if match["status"] != "finished" and not (match["status"] == "void" and dropped):
-                yield f"match {match['id']} is {match['status']}"
-            seats = self.site.api(f"/matches/{match['id']}", organiser)["seats"]
-            if any(seat["failure"] or seat["tallies"]["forfeits"] for seat in seats):
+                yield f"match {match['id']} is {match['status']}. {full['void_reason']}".strip()
+            if any(seat["failure"] or seat["tallies"]["forfeits"] for seat in full["seats"]):
                 yield f"a bot failed in match {match['id']}"
         played: Counter[int] = Counter()
         for match in _rated(matches):
@@ -222,10 +222,8 @@ def play_out(site: CountingSite, size: Size, patience: float) -> Night:
         "game_budget": size.placing_games,
         "games_per_match": size.games_per_match,
     }
-    site.set_up("retire_everyone")
-    organiser = site.set_up("open_league", LEAGUE, terms)
+    organiser, *tokens = site.set_up("open_league", LEAGUE, terms, size.entrants)
     site.set_up("fill_ladder", LEAGUE, PLAIN_HOUSE_BOTS)
-    tokens = site.set_up("add_users", [f"entrant{number}" for number in range(size.entrants)])
     contest = Contest(site, size, patience)
     with ThreadPoolExecutor(size.entrants + _SPECTATORS) as people:
         spectators = [people.submit(contest.watch) for _ in range(_SPECTATORS)]

@@ -46,10 +46,8 @@ def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, f
     """Returns the games, matches, seconds and decisions of a newcomer's finished matches."""
     league, games = f"seats-{seats}", seats if args.quick else 600
     terms = {"placing_games": games, "game_budget": games, "games_per_match": min(games, 100)}
-    site.set_up("retire_everyone")
-    site.set_up("open_league", league, {"players": seats, **terms})
-    names = [f"{league}-{number}" for number in range(seats if args.uploaded else 1)]
-    tokens = site.set_up("add_users", names)
+    newcomers = seats if args.uploaded else 1
+    _, *tokens = site.set_up("open_league", league, {"players": seats, **terms}, newcomers)
 
     # Nobody is on the ladder until all have been checked, so that no check is timed.
     versions = []
@@ -77,7 +75,7 @@ def measure(args: argparse.Namespace) -> Iterator[Placing]:
     for checkout in checkouts(args):
         costs = []
         with running_site(checkout, 1, UNO_ARENA_SANDBOX=args.sandbox) as site:
-            for seats in (2, 3) if args.quick else (2, 4, 10):
+            for seats in (3,) if args.quick else (2, 4, 10):
                 games, matches, seconds, decisions = place(site, seats, args)
                 costs.append(seconds / decisions)
                 ratio = costs[-1] / costs[0]

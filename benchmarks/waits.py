@@ -83,10 +83,8 @@ def waits(checkout: Checkout, args: argparse.Namespace) -> Waits:
     games, uploads, quiet = (2, 1, 0) if args.quick else (600, args.uploads, QUIET_SECONDS)
     terms = {"placing_games": games, "game_budget": games, "games_per_match": min(games, 100)}
     with running_site(checkout, 1, UNO_ARENA_SANDBOX=args.sandbox) as site:
-        site.set_up("retire_everyone")
-        site.set_up("open_league", LEAGUE, terms)
+        _, *tokens = site.set_up("open_league", LEAGUE, terms, 2 * uploads + 2)
         site.set_up("fill_ladder", LEAGUE, PLAIN_HOUSE_BOTS[: 2 if args.quick else None])
-        tokens = site.set_up("add_users", [f"user{number}" for number in range(2 * uploads + 2)])
         idle, crowded = [], []
         for _ in range(uploads):
             settle(site)

@@ -19,22 +19,21 @@ def add_users(names: list[str]) -> list[str]:
     return [issue_token(create_user(name))[1] for name in names]
 
 
-def retire_everyone() -> None:
-    from uno_arena.bots.lifecycle import withdraw
-    from uno_arena.bots.models import Version
+def open_league(slug: str, terms: dict[str, Any], entrants: int) -> list[str]:
+    """Opens it empty, and empties every other ladder, so that only the benchmark makes work.
 
-    withdraw(Version.objects.all(), "Out of the benchmark's way.")
-
-
-def open_league(slug: str, terms: dict[str, Any]) -> str:
-    """Opens it with no house bots, and returns its organiser's token."""
+    Returns the tokens of its organiser, and then of so many new accounts.
+    """
     from uno_arena.accounts.tokens import issue_token
     from uno_arena.accounts.users import create_user
+    from uno_arena.bots.lifecycle import withdraw
+    from uno_arena.bots.models import Version
     from uno_arena.leagues.setup import create_league
 
+    withdraw(Version.objects.all(), "Out of the benchmark's way.")
     organiser = create_user(f"{slug}-organiser", admin=True)
     create_league(organiser, slug=slug, **{"name": slug, **terms})
-    return issue_token(organiser)[1]
+    return [issue_token(organiser)[1], *add_users([f"{slug}-{n}" for n in range(entrants)])]
 
 
 def fill_ladder(slug: str, house_bots: list[str]) -> None:

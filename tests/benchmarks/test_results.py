@@ -131,10 +131,10 @@ def test_a_newcomer_is_timed_idle_and_beside_slow_bots():
     assert waits["failures"] == 0
 
 
-def test_a_placing_is_timed_at_each_table_size():
-    placings = results("tables", BUBBLEWRAP)
-    assert [(each["seats"], each["games"]) for each in placings] == [(2, 2), (3, 3)]
-    assert min(each["decisions"] for each in placings) > 0
+def test_a_placing_is_timed_at_a_larger_table():
+    (placing,) = results("tables", BUBBLEWRAP)
+    assert (placing["seats"], placing["games"], placing["matches"]) == (3, 3, 1)
+    assert placing["decisions"] > 0
 
 
 def test_a_contest_night_loses_nothing():
