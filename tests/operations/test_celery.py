@@ -51,7 +51,15 @@ def test_status_and_inspect_show_the_workers_their_queues_and_their_tasks(site):
     queues = inspect(site, "active_queues")
     assert {role: {queue["name"] for queue in queues[role]} for role in queues} == {
         "referee": {"jobs"},
-        "scheduler": {"leagues", "sealed-leagues", "screenings", "leases", "expiry", "records"},
+        "scheduler": {
+            "leagues",
+            "sealed-leagues",
+            "refits",
+            "screenings",
+            "leases",
+            "expiry",
+            "records",
+        },
     }
     registered = inspect(site, "registered")["referee"]
     assert f"{TASKS}.referee_jobs" in registered
