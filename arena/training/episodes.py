@@ -94,17 +94,22 @@ class Episode:
     def _reward(self, round: Round) -> None:
         if self._setup.reward == "rank":
             if self.game.over:
-                self._earned = _rank_rewards(self._setup.rules, self.game.result().ranks)
-        elif round.winner is not None:
-            winners = side(round.options, round.winner)
-            for seat, worth in enumerate(round.worths):
-                if seat not in winners:
-                    self._earned[seat] -= worth
-                    for winner in winners:
-                        self._earned[winner] += worth / len(winners)
+                self._earned = rank_rewards(self._setup.rules, self.game.result().ranks)
+        elif round.over:
+            self._earned = list(map(float.__add__, self._earned, point_rewards(round)))
 
 
-def _rank_rewards(rules: Rules, ranks: Sequence[int]) -> list[float]:
+def point_rewards(round: Round) -> list[float]:
+    """Every loser of a round pays the winning side what their hand is worth."""
+    if round.winner is None:
+        return [0.0] * round.players
+    winners = side(round.options, round.winner)
+    paid = [0.0 if seat in winners else float(worth) for seat, worth in enumerate(round.worths)]
+    prize = sum(paid) / len(winners)
+    return [prize if seat in winners else -worth for seat, worth in enumerate(paid)]
+
+
+def rank_rewards(rules: Rules, ranks: Sequence[int]) -> list[float]:
     """The share of its opponents that each seat beat, less the share that it lost to."""
     opponents = 2 if rules.partners else len(ranks) - 1
     return [sum((other > rank) - (other < rank) for other in ranks) / opponents for rank in ranks]

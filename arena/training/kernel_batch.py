@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from arena.engine.chance import digest
 from arena.simulation.compiled import load_kernel
 from arena.simulation.coverage import kernel_rules
+from arena.simulation.policies import as_policy
 from arena.training.episodes import Setup
 from arena.training.positions import Floats
 
 # The house bots that play just as one of the kernel's policies does.
-_POLICIES: Final = ("random",)
+_POLICIES: Final = ("random", "offensive")
 
 
 def kernel_can_play(setup: Setup) -> bool:
@@ -31,7 +32,7 @@ class KernelBatch:
         self._batch = kernel.Batch(
             kernel_rules(setup.rules, setup.players),
             game_seeds(seed, size),
-            [kernel.Policy(bot.name) for bot in setup.opponents],
+            [as_policy(bot.name).compile(kernel) for bot in setup.opponents],
             rich,
             setup.reward == "points",
         )

@@ -1,9 +1,15 @@
+import copy
+import pickle
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
+from arena.house import HOUSE_BOTS
 from arena.rules.reading import PRESETS
-from arena.training import move_for
+from arena.training import encode, move_for
 from arena.training.environment import UnoEnv
 
 TABLES = [
@@ -119,3 +125,38 @@ def test_opponents_take_the_last_seats_and_play_as_they_would_in_a_match():
 def test_a_wrong_option_is_refused(options, words):
     with pytest.raises((ValueError, TypeError), match=words):
         UnoEnv(**options)
+
+
+def through_pickle(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_pickle])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_copy_of_an_environment_a_view_or_a_sample_goes_on_as_its_original(preset, duplicate):
+    env = UnoEnv(3, {"preset": preset, "rounds": 2}, rich=True, opponents=["house:counter"])
+    env.reset(seed=1)
+    for _ in range(6):
+        env.step(env.observe(env.agent_selection)["action_mask"].argmax())
+
+    view = env.view(env.agent_selection)
+    twin = duplicate(view)
+    assert (twin.moves, twin.events, twin.time_left) == (view.moves, view.events, view.time_left)
+    assert np.array_equal(encode(twin, rich=True), encode(view, rich=True))
+    sample = view.sample()
+    assert twin.sample().hands == sample.hands
+
+    samples = duplicate(sample), sample
+    for each in samples:
+        while not each.over:
+            each.apply(each.moves[0])
+    assert samples[0].view(0).events == sample.view(0).events
+    assert play_out(duplicate(env)) == play_out(env)
+
+
+def test_an_environment_with_an_opponent_from_a_file_goes_to_another_process():
+    env = UnoEnv(2, {"rounds": 1}, opponents=[HOUSE_BOTS["counter"]])
+    env.reset(seed=1)
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).view('player_0'))"
+    printed = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(env))
+    assert printed.decode().strip() == repr(env.view("player_0"))
