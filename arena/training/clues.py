@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 from arena.bot.event import Event
 from arena.bot.view import View
 from arena.engine.cards import Card, Color
-from arena.engine.play.turn import draw_one
 from arena.training.layout import Layout
 
 
@@ -26,6 +25,9 @@ class HandClues:
     def lacks(self, color: Color | None) -> float:
         """The share of the hand that is thought not to have this colour."""
         return self.ruled_out.get(color, 0) / self.held if self.held > 0 else 0
+
+    def forget(self, held: int) -> None:
+        self.held, self.ruled_out, self.favorite = held, {}, None
 
     def had_no_play(self, color: Color | None) -> None:
         self.ruled_out[color] = self.ruled_out[None] = self.held
@@ -86,14 +88,19 @@ class Clues:
                 giver.held -= count
                 giver.ruled_out = {c: min(n, giver.held) for c, n in giver.ruled_out.items()}
             case "knockout":
-                hand.held, hand.ruled_out, hand.favorite = 0, {}, None
-            case "pass" if rules.edition.draw is draw_one:
+                hand.forget(0)
+            case "pass" if not rules.edition.device:  # What a device fires can't be played at once.
+                hand.had_no_play(self._color)
+            case "feed" if event.reason == "turn":
                 hand.had_no_play(self._color)
             case "shed" | "discard":
                 for card in [event.card] if event.card else event.cards or ():
                     hand.lose(card)
             case "receive":
-                hand.held, hand.ruled_out, hand.favorite = count, {}, None
+                hand.forget(count)
+            case "turn-over":
+                for each in self.hands:
+                    each.forget(each.held)
 
 
 _KEPT: Final[WeakKeyDictionary[View, Clues]] = WeakKeyDictionary()

@@ -1,9 +1,10 @@
 """Views as arrays, and moves as numbers."""
 
+from collections.abc import Iterator
 from typing import SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arena.bot.view import View
 from arena.engine.cards import Card
@@ -34,12 +35,25 @@ def encode(view: View, rich: bool = False) -> NDArray[np.float32]:
         view.direction == 1,
         view.pending / MANY_CARDS,
         view.draw_pile / len(view.rules.deck),
-        *(_clues(view, layout, seats) if rich else ()),
     ]
-    unseen = 1 - (held + discarded) / layout.copies
-    parts = held / layout.copies, layout.count((view.top,)), unseen, facts
+    unseen = (layout.copies_by_side[view.side] - held - discarded) / layout.copies
+    parts: list[ArrayLike] = [held / layout.copies, layout.count((view.top,)), unseen, facts]
+    parts += _edition_parts(view, layout, seats)
+    if rich:
+        parts.append(_clues(view, layout, seats))
     observation: NDArray[np.float32] = np.concatenate(parts, dtype=np.float32)
     return np.minimum(observation, 1, out=observation)
+
+
+def _edition_parts(view: View, layout: Layout, seats: list[int]) -> Iterator[ArrayLike]:
+    if "backs" in layout.parts:
+        backs = view.backs
+        yield from (layout.count(backs[seat]) / layout.copies for seat in seats)
+        yield layout.count([view.draw_back] if view.draw_back else [])
+    if "aside" in layout.parts:
+        device = view.rules.edition.device
+        assert device
+        yield [view.aside / device.slots]
 
 
 def _clues(view: View, layout: Layout, seats: list[int]) -> list[float]:

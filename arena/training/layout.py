@@ -33,6 +33,7 @@ class Layout:
         self.faces = edition.faces_under(rules)
         self.kinds = {card: place for place, card in enumerate(in_order(self.faces))}
         self.copies = np.array([self.faces[card].copies for card in self.kinds])
+        self.copies_by_side = [self.count(side.deck) for side in edition.sides]
         self.winning_score = (rules.rounds or 1) if rules.scoring == "rounds" else rules.target
 
         self.words = (DRAW, PASS, ACCEPT, CHALLENGE, CATCH, UNO, *edition.words)
@@ -47,6 +48,10 @@ class Layout:
             **dict.fromkeys(("counts", "scores"), players),
             **dict.fromkeys(("direction", "pending", "draw_pile"), 1),
         }
+        if len(edition.sides) > 1:
+            plain |= {"backs": players * len(self.kinds), "draw_back": len(self.kinds)}
+        if edition.device and edition.device.slots:
+            plain["aside"] = 1
         rich = {
             **dict.fromkeys(("lacks", "favors"), players * colors),
             **dict.fromkeys(("lacks_wild", "target"), players),

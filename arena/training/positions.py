@@ -34,21 +34,22 @@ def make_moves(layout: Layout, rows: Floats, actions: NDArray[np.intp]) -> Float
     rows[:, at["target"].start :] = moves.description[actions]
 
     kinds = moves.kind[actions]
-    played = np.flatnonzero(kinds >= 0)
-    places = at["hand"].start + kinds[played]
-    copies = layout.copies[kinds[played]]
-    rows[played, places] = (np.rint(rows[played, places] * copies) - 1) / copies
+    (played,) = (kinds >= 0).nonzero()
+    kinds = kinds[played]
+    cards, copies = (played, at["hand"].start + kinds), moves.copies[kinds]
+    rows[cards] = (np.rint(rows[cards] * copies) - 1) / copies
     by_color = np.rint(rows[:, at["hand"]] @ moves.cards_by_color)
-    held = by_color[:, -1]
-    rows[:, at["hand_colors"]] = by_color[:, :-1] / np.maximum(held, 1)[:, None]
-    rows[:, at["counts"].start] = np.minimum(held / MANY_CARDS, 1)
+    held = by_color[:, -1:]
+    rows[:, at["hand_colors"]] = by_color[:, :-1] / np.maximum(held, 1)
+    rows[:, at["counts"].start] = np.minimum(held[:, 0] / MANY_CARDS, 1)
 
-    on_top = played[(rows[:, at["phase"]] @ moves.lays_on_top)[played] > 0]
-    rows[on_top, at["top"]] = 0
-    rows[on_top, at["top"].start + kinds[on_top]] = 1
-    rows[on_top, at["previous_color"]] = rows[on_top, at["color"]]
-    for changed in on_top, np.flatnonzero(rows[:, at["named"].start]):
-        rows[changed, at["color"]] = moves.color[actions[changed]]
+    lays = rows[played, at["phase"]] @ moves.lays_on_top > 0
+    laid = played[lays]
+    rows[laid, at["top"]] = 0
+    rows[laid, at["top"].start + kinds[lays]] = 1
+    rows[laid, at["previous_color"]] = rows[laid, at["color"]]
+    changed = np.concatenate([laid, *rows[:, at["named"].start].nonzero()])
+    rows[changed, at["color"]] = moves.color[actions[changed]]
     return rows
 
 
@@ -58,6 +59,7 @@ class _Moves:
     def __init__(self, layout: Layout) -> None:
         moves, colors = list(layout.actions), layout.colors
         self.kind = np.array([layout.kinds[move.card] if move.card else -1 for move in moves])
+        self.copies = layout.copies.astype(np.float32)
         self.color = np.array(
             [
                 [(move.color or (move.card and move.card.color)) == c for c in colors]

@@ -6,7 +6,6 @@ from collections import deque
 
 from arena.bot.player import Player, find_bot
 from arena.engine.journal import DECLARED, Logged
-from arena.house import HOUSE_BOTS
 from arena.records.record import Record
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
@@ -52,7 +51,7 @@ class Factory:
 
 
 def house(name):
-    return load(HOUSE_BOTS[name])
+    return Factory(find_bot(importlib.import_module(f"arena.house.{name}")))
 
 
 def load(path):

@@ -16,7 +16,9 @@ from arena.training import (
     observation_parts,
     observation_size,
 )
+from arena.training.clues import clues_for
 from arena.training.environment import UnoEnv
+from arena.training.layout import layout_for
 
 # What release 0.1 gives in the test below.
 RELEASED = {
@@ -145,6 +147,8 @@ def test_every_preset_has_rich_observations_and_a_position_for_each_move(preset)
         view, seen = env.view(env.agent_selection), env.observe(env.agent_selection)
         assert env.observation_space(env.agent_selection).contains(seen)
         assert np.array_equal(seen["observation"][:plain], encode(view))
+        clues = clues_for(view, layout_for(env.rules, 3))
+        assert tuple(hand.held for hand in clues) == view.counts
         rows = afterstates(view)
         assert 0 <= rows.min() <= rows.max() <= 1
         assert len(np.unique(rows, axis=0)) == len(view.moves)
@@ -152,3 +156,29 @@ def test_every_preset_has_rich_observations_and_a_position_for_each_move(preset)
             left = [view.hand.count(card) - (card == move.card) for card in kinds]
             assert np.allclose(row[at["hand"]] * list(kinds.values()), left)
         env.step(action_for(view, view.rng.choice(view.moves[:2])))
+
+
+def test_flip_shows_the_backs_and_the_side_in_play_and_blast_the_blaster():
+    def turns(preset):
+        env = UnoEnv(2, preset)
+        env.reset(seed=1)
+        for _ in range(80):
+            view = env.view(env.agent_selection)
+            yield view, parts_of(encode(view, rich=True), view)
+            env.step(view.moves[0])
+
+    def cards(shares, view):
+        kinds = card_kinds(view.rules).items()
+        each = zip(kinds, shares, strict=True)
+        return tuple(card for (card, n), share in each for _ in range(round(share * n)))
+
+    sides = set()
+    for view, parts in turns("flip"):
+        sides.add(view.side)
+        own, theirs = np.split(np.array(parts["backs"]), 2)
+        assert (cards(own, view), cards(theirs, view)) == ((), view.backs[1 - view.seat])
+        assert parts["draw_back"] == [card == view.draw_back for card in card_kinds(view.rules)]
+        assert cards(parts["unseen"], view) == view.unseen
+    assert sides == {0, 1}
+    loads = {(view.aside, *parts["aside"]) for view, parts in turns("blast")}
+    assert {(0, 0), (1, 0.25)} <= loads

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.house import HOUSE_BOTS
-from sandbox.intake import house_bundle
+from sandbox.intake import house_bundle, write_zip
 from uno_arena.accounts.users import house_user
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import Version
@@ -24,7 +24,8 @@ def add_house_bots(league: League) -> None:
         return
     for name, path in HOUSE_BOTS.items():
         bot, _ = league.bots.get_or_create(owner=house_user(), name=name, house=True)
-        source = path.read_bytes()
+        bundle = house_bundle(name)
+        source = write_zip(bundle) if path.is_dir() else path.read_bytes()
         sha256 = hashlib.sha256(source).hexdigest()
         latest = latest_version(bot)
         if latest and (latest.sha256 == sha256 or not bot.versions.active().exists()):
@@ -33,12 +34,12 @@ def add_house_bots(league: League) -> None:
         version = Version(
             league=league,
             status=Version.Status.ACTIVE,
-            filename=path.name,
+            filename=f"{name}.zip" if path.is_dir() else path.name,
             size=len(source),
             sha256=sha256,
             checked_at=timezone.now(),
         )
-        store_version(bot, version, source, house_bundle(name).pack())
+        store_version(bot, version, source, bundle.pack())
 
 
 def house_versions(league: League) -> dict[str, Version]:

@@ -1,0 +1,9 @@
+"""`house:master`, the strongest house bot. This folder is its bundle, and `bot.py` its entry.
+
+No entrant's sandbox has it, so its files find each other by relative imports. A stored copy must
+outlast this release, so they use only the public names of `arena`.
+"""
+
+from .bot import Bot
+
+__all__ = ["Bot"]

@@ -1,0 +1,80 @@
+"""How strong is `house:master`, and what does a decision cost it?
+
+It plays `counter` and the `search` of release 0.1, or with --tables, `counter` under every preset.
+"""
+
+import argparse
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from time import process_time
+
+from arena import Move, View, evaluate
+from arena.evaluation.bots import BotLike
+from arena.house import master
+from arena.rules.reading import PRESETS, make_rules
+from benchmarks.harness import released_search
+from benchmarks.harness.command import Result, new_parser, run
+
+RIVALS: Mapping[str, BotLike] = {"counter": "house:counter", "released-search": released_search}
+# Games of so few rounds make every table cheap enough to try.
+_SHORT_GAME = 3
+
+
+@dataclass(frozen=True)
+class Strength(Result):
+    rival: str
+    preset: str
+    players: int
+    games: int
+    win_rate: float
+    interval: tuple[float, float]
+    faults: int
+    milliseconds: float  #: CPU time for each of master's decisions.
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"{self.preset}, {self.players} seats, against {self.rival}: wins {self.win_rate:.1%} "
+            f"({low:.1%} to {high:.1%}) of {self.games:,} games, with {self.faults} faults, at "
+            f"{self.milliseconds:.2f} ms a decision"
+        )
+
+    @property
+    def passed(self) -> bool:
+        return not self.faults
+
+
+def strength(rival: str, options: Mapping[str, object], players: int, games: int) -> Strength:
+    seconds: list[float] = []
+
+    class Timed(master.Bot):
+        def play(self, view: View) -> Move:
+            began = process_time()
+            move = super().play(view)
+            seconds.append(process_time() - began)
+            return move
+
+    rules = make_rules(options)
+    result = evaluate([Timed, *[RIVALS[rival]] * (players - 1)], games, "master", rules)
+    wins = result.win_rates[0], result.intervals[0]
+    cost = 1000 * sum(seconds) / len(seconds)
+    return Strength(rival, rules.preset, players, result.games, *wins, result.faults[0], cost)
+
+
+def measure(args: argparse.Namespace) -> Iterator[Strength]:
+    games = 2 if args.quick else args.games
+    if not args.tables:
+        for rival in [args.rival] if args.rival else RIVALS:
+            yield strength(rival, {"rounds": 1} if args.quick else {}, 2, games)
+        return
+    tables = [(preset, players) for preset in PRESETS for players in (2, 4)]
+    for preset, players in [*tables, ("classic", 3), ("classic", 6), ("classic", 10)]:
+        yield strength("counter", {"preset": preset, "rounds": _SHORT_GAME}, players, games)
+
+
+if __name__ == "__main__":
+    parser = new_parser(__doc__, sandbox=False)
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--rival", choices=RIVALS, help="play only this one")
+    parser.add_argument("--tables", action="store_true", help="every preset, in three-round games")
+    run(measure, parser)
