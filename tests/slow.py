@@ -19,6 +19,7 @@ SLOW = (
     "tests/sandbox/test_backends.py::test_bubblewrap_fills_an_empty_cache",
     "tests/sandbox/test_image.py",
     "tests/workbench/test_training.py::test_the_example_learns",
+    "tests/training/test_master.py::test_the_script_trains",
     # It waits for sandboxes to be killed or to pass their limits.
     "tests/sandbox/test_cleanup.py",
     "tests/sandbox/test_host_faults.py",

@@ -141,3 +141,7 @@ def test_a_contest_night_loses_nothing():
     (night,) = results("night", BUBBLEWRAP)
     assert (night["lost"], set(night["statuses"])) == ([], {"200", "201"})
     assert set(night["to_rank"]) == {"quick", "slow"}
+
+
+def test_master_meets_both_its_rivals():
+    assert [match["rival"] for match in results("master")] == ["counter", "released-search"]

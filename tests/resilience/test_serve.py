@@ -133,7 +133,7 @@ def test_dead_children_are_restarted_and_none_outlives_serve(tmp_path):
         for pid in descendants(site.server.pid):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
-        assert site.get("/leagues/main/ladder").json()["count"] == 5
+        assert site.get("/leagues/main/ladder").json()["count"] == 6
         site.wait_until(lambda: site.call(probes.workers, role="scheduler") - {scheduler})
 
         family = descendants(site.server.pid)

@@ -150,4 +150,7 @@ def test_reading_a_bot_does_not_run_it(tmp_path):
 
 @pytest.mark.parametrize("name", HOUSE_BOTS)
 def test_a_house_bot_is_an_ordinary_bundle(name):
-    assert list(house_bundle(name).files.values()) == [HOUSE_BOTS[name].read_bytes()]
+    bundle, path = house_bundle(name), HOUSE_BOTS[name]
+    folder = path if path.is_dir() else path.parent
+    assert bundle.entry == ("bot.py" if path.is_dir() else path.name)
+    assert dict(bundle.files) == {file: (folder / file).read_bytes() for file in bundle.files}

@@ -126,4 +126,4 @@ def test_only_a_house_bot_that_a_release_has_changed_gets_a_new_version(league, 
     Version.objects.filter(bot__name__in=["counter", "search"]).update(sha256="older")
     add_house_bots(league)
     active = dict(league.versions.active().values_list("bot__name", "number"))
-    assert active == {"random": 1, "offensive": 1, "defensive": 1, "counter": 2}
+    assert active == {"random": 1, "offensive": 1, "defensive": 1, "counter": 2, "master": 1}
