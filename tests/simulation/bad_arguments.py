@@ -110,6 +110,19 @@ def simulate_from(rules, state):
     return position
 
 
+def train(rules, players):
+    opponents = [some_policy() for _ in range(rng.randrange(players))]
+    seeds = [rng.getrandbits(64) for _ in range(3)]
+    batch = perhaps_spoilt(kernel.Batch, rules, seeds, opponents, rng.random() < 0.5, True)
+    for _ in range(5):
+        if observed := attempt(batch.observe):
+            _, masks, seats = observed
+            actions = bytes(masks.index(1, 70 * game) % 70 for game in range(len(seats)))
+            perhaps_spoilt(batch.step, actions)
+        perhaps_spoilt(batch.__setstate__, batch.__reduce__()[2])
+    return batch
+
+
 def call_anything(values):
     """Calls a function, class or method of the binary with whatever there is."""
     owner = rng.choice([kernel, kernel, rng.choice(values)])
@@ -131,6 +144,7 @@ def main():
         rules = some_rules()
         game = perhaps_spoilt(kernel.Game, rules, seed)
         values = [rules, game, game.round, some_policy(), 0, 1, 2]
+        values.append(train(rules, len(kernel.save_round(game.round)["hands"])))
         for _ in range(5):
             play_on(game.round, rng.choice([0, 3, 40]))
             attempt(game.deal_next)

@@ -42,6 +42,7 @@ def matching(round: Round) -> cython.ulonglong:
 
 
 @cython.cfunc
+@cython.inline
 def playable(round: Round) -> cython.ulonglong:
     """The kinds that the seat could play in this phase, fairly or not."""
     held: cython.ulonglong = round.kinds[round.seat]
@@ -61,6 +62,7 @@ def would_be_bluffs(round: Round) -> cython.ulonglong:
 
 
 @cython.cfunc
+@cython.inline
 def fair_plays(round: Round) -> cython.ulonglong:
     return playable(round) & ~would_be_bluffs(round)
 

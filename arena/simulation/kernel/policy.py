@@ -8,6 +8,8 @@ from arena.simulation.kernel.cards import (
     COLOR,
     COLORS,
     KINDS,
+    NO_COLOR,
+    OF_COLOR,
     THREAT,
     WILD,
     first_of,
@@ -65,55 +67,57 @@ class Policy:
 
 
 @cython.cfunc
+@cython.inline
 def choose(round: Round, policy: Policy) -> cython.int:
     """A fair play if there is one, and otherwise the first move: draw, pass, accept or race."""
-    moves = cython.declare(cython.uchar[MOVES])
     plays: cython.ulonglong = fair_plays(round)
-    if not plays and round.phase == TURN_PHASE:
-        return DRAW
-    if plays and policy.style == BEST_PLAY:
+    if not plays:
+        return DRAW if round.phase == TURN_PHASE else first_move(round)
+    if not without_first(plays) | plays & OF_COLOR[NO_COLOR]:
+        # One coloured card, which every policy plays.
+        return first_of(plays)
+    if policy.style == BEST_PLAY:
         return best_play(round, policy, plays)
-    if plays and policy.style == RANDOM_PLAY:
-        return moves[random_below(round, list_plays(plays, moves, 0))]
+    return random_play(round, plays) if policy.style == RANDOM_PLAY else first_move(round)
+
+
+@cython.cfunc
+def first_move(round: Round) -> cython.int:
+    moves = cython.declare(cython.uchar[MOVES])
     offer(round, moves)
     return moves[0]
 
 
 @cython.cfunc
+def random_play(round: Round, plays: cython.ulonglong) -> cython.int:
+    moves = cython.declare(cython.uchar[MOVES])
+    return moves[random_below(round, list_plays(plays, moves, 0))]
+
+
+@cython.cfunc
 def best_play(round: Round, policy: Policy, plays: cython.ulonglong) -> cython.int:
-    """The play with the most merit. Of equals, the first on offer."""
+    """The play with the most merit. Of equals, the first on offer.
+
+    The best so far is kept by arithmetic, since a branch here would be guessed wrong half the time.
+    """
     next_seat: cython.int = after(round, round.seat)
     attack: cython.double = policy.attack * (round.counts[next_seat] <= FEW_CARDS)
-    best: cython.int = -1
-    most: cython.double = 0
+    # By colour. A wild card's is that of the best colour to name.
+    by_color = cython.declare(cython.double[COLORS + 1])
+    named: cython.int = 0
+    for color in range(COLORS):
+        lacked: cython.int = round.lacks[next_seat] >> color & 1
+        by_color[color] = policy.held * round.suits[round.seat][color] + policy.lacked * lacked
+        named += (by_color[color] > by_color[named]) * (color - named)
+    by_color[NO_COLOR] = by_color[named]
+
+    best: cython.int = first_of(plays)
+    most: cython.double = -1e300
     while plays:
         card: cython.int = first_of(plays)
-        color: cython.int = COLOR[card] if card < WILD else best_color(round, policy, next_seat)
-        merit: cython.double = (
-            policy.by_card[card]
-            + color_merit(round, policy, next_seat, color)
-            + attack * (THREAT[card] > 0)
-        )
-        if best < 0 or merit > most:
-            best, most = card if card < WILD else wild_play(card, color), merit
+        merit: cython.double = policy.by_card[card] + by_color[COLOR[card]]
+        merit += attack * (THREAT[card] > 0)
+        best += (merit > most) * (card - best)
+        most = max(most, merit)
         plays = without_first(plays)
-    return best
-
-
-@cython.cfunc
-def color_merit(
-    round: Round, policy: Policy, next_seat: cython.int, color: cython.int
-) -> cython.double:
-    lacked: cython.int = round.lacks[next_seat] >> color & 1
-    return policy.held * round.suits[round.seat][color] + policy.lacked * lacked
-
-
-@cython.cfunc
-def best_color(round: Round, policy: Policy, next_seat: cython.int) -> cython.int:
-    best: cython.int = 0
-    for color in range(1, COLORS):
-        if color_merit(round, policy, next_seat, color) > color_merit(
-            round, policy, next_seat, best
-        ):
-            best = color
-    return best
+    return best if best < WILD else wild_play(best, named)
