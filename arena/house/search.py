@@ -1,9 +1,16 @@
-"""Guesses at the hidden cards, tries each play on every guess, and judges where that leads."""
+"""Tries each play on many guesses at the hidden cards, and makes the one that gains most points.
+
+It plays the round out with `view.simulate`. Where that is slow, the clock allows too few rounds
+to learn from, so it looks only a few turns ahead and judges the hands.
+"""
 
 from collections.abc import Sequence
 from time import process_time
 
 from arena import Card, Move, Sample, View
+
+BATCHES = 4
+DEALS_IN_A_BATCH = 100
 
 GUESSES = 10
 TURNS_AHEAD = 4
@@ -23,6 +30,41 @@ def play(view: View) -> Move:
     if len(plays) < 2:
         return plays[0] if plays else view.moves[0]
     deadline = process_time() + (view.time_left - RESERVE_SECONDS) * SHARE_OF_CLOCK
+    judge = play_rounds_out if view.simulates_fast else look_a_little_ahead
+    totals = judge(view, plays, deadline)
+    return max(plays, key=totals.__getitem__)
+
+
+def play_rounds_out(view: View, plays: list[Move], deadline: float) -> dict[Move, float]:
+    totals, lacks = dict.fromkeys(plays, 0.0), colors_lacked(view)
+    for _ in range(BATCHES):
+        if process_time() > deadline:
+            break
+        try:
+            outcomes = view.simulate(DEALS_IN_A_BATCH, plays, lacks=lacks)
+        except ValueError:  # The hunch goes against cards that this seat has been shown.
+            lacks = {}
+            continue
+        for move in plays:
+            totals[move] += outcomes[move].points
+    return totals
+
+
+def colors_lacked(view: View) -> dict[int, str]:
+    """Whoever draws on their turn most likely has none of the colour in force, until a penalty."""
+    color, lacks = None, {}
+    for event in view.events:
+        if event.type in ("flip", "play", "color"):
+            color = event.color or (event.card.color if event.card else None)
+        elif event.type == "draw" and event.seat is not None and event.seat != view.seat:
+            lacks[event.seat] = color if color and event.reason == "turn" else ""
+    return lacks
+
+
+# Without the kernel
+
+
+def look_a_little_ahead(view: View, plays: list[Move], deadline: float) -> dict[Move, float]:
     next_seat = (view.seat + view.direction) % view.players
     cards, count = likely_cards(view, next_seat)
     totals = dict.fromkeys(plays, 0.0)
@@ -36,7 +78,7 @@ def play(view: View) -> Move:
         # Every play meets the same guess, so its luck cancels out of the comparison.
         for move in plays:
             totals[move] += look_ahead(guess.copy(), move, view.seat)
-    return max(plays, key=totals.__getitem__)
+    return totals
 
 
 def likely_cards(view: View, seat: int) -> tuple[list[Card], int]:
