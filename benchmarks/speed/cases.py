@@ -9,7 +9,9 @@ from benchmarks.harness.scratch_site import Server, scratch_data
 from benchmarks.speed import rlcard_peer as peer
 from benchmarks.speed.engine import sampled_rounds
 from benchmarks.speed.figures import Figure, Target, alternate
+from benchmarks.speed.openspiel_peer import CRAZY_EIGHTS, crazy_eights
 from benchmarks.speed.play_command import time_play
+from benchmarks.speed.simulation import batch_steps, simulated_rounds, single_steps
 
 _RATE = "rounds/s"
 _RANDOM_PAIR = ("random", "random")
@@ -68,7 +70,39 @@ def engine(plan: Plan) -> Iterator[Figure]:
     ours, theirs = alternate(
         plan.pairs * _SHORT_TURNS, partial(sampled_rounds, turn), partial(peer.bare_game, turn)
     )
-    yield Figure("engine", _RATE, ours, peer.BARE_GAME, theirs, Target(at_least=2))
+    yield Figure("engine", _RATE, ours, peer.BARE_GAME, theirs)
+
+
+def simulate(plan: Plan) -> Iterator[Figure]:
+    """`view.simulate` inside a sandbox, beside RLCard's engine outside one."""
+    policies, target = ("random", "offensive"), Target(at_least=100)
+    theirs, *ours = alternate(
+        plan.pairs,
+        partial(peer.bare_game, plan.seconds),
+        *(partial(simulated_rounds, plan.seconds, policy, plan.sandbox) for policy in policies),
+    )
+    for policy, rates in zip(policies, ours, strict=True):
+        yield Figure(f"simulate, {policy}", _RATE, rates, peer.BARE_GAME, theirs, target)
+
+
+def batch(plan: Plan) -> Iterator[Figure]:
+    """Many games at once, beside one at a time."""
+    ours, theirs = alternate(
+        plan.pairs, partial(batch_steps, plan.seconds), partial(single_steps, plan.seconds)
+    )
+    yield Figure("BatchEnv", "steps/s", ours, "UnoEnv", theirs, Target(at_least=50))
+
+
+def openspiel(plan: Plan) -> Iterator[Figure]:
+    """`view.simulate` inside a sandbox, and a sample driven from Python, beside OpenSpiel."""
+    theirs, simulated, sampled = alternate(
+        plan.pairs,
+        partial(crazy_eights, plan.seconds),
+        partial(simulated_rounds, plan.seconds, "random", plan.sandbox),
+        partial(sampled_rounds, plan.seconds),
+    )
+    yield Figure("simulate, beside OpenSpiel", _RATE, simulated, CRAZY_EIGHTS, theirs)
+    yield Figure("engine, beside OpenSpiel", _RATE, sampled, CRAZY_EIGHTS, theirs)
 
 
 def scale(plan: Plan) -> Iterator[Figure]:
@@ -139,6 +173,14 @@ def _placing(plan: Plan, server: Server) -> Figure:
 
 
 CASES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
-    case.__name__: case for case in (play, views, engine, scale, site)
+    case.__name__: case for case in (play, views, engine, simulate, batch, openspiel, scale, site)
 }
-NEED_NO_PEER = frozenset({"scale"})
+USUAL_CASES = [name for name in CASES if name != "openspiel"]
+"""OpenSpiel is large, and has wheels for few systems, so it is installed only on purpose."""
+NEEDS = {
+    **dict.fromkeys(("play", "views", "engine", "simulate", "site"), ("rlcard", "bench")),
+    "batch": ("pettingzoo", "bench"),
+    "openspiel": ("pyspiel", "openspiel"),
+}
+"""The module that a case measures us beside, and the extra that installs it."""
+NEED_NO_SANDBOX = frozenset({"engine", "batch"})

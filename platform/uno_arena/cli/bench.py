@@ -2,6 +2,7 @@
 
 All the cases take about a quarter of an hour, on a machine that is doing nothing else. The site
 case runs a throwaway site of its own. RLCard comes with: pip install 'uno-arena[bench]'
+The openspiel case runs only if it is named, and needs: pip install 'uno-arena[openspiel]'
 """
 
 import argparse
@@ -12,9 +13,9 @@ import platform
 import sys
 from dataclasses import asdict, replace
 
-from arena.engine.play import turn
+from arena.simulation.compiled import load_kernel
 from benchmarks.harness.command import add_shared_flags
-from benchmarks.speed.cases import CASES, NEED_NO_PEER, Plan
+from benchmarks.speed.cases import CASES, NEED_NO_SANDBOX, NEEDS, USUAL_CASES, Plan
 from benchmarks.speed.figures import Figure, Spread
 from sandbox.backends import open_backend
 from uno_arena.cli import arguments
@@ -36,18 +37,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
-    cases = list(dict.fromkeys(args.case or CASES))
-    if set(cases) - NEED_NO_PEER and not importlib.util.find_spec("rlcard"):
-        raise CommandError("RLCard is not installed. Run: pip install 'uno-arena[bench]'")
+    cases = list(dict.fromkeys(args.case or USUAL_CASES))
+    for module, extra in (NEEDS[case] for case in cases if case in NEEDS):
+        if not importlib.util.find_spec(module):
+            raise CommandError(f"{module} is not installed. Run: pip install 'uno-arena[{extra}]'")
     plan = Plan.quick(args.sandbox) if args.quick else Plan(args.sandbox)
     plan = replace(plan, pairs=args.pairs or plan.pairs)
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-    engine = "plain" if turn.__file__.endswith(".py") else "compiled"
-    print(f"Measuring on {machine}, with {plan.sandbox} and the {engine} engine.", file=sys.stderr)
+    engine = "compiled" if load_kernel() else "plain"
+    print(f"Measuring on {machine}, with {plan.sandbox} and {engine} simulation.", file=sys.stderr)
 
     figures = []
     with arguments.plain_errors():
-        if cases != ["engine"]:
+        if set(cases) - NEED_NO_SANDBOX:
             open_backend(plan.sandbox)  # Builds the image, which no measurement should pay for.
         for case in cases:
             for figure in CASES[case](plan):
@@ -69,7 +71,7 @@ def _describe(figure: Figure) -> str:
         bound = f"under {target.under:,g}" if target.under else f"at least {target.at_least:,g}"
         unit = "x" if figure.baseline else f" {figure.unit}"
         rows["target"] = f"{bound}{unit}: {'met' if figure.met else 'MISSED'}"
-    return "\n".join([f"\n{figure.name}", *(f"  {name:16}{text}" for name, text in rows.items())])
+    return "\n".join([f"\n{figure.name}", *(f"  {name:24}{text}" for name, text in rows.items())])
 
 
 def _spread(spread: Spread, unit: str) -> str:
