@@ -18,6 +18,7 @@ SLOW = (
     "tests/project/test_wheel.py",
     "tests/sandbox/test_backends.py::test_bubblewrap_fills_an_empty_cache",
     "tests/sandbox/test_image.py",
+    "tests/simulation/test_safety.py::test_nothing_is_out_of_bounds",
     "tests/workbench/test_training.py::test_the_example_learns",
     "tests/training/test_master.py::test_the_script_trains",
     # It waits for sandboxes to be killed or to pass their limits.

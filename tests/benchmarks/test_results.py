@@ -25,6 +25,9 @@ def test_bench_gives_every_figure_and_claims_no_target_when_quick():
         "play": "RLCard env.run",
         "play, offensive v counter": "RLCard env.run",
         "engine": "RLCard UnoGame",
+        "simulate, random": "RLCard UnoGame",
+        "simulate, offensive": "RLCard UnoGame",
+        "BatchEnv": "UnoEnv",
         "play, ten times the games": "play",
         "play, 4 players": "play",
         "whole site": "RLCard env.run",
@@ -117,6 +120,11 @@ def test_the_panel_finds_no_trick_in_any_preset(preset):
     trials = results("cynics", "--seats=2", f"--rules=preset={preset}{length}")
     assert len(trials) >= 9
     assert [trial for trial in trials if trial["too_strong"] or trial["foul_pays"]] == []
+
+
+def test_every_bot_that_looks_ahead_finishes_its_games():
+    strengths = results("lookahead")
+    assert [each["games"] for each in strengths] == [2] * 5
 
 
 def test_house_bots_stay_far_from_the_turn_limit():
