@@ -91,7 +91,10 @@ def _run(command: list[str], folder: str) -> None:
 
 def joined_source() -> str:
     """The kernel's files as one module, so that the C compiler can inline across them."""
-    body = [line for path in SOURCES for line in ast.parse(path.read_bytes(), path).body]
+    try:
+        body = [line for path in SOURCES for line in ast.parse(path.read_bytes(), path).body]
+    except SyntaxError as error:
+        raise BuildError(f"The kernel's source is not Python: {error}") from None
     constants = {
         line.target.id: line.value
         for line in body
