@@ -30,6 +30,7 @@ def enter(league, name, owner=None, **options):
 def in_process(source):
     """Connects to a source that a test wrote."""
     module = ModuleType("bot")
+    module.__package__ = "arena.house.master"  # The only one here that has several files.
     exec(source, vars(module))
     return lambda briefing: nullcontext(TrustedBot(find_bot(module), briefing))
 

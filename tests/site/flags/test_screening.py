@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from arena.house import HOUSE_BOTS
 from arena.rules import Rules
 from tests.site.factories import make_league, make_version
 from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
@@ -109,10 +108,20 @@ def test_of_the_house_bots_only_master_and_baselines_are_screened(league, staff)
     def house_bots():
         return set(screened(league).filter(bot__house=True).values_list("bot__name", flat=True))
 
-    assert house_bots() == {"master"} & set(HOUSE_BOTS)
+    assert house_bots() == {"master"}
     counter = league.versions.get(bot__house=True, bot__name="counter")
     start(plan_grading(staff, league, name="Marks", baselines=[counter]))
-    assert house_bots() == {"master", "counter"} & set(HOUSE_BOTS)
+    assert house_bots() == {"master", "counter"}
+
+
+def test_a_bot_that_plays_as_master_is_flagged_against_it(league):
+    add_house_bots(league)
+    master = league.versions.get(bot__house=True, bot__name="master")
+    # It stands for a rewritten copy. Only outside a sandbox could it import this.
+    copy = make_version(league, source="from arena.house.master.bot import Bot")
+    (flag,) = screen(league)
+    assert flag.version_ids == [master.pk, copy.pk]
+    assert flag.evidence["summary"].startswith("Like the house bot master. The same choice in")
 
 
 def test_a_deleted_account_leaves_no_fingerprint_or_flag_even_from_work_in_hand(league, owner):
