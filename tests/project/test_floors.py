@@ -33,7 +33,11 @@ def test_they_check_an_upload_play_a_match_and_show_it(floors, tmp_path):
         Postgres() as database,
         Redis() as broker,
         LiveSite(
-            tmp_path, PYTHONPATH=str(floors), DATABASE_URL=database.url, REDIS_URL=broker.url
+            tmp_path,
+            PYTHONPATH=str(floors),
+            DATABASE_URL=database.url,
+            REDIS_URL=broker.url,
+            UNO_ARENA_SANDBOX="bubblewrap",  # Docker would build an image for the older numpy.
         ) as site,
     ):
         site.spawn(sys.executable, "-c", "import ninja; print(ninja.__file__)").wait()
@@ -55,5 +59,6 @@ def test_they_check_an_upload_play_a_match_and_show_it(floors, tmp_path):
         ):
             bearer = {"Authorization": f"Bearer {token}"}
             assert requests.get(site.url + path, headers=bearer, timeout=PATIENCE).ok, path
-        assert site.command("play", "house:random", "house:counter", "--games=2").returncode == 0
+        play = "play", "house:random", "house:counter", "--games=2", "--sandbox=bubblewrap"
+        assert site.command(*play).returncode == 0
     assert "Traceback" not in site.log.read_text()
