@@ -52,7 +52,8 @@ def play_rounds_out(view: View, plays: list[Move], deadline: float) -> dict[Move
 
 def colors_lacked(view: View) -> dict[int, str]:
     """Whoever draws on their turn most likely has none of the colour in force, until a penalty."""
-    color, lacks = None, {}
+    color = None
+    lacks: dict[int, str] = {}
     for event in view.events:
         if event.type in ("flip", "play", "color"):
             color = event.color or (event.card.color if event.card else None)
