@@ -1,6 +1,6 @@
 """Questions put to a live site's database, through `LiveSite.call`."""
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Count, Sum
 
 from tests.site.factories import make_league, make_match, make_version
@@ -31,6 +31,14 @@ def open_contest(slug, entrants):
 def add_active_pair(slug):
     league = League.objects.get(slug=slug)
     make_version(league), make_version(league)
+
+
+@transaction.atomic
+def open_league_with_a_sleeper(slug, source):
+    """Returns the id of its first match. It is unmeasured, as if its check had been quick."""
+    league = make_league(slug, games_per_match=4, placing_games=4, game_budget=4)
+    pair = [make_version(league, source=source), make_version(league)]
+    return make_match(league, pair, priority=Match.Priority.PROMPT).pk
 
 
 def queue_long_match():

@@ -169,22 +169,20 @@ def _priority(candidate: Candidate, *, slow: bool) -> Priority:
 def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int) -> bool:
     """Whether the queue has room. Less urgent matches take none, and no owner takes it all.
 
-    Slow matches have room of their own, so that neither kind keeps the other out.
+    Each pace has room of its own, so that slow matches keep no quicker one out.
     """
-    slow = match.pace != Pace.QUICK
     if match.priority == Priority.BACKGROUND:
         before = [
             each for each in waiting if each.priority == match.priority or each.pace == Pace.QUICK
         ]
         return len(before) < max(workers - 1, 1)
-    before = [
-        each
-        for each in waiting
-        if each.priority <= match.priority and (each.pace != Pace.QUICK) == slow
-    ]
-    own = sum(each.sponsor == match.sponsor for each in before)
-    if slow and own >= workers:
-        return False
+    urgent = [each for each in waiting if each.priority <= match.priority]
+    if match.pace != Pace.QUICK:
+        slow = [each for each in urgent if each.pace != Pace.QUICK]
+        if sum(each.sponsor == match.sponsor for each in slow) >= workers:
+            return False
+    before = [each for each in urgent if each.pace == match.pace]
+    own = any(each.sponsor == match.sponsor for each in before)
     # One more than the workers, so that whichever finishes first finds its next match waiting.
     return len(before) < (workers + 1) * (1 if own else 2)
 

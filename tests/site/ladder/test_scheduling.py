@@ -214,3 +214,15 @@ def test_an_extension_reopens_a_sealed_league(league, staff, owner):
 def test_a_larger_table_has_longer_matches(db, players, games):
     league = make_league(players=players)
     assert ladder_games(league, [0] * players) == games
+
+
+def test_long_matches_leave_room_for_a_bot_that_is_only_a_little_slow(league):
+    plain = house_versions(league)["random"]
+    for _ in range(4):
+        hog = make_version(league)
+        make_match(league, [hog, plain], priority=Match.Priority.PROMPT, sponsor=hog.bot.owner)
+    league.matches.update(pace=Match.Pace.LONG)
+    league.versions.filter(bot__house=False).update(seconds_per_game=30)
+    little = make_version(league, name="little")
+    league.versions.filter(pk=little.pk).update(seconds_per_game=0.1)
+    assert "little" in [names(match)[0] for match in schedule(league, workers=1)]

@@ -17,6 +17,8 @@ from uno_arena.matches.shares import share_of
 
 _FIRST_SLICE_SECONDS = 1.0
 """How much of its own time a bot may take in its trial before the check is moved aside."""
+_LONGEST_QUICK_SECONDS = 15.0
+"""How long the check may take for any other reason, such as a sandbox that won't start."""
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +65,7 @@ class CheckJob(Job[Version]):
 
     def review(self, seconds: float) -> None:
         entrant = self.progress.bots[0].seconds if self.progress.bots else 0
-        if self.lane is Lane.CHECKS and entrant > _FIRST_SLICE_SECONDS:
+        slow = entrant > _FIRST_SLICE_SECONDS or seconds > _LONGEST_QUICK_SECONDS
+        if slow and self.lane is Lane.CHECKS:
             leases.renew(self.row, slow_check=True)
             self.lane = Lane.SLOW_CHECKS

@@ -1,0 +1,48 @@
+"""Legal bots that take their time, on a real site with one worker. Only the order is checked."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.live_site import LiveSite
+from tests.resilience import probes
+from tests.site.factories import SOURCE
+
+SLEEPY, SLOW_LOAD = (
+    (Path(__file__).parent / "bots" / f"{name}.py").read_text() for name in ("sleepy", "slow_load")
+)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with LiveSite(tmp_path_factory.mktemp("slow")) as site:
+        site.retire_house_bots()
+        site.serve(workers=1)
+        yield site
+    assert "Traceback" not in site.log.read_text()
+
+
+def test_a_quick_bot_is_placed_during_a_sleepers_match_which_then_ends_whole(site):
+    token = site.add_user("quick")
+    sleepers = site.call(probes.open_league_with_a_sleeper, "sleepy", SLEEPY)
+    (started,) = site.wait_until(lambda: site.call(probes.matches, "sleepy", pk=sleepers, pace=1))
+    version = site.upload(token, "mine", SOURCE, "sleepy").json()["id"]
+    site.wait_until(lambda: site.games_of(version, "sleepy"))
+    assert site.call(probes.matches, "sleepy", pk=sleepers) == [started]
+
+    site.wait_until(lambda: site.call(probes.matches, "sleepy", pk=sleepers, status="finished"))
+    seats = site.get(f"/matches/{sleepers}").json()["seats"]
+    assert [(seat["failure"], seat["tallies"]["forfeits"]) for seat in seats] == [(None, 0)] * 2
+    assert "handed back" not in site.log.read_text()
+
+
+def test_a_check_waits_for_at_most_one_of_five_slow_loads(site):
+    hog, other = site.add_user("hog"), site.add_user("other")
+    slow = [site.upload(hog, "mine", f"{SLOW_LOAD}# {n}\n").json()["id"] for n in range(5)]
+    quick = site.upload(other, "mine", SOURCE).json()["id"]
+
+    def status(version):
+        return site.get(f"/versions/{version}").json()["status"]
+
+    site.wait_until(lambda: status(quick) == "active")
+    assert [status(version) for version in slow].count("checking") >= 4
