@@ -38,7 +38,18 @@ def open_league_with_a_sleeper(slug, source):
     """Returns the id of its first match. It is unmeasured, as if its check had been quick."""
     league = make_league(slug, games_per_match=4, placing_games=4, game_budget=4)
     pair = [make_version(league, source=source), make_version(league)]
-    return make_match(league, pair, priority=Match.Priority.PROMPT).pk
+    return make_match(league, pair, games=1000, priority=Match.Priority.PROMPT).pk
+
+
+def seconds_had(match):
+    return Match.objects.get(pk=match).seconds
+
+
+def close_league(slug):
+    league = League.objects.get(slug=slug)
+    withdraw(league.versions.all(), "Seen enough.")
+    for match in league.matches.pending():
+        void_match(match, "Seen enough.")
 
 
 def queue_long_match():

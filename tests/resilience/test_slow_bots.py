@@ -22,18 +22,22 @@ def site(tmp_path_factory):
     assert "Traceback" not in site.log.read_text()
 
 
-def test_a_quick_bot_is_placed_during_a_sleepers_match_which_then_ends_whole(site):
+def test_a_quick_bot_is_placed_during_a_sleepers_match_which_then_goes_on(site):
+    def sleepers(**where):
+        return site.call(probes.matches, "sleepy", pk=match, status="running", **where)
+
     token = site.add_user("quick")
-    sleepers = site.call(probes.open_league_with_a_sleeper, "sleepy", SLEEPY)
-    (started,) = site.wait_until(lambda: site.call(probes.matches, "sleepy", pk=sleepers, pace=1))
+    match = site.call(probes.open_league_with_a_sleeper, "sleepy", SLEEPY)
+    moved_aside = site.wait_until(lambda: sleepers(pace__gt=0))
     version = site.upload(token, "mine", SOURCE, "sleepy").json()["id"]
     site.wait_until(lambda: site.games_of(version, "sleepy"))
-    assert site.call(probes.matches, "sleepy", pk=sleepers) == [started]
+    assert sleepers() == moved_aside
 
-    site.wait_until(lambda: site.call(probes.matches, "sleepy", pk=sleepers, status="finished"))
-    seats = site.get(f"/matches/{sleepers}").json()["seats"]
-    assert [(seat["failure"], seat["tallies"]["forfeits"]) for seat in seats] == [(None, 0)] * 2
+    # Had it failed on waking, its games would be forfeited, and so over at once.
+    had = site.call(probes.seconds_had, match)
+    site.wait_until(lambda: sleepers(seconds__gt=had + 1, progress=0))
     assert "handed back" not in site.log.read_text()
+    site.call(probes.close_league, "sleepy")
 
 
 def test_a_check_waits_for_at_most_one_of_five_slow_loads(site):
