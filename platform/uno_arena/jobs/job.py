@@ -119,6 +119,10 @@ class Job(ABC, Generic[Row]):
     def review(self, seconds: float) -> None:
         """Change `lane` and `share` if its `progress`, after so long, shows it to be slow."""
 
+    def may_start_again(self) -> bool:
+        """Whether it is better to drop what it has done than to go over a lane's slots."""
+        return True
+
     def payers(self) -> Mapping[str, float]:
         """The fraction of its time that each share pays."""
         return {self.share: 1}

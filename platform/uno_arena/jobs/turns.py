@@ -20,8 +20,8 @@ from uno_arena.matches.lanes import SLICE_SECONDS, FairQueue, Lane
 
 _IDLE_WORKERS_GO_FIRST = timedelta(seconds=0.3)
 _DEPOSIT_SECONDS = 1.0
-# A job that has had longer is never made to start again for want of a slot.
-_MOST_SECONDS_LOST = 30.0
+# How far over its slots a lane may go for jobs that are moved into it, and shouldn't start again.
+_EXTRA_SLOTS = 2
 
 
 class Turns:
@@ -43,12 +43,11 @@ class Turns:
         self._current: Job[Any] | None = None
         self._began = 0.0
         self._deposit: dict[str, float] = {}
-        self._slots: dict[Job[Any], Lane] = {}
 
     def review(self) -> Job[Any] | None:
         """Move the running job aside, and return it, if it has proved too slow for its lane.
 
-        With no slot for it in its new lane it is cancelled, to wait there in the queue.
+        With no room for it in its new lane it is cancelled, to wait there in the queue.
         """
         job = self._current
         if job is None or job.cancelled or not job.needs_turns:
@@ -60,20 +59,17 @@ class Turns:
             job.cancelled = True
         if job.lane is lane:
             return None
-        del self._slots[job]
-        if self._has_slot(job.lane, job.share):
-            self._slots[job] = job.lane
-        elif seconds > _MOST_SECONDS_LOST:
-            self._slots[job] = lane
+        others = [each for each in self.open if each.lane is job.lane and each is not job]
+        if job.may_start_again():
+            job.cancelled |= not _has_slot(job.lane, job.share, others)
         else:
-            job.cancelled = True
+            job.cancelled |= len(others) >= job.lane.slots + _EXTRA_SLOTS
         self._end_turn(lane)
         return job
 
     def advance(self, *, may_claim: bool = True) -> Job[Any] | None:
         """Give the worker to the job that should have it. Return that job if it is yet to start."""
         self.open = [job for job in self.open if job.needs_turns and not job.cancelled]
-        self._slots = {job: self._slots[job] for job in self.open}
         current = self._current
         if current and (current not in self.open or self._clock() - self._began >= SLICE_SECONDS):
             self._end_turn(current.lane)
@@ -103,17 +99,12 @@ class Turns:
         if self.open and self.has_peers:
             latest = timezone.now() - _IDLE_WORKERS_GO_FIRST
             waiting = [each for each in waiting if each.since is None or each.since <= latest]
-        claimable = (each for each in waiting if self._has_slot(each.lane, each.share))
+        claimable = (each for each in waiting if _has_slot(each.lane, each.share, self.open))
         return sorted(claimable, key=lambda each: each.pk)
-
-    def _has_slot(self, lane: Lane, share: str) -> bool:
-        holders = [job.share for job, held in self._slots.items() if held is lane]
-        return len(holders) < lane.slots and share not in holders
 
     def _claim(self, waiting: Waiting) -> Job[Any] | None:
         if job := waiting.kind.claim(waiting, self._host):
             self.open.append(job)
-            self._slots[job] = job.lane
         return job
 
     def _begin_turn(self, job: Job[Any]) -> None:
@@ -138,6 +129,11 @@ class Turns:
             owed[share] = owed.get(share, 0) - paid
         self._deposit = {}
         shares.charge(lane, owed)
+
+
+def _has_slot(lane: Lane, share: str, jobs: Sequence[Job[Any]]) -> bool:
+    holders = [job.share for job in jobs if job.lane is lane]
+    return len(holders) < lane.slots and share not in holders
 
 
 def _least_served(choices: Sequence[Job[Any] | Waiting]) -> Job[Any] | Waiting:

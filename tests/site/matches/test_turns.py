@@ -160,12 +160,21 @@ def test_slow_bots_keep_their_part_of_a_worker_that_quick_ones_could_fill(league
 
 
 def test_a_match_with_no_slot_to_move_to_waits_in_the_queue_and_loses_no_attempt(league, plain):
-    speeds = {f"slow{number}": 0.2 for number in range(Lane.SLOW.slots + 1)}
-    matches = [queue([make_version(league, name=name), plain]) for name in speeds]
+    speeds = {f"slow{number}": SLEEPY for number in range(Lane.SLOW.slots + 1)}
+    matches = [queue([make_version(league, name=name), plain], games=4) for name in speeds]
     workers = Workers(speeds=speeds)
     workers.run()
     assert workers.handed_back == matches[-1:]
     assert set(Match.objects.values_list("status", "attempts")) == {("finished", 0)}
+
+
+def test_a_bot_that_has_seen_some_games_gets_no_second_try_by_going_slow(league, owner, plain):
+    challenge(owner, measured(league, "slow", 1, owner), plain)  # It fills its owner's slot.
+    workers = Workers(speeds={"slow": 1, "cunning": 0.1})
+    workers.run(1)
+    match = queue([make_version(league, owner, "cunning"), plain])
+    workers.run(until=lambda: match in workers.finished)
+    assert (match in workers.finished, workers.handed_back) == (True, [])
 
 
 def test_endless_challenges_keep_no_slow_bot_from_its_placing(league, plain):

@@ -9,7 +9,7 @@ from functools import cached_property
 from django.db.models import Min, QuerySet
 
 from sandbox.backends import Backend
-from sandbox.host.control import Progress
+from sandbox.host.control import BotTime, Progress
 from sandbox.host.match import play_match
 from uno_arena.bots import speed
 from uno_arena.bots.models import Version
@@ -25,6 +25,7 @@ from uno_arena.matches.shares import share_of
 
 _FIRST_SLICE_SECONDS = 1.5
 """Until a bot has taken this much time of its own, a match shows nothing about its speed."""
+_GAMES_THAT_SHOW_NOTHING = 2
 
 log = logging.getLogger(__name__)
 
@@ -89,6 +90,10 @@ class MatchJob(Job[Match]):
             queue.note_slow_bots(match, by_version)
             self._measure_due = seconds + SLICE_SECONDS
 
+    def may_start_again(self) -> bool:
+        """Not once a bot can tell how it is doing, or it could go slow to get a second try."""
+        return all(self._played(bot) <= _GAMES_THAT_SHOW_NOTHING for bot in self.progress.bots)
+
     def payers(self) -> Mapping[str, float]:
         """On the ladder, each owner pays for their own bot's part of a slow match."""
         match, times = self.row, [bot.seconds for bot in self.progress.bots]
@@ -104,16 +109,15 @@ class MatchJob(Job[Match]):
         match = self.row
         if not any(bot.seconds > _FIRST_SLICE_SECONDS for bot in self.progress.bots):
             return [0] * len(self._versions)
+        in_hand = match.sandbox_limits.cpu_seconds
         return [
-            speed.so_far(
-                bot,
-                # Many games are played at once, so none ends until most of the work is done.
-                played=max(bot.decisions / self._decisions_per_game, self.progress.games),
-                games=match.games,
-                in_hand=match.sandbox_limits.cpu_seconds,
-            )
+            speed.so_far(bot, played=self._played(bot), games=match.games, in_hand=in_hand)
             for bot in self.progress.bots
         ]
+
+    def _played(self, bot: BotTime) -> float:
+        """How many games' worth it has played. Many go on at once, so few end before the rest."""
+        return max(bot.decisions / self._decisions_per_game, self.progress.games)
 
     @cached_property
     def _versions(self) -> list[Version]:
