@@ -19,7 +19,7 @@ def open_backend(
     `auto` takes Docker if that can run a sandbox, or else bubblewrap. `none` confines nothing, and
     is given only with `allow_none`.
     `site` labels containers, so that `reap` leaves those of other sites alone.
-    A `runtime`, such as gVisor's `runsc`, needs Docker: it is never silently done without.
+    A container `runtime` needs Docker: it is never silently done without.
     """
     if name not in BACKENDS:
         raise ValueError(f"There is no sandbox {name!r}. Use one of: {', '.join(BACKENDS)}.")

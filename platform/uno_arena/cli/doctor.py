@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--runtime",
         default=os.environ.get("UNO_ARENA_RUNTIME") or None,
-        help="a container runtime such as runsc (default: UNO_ARENA_RUNTIME)",
+        help="a container runtime such as crun (default: UNO_ARENA_RUNTIME)",
     )
     arguments.add_json(parser)
 
