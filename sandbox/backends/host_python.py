@@ -55,9 +55,18 @@ def copy_host_python(root: Path) -> None:
         shutil.copytree(source, target, ignore=_LEFT_OUT, ignore_dangling_symlinks=True)
         binaries += [source / path.relative_to(target) for path in target.rglob("*.so")]
 
-    for name, library in set(_shared_libraries(binaries)):
-        if not any(library.resolve().is_relative_to(tree.resolve()) for tree in trees):
-            _copy(library, root / _place_for(name, executable)[1:])
+    libraries = {
+        root / _place_for(name, executable)[1:]: library.resolve()
+        for name, library in _shared_libraries(binaries)
+        if not any(library.resolve().is_relative_to(tree.resolve()) for tree in trees)
+    }
+    copies: dict[Path, Path] = {}
+    for target, library in libraries.items():
+        if (copy := copies.setdefault(library, target)) == target:
+            _copy(library, target)
+        else:  # conda's OpenBLAS has three names, and three copies would each reserve memory.
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.symlink_to(os.path.relpath(copy, target.parent))
 
     for mount_point in ("/dev", CODE):
         (root / mount_point[1:]).mkdir()
