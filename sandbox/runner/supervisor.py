@@ -15,6 +15,8 @@ from sandbox import frames
 from sandbox.runner.bot_process import serve
 
 _POLL_MS = 50
+# Open until a bot arrives. It is above the channel's descriptors, so theirs stay 3 and 4.
+_UNTIL_BOT = 32
 _PAUSE, _RESUME = signal.Signals[frames.PAUSE], signal.Signals[frames.RESUME]
 
 
@@ -38,8 +40,10 @@ def main() -> NoReturn:
     bot = os.fork()
     if bot == 0:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, (_PAUSE, _RESUME))
+        os.dup2(unused, _UNTIL_BOT)
+        os.close(unused)
         os.close(in_use)
-        serve(packages, on_bot=lambda: os.close(unused))
+        serve(packages, on_bot=lambda: os.close(_UNTIL_BOT))
     os.close(unused)
     # A signal from inside reaches process 1 only if it has a handler, as Python has for this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
