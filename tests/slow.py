@@ -8,6 +8,7 @@ SLOW = (
     # It starts a whole site.
     "tests/benchmarks/test_results.py",
     "tests/browser/test_first_bot.py::test_a_newcomer_is_ranked_on_a_site_as_it_comes",
+    "tests/browser/test_class.py",
     "tests/browser/test_organise.py",
     "tests/operations/",
     "tests/project/test_floors.py",

@@ -101,7 +101,8 @@ def add_roster(page):
     follow(page, "Add a roster")
     lines = [f"Student Nº {number}\t{number:04}" for number in range(ENTRANTS)]
     page.get_by_label("Or paste the list").fill("\n".join(["Name\tID", *lines]))
-    press(page, "Add them")
+    press(page, "Preview")
+    press(page, "Update the roster")
     return [row["invite"] for row in csv_rows(download(page, "Invites (CSV)"))]
 
 

@@ -59,6 +59,7 @@ def test_status_and_inspect_show_the_workers_their_queues_and_their_tasks(site):
             "leases",
             "expiry",
             "records",
+            "mail",
         },
     }
     registered = inspect(site, "registered")["referee"]

@@ -17,6 +17,7 @@ from uno_arena.accounts.users import create_user
 from uno_arena.bots.lifecycle import record_verdict, retire, unchecked
 from uno_arena.bots.uploads import upload
 from uno_arena.core import leases
+from uno_arena.leagues.access import owner_for
 from uno_arena.leagues.members import accept_invite, set_role
 from uno_arena.leagues.models import Membership
 from uno_arena.leagues.roster import Person, add_to_roster
@@ -38,7 +39,6 @@ def make_league(slug=None, organiser=None, **terms):
     """Opened by `organiser`, by default a new one. It has no house bots until they are added."""
     slug = slug or f"league{next(_numbers)}"
     organiser = organiser or create_user(f"organiser{next(_numbers)}")
-    # The admin's form is the only way to become one.
     organiser.is_organiser = True
     organiser.save(update_fields=["is_organiser"])
     return create_league(organiser, slug=slug, **{"name": slug.capitalize(), **terms})
@@ -71,7 +71,11 @@ def make_version(
         accept_invite(owner, league.invite_code)
     if source is None:
         # The same bytes again would make no new version.
-        source = SOURCE + "\n" * league.versions.filter(bot__owner=owner, bot__name=name).count()
+        source = (
+            SOURCE
+            + "\n"
+            * league.versions.filter(bot__owner=owner_for(owner, league), bot__name=name).count()
+        )
     file = io.BytesIO(source.encode())
     version, new = upload(owner, league, name, file, "bot.py", received_at=received_at)
     assert new

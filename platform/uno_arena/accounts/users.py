@@ -77,6 +77,16 @@ def change_email(user: User, email: str) -> None:
     user.links.all().delete()
 
 
+def set_organiser(actor: User, user: User, *, organiser: bool) -> None:
+    """Let someone create leagues, or stop them. The leagues that they run stay theirs."""
+    if not actor.is_admin:
+        raise NotAllowedError("Only an admin can appoint organisers.")
+    if not user.is_active:
+        raise InvalidError(f"{user.username} is not an active account.", field="user")
+    user.is_organiser = organiser
+    user.save(update_fields=["is_organiser"])
+
+
 def anonymise(user: User) -> None:
     """Erase all that says who this was, but keep the row, which others' matches point to."""
     user.tokens.all().delete()

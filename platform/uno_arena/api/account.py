@@ -9,9 +9,10 @@ from uno_arena.accounts import tokens, users
 from uno_arena.api.auth import SignedRequest, Token
 from uno_arena.api.bots import Bot
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.bots import entries
+from uno_arena.bots import entries, models
+from uno_arena.bots.access import owns
 from uno_arena.core.errors import NotAllowedError
-from uno_arena.leagues.access import deadline_for, is_staff
+from uno_arena.leagues.access import deadline_for, is_staff, owner_for
 from uno_arena.workflows.accounts import delete_account
 from uno_arena.workflows.lookup import find, find_league, find_version
 
@@ -85,7 +86,10 @@ def change_email(request: SignedRequest, body: NewEmail) -> Account:
 
 @router.post("/me/delete", response={204: None})
 def delete_own_account(request: SignedRequest, body: Proof) -> Status[None]:
-    """Erases you and your code for good. Your bots' names and results stay."""
+    """Erases you and your code for good. Your bots' names and results stay.
+
+    A team keeps its bots, and a class keeps your name and the work that you handed in.
+    """
     users.check_password(request.auth, body.current_password)
     delete_account(request.auth)
     return Status(204, None)
@@ -93,7 +97,11 @@ def delete_own_account(request: SignedRequest, body: Proof) -> Status[None]:
 
 @router.get("/me/bots", response=Page[Bot])
 def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
-    bots = request.auth.bots.visible_to(request.auth).select_related("league")
+    bots = (
+        models.Bot.objects.owned_by(request.auth)
+        .visible_to(request.auth)
+        .select_related("league", "owner")
+    )
     return paging.of_rows(bots.order_by("pk"), Bot.of)
 
 
@@ -101,7 +109,8 @@ def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
 def get_entry(request: SignedRequest, league: str) -> Entry:
     """Your deadline and your final entry."""
     user, found = request.auth, find_league(request.auth, league)
-    final = entries.final_entries(found, user).get(user.pk)
+    owner = owner_for(user, found)
+    final = entries.final_entries(found, owner).get(owner.pk)
     return Entry(
         staff=is_staff(user, found),
         deadline=deadline_for(user, found),
@@ -117,7 +126,7 @@ def choose_entry(request: SignedRequest, league: str, choice: EntryChoice) -> En
         entries.clear_final_entry(request.auth, found)
     else:
         version = find_version(request.auth, choice.version_id)
-        if version.league != found or version.bot.owner != request.auth:
+        if version.league != found or not owns(request.auth, version.bot):
             raise NotAllowedError("Choose a version of your own from this league.")
         entries.choose_final_entry(request.auth, version)
     return get_entry(request, league)

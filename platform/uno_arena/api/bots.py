@@ -42,6 +42,7 @@ class Bot(BaseModel):
     id: int
     name: str
     owner: str
+    team: str | None = Field(description="If it is a team's, `owner` is one of its members.")
     league: str
     house: bool
     disqualified: bool
@@ -53,6 +54,7 @@ class Bot(BaseModel):
             id=bot.pk,
             name=bot.name,
             owner=bot.owner.username,
+            team=bot.team or None,
             league=bot.league.slug,
             house=bot.house,
             disqualified=bot.disqualified,
@@ -114,7 +116,11 @@ def get_bot(request: Request, id: int) -> Bot:
 @router.get("/bots/{id}/versions", response=Page[Version])
 def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Version]:
     """A bot's versions, newest first."""
-    versions = find_bot(request.auth, id).versions.select_related("league").order_by("-number")
+    versions = (
+        find_bot(request.auth, id)
+        .versions.select_related("league", "uploaded_by")
+        .order_by("-number")
+    )
     inspected = any(may_inspect(request.auth, version) for version in versions[:1])
     return paging.of_rows(versions, lambda version: Version.of(version, inspected=inspected))
 

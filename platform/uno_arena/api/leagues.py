@@ -1,20 +1,25 @@
-"""Leagues, their ladders, and joining one."""
+"""Leagues, their ladders, and making or joining one."""
 
 from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 from typing import Any, Self
 
-from ninja import Query, Router
-from pydantic import BaseModel, Field
+from ninja import Query, Router, Status
+from pydantic import AwareDatetime, BaseModel, Field
 
+from arena.rules import RulesError
+from arena.rules.reading import make_rules
+from sandbox.limits import Limits, LimitsError
 from uno_arena.api.auth import Request, SignedRequest, Token
-from uno_arena.api.paging import Id, Page, Paging
+from uno_arena.api.paging import Count, Id, Page, Paging
+from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import storable
 from uno_arena.ladder import standings
 from uno_arena.leagues import models
-from uno_arena.leagues.members import accept_invite
+from uno_arena.workflows.leagues import open_league
 from uno_arena.workflows.lookup import find_league
+from uno_arena.workflows.rosters import join_by_invite
 
 router = Router(tags=["Leagues"])
 
@@ -31,6 +36,10 @@ class League(BaseModel):
     active_bots: int = Field(description="How many bots each owner may have on the ladder.")
     placing_games: int = Field(description="A rank is provisional until it has this many games.")
     run_off_games: int = Field(description="The most games to settle the top places, at the end.")
+    largest_team: int
+    late_hours: int = Field(description="How long after a deadline late uploads are taken.")
+    late_penalty: int = Field(description="Per cent of a mark, for each day begun.")
+    archived_at: datetime | None
     opens_at: datetime | None
     closes_at: datetime | None
     sealed_at: datetime | None = Field(description="When the standings became the record.")
@@ -41,10 +50,33 @@ class League(BaseModel):
         return shown.model_copy(update={"rules": league.rule_set.as_dict()})
 
 
+class NewLeague(BaseModel, extra="forbid"):
+    """Whatever is left out is as the form starts: classic rules for two, and private."""
+
+    slug: str = Field(max_length=40)
+    name: str
+    description: str | None = Field(None, max_length=4000, description="Markdown.")
+    public: bool = False
+    rules: dict[str, Any] | str | None = Field(None, description="A preset, or options.")
+    players: Count | None = None
+    limits: dict[str, Any] | None = None
+    games_per_match: Count | None = None
+    active_bots: Count | None = None
+    placing_games: Count | None = None
+    game_budget: Count | None = None
+    run_off_games: Count | None = None
+    largest_team: Count | None = None
+    late_hours: Count | None = None
+    late_penalty: Count | None = Field(None, description="Per cent of a mark, for each day begun.")
+    opens_at: AwareDatetime | None = None
+    closes_at: AwareDatetime | None = None
+
+
 class Standing(BaseModel):
     rank: int = Field(description="Only its place in the list, if it is not `ranked`.")
     ranked: bool = Field(description="False until it has a rated game. Such rows come last.")
     owner: str
+    team: str | None
     name: str
     version_id: int
     mu: float
@@ -73,6 +105,7 @@ class Standing(BaseModel):
             rank=row.rank,
             ranked=row.ranked,
             owner=bot.owner.username,
+            team=bot.team or None,
             name=bot.name,
             version_id=row.version.pk,
             mu=row.skill.mu,
@@ -105,6 +138,21 @@ def list_leagues(request: Request, paging: Query[Paging]) -> Page[League]:
     return paging.of_rows(models.League.objects.visible_to(request.auth).order_by("pk"), League.of)
 
 
+@router.post("/leagues", response={201: League}, auth=Token())
+def create_league(request: SignedRequest, body: NewLeague) -> Status[League]:
+    """Creates a league, with you as its staff. For organisers."""
+    terms = body.model_dump(exclude_none=True)
+    try:
+        if body.rules is not None:
+            rules = body.rules
+            terms["rules"] = make_rules({"preset": rules} if isinstance(rules, str) else rules)
+        if body.limits is not None:
+            terms["limits"] = Limits.from_dict(body.limits)
+    except (RulesError, LimitsError) as error:
+        raise InvalidError(str(error)) from error
+    return Status(201, League.of(open_league(request.auth, **terms)))
+
+
 @router.get("/leagues/{league}", response=League)
 def get_league(request: Request, league: str) -> League:
     return League.of(find_league(request.auth, league))
@@ -125,4 +173,4 @@ def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page
 @router.post("/invites/{code}", response=League, auth=Token())
 def join_league(request: SignedRequest, code: str) -> League:
     """Accepts an invite, whose link ends in `code`. Accepting it twice changes nothing."""
-    return League.of(accept_invite(request.auth, code))
+    return League.of(join_by_invite(request.auth, code))

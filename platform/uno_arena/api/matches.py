@@ -28,6 +28,7 @@ class Seat(BaseModel):
     version_id: int
     name: str
     owner: str
+    team: str | None
     rated: bool
     tallies: dict[str, int | float] = Field(description=", ".join(models.TALLIES))
     rating_before: Skill | None
@@ -112,6 +113,7 @@ def _seat(request: Request, seat: models.Seat, changes: dict[int, RatingChange])
         version_id=seat.version_id,
         name=seat.version.bot.name,
         owner=seat.version.bot.owner.username,
+        team=seat.version.bot.team or None,
         rated=seat.rated,
         tallies={tally: getattr(seat, tally) for tally in models.TALLIES},
         rating_before=Skill.of(change.before) if change else None,

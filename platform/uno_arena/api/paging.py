@@ -15,6 +15,7 @@ LONGEST_PAGE = 1000
 
 Id = Annotated[int, Field(ge=0, le=2**53)]
 """A number that both databases, and JavaScript, can hold."""
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 class Page(BaseModel, Generic[Item]):

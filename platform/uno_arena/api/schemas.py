@@ -25,9 +25,9 @@ def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "enum": choices.values})
 
 
-def answers_with(media_type: str) -> dict[str, Any]:
+def answers_with(*media_types: str) -> dict[str, Any]:
     """Describe, for the schema, a route that answers with a file."""
-    return {"responses": {200: {"content": {media_type: {}}}}}
+    return {"responses": {200: {"content": {each: {} for each in media_types}}}}
 
 
 MatchStatus = Annotated[matches.Match.Status, spelt_out(matches.Match.Status)]
@@ -40,6 +40,8 @@ class Version(BaseModel):
     status: Annotated[bots.Version.Status, spelt_out(bots.Version.Status)]
     bot_id: int
     owner: str
+    team: str | None
+    uploaded_by: str | None = private("Which of its authors uploaded it.")
     league: str
     received_at: datetime
     checked_at: datetime | None
@@ -58,6 +60,7 @@ class Version(BaseModel):
             status=bots.Version.Status(version.status),
             bot_id=version.bot_id,
             owner=version.bot.owner.username,
+            team=version.bot.team or None,
             league=version.league.slug,
             received_at=version.received_at,
             checked_at=version.checked_at,
@@ -65,6 +68,7 @@ class Version(BaseModel):
         )
         if inspected:
             shown.message, shown.warnings = version.message, version.warnings
+            shown.uploaded_by = (version.uploaded_by or version.bot.owner).username
             shown.filename, shown.sha256 = version.filename, version.sha256
         return shown
 

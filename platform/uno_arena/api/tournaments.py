@@ -34,6 +34,7 @@ class Placing(BaseModel):
     version_id: int
     name: str
     owner: str
+    team: str | None
     points: float
     won: int = Field(description="Duels, byes and walkovers included.")
     level: int
@@ -49,6 +50,7 @@ class Placing(BaseModel):
             version_id=row.version.pk,
             name=row.version.bot.name,
             owner=row.version.bot.owner.username,
+            team=row.version.bot.team or None,
             points=row.points,
             won=row.won,
             level=row.level,

@@ -8,7 +8,18 @@ from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from uno_arena.api import account, bots, flags, leagues, matches, replays, tournaments, versions
+from uno_arena.api import (
+    account,
+    bots,
+    flags,
+    leagues,
+    marks,
+    matches,
+    organisers,
+    replays,
+    tournaments,
+    versions,
+)
 from uno_arena.api.auth import OptionalToken, Token
 from uno_arena.api.bodies import SmallJson
 from uno_arena.api.errors import Error, explaining_wrong_method, handle_errors, no_such_route
@@ -48,7 +59,9 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 handle_errors(api)
-for area in (leagues, bots, versions, matches, replays, tournaments, flags, account):
+for area in (leagues, bots, versions, matches, replays, tournaments, account):
+    api.add_router("", area.router)
+for area in (organisers, marks, flags):
     api.add_router("", area.router)
 
 for _route in (_urls := api.urls)[0]:

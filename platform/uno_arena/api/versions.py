@@ -133,6 +133,6 @@ def _readable(request: Request, pk: int) -> models.Version:
     version = find_version(request.auth, pk)
     if not may_read_source(request.auth, version):
         raise NotAllowedError("A bot's source needs the token of its owner or the league's staff.")
-    if version.bot.owner.deleted_at:
+    if version.bot.owner.deleted_at and not version.upload.data:
         raise GoneError("This source was erased with its owner's account.")
     return version

@@ -1,16 +1,25 @@
 """Who may look inside a version, and who may change its standing."""
 
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.leagues.access import check_may_enter, is_staff
 
 
-def may_inspect(viewer: Viewer, version: Version) -> bool:
-    """Whether the viewer may see its verdict and output: its owner, staff and admins may."""
+def owns(viewer: Viewer, bot: Bot) -> bool:
+    """Whether the bot is the viewer's own, or their team's."""
     if not isinstance(viewer, User):
         return False
-    return version.bot.owner_id == viewer.pk or is_staff(viewer, version.league)
+    return bot.owner_id == viewer.pk or (
+        bool(bot.team) and Bot.objects.owned_by(viewer).filter(pk=bot.pk).exists()
+    )
+
+
+def may_inspect(viewer: Viewer, version: Version) -> bool:
+    """Whether the viewer may see its verdict and output: its authors, staff and admins may."""
+    if not isinstance(viewer, User):
+        return False
+    return owns(viewer, version.bot) or is_staff(viewer, version.league)
 
 
 def may_read_source(viewer: Viewer, version: Version) -> bool:

@@ -4,7 +4,7 @@ from uno_arena.accounts.models import User
 from uno_arena.bots.access import check_may_manage
 from uno_arena.bots.models import FinalEntry, Version
 from uno_arena.core.errors import ConflictError
-from uno_arena.leagues.access import check_may_enter
+from uno_arena.leagues.access import check_may_enter, owner_for
 from uno_arena.leagues.models import League
 
 
@@ -22,7 +22,7 @@ def choose_final_entry(actor: User, version: Version) -> None:
 
 def clear_final_entry(user: User, league: League) -> None:
     check_may_enter(user, league)
-    FinalEntry.objects.filter(league=league, owner=user).delete()
+    FinalEntry.objects.filter(league=league, owner=owner_for(user, league)).delete()
 
 
 def final_entries(league: League, owner: User | None = None) -> dict[int, Version]:
@@ -30,9 +30,7 @@ def final_entries(league: League, owner: User | None = None) -> dict[int, Versio
 
     If that bot is disqualified they have none: another stands in only if someone chooses it.
     """
-    versions = league.versions.filter(bot__house=False, bot__owner__deleted_at=None).select_related(
-        "bot__owner"
-    )
+    versions = league.versions.filter(bot__house=False).select_related("bot__owner")
     if owner:
         versions = versions.filter(bot__owner=owner)
     newest_last = versions.filter(status=Version.Status.ACTIVE).order_by("received_at", "pk")

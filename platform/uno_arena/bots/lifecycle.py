@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from uno_arena.accounts.models import User
-from uno_arena.bots.access import check_may_manage
+from uno_arena.bots.access import check_may_manage, owns
 from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
@@ -55,6 +55,7 @@ def record_verdict(
         warnings=[storable(warning) for warning in warnings],
         checked_at=timezone.now(),
         seconds_per_game=seconds_per_game,
+        mail_due=not ok,
     )
     Upload.objects.filter(version=version).update(check_output=storable(output))
     if ok:
@@ -73,6 +74,7 @@ def check_failed(version: Version) -> None:
     leases.release_after_failure(
         version,
         status=Status.REJECTED,
+        mail_due=True,
         checked_at=timezone.now(),
         message=f"The site tried {leases.MAX_ATTEMPTS} times to check this upload, and its own "
         "machines failed each time. Upload the same file to try again, and tell an admin.",
@@ -85,8 +87,9 @@ def retire(actor: User, version: Version) -> None:
     _lock_for_change(actor, version)
     if version.status != Status.ACTIVE:
         raise ConflictError(f"Only an active version can be retired. This one is {version.status}.")
-    by = "its owner" if actor.pk == version.bot.owner_id else "the league's staff"
-    withdraw(Version.objects.filter(pk=version.pk), f"Retired by {by}.")
+    own = owns(actor, version.bot)
+    by = "its owner" if own else "the league's staff"
+    withdraw(Version.objects.filter(pk=version.pk), f"Retired by {by}.", mail=not own)
     version.refresh_from_db()
 
 
@@ -102,7 +105,7 @@ def restore(actor: User, version: Version) -> None:
     version.refresh_from_db()
 
 
-def withdraw(versions: QuerySet[Version], reason: str) -> None:
+def withdraw(versions: QuerySet[Version], reason: str, *, mail: bool = False) -> None:
     """Retire those of these versions that are active, with no check of anyone's rights.
 
     Their queued ladder matches are dropped. One under way is not, or an owner could retire a bot
@@ -110,7 +113,7 @@ def withdraw(versions: QuerySet[Version], reason: str) -> None:
     """
     if leaving := list(versions.filter(status=Status.ACTIVE).values_list("pk", flat=True)):
         active = Version.objects.filter(pk__in=leaving, status=Status.ACTIVE)
-        active.update(status=Status.RETIRED, retired_reason=reason)
+        active.update(status=Status.RETIRED, retired_reason=reason, mail_due=mail)
         # By name, since `matches` imports this app.
         apps.get_model("matches", "Match").objects.drop_queued_for(leaving)
 
@@ -126,6 +129,7 @@ def track_failures(version: Version, failure: str) -> None:
             row.filter(failures_in_a_row__gte=FAILURES_TO_RETIRE),
             f"It failed in {FAILURES_TO_RETIRE} matches in a row, the last time with "
             f'"{failure}". Its matches show the cause to its owner.',
+            mail=True,
         )
 
 

@@ -8,18 +8,28 @@ from django.utils import timezone
 from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.core.leases import Leased
-from uno_arena.leagues.models import League
+from uno_arena.leagues.models import League, Team
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
     def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(league__in=League.objects.visible_to(viewer))
 
+    def owned_by(self, user: User) -> Self:
+        """The user's own, and those of their teams."""
+        teams = Team.objects.filter(members__user=user)
+        same_team = teams.filter(league=models.OuterRef("league"), owner=models.OuterRef("owner"))
+        shared = models.Q(owner__in=teams.values("owner")) & models.Exists(same_team)
+        return self.filter(models.Q(owner=user) | shared)
+
 
 class Bot(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="bots", db_index=False)
     owner = models.ForeignKey(User, models.PROTECT, related_name="bots")
     name = models.CharField(max_length=40)
+    team = models.CharField(
+        max_length=100, blank=True, help_text="The name of its owner's team, for lists to show."
+    )
     house = models.BooleanField(default=False)
     disqualified_at = models.DateTimeField(null=True, blank=True)
     disqualified_reason = models.TextField(blank=True)
@@ -34,6 +44,10 @@ class Bot(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def author(self) -> str:
+        return self.team or self.owner.username
 
     @property
     def disqualified(self) -> bool:
@@ -79,6 +93,10 @@ class Version(Leased):
     filename = models.CharField(max_length=100)
     size = models.PositiveIntegerField()
     sha256 = models.CharField(max_length=64)
+    uploaded_by = models.ForeignKey(
+        User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    mail_due = models.BooleanField(default=False, help_text="Its authors are yet to be told.")
     received_at = models.DateTimeField(default=timezone.now)
     checked_at = models.DateTimeField(null=True, blank=True)
 
@@ -93,6 +111,7 @@ class Version(Leased):
         ]
         indexes = [
             models.Index(fields=["league", "status"], name="versions_by_status"),
+            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="mail_queue"),
             models.Index(
                 fields=["status"], condition=models.Q(status="checking"), name="check_queue"
             ),

@@ -19,7 +19,7 @@ from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core.errors import InvalidError, NotAllowedError, OversizeError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
-from uno_arena.leagues.access import check_may_enter
+from uno_arena.leagues.access import check_may_enter, owner_for, team_of
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League, lock_league
 
@@ -47,18 +47,20 @@ def upload(
     limits = league.sandbox_limits
     data = stream.read(limits.upload_mib * MIB + 1)
     sha256 = hashlib.sha256(data).hexdigest()
-    bot = _find_bot(user, league, name)
+    owner = owner_for(user, league)
+    bot = _find_bot(owner, league, name)
     if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
         return repeated, False
 
-    _check_may_add_version(user, league, bot)
+    _check_may_add_version(owner, league, bot)
     # Spent before the intake, which is the costly part whether or not it likes the file.
-    spend("uploads", user.pk, settings.UPLOADS_PER_HOUR)
+    spend("uploads", owner.pk, settings.UPLOADS_PER_HOUR)
     version = Version(
         league=league,
         filename=_base_name(filename),
         size=len(data),
         sha256=sha256,
+        uploaded_by=user,
         received_at=received_at,
     )
     try:
@@ -69,13 +71,13 @@ def upload(
         packed = b""
         version.status = Version.Status.REJECTED
         version.message = storable(str(error))
-        version.checked_at = timezone.now()
+        version.checked_at, version.mail_due = timezone.now(), True
 
     with transaction.atomic():
         sealed = lock_league(league.pk).sealed_at
         # Again, since the entrant may have been disqualified while the file was being read.
         check_may_enter(user, league, received_at)
-        bot = _find_bot(user, league, name) or league.bots.create(owner=user, name=name)
+        bot = _find_or_create_bot(user, league, name)
         # A second click on the button may have overtaken the first.
         if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
             return repeated, False
@@ -120,6 +122,14 @@ def _check_may_add_version(user: User, league: League, bot: Bot | None) -> None:
     if bot and bot.disqualified:
         raise NotAllowedError(f'"{bot.name}" has been disqualified, and takes no new versions.')
     check_room(user.pk, league, bot)
+
+
+def _find_or_create_bot(user: User, league: League, name: str) -> Bot:
+    team = team_of(user, league)
+    owner, team_name = (team.owner, team.name) if team else (user, "")
+    return _find_bot(owner, league, name) or league.bots.create(
+        owner=owner, team=team_name, name=name
+    )
 
 
 def _find_bot(user: User, league: League, name: str) -> Bot | None:

@@ -1,11 +1,18 @@
 """Request sizes and file downloads, for the pages and the API alike."""
 
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Sequence
 
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from uno_arena.core.spreadsheet import Cell, to_csv, to_xlsx
+
 BYTES = "application/octet-stream"
+SHEET_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 JSON_LINES = "application/x-ndjson"
 
 
@@ -23,3 +30,10 @@ def download(parts: Iterable[bytes | str], media_type: str, filename: str) -> St
     return StreamingHttpResponse(
         parts, content_type=media_type, headers={"Content-Disposition": disposition}
     )
+
+
+def sheet_download(rows: Iterable[Sequence[Cell]], name: str, ending: str) -> FileResponse:
+    """Answer with rows as a file of one of `SHEET_TYPES`."""
+    data = io.BytesIO(to_xlsx(rows) if ending == "xlsx" else to_csv(rows))
+    kind = SHEET_TYPES[ending] + ("; charset=utf-8" if ending == "csv" else "")
+    return FileResponse(data, as_attachment=True, filename=f"{name}.{ending}", content_type=kind)

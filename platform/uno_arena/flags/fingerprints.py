@@ -33,8 +33,9 @@ def screened(league: League) -> QuerySet[Version]:
     """Every version that passed its check and still has its code, but the simple house bots."""
     return league.versions.filter(
         Q(bot__house=False) | Q(pk__in=protected(league)),
+        # A deleted account stays a member only of a class that has kept its work.
+        Q(bot__owner__deleted_at=None) | Q(bot__owner__in=league.memberships.values("user")),
         status__in=[Version.Status.ACTIVE, Version.Status.RETIRED],
-        bot__owner__deleted_at=None,
     )
 
 

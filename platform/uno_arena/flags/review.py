@@ -1,10 +1,11 @@
 """What people do with flags: staff dismiss or reopen one, and a deleted account takes its own."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from uno_arena.accounts.models import User
+from uno_arena.bots.models import Version
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import storable
 from uno_arena.flags.models import Fingerprint, Flag
@@ -26,10 +27,10 @@ def reopen(actor: User, flag: Flag) -> None:
     _change(actor, flag, dismissed_at=None, dismissed_by=None)
 
 
-def forget(user: User) -> None:
-    """Erase all that was worked out from a person's code, and every flag that names them."""
-    Fingerprint.objects.filter(version__bot__owner=user).delete()
-    Flag.objects.filter(Q(version__bot__owner=user) | Q(other__bot__owner=user)).delete()
+def forget(versions: QuerySet[Version]) -> None:
+    """Erase all that was worked out from these versions' code, and every flag that names them."""
+    Fingerprint.objects.filter(version__in=versions).delete()
+    Flag.objects.filter(Q(version__in=versions) | Q(other__in=versions)).delete()
 
 
 @transaction.atomic

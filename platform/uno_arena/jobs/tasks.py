@@ -29,6 +29,7 @@ from uno_arena.matches.shares import forget_old_charges
 from uno_arena.replays.indexing import index_backlog
 from uno_arena.tournaments.running import advance
 from uno_arena.workflows.expiry import delete_expired
+from uno_arena.workflows.notices import send_notices
 
 
 @app.task(base=SiteTask)
@@ -89,6 +90,12 @@ def index_records() -> None:
     index_backlog(seconds=5)
 
 
+@app.task(base=SiteTask)
+def mail_authors() -> None:
+    """Tell authors of their rejected uploads, and of versions that were retired for them."""
+    send_notices()
+
+
 REFEREE_TASKS = (referee_jobs,)
 SCHEDULER_TASKS = (
     advance_leagues,
@@ -98,6 +105,7 @@ SCHEDULER_TASKS = (
     sweep_leases,
     expire,
     index_records,
+    mail_authors,
 )
 
 app.conf.task_routes = {
@@ -109,6 +117,7 @@ app.conf.task_routes = {
     sweep_leases.name: {"queue": "leases"},
     expire.name: {"queue": "expiry"},
     index_records.name: {"queue": "records"},
+    mail_authors.name: {"queue": "mail"},
 }
 app.conf.beat_schedule = {
     "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
@@ -118,6 +127,7 @@ app.conf.beat_schedule = {
     "leases": {"task": sweep_leases.name, "schedule": settings.LEASE_SECONDS / 4},
     "expiry": {"task": expire.name, "schedule": 3600},
     "records": {"task": index_records.name, "schedule": 20},
+    "mail": {"task": mail_authors.name, "schedule": 60},
 }
 
 

@@ -4,9 +4,11 @@ from django.conf import settings
 from django.db import transaction
 
 from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.access import owns
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
+from uno_arena.leagues.access import owner_for
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
@@ -16,7 +18,7 @@ from uno_arena.matches.seating import fill_table
 
 def may_challenge(user: User, opponent: Version) -> bool:
     """Whether this can be the user's opponent: any active version, or an older one of their own."""
-    own = opponent.bot.owner_id == user.pk and opponent.passed_check
+    own = owns(user, opponent.bot) and opponent.passed_check
     return (own or opponent.status == Version.Status.ACTIVE) and not opponent.bot.disqualified
 
 
@@ -25,7 +27,7 @@ def challenge(user: User, version: Version, opponent: Version) -> Match:
 
     A challenge that is refused does not count towards the hourly limit.
     """
-    if version.bot.owner_id != user.pk:
+    if not owns(user, version.bot):
         raise NotAllowedError("You can only challenge with a bot of your own.")
     if not version.passed_check or version.bot.disqualified:
         raise ConflictError("Only a bot that has passed its check, and is not disqualified, plays.")
@@ -37,31 +39,35 @@ def challenge(user: User, version: Version, opponent: Version) -> Match:
         )
     table, _ = fill_table(version.league, [version, opponent])
     with transaction.atomic():
-        spend("challenges", str(user.pk), settings.CHALLENGES_PER_HOUR)
+        spend("challenges", str(version.bot.owner_id), settings.CHALLENGES_PER_HOUR)
         return queue_match(
             version.league,
             table,
             kind=Match.Kind.CHALLENGE,
             rated=False,
             priority=Match.Priority.PROMPT,
-            sponsor=user,
+            sponsor=version.bot.owner_id,
         )
 
 
 def may_cancel(viewer: Viewer, match: Match) -> bool:
     """Whether it is the viewer's own challenge, and not over yet."""
     pending = match.status in {Match.Status.QUEUED, Match.Status.RUNNING}
-    own = isinstance(viewer, User) and match.sponsor_id == viewer.pk
-    return match.kind == Match.Kind.CHALLENGE and own and pending
+    return pending and isinstance(viewer, User) and _is_own_challenge(viewer, match)
 
 
 @transaction.atomic
 def cancel_challenge(user: User, match: Match) -> None:
     """Void the user's challenge, even in mid-play. It still counts towards the hourly limit."""
-    if match.kind != Match.Kind.CHALLENGE or match.sponsor_id != user.pk:
+    if not _is_own_challenge(user, match):
         raise NotAllowedError("You can only cancel a challenge that you made.")
     lock_league(match.league_id)
     match.refresh_from_db()
     if not may_cancel(user, match):
         raise ConflictError(f"This challenge is already {match.status}.")
     void_match(match, "Its challenger cancelled it.")
+
+
+def _is_own_challenge(user: User, match: Match) -> bool:
+    is_challenge = match.kind == Match.Kind.CHALLENGE
+    return is_challenge and match.sponsor_id == owner_for(user, match.league).pk

@@ -7,10 +7,10 @@ from datetime import datetime
 from django.db.models import F, Window
 from django.db.models.functions import Mod, RowNumber
 
+from arena.evaluation.win_rate import WinRate
 from uno_arena.bots.models import Bot, Version
 from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.ladder.skill import Skill
-from uno_arena.ladder.win_rate import WinRate
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.results import compare_ranks
 

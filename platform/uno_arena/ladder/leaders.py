@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
+from arena.evaluation.win_rate import WinRate
 from uno_arena.bots.models import Version
 from uno_arena.ladder.fit.circles import clearly_wins, shortest_circle
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.refit import results_of
 from uno_arena.ladder.standings import Standing, standings
-from uno_arena.ladder.win_rate import WinRate
 from uno_arena.leagues.models import League
 
 LEADERS = 8

@@ -12,7 +12,7 @@ from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import storable
 from uno_arena.ladder.results import SECONDS_AT_A_TIME, apply_results, rebuild, rewind
-from uno_arena.leagues.access import is_disqualified, require_staff
+from uno_arena.leagues.access import is_disqualified, require_staff, with_teammates
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.careers import recount_careers
 from uno_arena.matches.models import Match, Seat
@@ -50,17 +50,18 @@ def disqualify(actor: User, bot: Bot, reason: str) -> None:
 
 
 def disqualify_entrant(actor: User, league: League, entrant: User, reason: str) -> None:
-    """Disqualify all of an entrant's bots, and keep them from entering another."""
+    """Disqualify all the bots of an entrant or their team, and keep them from entering another."""
     require_staff(actor, league)
     with transaction.atomic():
         league = lock_league(league.pk)
-        bots = league.bots.filter(owner=entrant)
+        bots = league.bots.owned_by(entrant)
         if bots.filter(house=True).exists():
             raise ConflictError("House bots are disqualified one at a time.")
         if is_disqualified(entrant, league):
             raise ConflictError(f"{entrant.username} is disqualified already.")
         now = timezone.now()
-        league.memberships.update_or_create(user=entrant, defaults={"disqualified_at": now})
+        for user in with_teammates(entrant, league):
+            league.memberships.update_or_create(user=user, defaults={"disqualified_at": now})
         _strike_out(league, bots, now, reason)
     apply_results(league)
 
@@ -89,10 +90,10 @@ def reinstate_entrant(actor: User, league: League, entrant: User) -> None:
         league = lock_league(league.pk)
         if not is_disqualified(entrant, league):
             raise ConflictError(f"{entrant.username} is not disqualified.")
-        member = league.memberships.get(user=entrant)
-        _put_back(league, league.bots.filter(owner=entrant, disqualified_at=member.disqualified_at))
-        member.disqualified_at = None
-        member.save(update_fields=["disqualified_at"])
+        members = league.memberships.filter(user__in=with_teammates(entrant, league))
+        with_them = members.values("disqualified_at")
+        _put_back(league, league.bots.owned_by(entrant).filter(disqualified_at__in=with_them))
+        members.update(disqualified_at=None)
     apply_results(league)
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from uno_arena.ladder.win_rate import Z_95
+from arena.evaluation.win_rate import Z_95
 
 PRIOR_MU = 25.0
 PRIOR_SIGMA = PRIOR_MU / 3

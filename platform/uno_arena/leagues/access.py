@@ -2,12 +2,20 @@
 
 from datetime import UTC, datetime
 
-from django.db.models import Max
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.core.errors import NotAllowedError
-from uno_arena.leagues.models import League
+from uno_arena.leagues.models import League, Membership, Team
+
+
+class WrongTimeError(NotAllowedError):
+    """Too early or too late. A page puts `moment` into `wording` in its reader's own zone."""
+
+    def __init__(self, wording: str, moment: datetime) -> None:
+        super().__init__(wording.format(f"{moment.astimezone(UTC):%H:%M:%S UTC on %d %B %Y}"))
+        self.wording, self.moment = wording, moment
 
 
 def may_create_league(viewer: Viewer) -> bool:
@@ -24,24 +32,36 @@ def require_staff(actor: Viewer, league: League) -> None:
         raise NotAllowedError("Only the league's staff can do that.")
 
 
+def team_of(user: User, league: League) -> Team | None:
+    return league.teams.filter(members__user=user).select_related("owner").first()
+
+
+def owner_for(user: User, league: League) -> User:
+    """The account whose bots are this user's in the league: their team's owner, or their own."""
+    team = team_of(user, league)
+    return team.owner if team else user
+
+
+def with_teammates(user: User, league: League) -> list[User]:
+    members = _own_memberships(user, league).select_related("user").order_by("pk")
+    return [member.user for member in members] or [user]
+
+
 def is_disqualified(user: User, league: League) -> bool:
-    return league.memberships.filter(user=user).exclude(disqualified_at=None).exists()
+    return _own_memberships(user, league).exclude(disqualified_at=None).exists()
 
 
 def deadline_for(user: Viewer, league: League) -> datetime | None:
-    """The league's closing time, or this entrant's extension if that is later."""
-    if league.closes_at is None or not isinstance(user, User):
+    """The league's closing time, or the extension of this entrant or their team if later."""
+    if not isinstance(user, User):
         return league.closes_at
-    extended = league.memberships.filter(user=user).values_list("deadline", flat=True).first()
-    return max(league.closes_at, extended or league.closes_at)
+    return _latest_deadline(league, _own_memberships(user, league))
 
 
 def last_deadline(league: League) -> datetime | None:
-    """The time after which no one at all can upload."""
-    if league.closes_at is None:
-        return None
-    extended: datetime | None = league.memberships.aggregate(last=Max("deadline"))["last"]
-    return max(league.closes_at, extended or league.closes_at)
+    """The time after which no one at all can upload, even late."""
+    deadline = _latest_deadline(league, league.memberships.all())
+    return deadline and deadline + league.late_window
 
 
 def check_may_enter(user: Viewer, league: League, at: datetime | None = None) -> None:
@@ -56,14 +76,34 @@ def check_may_enter(user: Viewer, league: League, at: datetime | None = None) ->
         raise NotAllowedError("This league is private. Ask its organiser for an invite.")
     if is_disqualified(user, league):
         raise NotAllowedError("You have been disqualified from this league. Ask its staff why.")
+    if league.archived_at:
+        raise NotAllowedError("This league has been archived, and takes no entries.")
     if league.opens_at and at < league.opens_at and not is_staff(user, league):
-        raise NotAllowedError(f"This league opens at {_utc(league.opens_at)}. Come back then.")
+        raise WrongTimeError("This league opens at {}. Come back then.", league.opens_at)
     deadline = deadline_for(user, league)
-    if deadline and at > deadline:
-        raise NotAllowedError(
-            f"Entries closed at {_utc(deadline)}. The league's staff can extend your deadline."
+    if deadline and at > deadline + league.late_window:
+        raise WrongTimeError(
+            "Entries closed at {}. The league's staff can extend your deadline.",
+            deadline + league.late_window,
         )
 
 
-def _utc(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%H:%M:%S UTC on %d %B %Y}"
+def why_not_enter(user: Viewer, league: League) -> NotAllowedError | None:
+    try:
+        check_may_enter(user, league)
+    except NotAllowedError as refusal:
+        return refusal
+    return None
+
+
+def _own_memberships(user: User, league: League) -> QuerySet[Membership]:
+    """The user's membership, and those of their teammates."""
+    own_team = league.memberships.filter(user=user).values("team")
+    return league.memberships.filter(Q(user=user) | Q(team__in=own_team))
+
+
+def _latest_deadline(league: League, members: QuerySet[Membership]) -> datetime | None:
+    if league.closes_at is None:
+        return None
+    extended: datetime | None = members.aggregate(last=Max("deadline"))["last"]
+    return max(league.closes_at, extended or league.closes_at)

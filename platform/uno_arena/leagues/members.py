@@ -6,10 +6,11 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
-from uno_arena.accounts.models import User
-from uno_arena.core.errors import ConflictError, GoneError, InvalidError
+from uno_arena.accounts import links
+from uno_arena.accounts.models import OneTimeLink, User
+from uno_arena.core.errors import ConflictError, GoneError, InvalidError, NotAllowedError
 from uno_arena.core.text import storable
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_staff, with_teammates
 from uno_arena.leagues.models import League, Membership, RosterEntry, lock_league, new_invite_code
 
 
@@ -38,6 +39,8 @@ def accept_invite(user: User, code: str) -> League:
     if invite is None:
         raise spent
     league = lock_league(invite.league.pk)
+    if league.archived_at:
+        raise spent
     if invite.entry:
         if league.roster.filter(user=user).exists():
             raise ConflictError(
@@ -75,7 +78,7 @@ def set_role(actor: User, league: League, user: User, role: Membership.Role) -> 
 
 @transaction.atomic
 def extend_deadline(actor: User, league: League, user: User, until: datetime | None) -> None:
-    """Set or, with None, withdraw an extension. One into the future reopens the standings."""
+    """Set or, with None, withdraw a team's extension. One into the future reopens the standings."""
     require_staff(actor, league)
     league = lock_league(league.pk)
     if until and league.closes_at is None:
@@ -84,6 +87,29 @@ def extend_deadline(actor: User, league: League, user: User, until: datetime | N
         raise InvalidError("An extension must end after the league closes.", field="deadline")
     if not league.public and not league.memberships.filter(user=user).exists():
         raise InvalidError(f"{user.username} hasn't joined this league.", field="user")
-    league.memberships.update_or_create(user=user, defaults={"deadline": until})
-    if until and until > timezone.now():
+    for member in with_teammates(user, league):
+        league.memberships.update_or_create(user=member, defaults={"deadline": until})
+    if until and until + league.late_window > timezone.now():
         League.objects.filter(pk=league.pk).update(sealed_at=None)
+
+
+def staff_may_reset_password(user: User, league: League) -> bool:
+    """Whether the account is this league's alone, so that its staff could gain nothing by it."""
+    memberships = user.memberships.values_list("league", "role", "made_account")
+    return (
+        user.is_active
+        and not (user.is_admin or user.is_staff or user.is_organiser)
+        and list(memberships) == [(league.pk, Membership.Role.ENTRANT, True)]
+        and not user.bots.exclude(league=league).exists()
+    )
+
+
+def issue_student_reset_link(actor: User, league: League, user: User) -> str:
+    require_staff(actor, league)
+    if not (actor.is_admin or staff_may_reset_password(user, league)):
+        raise NotAllowedError(
+            "This account is not this league's alone. Have a link mailed to it, or ask an admin."
+        )
+    if actor.is_admin:
+        return links.issue_reset_link(actor, user)
+    return links.issue_link(OneTimeLink.Purpose.RESET, user)

@@ -1,7 +1,7 @@
-"""A league, its members and its roster."""
+"""A league, its members and their teams, its roster and its announcements."""
 
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -68,6 +68,13 @@ class League(models.Model):
     run_off_games = models.PositiveIntegerField(
         default=0, help_text="The most games to play after closing, to settle the top places."
     )
+    largest_team = models.PositiveSmallIntegerField(default=1)
+    late_hours = models.PositiveSmallIntegerField(
+        default=0, help_text="How long after a deadline uploads are still taken, as late."
+    )
+    late_penalty = models.PositiveSmallIntegerField(
+        default=0, help_text="The percentage of a mark that is lost for each day begun."
+    )
     public = models.BooleanField(default=True)
     invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
     opens_at = models.DateTimeField(null=True, blank=True)
@@ -78,6 +85,7 @@ class League(models.Model):
     sealed_at = models.DateTimeField(
         null=True, blank=True, help_text="When the standings became the season's record."
     )
+    archived_at = models.DateTimeField(null=True, blank=True)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -100,6 +108,10 @@ class League(models.Model):
         """How many versions a match seats. With partners, one takes both chairs of a side."""
         return 2 if self.rules.get("partners") else self.players
 
+    @property
+    def late_window(self) -> timedelta:
+        return timedelta(hours=self.late_hours)
+
     def has_opened(self, at: datetime | None = None) -> bool:
         return self.opens_at is None or self.opens_at <= (at or timezone.now())
 
@@ -116,6 +128,24 @@ def lock_league(pk: int) -> League:
     return League.objects.select_for_update(no_key=True).get(pk=pk)
 
 
+class Team(models.Model):
+    """Entrants who enter together. The team's bots are stored as those of its `owner`.
+
+    So all that goes by a bot's owner, from quotas to pairing, goes by team.
+    """
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="teams", db_index=False)
+    name = models.CharField(max_length=100)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="owned_teams")
+    invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "name"], name="one_team_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Membership(models.Model):
     class Role(models.TextChoices):
         ENTRANT = "entrant"
@@ -126,6 +156,10 @@ class Membership(models.Model):
     role = models.CharField(max_length=8, choices=Role, default=Role.ENTRANT)
     deadline = models.DateTimeField(
         null=True, blank=True, help_text="This entrant's own, if later than the league's."
+    )
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="members")
+    made_account = models.BooleanField(
+        default=False, help_text="The account was made by following this league's invite."
     )
     joined_at = models.DateTimeField(default=timezone.now)
     disqualified_at = models.DateTimeField(
@@ -146,6 +180,12 @@ class RosterEntry(models.Model):
     name = models.CharField(max_length=200, blank=True)
     email = models.CharField(max_length=254, blank=True)
     student_id = models.CharField(max_length=100, blank=True)
+    gradebook_id = models.CharField(
+        max_length=100, blank=True, help_text="Canvas's or Moodle's own number for the student."
+    )
+    login = models.CharField(max_length=100, blank=True, help_text="At their school.")
+    section = models.CharField(max_length=200, blank=True)
+    team = models.CharField(max_length=100, blank=True, help_text="They are put in it on joining.")
     invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
     user = models.ForeignKey(
         User, models.PROTECT, null=True, blank=True, related_name="roster_entries"
@@ -157,4 +197,16 @@ class RosterEntry(models.Model):
         constraints = [models.UniqueConstraint(fields=["league", "user"], name="one_roster_row")]
 
     def __str__(self) -> str:
-        return self.name or self.email or self.student_id
+        return self.name or self.email or self.student_id or self.login or self.gradebook_id
+
+
+class Announcement(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="announcements")
+    text = models.TextField(max_length=4000, help_text="Markdown.")
+    posted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Announcement {self.pk}"

@@ -1,16 +1,20 @@
 """Creating a league and changing its terms. Pages go through `workflows.leagues`."""
 
 from datetime import datetime
+from itertools import count
 from typing import TypedDict, Unpack
 
 from django.db import IntegrityError, transaction
+from django.db.models import Count
+from django.utils import timezone
+from django.utils.text import slugify
 
 from arena.rules import Rules, RulesError
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.text import check_fields, storable
-from uno_arena.leagues.access import may_create_league, require_staff
+from uno_arena.leagues.access import last_deadline, may_create_league, require_staff
 from uno_arena.leagues.models import League, Membership, lock_league
 
 RANGES = {
@@ -19,6 +23,9 @@ RANGES = {
     "placing_games": (1, 1_000_000),
     "game_budget": (1, 1_000_000),
     "run_off_games": (0, 1_000_000),
+    "largest_team": (1, 10),
+    "late_hours": (0, 30 * 24),
+    "late_penalty": (0, 100),
 }
 
 
@@ -33,9 +40,20 @@ class Terms(TypedDict, total=False):
     placing_games: int
     game_budget: int
     run_off_games: int
+    largest_team: int
+    late_hours: int
+    late_penalty: int
     public: bool
     opens_at: datetime | None
     closes_at: datetime | None
+
+
+def free_slug(name: str) -> str:
+    """Make an address that no league has from a league's name."""
+    stem = slugify(name)[:35].strip("-") or "league"
+    taken = set(League.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    numbered = (f"{stem}-{number}" for number in count(2))
+    return stem if stem not in taken else next(slug for slug in numbered if slug not in taken)
 
 
 def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
@@ -60,7 +78,7 @@ def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
     """Change a league's terms. True if its rules or seats changed, so that ratings are void."""
     require_staff(actor, league)
     current = lock_league(league.pk)
-    rules, players, closes_at = current.rule_set, current.players, current.closes_at
+    rules, players, deadline = current.rule_set, current.players, last_deadline(current)
     _apply(current, terms)
     new_game = (current.rule_set, current.players) != (rules, players)
     if new_game and current.rules_fixed_at:
@@ -69,7 +87,11 @@ def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
             "Create a new league to play by other rules.",
             field="rules",
         )
-    if current.closes_at != closes_at and not current.has_closed():
+    largest = current.teams.annotate(size=Count("members")).order_by("-size").first()
+    if largest and largest.size > current.largest_team:
+        raise ConflictError(f"{largest} has {largest.size} members.", field="largest_team")
+    moved = last_deadline(current)
+    if moved != deadline and (moved is None or moved >= timezone.now()):
         current.sealed_at = None
     current.save()
     league.refresh_from_db()

@@ -13,7 +13,7 @@ from arena.rules import Rules
 from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import Bot, Version
 from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
@@ -21,7 +21,15 @@ from uno_arena.leagues.models import League
 class MatchQuerySet(models.QuerySet["Match"]):
     def visible_to(self, viewer: Viewer) -> Self:
         public = Q(staff_only=False, league__in=League.objects.visible_to(viewer))
-        return self.filter(public | Q(league__in=League.objects.run_by(viewer)))
+        if not isinstance(viewer, User):
+            return self.filter(public)
+        # A grading run seats the entry first.
+        entries = Seat.objects.filter(position=0, version__bot__in=Bot.objects.owned_by(viewer))
+        own = entries.filter(match=models.OuterRef("pk"))
+        released = Q(released=True, league__in=League.objects.visible_to(viewer)) & models.Exists(
+            own
+        )
+        return self.filter(public | released | Q(league__in=League.objects.run_by(viewer)))
 
     def with_seat(self, **lookup: object) -> Self:
         """Those that have such a seat. A join would list a match once for each of them."""
@@ -75,7 +83,8 @@ class Match(Leased):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.LADDER)
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
     rated = models.BooleanField(default=True)
-    staff_only = models.BooleanField(default=False, help_text="Its boards are a secret.")
+    staff_only = models.BooleanField(default=False, help_text="It is a grading run's.")
+    released = models.BooleanField(default=False, help_text="Its entrant may see it as well.")
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
     pace = models.PositiveSmallIntegerField(choices=Pace, default=Pace.QUICK)
     sponsor = models.ForeignKey(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.engine.chance import digest
 from uno_arena.bots.models import Version
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
@@ -30,7 +31,7 @@ def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Versi
             kind=Match.Kind.GRADING if tournament.is_grading else Match.Kind.TOURNAMENT,
             rated=False,
             games=-(-tournament.games // len(tables)),
-            seed=tournament.seed or None,
+            seed=_seed(tournament, duel),
             staff_only=tournament.is_grading,
             sponsor=tournament.created_by_id,
         )
@@ -39,6 +40,14 @@ def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Versi
         )
         matches.append(match)
     return matches
+
+
+def _seed(tournament: Tournament, duel: Duel) -> str | None:
+    """A grading run gives all entries the same deals, and new ones in each later set."""
+    later_set = duel.table // tournament.size
+    if tournament.seed and later_set:
+        return digest(tournament.seed, f"set/{later_set}", 32).hex()
+    return tournament.seed or None
 
 
 def extra_sets(tournament: Tournament, matches: int) -> int:

@@ -1,7 +1,8 @@
-"""Tournaments, their frozen entrants and their duels. Standings are derived from these."""
+"""Tournaments, their frozen entrants, duels and marking, from which places and marks derive."""
 
 from typing import Self
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -47,11 +48,16 @@ class Tournament(models.Model):
     )
     games = models.PositiveIntegerField(help_text="In each duel.")
     seed = models.CharField(
-        max_length=200, blank=True, help_text="A grading run's boards. A secret until it ends."
+        max_length=200,
+        blank=True,
+        help_text="A grading run's boards. A secret until its marks are released.",
     )
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)
+    released_at = models.DateTimeField(
+        null=True, blank=True, help_text="From when students can see their marks."
+    )
 
     objects = TournamentQuerySet.as_manager()
 
@@ -113,7 +119,9 @@ class Duel(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="duels", db_index=False)
     stage = models.CharField(max_length=6, choices=[(stage.value, stage.value) for stage in Stage])
     round = models.PositiveIntegerField()
-    table = models.PositiveIntegerField()
+    table = models.PositiveIntegerField(
+        help_text="In grading: the entry's seed, plus the size for each later set."
+    )
     first = models.PositiveIntegerField(help_text="An entrant's seed.")
     second = models.PositiveIntegerField(null=True, blank=True)
     state = models.CharField(max_length=9, choices=State, default=State.WAITING)
@@ -157,3 +165,40 @@ class Sitting(models.Model):
 
     def __str__(self) -> str:
         return f"Match {self.match_id} of duel {self.duel_id}"
+
+
+class Criterion(models.Model):
+    """A line of a grading run's scheme: points for a win rate against one baseline."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="criteria")
+    baseline = models.PositiveSmallIntegerField(help_text="Among the run's baselines, from 0.")
+    win_percent = models.DecimalField(
+        max_digits=4, decimal_places=1, validators=[MinValueValidator(0), MaxValueValidator(100)]
+    )
+    points = models.DecimalField(max_digits=6, decimal_places=2, validators=[MinValueValidator(0)])
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name_plural = "criteria"
+
+    def __str__(self) -> str:
+        return f"{self.points} points for {self.win_percent}%"
+
+
+class Adjustment(models.Model):
+    """The staff's comment to one student, and perhaps a mark in place of the one worked out."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="adjustments")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    mark = models.DecimalField(
+        max_digits=8, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
+    comment = models.CharField(max_length=2000, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "user"], name="one_adjustment")
+        ]
+
+    def __str__(self) -> str:
+        return f"Adjustment for user {self.user_id}"

@@ -16,7 +16,6 @@ from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.ladder.models import Rating
-from uno_arena.ladder.skill import Skill
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career, Match
@@ -160,10 +159,10 @@ def _thinking(versions: Sequence[Version], usual: float) -> float:
 
 
 def _seeded(versions: Sequence[Version]) -> list[Version]:
-    skills = {rating.pk: rating.skill for rating in Rating.objects.filter(version__in=versions)}
-    return sorted(
-        versions, key=lambda version: (-skills.get(version.pk, Skill()).score, version.pk)
-    )
+    """In the ladder's order, in which those with no games come last."""
+    rated = Rating.objects.filter(version__in=versions, games__gt=0)
+    scores = {rating.pk: rating.skill.score for rating in rated}
+    return sorted(versions, key=lambda version: (-scores.get(version.pk, -math.inf), version.pk))
 
 
 def _check_duels(duels: int) -> None:

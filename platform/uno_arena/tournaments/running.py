@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from arena.rules.revisions import revision_of
 from uno_arena.accounts.models import User
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import FinalEntry, Version
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.outages import logging_faults
 from uno_arena.leagues.access import require_staff
@@ -128,7 +128,9 @@ def _start_duel(tournament: Tournament, duel: Duel) -> list[Match]:
 
 
 def _may_play(version: Version) -> bool:
-    return not version.bot.disqualified and version.bot.owner.deleted_at is None
+    """A deleted account's entry plays only where a class has kept it."""
+    kept = FinalEntry.objects.filter(league=version.league_id, owner=version.bot.owner)
+    return not version.bot.disqualified and (not version.bot.owner.deleted_at or kept.exists())
 
 
 def _pair_next(tournament: Tournament) -> bool:
@@ -152,5 +154,3 @@ def _pair_next(tournament: Tournament) -> bool:
 def _end(tournament: Tournament, status: Tournament.Status) -> None:
     tournament.status, tournament.ended_at = status, timezone.now()
     tournament.save(update_fields=["status", "ended_at"])
-    # No match will use a grading run's boards again, so they can be published.
-    Match.objects.filter(sitting__duel__tournament=tournament).update(staff_only=False)

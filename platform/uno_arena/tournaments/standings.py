@@ -1,10 +1,11 @@
 """A tournament as it stands, for pages, exports and the API."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from arena.evaluation.win_rate import WinRate
 from uno_arena.bots.models import Version
-from uno_arena.ladder.win_rate import WinRate
 from uno_arena.tournaments.formats.base import Result, moved_to_end
 from uno_arena.tournaments.models import Duel, Sitting, Tournament
 
@@ -39,6 +40,12 @@ class Standings:
     def winners(self) -> list[Version]:
         """Those in first place. Several share it if both finalists have been disqualified."""
         return [row.version for row in self.rows if row.place == 1 and not row.disqualified]
+
+    @property
+    def entries(self) -> dict[int, Version]:
+        """The entrants' versions, by their owner's id."""
+        entered = self.versions[: self.tournament.size]
+        return {version.bot.owner_id: version for version in entered if not version.bot.house}
 
     @property
     def baselines(self) -> Sequence[Version]:
@@ -77,7 +84,9 @@ def standings_of(tournament: Tournament) -> Standings:
     for placing in moved_to_end(rules.placings(results), struck):
         seed = placing.card.seed
         taken = [points for _, points in placing.card.duels]
-        rates = dict(played[seed])
+        rates: defaultdict[int | None, WinRate] = defaultdict(WinRate)
+        for opponent, rate in played[seed]:
+            rates[opponent] += rate
         rows.append(
             StandingsRow(
                 place=placing.place,
@@ -88,7 +97,7 @@ def standings_of(tournament: Tournament) -> Standings:
                 level=taken.count(0.5),
                 lost=taken.count(0),
                 rate=sum((rate for _, rate in played[seed]), WinRate()),
-                against=[rates.get(b, WinRate()) for b in range(tournament.size, len(versions))],
+                against=[rates[each] for each in range(tournament.size, len(versions))],
             )
         )
     return Standings(tournament, versions, duels, match_ids, results, rows)

@@ -17,7 +17,7 @@ from uno_arena.web.highlight import highlight_example
 #: The pages that the site serves: those for authors and organisers.
 PAGES = (
     *("tutorial", "bots", "rules", "commands", "uploads", "sandbox", "training", "logs", "api"),
-    *("fair-play", "contests", "cheating", "ratings", "scheduling"),
+    *("fair-play", "contests", "classes", "cheating", "ratings", "scheduling"),
 )
 
 _IN_WHEEL = Path(__file__).parent / "docs"

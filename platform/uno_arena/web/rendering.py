@@ -9,7 +9,7 @@ from django.utils.cache import patch_vary_headers
 
 from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League
-from uno_arena.web.request import HtmxRequest
+from uno_arena.web.request import HtmxRequest, own_owner_id
 
 
 def render_live(
@@ -29,11 +29,13 @@ def league_context(request: HttpRequest, league: League, tab: str) -> dict[str, 
         ("matches", "Matches", "league-matches"),
         ("tournaments", "Tournaments", "organise:tournaments"),
         ("rules", "Rules", "league-rules"),
+        *([("team", "Team", "team")] if league.largest_team > 1 and not staff else []),
         *([("manage", "Manage", "organise:manage")] if staff else []),
     ]
     return {
         "league": league,
         "is_staff": staff,
+        "own_id": own_owner_id(request, league),
         "tab": tab,
         "tabs": [(name, label, reverse(view, args=[league.slug])) for name, label, view in tabs],
     }

@@ -11,6 +11,8 @@ from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
 from uno_arena.accounts.models import User
+from uno_arena.leagues.access import owner_for
+from uno_arena.leagues.models import League
 
 #: Past any id, and within what both databases can compare.
 _LONGEST_NUMBER = 18
@@ -26,6 +28,13 @@ def signed_in(request: HttpRequest) -> User:
     """Return the user of a view that is behind `login_required`."""
     assert isinstance(request.user, User)
     return request.user
+
+
+def own_owner_id(request: HttpRequest, league: League) -> int | None:
+    """The owner of the bots that a league's pages mark as the reader's own."""
+    if isinstance(request.user, User) and league.largest_team > 1:
+        return owner_for(request.user, league).pk
+    return request.user.pk
 
 
 def query_number(request: HttpRequest, name: str) -> int | None:

@@ -78,6 +78,7 @@ class LadderRow(Place, extra="allow"):
     version: int
     owner: str
     house: bool
+    score: float
     mu: float
     interval: tuple[float, float]
 

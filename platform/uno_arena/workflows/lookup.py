@@ -8,13 +8,14 @@ from typing import TypeVar
 from django.db.models import Model, QuerySet
 from django.http import Http404
 
-from uno_arena.accounts.models import Viewer
+from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.text import storable
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.tournaments.models import Tournament
+from uno_arena.workflows.marks import Mark, Marks, marks_of
 
 Row = TypeVar("Row", bound=Model)
 
@@ -44,3 +45,12 @@ def find_match(viewer: Viewer, pk: int) -> Match:
 
 def find_tournament(viewer: Viewer, pk: int) -> Tournament:
     return find(Tournament.objects.visible_to(viewer).select_related("league"), pk=pk)
+
+
+def find_own_mark(user: User, pk: int) -> tuple[Marks, Mark]:
+    """A released grading run's marks, and among them the user's, which alone they may be shown."""
+    runs = Tournament.objects.filter(league__in=League.objects.visible_to(user))
+    marks = marks_of(find(runs.exclude(released_at=None).select_related("league"), pk=pk))
+    if mark := marks.of(user):
+        return marks, mark
+    raise Http404

@@ -2,41 +2,62 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
-from uno_arena.leagues.models import League, Membership, RosterEntry
+from uno_arena.leagues.models import League, Membership, RosterEntry, Team
 
 
 @dataclass(frozen=True, slots=True)
 class Participant:
-    """Someone on the roster, in the league, or both."""
+    """Someone on the roster, in the league, or both. A team's members share its entry."""
 
     roster_entry: RosterEntry | None
     user: User | None
-    entry: Version | None
     status: str
+    entry: Version | None = None
+    team: Team | None = None
+    extension: datetime | None = None
+
+    @property
+    def name(self) -> str:
+        """Their real name if the roster has it."""
+        return str(self.roster_entry or self.user)
+
+    @property
+    def team_name(self) -> str:
+        """Their team's, or else the one that the roster means them for."""
+        return self.team.name if self.team else (self.roster_entry or RosterEntry()).team
 
 
 def participants(league: League, entries: Mapping[int, Version]) -> list[Participant]:
     """List the roster in its order, then other entrants by name. `entries` is by owner's id."""
     reasons = _reasons_for_no_entry(league)
+    members = {m.user_id: m for m in league.memberships.select_related("user", "team")}
+    extensions: dict[int, datetime] = {}
+    for member in members.values():
+        if member.deadline:
+            owner = member.team.owner_id if member.team else member.user_id
+            extensions[owner] = max(member.deadline, extensions.get(owner, member.deadline))
 
     def participant(roster_entry: RosterEntry | None, user: User | None) -> Participant:
         if user is None:
-            return Participant(roster_entry, None, None, "not joined")
-        entry = entries.get(user.pk)
-        if user.deleted_at:
+            return Participant(roster_entry, None, "not joined")
+        team = members[user.pk].team if user.pk in members else None
+        owner = team.owner_id if team else user.pk
+        entry = entries.get(owner)
+        if entry and entry.bot.disqualified:
+            status = "disqualified"
+        elif user.deleted_at:
             status = "account deleted"
-        elif entry:
-            status = "disqualified" if entry.bot.disqualified else "entered"
         else:
-            status = reasons.get(user.pk, "no upload")
-        return Participant(roster_entry, user, entry, status)
+            status = "entered" if entry else reasons.get(owner, "no upload")
+        return Participant(roster_entry, user, status, entry, team, extensions.get(owner))
 
     roster = list(league.roster.select_related("user"))
-    members = league.memberships.filter(role=Membership.Role.ENTRANT).select_related("user")
-    others = {member.user for member in members} | {entry.bot.owner for entry in entries.values()}
+    others = {m.user for m in members.values() if m.role == Membership.Role.ENTRANT}
+    others |= {entry.bot.owner for entry in entries.values()}
     others -= {roster_entry.user for roster_entry in roster}
     return [participant(roster_entry, roster_entry.user) for roster_entry in roster] + [
         participant(None, user) for user in sorted(others, key=lambda user: user.username.lower())

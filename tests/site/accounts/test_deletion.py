@@ -3,7 +3,15 @@ from django.apps import apps
 from django.utils import timezone
 
 from sandbox.host.report import Note
-from tests.site.factories import SOURCE, add_student, make_match, make_user, make_version, play
+from tests.site.factories import (
+    SOURCE,
+    add_student,
+    make_league,
+    make_match,
+    make_user,
+    make_version,
+    play,
+)
 from uno_arena.accounts.tokens import issue_token, user_for_token
 from uno_arena.bots.entries import choose_final_entry, final_entries
 from uno_arena.bots.lifecycle import claim_check, record_verdict
@@ -30,7 +38,7 @@ def whole_database():
 def test_nothing_of_the_person_or_their_code_is_left(league):
     user = make_user("lovelace", email="lovelace@example.org")
     _, secret = issue_token(user, "Lovelace's laptop")
-    add_student(league, "A. Lovelace", user)
+    add_student(make_league(), "A. Lovelace", user)  # A class to which nothing was handed in.
     version = make_version(
         league, user, source=f"{SOURCE}# Lovelace", message="lovelace.py", warnings=["lovelace"]
     )

@@ -1,10 +1,16 @@
 """These walk the schema, so a new route is covered without being named here."""
 
+import io
+import re
+
 import pytest
 
 from tests.site.factories import make_match, make_user, play
 from tests.site.sample import make_sample
 from uno_arena.api.urls import api as ninja
+
+#: Their own tests try these as every kind of member.
+FOR_STAFF = re.compile(r"/(roster|export|marks?|gradebook|flags)$")
 
 
 def routes(sample):
@@ -17,6 +23,7 @@ def routes(sample):
         "leagues": None,
     }
     others = {"league": sample.league.slug, "old_id": sample.old.pk, "position": 0, "number": 1}
+    others["username"] = "ada"
     for template, methods in ninja.get_openapi_schema(path_prefix="/")["paths"].items():
         area = template.split("/")[1]
         if "{" in template and area not in {"me", "invites"}:
@@ -26,16 +33,18 @@ def routes(sample):
 def call(caller, method, path):
     if method == "get":
         return caller.get(path)
-    return caller.send(method, path, opponent_id=0, version_id=None)
+    if path.endswith("/roster"):
+        return caller.client.post(f"/api/v1{path}", {"file": io.BytesIO(b"Name\nLi")})
+    marking = {"baseline_ids": [], "lines": [], "released": True}
+    return caller.send(method, path, opponent_id=0, version_id=None, **marking)
 
 
 def test_a_private_league_reads_to_an_outsider_as_if_it_did_not_exist(api, outsider):
     sample = make_sample("class", public=False)
     member, stranger = api(sample.ada), api(outsider)
     everything = list(routes(sample))
-    reads = {path: member.get(path).status_code for verb, path in everything if verb == "get"}
-    assert reads.pop("/leagues/class/flags") == 403
-    assert set(reads.values()) == {200}
+    reads = [path for verb, path in everything if verb == "get" and not FOR_STAFF.search(path)]
+    assert {member.get(path).status_code for path in reads} == {200}
     assert {call(api(), *route).status_code for route in everything} == {401, 404}
     assert stranger.get("/leagues").json() == {"items": [], "count": 0}
 

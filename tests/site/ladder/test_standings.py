@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from arena.evaluation.win_rate import WinRate
 from tests.site.factories import make_league, make_match, make_user, make_version
 from tests.site.ladder.scripted import finish
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.models import Ladder, Rating
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.standings import standing_of, standings
-from uno_arena.ladder.win_rate import WinRate
 
 
 def rated(league, name, mu, sigma=0.2, games=600, owner=None):

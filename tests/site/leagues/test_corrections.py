@@ -69,5 +69,5 @@ def test_a_match_that_was_already_queued_is_played_under_its_own_rules(client, d
 
     match = start_match(queued.pk, "worker")
     finish_match(match, outcome_of(match))
-    line = json.loads(next(iter(client.get(f"/api/v1/matches/{match.pk}/log"))))
+    line = json.loads(client.get(f"/api/v1/matches/{match.pk}/log").getvalue().splitlines()[0])
     assert (line["revision"], line["rules"]) == (1, write_rules(FIRST))

@@ -1,10 +1,8 @@
-import csv
 import io
 import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
@@ -134,26 +132,6 @@ def test_staff_are_added_by_name_but_the_last_cannot_leave(desk, league, staff, 
     assert [member.user for member in league.memberships.filter(role="staff")] == [owner]
 
 
-def test_a_roster_pasted_or_uploaded_gives_each_person_one_invite(desk, league):
-    desk.post(url("roster", "main"), {"pasted": "Name\tEmail\r\n<b>Li</b>\tli@example.org"})
-    saved = "Name;Email\n<b>Li</b>;li@example.org\nZoë;z@example.org".encode("cp1252")
-    file = SimpleUploadedFile("class.csv", saved)
-    page = desk.post(url("roster", "main"), {"file": file}, follow=True).text
-    assert "Added 1 person, each with an invite. 1 was on the roster already." in page
-    assert "&lt;b&gt;Li" in page
-    sheet = desk.get(url("invites-csv", "main")).getvalue().decode("utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(sheet)))
-    assert "Zoë" in desk.get(rows[1]["invite"]).text
-    desk.post(url("remove-person", "main", league.roster.last().pk))
-    assert desk.get(rows[1]["invite"]).status_code >= 400
-
-
-def test_a_roster_that_cannot_be_read_is_kept_in_the_form(desk, league):
-    answer = desk.post(url("roster", "main"), {"pasted": "Name,Email\nLi,li-at-example"})
-    assert "Line 2" in errors(answer)["__all__"]
-    assert "Li,li-at-example" in answer.text
-
-
 def test_the_entrants_page_takes_no_more_queries_for_more_people(
     desk, league, django_assert_max_num_queries
 ):
@@ -197,6 +175,7 @@ def test_every_address_refuses_entrants_and_hides_from_outsiders(
         "roster": add_student(league, "Li").pk,
         "matches": make_match(league, [a, b]).pk,
         "bots": a.bot_id,
+        "announcements": league.announcements.create(text="Hello").pk,
         "tournaments": started(staff, league, "swiss").pk,
     }
     client.force_login(a.bot.owner if member else make_user())
@@ -204,6 +183,8 @@ def test_every_address_refuses_entrants_and_hides_from_outsiders(
     # A flag is a 404 even to the entrant whom it names, as `tests/site/flags` shows.
     for route in [each for each in urlpatterns[1:] if not each.name.endswith("flag")]:
         address = f"/{route.pattern}".replace("<slug:slug>", "main")
+        address = address.replace("<int:user_id>", str(a.bot.owner_id))
+        address = address.replace("<slug:layout>.<slug:ending>", "canvas.csv")
         for word, pk in ids.items():
             address = address.replace(f"{word}/<int:pk>", f"{word}/{pk}")
         expected = 200 if route.name in watchable else refusal

@@ -9,12 +9,13 @@ from tests.site.tournaments.contest import beat, entries, run_to_end, started
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.uploads import upload
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
+from uno_arena.core.spreadsheet import to_csv
 from uno_arena.ladder import rulings
 from uno_arena.ladder.standings import ranked_ids
 from uno_arena.matches.models import Career
 from uno_arena.tournaments.planning import plan_grading, start
 from uno_arena.tournaments.standings import standings_of
-from uno_arena.workflows.exports import ladder_csv, tournament_csv
+from uno_arena.workflows.exports import ladder_rows, tournament_rows
 
 FORMATS = ["round-robin", "swiss", "single-elimination", "double-elimination"]
 STRENGTH = {"a": 400, "b": 300, "c": 200, "d": 100}
@@ -62,7 +63,7 @@ def test_a_tournaments_export_keeps_no_game_against_a_disqualified_bot(league, s
     *_, d = entries(league, "abcd")
     tournament = run_to_end(started(staff, league, "round-robin"), STRENGTH)
     rulings.disqualify(staff, d.bot, "It threw its games.")
-    rows = by_owner(tournament_csv(staff, tournament))
+    rows = by_owner(to_csv(tournament_rows(staff, tournament)))
     assert [(row["status"], row["place"], row["wins"], row["games"]) for row in rows.values()] == [
         ("entered", "1", "8", "8"),
         ("entered", "2", "4", "8"),
@@ -91,7 +92,7 @@ def test_totals_and_the_ladders_export_lose_the_games_against_it(league, staff):
     everything = totals()
     rulings.disqualify(staff, feeder.bot, "It threw its games.")
     assert totals() == honest
-    assert by_owner(ladder_csv(staff, league))["owner-a"]["wins"] == "0"
+    assert by_owner(to_csv(ladder_rows(staff, league)))["owner-a"]["wins"] == "0"
     rulings.reinstate(staff, feeder.bot)
     assert totals() == everything
 
@@ -114,7 +115,7 @@ def test_no_other_bot_becomes_the_final_entry_until_someone_chooses_it(client, l
     page = client.post(url, {"reason": "Copied.", "whom": "bot"}, follow=True).text
     assert "who now has none" in page
     assert final_entries(league) == {}
-    assert by_owner(ladder_csv(staff, league))["owner-a"]["status"] == "disqualified"
+    assert by_owner(to_csv(ladder_rows(staff, league)))["owner-a"]["status"] == "disqualified"
     assert "Make this their final entry" in client.get(reverse("bot", args=[older.bot_id])).text
     client.post(reverse("choose-final", args=[older.pk]))
     assert list(final_entries(league).values()) == [older]

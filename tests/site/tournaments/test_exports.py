@@ -10,9 +10,10 @@ from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.spreadsheet import to_csv
 from uno_arena.ladder.rulings import disqualify
-from uno_arena.leagues.roster_reader import read_roster
+from uno_arena.leagues.roster import Person
+from uno_arena.leagues.roster_files.people import read_roster
 from uno_arena.tournaments.planning import plan_grading, start
-from uno_arena.workflows.exports import ladder_csv, tournament_csv, write_sources
+from uno_arena.workflows.exports import ladder_rows, tournament_rows, write_sources
 
 
 def read(data):
@@ -43,7 +44,7 @@ def graded(course, staff):
 
 
 def test_everyone_on_the_roster_has_a_row_that_says_where_they_stand(graded, staff):
-    rows = read(tournament_csv(staff, graded))
+    rows = read(to_csv(tournament_rows(staff, graded)))
     assert [(r["name"], r["status"], r["place"], r["win_rate vs random"]) for r in rows] == [
         ("Zoë Good", "entered", "1", "1.0"),
         ("'=cheat()", "disqualified", "", ""),
@@ -58,14 +59,14 @@ def test_everyone_on_the_roster_has_a_row_that_says_where_they_stand(graded, sta
 def test_the_ladder_export_gives_each_final_entrys_rank_and_interval(course, staff):
     good = course.versions.get(bot__name="good")
     beat(good, course.versions.get(bot__name="unlisted"))
-    row, mu = read(ladder_csv(staff, course))[0], good.rating.mu
+    row, mu = read(to_csv(ladder_rows(staff, course)))[0], good.rating.skill.mu
     assert (row["username"], row["rank"], row["rating"]) == ("owner-good", "1", str(round(mu, 2)))
     assert float(row["rating_low"]) < mu < float(row["rating_high"])
     assert (row["wins"], row["games"], row["win_rate"]) == ("4", "4", "1.0")
 
 
 def test_text_marked_for_a_spreadsheet_reads_back_unmarked():
-    assert read_roster(to_csv([["name", "id"], ["=me", "007"]])) == [("=me", "", "007")]
+    assert read_roster(to_csv([["name", "id"], ["=me", "007"]])) == [Person("=me", "", "007")]
 
 
 def test_the_zip_holds_the_sources_that_a_run_froze(graded, staff):
@@ -84,8 +85,8 @@ def test_the_zip_holds_the_sources_that_a_run_froze(graded, staff):
 
 def test_exports_are_for_the_staff(graded, outsider):
     for export in (
-        lambda: ladder_csv(outsider, graded.league),
-        lambda: tournament_csv(outsider, graded),
+        lambda: to_csv(ladder_rows(outsider, graded.league)),
+        lambda: to_csv(tournament_rows(outsider, graded)),
         lambda: write_sources(outsider, graded.league, io.BytesIO()),
     ):
         with pytest.raises(NotAllowedError):

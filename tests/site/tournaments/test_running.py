@@ -5,6 +5,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
+from arena.evaluation.win_rate import WinRate
 from arena.rules.reading import make_rules
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.ladder.scripted import finish, ratings
@@ -14,7 +15,6 @@ from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.rulings import disqualify, void_result
-from uno_arena.ladder.win_rate import WinRate
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
 from uno_arena.tournaments.models import Tournament
@@ -67,7 +67,7 @@ def test_entrants_are_the_final_entries_seeded_from_the_ladder(league, staff):
     beat(c, b)
     beat(a, c)
     newer = make_version(league, a.bot.owner, "other")
-    assert plan(staff, league).entrants == [c, newer, b]
+    assert plan(staff, league).entrants == [c, b, newer]
     choose_final_entry(a.bot.owner, a)
     assert plan(staff, league, top=2).entrants == [a, c]
 
@@ -222,13 +222,12 @@ def test_grading_plays_every_entry_against_every_baseline_on_the_same_boards(lea
     ]
 
 
-def test_the_boards_stay_secret_until_the_run_ends(grading):
+def test_the_boards_stay_secret_even_when_the_run_has_ended(grading):
     match = finish(advance(workers=1)[0])
     advance(workers=1)
     owner = match.seats.first().version.bot.owner
-    assert not Match.objects.visible_to(owner).exists()
     run_to_end(grading)
-    assert Match.objects.visible_to(owner).count() == 4
+    assert not Match.objects.visible_to(owner).exists()
 
 
 def test_grades_are_for_the_staff_alone(grading, staff, outsider):

@@ -10,7 +10,16 @@ from uno_arena.web.urls import urlpatterns
 
 NAMES_NOTHING_IN_A_LEAGUE = {"first-admin", "reset-password", "invite", "revoke-token", "manual"}
 FOR_ADMINS = {"retry-match"}
-ACTIONS = {"retire", "restore", "choose-final", "clear-final", "challenge"}
+FOR_A_CLASS = {"team-invite", "own-mark"}  # Tried as each kind of reader in `tests/site/classes`.
+ACTIONS = {
+    "retire",
+    "restore",
+    "choose-final",
+    "clear-final",
+    "challenge",
+    "cancel-challenge",
+    "leave-team",
+}
 SECRETS = ["SECRET_SOURCE", "SECRET_PRINT", "SECRET_WARNING", "SECRET_TRIAL", "A test made it fail"]
 
 
@@ -33,7 +42,7 @@ def routes(league, owner, version, rival):
         route.name: at(route.name, *arguments[str(route.pattern).split("/")[0]][: len(wanted)])
         for route in urlpatterns
         if (wanted := route.pattern.converters)
-        and route.name not in NAMES_NOTHING_IN_A_LEAGUE | FOR_ADMINS
+        and route.name not in NAMES_NOTHING_IN_A_LEAGUE | FOR_ADMINS | FOR_A_CLASS
     }
 
 
@@ -66,7 +75,7 @@ def test_a_private_league_is_not_found_by_an_outsider(league, routes, outsider):
 def test_a_private_league_is_not_found_by_a_stranger(league, routes):
     make_private(league)
     statuses = {name: answer.status_code for name, answer in visit(None, routes).items()}
-    asked_to_sign_in = ACTIONS | {"upload"}
+    asked_to_sign_in = ACTIONS | {"upload", "team"}
     assert statuses == {name: 302 if name in asked_to_sign_in else 404 for name in routes}
 
 

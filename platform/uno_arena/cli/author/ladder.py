@@ -9,7 +9,7 @@ from uno_arena.cli.author.site_access import logged_in
 from uno_arena.cli.outcome import Status, printable
 from uno_arena.workbench.replies import LadderRow
 
-_HEADINGS = ("Bot", "Rank", "Rating", "95% interval", "Games")
+_HEADINGS = ("Bot", "Rank", "Score", "Skill", "95% interval", "Games")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +41,14 @@ def run(args: argparse.Namespace) -> Status:
 def _cells(row: LadderRow) -> tuple[str, ...]:
     name = printable(f"{row.name} v{row.version}" + ("" if row.house else f" by {row.owner}"))
     if not row.games:
-        return name, "", "", "", "0"
+        return name, "", "", "", "", "0"
     low, high = row.interval
     rank = f"{row.rank}{'?' if row.provisional else ''}"
-    return name, rank, f"{row.mu:.2f}", f"{low:.2f} to {high:.2f}", f"{row.games:,}"
+    return (
+        name,
+        rank,
+        f"{row.score:.2f}",
+        f"{row.mu:.2f}",
+        f"{low:.2f} to {high:.2f}",
+        f"{row.games:,}",
+    )

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
+from arena.evaluation.win_rate import WinRate
 from arena.records.log import log_lines
 from arena.referee.match import Match, new_seed
 from sandbox.backends import Backend
@@ -23,7 +24,6 @@ from uno_arena.cli.author.interrupts import noting_interrupts
 from uno_arena.cli.author.problems import BotProblems, find_problems
 from uno_arena.cli.author.terms import FILLER, Terms, add_terms, read_terms
 from uno_arena.cli.outcome import CommandError, Status, printable
-from uno_arena.ladder.win_rate import WinRate
 from uno_arena.workbench.named_bots import NamedBot
 
 _LINES_SHOWN = 10

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from uno_arena.ladder.win_rate import WinRate
+from arena.evaluation.win_rate import WinRate
 
 
 def clearly_wins(rate: WinRate) -> bool:

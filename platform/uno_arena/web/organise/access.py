@@ -1,7 +1,7 @@
 """Keep the organiser's pages to a league's staff, and list those pages."""
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.urls import reverse
 
 from uno_arena.leagues.access import is_staff
@@ -14,8 +14,10 @@ _SECTIONS = {
     "manage": "Overview",
     "entrants": "Entrants",
     "flags": "Flags",
+    "announcements": "Announcements",
     "staff": "Staff",
     "settings": "Settings",
+    "next-term": "Next term",
 }
 
 
@@ -35,6 +37,14 @@ def find_own_tournament(request: HttpRequest, pk: int) -> Tournament:
     tournament = find_tournament(request.user, pk)
     check_staff(request, tournament.league)
     return tournament
+
+
+def find_own_run(request: HttpRequest, pk: int) -> Tournament:
+    """A grading run, which only its league's staff can see."""
+    run = find_own_tournament(request, pk)
+    if not run.is_grading:
+        raise Http404
+    return run
 
 
 def manage_context(request: HttpRequest, league: League, section: str) -> dict[str, object]:

@@ -1,37 +1,48 @@
 """The files that the staff take away."""
 
-import io
 import tempfile
 from functools import partial
-from typing import IO
 
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, Http404, HttpRequest
 
+from uno_arena.core.http import SHEET_TYPES, sheet_download
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
-from uno_arena.web.organise.access import find_own_league, find_own_tournament
+from uno_arena.web.organise.access import find_own_league, find_own_run, find_own_tournament
 from uno_arena.web.request import public_url, signed_in
-from uno_arena.workflows.exports import invites_csv, ladder_csv, tournament_csv, write_sources
+from uno_arena.workflows.exports import invite_rows, ladder_rows, tournament_rows, write_sources
+from uno_arena.workflows.gradebooks import LAYOUTS
+from uno_arena.workflows.marks import marks_of
 
 
 @login_required
 def invites(request: HttpRequest, slug: str) -> FileResponse:
     league, url_for = find_own_league(request, slug), partial(public_url, request, "invite")
-    return _csv_file(invites_csv(signed_in(request), league, url_for), f"{slug}-invites")
-
-
-@login_required
-def ladder_results(request: HttpRequest, slug: str) -> FileResponse:
-    return _csv_file(
-        ladder_csv(signed_in(request), find_own_league(request, slug)), f"{slug}-ladder"
+    return sheet_download(
+        invite_rows(signed_in(request), league, url_for), f"{slug}-invites", "csv"
     )
 
 
 @login_required
-def tournament_results(request: HttpRequest, pk: int) -> FileResponse:
+def ladder_results(request: HttpRequest, slug: str, ending: str) -> FileResponse:
+    rows = ladder_rows(signed_in(request), find_own_league(request, slug))
+    return sheet_download(rows, f"{slug}-ladder", ending)
+
+
+@login_required
+def tournament_results(request: HttpRequest, pk: int, ending: str) -> FileResponse:
     tournament = find_own_tournament(request, pk)
-    return _csv_file(tournament_csv(signed_in(request), tournament), _file_stem(tournament))
+    rows = tournament_rows(signed_in(request), tournament)
+    return sheet_download(rows, _file_stem(tournament), ending)
+
+
+@login_required
+def gradebook(request: HttpRequest, pk: int, layout: str, ending: str) -> FileResponse:
+    run = find_own_run(request, pk)
+    if layout not in LAYOUTS or ending not in SHEET_TYPES:
+        raise Http404
+    return sheet_download(LAYOUTS[layout](marks_of(run)), f"{_file_stem(run)}-{layout}", ending)
 
 
 @login_required
@@ -49,18 +60,12 @@ def _file_stem(tournament: Tournament) -> str:
     return f"{tournament.league.slug}-{tournament.format}-{tournament.pk}"
 
 
-def _csv_file(data: bytes, name: str) -> FileResponse:
-    return _attachment(io.BytesIO(data), f"{name}.csv", "text/csv; charset=utf-8")
-
-
 def _sources_zip(
     request: HttpRequest, league: League, tournament: Tournament | None, name: str
 ) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     write_sources(signed_in(request), league, file, tournament)
     file.seek(0)
-    return _attachment(file, f"{name}-sources.zip", "application/zip")
-
-
-def _attachment(file: IO[bytes], filename: str, content_type: str) -> FileResponse:
-    return FileResponse(file, as_attachment=True, filename=filename, content_type=content_type)
+    return FileResponse(
+        file, as_attachment=True, filename=f"{name}-sources.zip", content_type="application/zip"
+    )

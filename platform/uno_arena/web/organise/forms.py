@@ -1,7 +1,7 @@
 """The staff's forms. A form checks an input's shape, and its operation checks the rest."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -9,7 +9,6 @@ from django.http import QueryDict
 from uno_arena.accounts.models import User
 from uno_arena.accounts.users import find_user
 from uno_arena.bots.models import Version
-from uno_arena.leagues.roster_reader import MAX_BYTES
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.planning import GRADING_GAMES, MAX_GAMES
 from uno_arena.web.organise.zoned_form import ZonedForm, time_field
@@ -29,26 +28,6 @@ class StaffForm(forms.Form):
 class ExtensionForm(ZonedForm):
     deadline = time_field("Deadline", "Empty: the same as everyone else's.")
     field_order = ["deadline"]
-
-
-class RosterForm(forms.Form):
-    file = forms.FileField(label="A CSV file", required=False, allow_empty_file=True)
-    pasted = forms.CharField(
-        label="Or paste the list",
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 10, "placeholder": "Name, Email, ID"}),
-    )
-
-    def clean(self) -> None:
-        given = self.cleaned_data
-        if not self.errors and (given["file"] is None) == (not given["pasted"].strip()):
-            raise forms.ValidationError("Choose a file or paste a list, and not both at once.")
-
-    def roster(self) -> bytes:
-        if (file := self.cleaned_data["file"]) is not None:
-            return cast(bytes, file.read(MAX_BYTES + 1))
-        return cast(str, self.cleaned_data["pasted"]).encode(errors="replace")
 
 
 class TournamentForm(forms.Form):

@@ -6,51 +6,38 @@ from typing import Any, cast
 from django import forms
 from django.http import QueryDict
 
-from arena.rules import MAX_PLAYERS, MIN_PLAYERS, Option, Rules, RulesError
+from arena.rules import MAX_PLAYERS, MIN_PLAYERS, RulesError
 from arena.rules.reading import OPTIONS, PRESETS, make_rules
-from sandbox.limits import BOUNDS, Limits, LimitsError
+from sandbox.limits import BOUNDS, Bound, Limits, LimitsError
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import RANGES, Terms
+from uno_arena.web.organise.option_fields import departures, option_field
 from uno_arena.web.organise.zoned_form import ZonedForm, time_field
 
 _PLAIN = ("name", "description", "public", *RANGES)
 _TIMES = ("opens_at", "closes_at")
+_CLASS = ("largest_team", "late_hours", "late_penalty")
+_OFF_IF_EMPTY = ("run_off_games", *_CLASS)
 _NUMBER_FIELDS: dict[type, Callable[..., forms.Field]] = {
     int: forms.IntegerField,
     float: forms.FloatField,
 }
 
 
-def _count_field(
-    name: str, label: str, help_text: str, *, required: bool = True
-) -> forms.IntegerField:
+def _count_field(name: str, label: str, help_text: str) -> forms.IntegerField:
     low, high = RANGES[name]
     return forms.IntegerField(
-        label=label, min_value=low, max_value=high, help_text=help_text, required=required
+        label=label,
+        min_value=low,
+        max_value=high,
+        help_text=help_text,
+        required=name not in _OFF_IF_EMPTY,
     )
 
 
-def _option_field(option: Option) -> forms.CharField:
-    """Plain text, so that every mistake is explained by the one validator of rules."""
-    widget: forms.Widget
-    if option.kind is int:
-        usual = "none" if option.default is None else option.default
-        widget = forms.TextInput({"inputmode": "numeric", "placeholder": usual})
-    else:
-        choices = [(word, word) for word in option.choices or ("on", "off")]
-        widget = forms.Select(choices=[("", "As in the preset"), *choices])
-    label = option.name.replace("_", " ").capitalize()
-    return forms.CharField(label=label, required=False, help_text=option.help, widget=widget)
-
-
-def _departures(rules: Rules) -> dict[str, object]:
-    """The options that differ from their preset, as the form spells them."""
-    usual = make_rules({"preset": rules.preset}).as_dict()
-    return {
-        name: ("off", "on")[value] if isinstance(value, bool) else str(value).lower()
-        for name, value in rules.as_dict().items()
-        if value != usual[name]
-    }
+def _explained(name: str, bound: Bound) -> str:
+    usual = getattr(Limits(), name)
+    return f"{bound.help} From {bound.low:,g} to {bound.high:,g}, and usually {usual:,g}."
 
 
 class LeagueForm(ZonedForm):
@@ -58,10 +45,15 @@ class LeagueForm(ZonedForm):
     slug = forms.SlugField(
         label="Address",
         max_length=40,
-        help_text="For links and the API, such as autumn-cup. It can't be changed later.",
+        required=False,
+        help_text="For links and the API, such as autumn-cup. "
+        "Empty: made from the name. It never changes.",
     )
     description = forms.CharField(
-        max_length=4000, required=False, widget=forms.Textarea({"rows": 3})
+        max_length=4000,
+        required=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text="The assignment, in Markdown.",
     )
     public = forms.BooleanField(
         label="Public",
@@ -77,7 +69,7 @@ class LeagueForm(ZonedForm):
         label="Seats at the table", min_value=MIN_PLAYERS, max_value=MAX_PLAYERS
     )
     games_per_match = _count_field(
-        "games_per_match", "Games in a match", "Rounded up so that each bot has every seat."
+        "games_per_match", "Games in a match", "At two seats. Larger tables play more."
     )
     active_bots = _count_field("active_bots", "Active bots", "The most that one owner may have.")
     placing_games = _count_field(
@@ -90,13 +82,21 @@ class LeagueForm(ZonedForm):
         "run_off_games",
         "Run-off games",
         "After closing, up to this many more among those who could still take the top places.",
-        required=False,
+    )
+    largest_team = _count_field("largest_team", "Largest team", "1: everyone works alone.")
+    late_hours = _count_field(
+        "late_hours",
+        "Late window (hours)",
+        "For this long after a deadline, uploads count as late.",
+    )
+    late_penalty = _count_field(
+        "late_penalty", "Late penalty (%)", "The share of a mark lost for each day begun."
     )
 
     def __init__(self, data: QueryDict | None, league: League) -> None:
         """A league that has not been saved gives the defaults for a new one."""
         initial = {name: getattr(league, name) for name in (*_PLAIN, *_TIMES, "players")}
-        initial |= {"preset": league.rule_set.preset, **_departures(league.rule_set)}
+        initial |= {"preset": league.rule_set.preset, **departures(league.rule_set)}
         initial["no_kernel"] = not league.sandbox_limits.kernel
         super().__init__(data, initial=initial | league.limits)
         self.rules_are_fixed = league.rules_fixed_at is not None
@@ -105,10 +105,13 @@ class LeagueForm(ZonedForm):
         if self.rules_are_fixed:
             del self.fields["preset"], self.fields["players"]
         else:
-            self.fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
+            self.fields.update({name: option_field(option) for name, option in OPTIONS.items()})
         for name, bound in BOUNDS.items():
             self.fields[name] = _NUMBER_FIELDS[bound.kind](
-                label=bound.label, min_value=bound.low, max_value=bound.high, help_text=bound.help
+                label=bound.label,
+                min_value=bound.low,
+                max_value=bound.high,
+                help_text=_explained(name, bound),
             )
         self.fields["no_kernel"] = forms.BooleanField(
             label="Leave out the simulation kernel",
@@ -117,11 +120,10 @@ class LeagueForm(ZonedForm):
             "but no faster than plain Python. House bots keep the kernel.",
         )
 
-    def clean_run_off_games(self) -> int:
-        return int(self.cleaned_data["run_off_games"] or 0)
-
     def clean(self) -> None:
         given = self.cleaned_data
+        for name in given.keys() & _OFF_IF_EMPTY:
+            given[name] = given[name] or RANGES[name][0]
         if "preset" in given:
             chosen = {name: given[name] for name in ("preset", *OPTIONS) if given.get(name)}
             try:
@@ -144,13 +146,15 @@ class LeagueForm(ZonedForm):
         return {
             "about": self._pick(("name", "slug", "description", "public")),
             "season": self._pick((*_TIMES, "zone")),
+            "class": self._pick(_CLASS),
             "game": self._pick(("preset", "players")),
         }
 
     def folds(self) -> list[tuple[str, list[forms.BoundField], bool]]:
         """What most leagues leave alone: a heading, its fields, and whether one is wrong."""
         limits = (*BOUNDS, "no_kernel")
-        groups = {"Rule options": OPTIONS, "Ladder": RANGES, "Limits for each bot": limits}
+        ladder = [name for name in RANGES if name not in _CLASS]
+        groups = {"Rule options": OPTIONS, "Ladder": ladder, "Limits for each bot": limits}
         return [
             (heading, fields, any(field.errors for field in fields))
             for heading, names in groups.items()

@@ -17,6 +17,7 @@ from uno_arena.ladder.standings import is_rebuilding
 from uno_arena.leagues import members
 from uno_arena.leagues.access import last_deadline, may_create_league
 from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import free_slug
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.league_form import LeagueForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
@@ -33,7 +34,8 @@ def new_league(request: HttpRequest) -> HttpResponse:
     form = LeagueForm(request.POST or None, League(public=False))
     if form.is_valid():
         with refusal_in_form(form):
-            league = open_league(signed_in(request), slug=form.cleaned_data["slug"], **form.terms())
+            slug = form.cleaned_data["slug"] or free_slug(form.cleaned_data["name"])
+            league = open_league(signed_in(request), slug=slug, **form.terms())
             messages.success(request, "The league is ready. Share its invite, or add a roster.")
             return redirect("organise:manage", league.slug)
     return render(request, "organise/new_league.html", {"form": form})

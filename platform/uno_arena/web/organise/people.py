@@ -1,59 +1,73 @@
 """A league's entrants, its roster, their deadlines, and its staff."""
 
+import unicodedata
+from collections.abc import Callable, Sequence
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from uno_arena.accounts.models import User
 from uno_arena.bots.entries import final_entries
 from uno_arena.leagues.members import extend_deadline, set_role
 from uno_arena.leagues.models import Membership
-from uno_arena.leagues.roster import add_to_roster, remove_from_roster
-from uno_arena.leagues.roster_reader import read_roster
+from uno_arena.leagues.roster import Person, remove_from_roster
 from uno_arena.web.organise.access import find_own_league, manage_context
-from uno_arena.web.organise.forms import ExtensionForm, RosterForm, StaffForm
+from uno_arena.web.organise.forms import ExtensionForm, StaffForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
 from uno_arena.workflows.lookup import find
-from uno_arena.workflows.participants import participants
+from uno_arena.workflows.participants import Participant, participants
 
 PEOPLE_ON_A_PAGE = 100
+LONGEST_SEARCH = 100
+
+#: The orders that the list offers, each with its label and its key.
+_ORDERS: dict[str, tuple[str, Callable[[Participant], str]]] = {
+    "roster": ("In the roster's order", lambda _: ""),
+    "name": ("By name", lambda person: person.name),
+    "id": ("By ID", lambda person: _listed(person).student_id.zfill(100)),
+    "section": ("By section", lambda person: _listed(person).section),
+    "team": ("By team", lambda person: person.team_name),
+    "status": ("By status", lambda person: person.status),
+}
 
 
 @login_required
 def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
-    deadlines = dict(league.memberships.exclude(deadline=None).values_list("user", "deadline"))
-    rows = [
-        (person, deadlines.get(person.user.pk) if person.user else None)
-        for person in participants(league, final_entries(league))
-    ]
+    everyone = participants(league, final_entries(league))
+    search, order = request.GET.get("q", "").strip(), request.GET.get("sort", "")
+    _, key = _ORDERS.get(order, _ORDERS["roster"])
+    words = _folded(search[:LONGEST_SEARCH]).split()
+    found = [person for person in everyone if not words or _matches(person, words)]
+    found.sort(key=lambda person: _folded(key(person)))
     context = manage_context(request, league, "entrants") | {
-        "page": paginate(request, rows, PEOPLE_ON_A_PAGE),
-        "has_roster": any(person.roster_entry for person, _ in rows),
+        "page": paginate(request, found, PEOPLE_ON_A_PAGE),
+        "has_roster": any(person.roster_entry for person in everyone),
         "site": public_url(request),
+        "search": search,
+        "order": order,
+        "orders": [(name, label) for name, (label, _) in _ORDERS.items()],
     }
     return render(request, "organise/entrants.html", context)
 
 
-@login_required
-def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
-    form = RosterForm(request.POST or None, request.FILES or None)
-    if form.is_valid():
-        with refusal_in_form(form):
-            people = read_roster(form.roster())
-            added = len(add_to_roster(signed_in(request), league, people))
-            news = f"Added {added} {pluralize(added, 'person,people')}, each with an invite."
-            if known := len(people) - added:
-                news += f" {known} {pluralize(known, 'was,were')} on the roster already."
-            messages.success(request, news)
-            return redirect("organise:entrants", slug)
-    context = manage_context(request, league, "entrants") | {"form": form}
-    return render(request, "organise/roster.html", context)
+def _listed(person: Participant) -> Person:
+    return Person.of(person.roster_entry) if person.roster_entry else Person()
+
+
+def _matches(person: Participant, words: Sequence[str]) -> bool:
+    known = _folded(" ".join([*_listed(person), str(person.user or ""), person.team_name]))
+    return all(word in known for word in words)
+
+
+def _folded(text: str) -> str:
+    """Without letter case or accents, which nobody types to find a name."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @login_required

@@ -70,6 +70,8 @@ def scoreboard(standings: Standings) -> dict[str, object]:
     decided = sum(duel.decided and duel.second is not None for duel in standings.duels)
     has_decider = any(duel.stage == Stage.FINAL and duel.round for duel in standings.duels)
     planned = sum(rules.duels_by_step()) + has_decider
+    if tournament.is_grading:  # Close calls may have had more duels added.
+        planned = max(planned, len(standings.duels))
     context: dict[str, object] = {
         "tournament": tournament,
         "standings": standings,

@@ -2,17 +2,22 @@
 
 import re
 from datetime import UTC, datetime
+from html import unescape
 from typing import Any
 
 from django import template
 from django.core.paginator import Page
 from django.template.loader import render_to_string
-from django.utils.html import escape, format_html
+from django.utils import timezone
+from django.utils.html import escape, format_html, strip_tags
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 
 from arena.rules.reading import PRESETS
+from uno_arena.leagues.access import WrongTimeError
 from uno_arena.web.cards import draw_card
 from uno_arena.web.manual import sections
+from uno_arena.web.markdown import render_markdown
 
 _NOTE_HEADINGS = {
     "print": "Printed",
@@ -24,6 +29,7 @@ _NOTE_HEADINGS = {
 
 register = template.Library()
 register.simple_tag(draw_card, name="card")
+register.filter("markdown", render_markdown)
 
 
 @register.simple_tag
@@ -43,6 +49,27 @@ def when(moment: datetime | None, relative: bool = False) -> str:
 @register.simple_tag
 def ago(moment: datetime | None) -> str:
     return when(moment, relative=True)
+
+
+@register.simple_tag
+def countdown(moment: datetime) -> str:
+    """A place for the browser to count down to a moment in, if that is still to come."""
+    if moment < timezone.now():
+        return ""
+    return format_html('<span class="badge info" data-countdown="{}"></span>', moment.isoformat())
+
+
+@register.filter
+def in_local_time(refusal: Exception) -> str:
+    if isinstance(refusal, WrongTimeError):
+        return format_html(refusal.wording, when(refusal.moment))
+    return str(refusal)
+
+
+@register.filter
+def markdown_opening(text: str) -> str:
+    """The first words of some Markdown, with no markup, as a link's text may hold no link."""
+    return Truncator(unescape(strip_tags(render_markdown(text)))).chars(160)
 
 
 @register.filter
@@ -123,3 +150,8 @@ def interval(
 @register.filter
 def preset_title(preset: str) -> str:
     return PRESETS[preset].title
+
+
+@register.filter
+def field_name(name: str) -> str:
+    return name.capitalize().replace("_id", " ID")

@@ -10,12 +10,14 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from uno_arena.accounts import links, tokens, users
+from uno_arena.accounts.models import User
 from uno_arena.bots.models import Bot
 from uno_arena.core.errors import InvalidError, NotAllowedError
 from uno_arena.web import forms
+from uno_arena.web.organise.forms import StaffForm
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
-from uno_arena.workflows.accounts import delete_account
+from uno_arena.workflows.accounts import delete_account, leagues_keeping_work
 
 BOTS_ON_A_PAGE = 20
 
@@ -30,7 +32,7 @@ def account(request: HttpRequest) -> HttpResponse:
         with refusal_in_form(form):
             _, secret = tokens.issue_token(user, form.cleaned_data["label"])
             form = forms.TokenForm()
-    bots = Bot.objects.visible_to(user).filter(owner=user).select_related("league").order_by("-pk")
+    bots = Bot.objects.visible_to(user).owned_by(user).select_related("league").order_by("-pk")
     context = {
         "form": form,
         "secret": secret,
@@ -90,7 +92,9 @@ def delete(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
-    return render(request, "accounts/delete.html", {"form": form})
+    return render(
+        request, "accounts/delete.html", {"form": form, "kept": leagues_keeping_work(user)}
+    )
 
 
 @never_cache
@@ -113,3 +117,19 @@ def reset_link(request: HttpRequest) -> HttpResponse:
             link = public_url(request, "reset-password", secret)
     context = {"form": form, "link": link, "days": links.LIFETIME.days}
     return render(request, "accounts/reset_link.html", context)
+
+
+@login_required
+@refusal_as_page("This page is for admins")
+def organisers(request: HttpRequest) -> HttpResponse:
+    admin = signed_in(request)
+    if not admin.is_admin:
+        raise NotAllowedError("Only an admin can appoint organisers.")
+    form = StaffForm(request.POST or None)
+    if form.is_valid():
+        with refusal_in_form(form):
+            appointed = "dismiss" not in request.POST
+            users.set_organiser(admin, form.cleaned_data["user"], organiser=appointed)
+            return redirect("organisers")
+    context = {"form": form, "organisers": User.objects.filter(is_organiser=True).order_by("pk")}
+    return render(request, "accounts/organisers.html", context)

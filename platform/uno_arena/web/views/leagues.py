@@ -1,6 +1,9 @@
 """The front page, the list of leagues, and a league's ladder and rules."""
 
+from collections.abc import Mapping
+
 from django.core.paginator import Page, Paginator
+from django.db.models import Exists
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -15,28 +18,38 @@ from uno_arena.ladder import run_off
 from uno_arena.ladder.leaders import cross_table
 from uno_arena.ladder.standings import chances_of_best, is_rebuilding, standings
 from uno_arena.leagues.access import may_create_league
-from uno_arena.leagues.models import MAIN_SLUG, League
+from uno_arena.leagues.models import MAIN_SLUG, League, Membership
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, paginate, query_number
+from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number
+from uno_arena.workflows.agenda import agenda_of
 from uno_arena.workflows.lookup import find_league
 
 LADDER_ROWS = 25
 LEAGUES_ON_A_PAGE = 30
 ACTIVITY_ROWS = 5
+ANNOUNCEMENTS_SHOWN = 20
 LONGEST_SEARCH = 100
 
 
 def home(request: HtmxRequest) -> HttpResponse:
     league = League.objects.visible_to(request.user).filter(slug=MAIN_SLUG).first()
+    user = request.user
+    context = {"agenda": agenda_of(user) if isinstance(user, User) and not request.htmx else []}
     if league is None:
-        return render(request, "leagues/home.html")
-    return _overview(request, league, "leagues/home.html")
+        return render(request, "leagues/home.html", context)
+    return _overview(request, league, "leagues/home.html", context)
 
 
 def ladder(request: HtmxRequest, slug: str) -> HttpResponse:
-    return _overview(request, find_league(request.user, slug), "leagues/league.html")
+    league = find_league(request.user, slug)
+    entered = league.memberships.filter(user=request.user.pk, role=Membership.Role.ENTRANT)
+    context = {
+        "announcements": league.announcements.all()[:ANNOUNCEMENTS_SHOWN],
+        "marked": league.tournaments.exclude(released_at=None).filter(Exists(entered)),
+    }
+    return _overview(request, league, "leagues/league.html", context)
 
 
 def activity(request: HttpRequest, slug: str) -> HttpResponse:
@@ -80,8 +93,10 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "leagues/rules.html", league_context(request, league, "rules") | context)
 
 
-def _overview(request: HtmxRequest, league: League, template: str) -> HttpResponse:
-    context = _ladder(request, league)
+def _overview(
+    request: HtmxRequest, league: League, template: str, own: Mapping[str, object]
+) -> HttpResponse:
+    context = _ladder(request, league) | dict(own)
     if not request.htmx:
         context |= league_context(request, league, "ladder") | _activity(request, league)
         context["cross_table"] = cross_table(league)
@@ -101,6 +116,7 @@ def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     return {
         "league": league,
         "search": search,
+        "own_id": own_owner_id(request, league),
         "page": Page(found.items, number, paginator),
         "rows": [(row, _chance_in_words(chances.get(row.version.pk))) for row in found.items],
         "has_chances": bool(chances),

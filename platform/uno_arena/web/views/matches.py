@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from arena.evaluation.win_rate import WinRate
 from sandbox.host.clock import longest_match
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
@@ -16,7 +17,6 @@ from uno_arena.core.errors import GoneError
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
-from uno_arena.ladder.win_rate import WinRate
 from uno_arena.leagues.access import is_staff
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots

@@ -18,6 +18,9 @@ from uno_arena.leagues import members
 from uno_arena.web.forms import ForgottenPasswordForm, NewPasswordForm, SignInForm, SignUpForm
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
 from uno_arena.web.request import public_url
+from uno_arena.workflows.rosters import join_by_invite
+
+_SIGNED_UP_FOR = "signed_up_for"
 
 sign_in = LoginView.as_view(template_name="accounts/signin.html", form_class=SignInForm)
 
@@ -40,6 +43,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
                 address=client_address(request),
             )
             login(request, user)
+            request.session[_SIGNED_UP_FOR] = onward
             return redirect(onward or "home")
     return render(request, "accounts/signup.html", {"form": form, "next": onward})
 
@@ -102,7 +106,8 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
     user = request.user
     if isinstance(user, User):
         if request.method == "POST":
-            league = members.accept_invite(user, token)
+            made_account = request.session.pop(_SIGNED_UP_FOR, None) == request.path
+            league = join_by_invite(user, token, made_account=made_account)
             messages.success(request, f"You have joined {league.name}.")
             return redirect("league", league.slug)
         # People keep their invite, and use it as their way back.

@@ -6,16 +6,15 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from sandbox.limits import MIB
 from uno_arena.accounts.models import User
 from uno_arena.bots import uploads
-from uno_arena.bots.models import Version
 from uno_arena.bots.source import LARGEST_SHOWN, source_files
-from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.http import declared_size
-from uno_arena.leagues.access import check_may_enter, deadline_for
+from uno_arena.leagues.access import deadline_for, team_of, why_not_enter
 from uno_arena.leagues.models import League
 from uno_arena.operations.status import why_no_work
 from uno_arena.web.errors import error_page
@@ -49,7 +48,8 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES)
     else:
         form = UploadForm(initial=_starting_point(request, user, league))
-    if form.is_valid():
+    closed, deadline = why_not_enter(user, league), deadline_for(user, league)
+    if form.is_valid() and not closed:
         with refusal_in_form(form):
             version, new = uploads.upload(user, league, form.cleaned_data["name"], *form.source())
             if not new:
@@ -57,29 +57,23 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
             return redirect("version", version.pk)
     context = {
         "form": form,
-        "closed": _why_closed(user, league),
-        "deadline": deadline_for(user, league),
+        "closed": closed,
+        "deadline": deadline,
+        "late": deadline and deadline < timezone.now(),
+        "team": team_of(user, league),
         "stalled": why_no_work(),
         "limits": league.sandbox_limits,
-        "own_names": league.bots.filter(owner=user).values_list("name", flat=True),
+        "own_names": league.bots.owned_by(user).values_list("name", flat=True),
     }
     return render(request, "bots/upload.html", league_context(request, league, "upload") | context)
 
 
 def _starting_point(request: HttpRequest, user: User, league: League) -> dict[str, str]:
     """Fill the editor with the starter bot, or with `?from=` one of the author's versions."""
-    own = Version.objects.filter(league=league, bot__owner=user)
+    own = league.versions.filter(bot__in=league.bots.owned_by(user))
     version = own.filter(pk=query_number(request, "from") or 0).first()
     if version is None:
         return {"code": starter_source()}
     files = source_files(version)
     # The editor holds one file, and would silently drop a bundle's others.
     return {"name": version.bot.name, "code": (files[0].text or "") if len(files) == 1 else ""}
-
-
-def _why_closed(user: User, league: League) -> str | None:
-    try:
-        check_may_enter(user, league)
-    except NotAllowedError as refusal:
-        return str(refusal)
-    return None

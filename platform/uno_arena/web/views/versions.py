@@ -7,7 +7,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from uno_arena.bots import source
-from uno_arena.bots.access import may_inspect, may_read_source
+from uno_arena.bots.access import may_inspect, may_read_source, owns
 from uno_arena.bots.models import Upload, Version
 from uno_arena.core.http import BYTES
 from uno_arena.ladder.standings import standing_of
@@ -22,7 +22,7 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     version = find_version(request.user, pk)
     context = progress_context(version) | {
         "standing": standing_of(version),
-        "owns": version.bot.owner_id == request.user.pk,
+        "owns": owns(request.user, version.bot),
     }
     if may_inspect(request.user, version):
         context |= {"may_inspect": True, "output": source.check_output(version)}

@@ -65,3 +65,16 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
 document.addEventListener("htmx:afterSwap", showLocalTimes);
 setInterval(showLocalTimes, 60_000);
 showLocalTimes();
+
+function showCountdowns() {
+  for (const badge of document.querySelectorAll("[data-countdown]")) {
+    const left = Math.floor((new Date(badge.dataset.countdown) - Date.now()) / 1000);
+    const parts = [[left / 86400, "d"], [(left / 3600) % 24, "h"], [(left / 60) % 60, "min"], [left % 60, "s"]];
+    const first = parts.findIndex(([amount]) => amount >= 1);
+    const words = parts.slice(first, first + 2).map(([amount, unit]) => `${Math.floor(amount)} ${unit}`);
+    badge.textContent = left > 0 ? `${words.join(" ")} left` : "time is up";
+  }
+}
+
+setInterval(showCountdowns, 1000);
+showCountdowns();

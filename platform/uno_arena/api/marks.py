@@ -1,0 +1,188 @@
+"""A grading run's marks: for staff all of them, and for a student their own once released."""
+
+from decimal import Decimal
+from typing import Literal, Self
+
+from django.http import FileResponse, Http404
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from uno_arena.accounts.users import find_user
+from uno_arena.api.auth import SignedRequest, Token
+from uno_arena.api.organisers import SHEET, SheetFormat
+from uno_arena.api.paging import Count, Id, Page, Paging
+from uno_arena.core.http import sheet_download
+from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.models import RosterEntry
+from uno_arena.tournaments import marking, planning
+from uno_arena.tournaments.models import Tournament
+from uno_arena.workflows import marks
+from uno_arena.workflows.gradebooks import LAYOUTS
+from uno_arena.workflows.lookup import find, find_league, find_own_mark
+
+router = Router(tags=["Marks"], auth=Token())
+
+
+class NewRun(BaseModel):
+    name: str = "Grading"
+    baseline_ids: list[Id] = Field(max_length=planning.MAX_BASELINES, description="Versions.")
+    games: Count = planning.GRADING_GAMES
+
+
+class Run(BaseModel):
+    id: int = Field(description="Follow it at `/tournaments/{id}`.")
+
+
+class Target(BaseModel):
+    baseline: int = Field(ge=0, lt=planning.MAX_BASELINES, description="Its place, from 0.")
+    win_percent: float = Field(ge=0, le=100)
+    points: float = Field(ge=0, lt=10_000)
+
+
+class Scheme(BaseModel):
+    lines: list[Target]
+
+
+class Attempt(Target):
+    wins: int
+    games: int
+    met: bool
+    close: bool = Field(description="Whether luck could have changed `met`.")
+
+
+class Mark(BaseModel):
+    name: str
+    student_id: str
+    username: str | None
+    team: str | None
+    status: str
+    version_id: int | None
+    mark: float
+    out_of: float
+    earned: float = Field(description="Before any late penalty or override.")
+    days_late: int
+    override: float | None
+    comment: str
+    attempts: list[Attempt]
+
+    @classmethod
+    def of(cls, row: marks.Mark, out_of: Decimal) -> Self:
+        person = row.person
+        return cls(
+            name=person.name,
+            student_id=(person.roster_entry or RosterEntry()).student_id,
+            username=person.user.username if person.user else None,
+            team=person.team_name or None,
+            status=person.status,
+            version_id=person.entry.pk if person.entry else None,
+            mark=float(row.mark),
+            out_of=float(out_of),
+            earned=float(row.earned),
+            days_late=row.days_late,
+            override=None if row.override is None else float(row.override),
+            comment=row.comment,
+            attempts=[
+                Attempt(
+                    baseline=each.criterion.baseline,
+                    win_percent=float(each.criterion.win_percent),
+                    points=float(each.criterion.points),
+                    wins=each.rate.wins,
+                    games=each.rate.games,
+                    met=each.met,
+                    close=each.close,
+                )
+                for each in row.attempts
+            ],
+        )
+
+
+class Adjustment(BaseModel):
+    mark: float | None = Field(None, ge=0, lt=1_000_000, description="Null for the scheme's.")
+    comment: str = ""
+
+
+class Release(BaseModel):
+    released: bool
+
+
+@router.post("/leagues/{league}/grading-runs", response={201: Run})
+def start_run(request: SignedRequest, league: str, body: NewRun) -> Status[Run]:
+    """Plays every final entry against these baselines: house bots, or the staff's own."""
+    found = find_league(request.auth, league)
+    baselines = [find(found.versions.all(), pk=pk) for pk in dict.fromkeys(body.baseline_ids)]
+    plan = planning.plan_grading(
+        request.auth, found, name=body.name, baselines=baselines, games=body.games
+    )
+    return Status(201, Run(id=planning.start(plan).pk))
+
+
+@router.put("/tournaments/{id}/scheme", response={204: None})
+def set_scheme(request: SignedRequest, id: int, body: Scheme) -> Status[None]:
+    """Replaces the scheme. Each line gives its points for that win rate against one baseline."""
+    targets = [
+        marking.Target(line.baseline, _decimal(line.win_percent), _decimal(line.points))
+        for line in body.lines
+    ]
+    marking.set_scheme(request.auth, _own_run(request, id), targets)
+    return Status(204, None)
+
+
+@router.get("/tournaments/{id}/marks", response=Page[Mark])
+def list_marks(request: SignedRequest, id: int, paging: Query[Paging]) -> Page[Mark]:
+    """Everyone's mark, with those who handed in nothing. For staff."""
+    table = marks.marks_of(_own_run(request, id))
+    return paging.of(table.rows, lambda row: Mark.of(row, table.possible))
+
+
+@router.get("/tournaments/{id}/mark", response=Mark)
+def get_own_mark(request: SignedRequest, id: int) -> Mark:
+    """Your own mark. 404 until the marks are released."""
+    table, row = find_own_mark(request.auth, id)
+    return Mark.of(row, table.possible)
+
+
+@router.put("/tournaments/{id}/marks/{username}", response={204: None})
+def adjust(request: SignedRequest, id: int, username: str, body: Adjustment) -> Status[None]:
+    """Overrides one student's mark, or comments on it."""
+    run, student = _own_run(request, id), find_user(username)
+    if student is None or marks.marks_of(run).of(student) is None:
+        raise Http404
+    mark = None if body.mark is None else _decimal(body.mark)
+    marking.adjust(request.auth, run, [student], mark, body.comment)
+    return Status(204, None)
+
+
+@router.post("/tournaments/{id}/more-games", response={204: None})
+def play_more(request: SignedRequest, id: int) -> Status[None]:
+    """Plays as many games again wherever luck could change a mark."""
+    marking.play_close_calls(request.auth, _own_run(request, id))
+    return Status(204, None)
+
+
+@router.put("/tournaments/{id}/release", response={204: None})
+def release(request: SignedRequest, id: int, body: Release) -> Status[None]:
+    marking.set_released(request.auth, _own_run(request, id), released=body.released)
+    return Status(204, None)
+
+
+@router.get("/tournaments/{id}/gradebook", openapi_extra=SHEET)
+def export_marks(
+    request: SignedRequest,
+    id: int,
+    layout: Literal["marks", "canvas", "moodle"] = "marks",
+    format: SheetFormat = "csv",
+) -> FileResponse:
+    """The marks in full, or as Canvas or Moodle imports them."""
+    rows = LAYOUTS[layout](marks.marks_of(_own_run(request, id)))
+    return sheet_download(rows, f"{layout}-{id}", format)
+
+
+def _own_run(request: SignedRequest, pk: int) -> Tournament:
+    runs = Tournament.objects.visible_to(request.auth).filter(format=Tournament.Kind.GRADING)
+    run = find(runs, pk=pk)
+    require_staff(request.auth, run.league)
+    return run
+
+
+def _decimal(number: float) -> Decimal:
+    return Decimal(str(number))

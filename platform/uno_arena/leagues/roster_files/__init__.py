@@ -1,0 +1,1 @@
+"""Reads a class list: bytes become a sheet, its columns get meanings, and rows become people."""

@@ -1,0 +1,142 @@
+"""One person in a league, as its staff see them: details, team, uploads and account."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from uno_arena.accounts import links
+from uno_arena.accounts.models import User
+from uno_arena.accounts.signin import client_address
+from uno_arena.bots.entries import final_entries
+from uno_arena.leagues import members, roster
+from uno_arena.leagues.access import owner_for
+from uno_arena.leagues.models import League, RosterEntry
+from uno_arena.web.organise.access import find_own_league, manage_context
+from uno_arena.web.refusals import refusal_as_message, refusal_in_form
+from uno_arena.web.request import paginate, public_url, signed_in
+from uno_arena.workflows import rosters
+from uno_arena.workflows.accounts import remove_from_league
+from uno_arena.workflows.lookup import find
+from uno_arena.workflows.participants import participants
+from uno_arena.workflows.teams import assign_team
+
+UPLOADS_ON_A_PAGE = 20
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(max_length=200, required=False)
+    email = forms.EmailField(max_length=254, required=False)
+    student_id = forms.CharField(label="Student ID", max_length=100, required=False)
+    gradebook_id = forms.CharField(label="The gradebook's own ID", max_length=100, required=False)
+    login = forms.CharField(max_length=100, required=False)
+    section = forms.CharField(max_length=200, required=False)
+    team = forms.CharField(max_length=100, required=False, help_text="They join it on arrival.")
+
+
+@never_cache
+@login_required
+def student(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    return _student_page(request, find_own_league(request, slug), pk)
+
+
+def _student_page(request: HttpRequest, league: League, pk: int, link: str = "") -> HttpResponse:
+    user = _find_member(league, pk)
+    people = participants(league, final_entries(league))
+    person = next((each for each in people if each.user == user), None)
+    if person is None:
+        raise Http404
+    uploads = league.versions.filter(bot__owner=owner_for(user, league)).order_by("-pk")
+    may_reset = signed_in(request).is_admin or members.staff_may_reset_password(user, league)
+    context = manage_context(request, league, "entrants") | {
+        "person": person,
+        "page": paginate(request, uploads.select_related("bot", "uploaded_by"), UPLOADS_ON_A_PAGE),
+        "teams": league.teams.order_by("name"),
+        "unused_rows": () if person.roster_entry else league.roster.filter(user=None),
+        "may_reset": may_reset and user.is_active,
+        "may_mail": settings.MAIL_ENABLED and user.email,
+        "reset_link": link,
+    }
+    return render(request, "organise/student.html", context)
+
+
+@login_required
+def edit_row(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    """Change a row of the roster, or with no `pk` add one."""
+    league = find_own_league(request, slug)
+    entry = RosterEntry(league=league) if pk is None else find(league.roster.all(), pk=pk)
+    form = DetailsForm(request.POST or None, initial=roster.Person.of(entry)._asdict())
+    if entry.user_id:  # Their own page moves them between teams.
+        del form.fields["team"]
+    if form.is_valid():
+        with refusal_in_form(form):
+            person = roster.Person.of(entry)._replace(**form.cleaned_data)
+            roster.edit_entry(signed_in(request), entry, person)
+            messages.success(request, f"The details of {entry} are saved.")
+            return redirect("organise:entrants", slug)
+    context = manage_context(request, league, "entrants") | {"form": form, "entry": entry}
+    return render(request, "organise/roster_row.html", context)
+
+
+@login_required
+@require_POST
+def set_team(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    league = find_own_league(request, slug)
+    user = _find_member(league, pk)
+    with refusal_as_message(request):
+        assign_team(signed_in(request), league, user, request.POST.get("team", ""))
+        messages.success(request, "The team is saved.")
+    return redirect("organise:student", slug, pk)
+
+
+@login_required
+@require_POST
+def link_row(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    league = find_own_league(request, slug)
+    user = _find_member(league, pk)
+    rows = {str(entry.pk): entry for entry in league.roster.all()}
+    if (entry := rows.get(request.POST.get("row", ""))) is None:
+        raise Http404
+    with refusal_as_message(request):
+        rosters.link_account(signed_in(request), entry, user)
+        messages.success(request, f"{user.username} is {entry} on the roster.")
+    return redirect("organise:student", slug, pk)
+
+
+@never_cache
+@login_required
+@require_POST
+def reset_password(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """Show a link that resets the password, or with `mail` send one to the account's owner."""
+    league = find_own_league(request, slug)
+    user = _find_member(league, pk)
+    with refusal_as_message(request):
+        if "mail" not in request.POST:
+            secret = members.issue_student_reset_link(signed_in(request), league, user)
+            return _student_page(request, league, pk, public_url(request, "reset-password", secret))
+        links.mail_reset_link(
+            user.username,
+            address=client_address(request),
+            url_for=lambda secret: public_url(request, "reset-password", secret),
+        )
+        messages.success(request, f"A link is on its way to {user.username}.")
+    return redirect("organise:student", slug, pk)
+
+
+@login_required
+@require_POST
+def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    league = find_own_league(request, slug)
+    user = _find_member(league, pk)
+    with refusal_as_message(request):
+        remove_from_league(signed_in(request), league, user)
+        messages.success(request, f"{user.username} is no longer in the league.")
+    return redirect("organise:entrants", slug)
+
+
+def _find_member(league: League, pk: int) -> User:
+    return find(league.memberships.select_related("user"), user=pk).user
