@@ -139,3 +139,7 @@ def test_a_certificate_is_verified(tmp_path):
         assert "CERTIFICATE_VERIFY_FAILED" in stranger.stderr
         known = f"{url}?ssl_ca_certs={broker.folder / 'cert'}"
         assert "No nodes replied" in celery(LiveSite(tmp_path, REDIS_URL=known), "status").stderr
+        misnamed = celery(
+            LiveSite(tmp_path, REDIS_URL=known.replace("127.0.0.1", "localhost")), "status"
+        )
+        assert "Hostname mismatch" in misnamed.stderr
