@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
 from uno_arena.ladder.fit.pairs import Result, uncounted_games
 from uno_arena.ladder.fit.skills import fit_skills, is_small
 from uno_arena.ladder.matchmaking import (
@@ -18,7 +20,7 @@ from uno_arena.ladder.matchmaking import (
     waiting_line,
 )
 from uno_arena.ladder.rater import rate_match
-from uno_arena.ladder.skill import Skill
+from uno_arena.ladder.skill import BETA, Skill
 
 QUOTA = Quota(placing=600, budget=2000)
 GAMES = 100
@@ -28,6 +30,24 @@ _MATCHES_BETWEEN_FITS = 5
 
 #: Plays one match between these bots, and returns each game's ranks in the same order.
 Play = Callable[[Sequence[int]], Sequence[Sequence[int]]]
+
+
+def student_skill(rng: random.Random) -> float:
+    """Draws a skill as in a class: most are close, some weak, and some as bad as random play."""
+    centre, spread = rng.choices([(0, 1.2), (-5, 3), (-8, 1)], weights=[5, 1, 1])[0]
+    return rng.gauss(centre, spread)
+
+
+def by_skill(truth: Mapping[int, float], rng: random.Random) -> Play:
+    """Decides games as TrueSkill's model says, from one true skill for each bot."""
+    luck = np.random.default_rng(rng.getrandbits(64))
+
+    def play(table: Sequence[int]) -> Sequence[Sequence[int]]:
+        forms = luck.normal([truth[bot] for bot in table], BETA, (GAMES, len(table)))
+        ranks: list[list[int]] = (-forms).argsort().argsort().tolist()
+        return ranks
+
+    return play
 
 
 class SimulatedLeague:
@@ -64,20 +84,26 @@ class SimulatedLeague:
 
     def play(self, table: Sequence[int]) -> None:
         """Plays a match. As on the site, a bot that has no fit yet goes by its live rating."""
+        games = self.play_unrated(table)
+        small = is_small(len(self.field), len(self._results) * self._seats)
+        if small or len(self._results) >= self._fitted_results + _MATCHES_BETWEEN_FITS:
+            self.refit()
+        elif not self._fitted_bots.issuperset(table):
+            live = rate_match([self.field[bot].skill for bot in table], games)
+            for bot, skill in zip(table, live, strict=True):
+                if bot not in self._fitted_bots:
+                    self.field[bot] = replace(self.field[bot], skill=skill)
+
+    def play_unrated(self, table: Sequence[int]) -> Sequence[Sequence[int]]:
+        """Plays a match, and leaves the ratings as they are until the next `refit`."""
         games = self._play(table)
-        skills = [self.field[bot].skill for bot in table]
-        live = skills if self._fitted_bots.issuperset(table) else rate_match(skills, games)
-        for bot, skill in zip(table, live, strict=True):
-            contender = self.field[bot]
-            shown = contender.skill if bot in self._fitted_bots else skill
-            self.field[bot] = replace(contender, skill=shown, games=contender.games + len(games))
+        for bot in table:
+            self.field[bot] = replace(self.field[bot], games=self.field[bot].games + len(games))
             self._met[bot].update(table)
         ranks = dict(zip(table, zip(*games, strict=True), strict=True))
         self._results.append(Result.of(len(self._results), ranks))
         self.games += len(games)
-        small = is_small(len(self.field), len(self._results) * self._seats)
-        if small or len(self._results) >= self._fitted_results + _MATCHES_BETWEEN_FITS:
-            self.refit()
+        return games
 
     def refit(self) -> None:
         skills = fit_skills(self._results, self.field)

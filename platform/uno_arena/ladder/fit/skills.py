@@ -1,25 +1,22 @@
 """Fit every version's skill to the games among a field, with no regard to their order."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from uno_arena.ladder.fit import probit
-from uno_arena.ladder.fit.pairs import Result
+from uno_arena.ladder.fit.pairs import Pair, Result
 from uno_arena.ladder.skill import PRIOR_MU, Skill
 
+#: What matches say of two versions, a row each: their ids, and the first's wins and losses.
+_Scores = NDArray[np.float64]
 
-class _Score(NamedTuple):
-    """What one match says of two versions, in games between two seats. A tie is half a win."""
-
-    one: int
-    other: int
-    wins: float
-    losses: float
+# Weights are multiples of this, so that sums of them are exact in whatever order they are made.
+_GRAIN = 2**-20
 
 
 def is_small(versions: int, seats: int) -> bool:
@@ -28,7 +25,7 @@ def is_small(versions: int, seats: int) -> bool:
 
 
 def fit_skills(
-    results: Iterable[Result], field: Collection[int], anchors: Collection[int] = ()
+    results: Sequence[Result], field: Collection[int], anchors: Collection[int] = ()
 ) -> dict[int, Skill]:
     """Return the skill of each member of the field that has a game against another member.
 
@@ -37,70 +34,68 @@ def fit_skills(
     A failure forfeits many games at a stroke, and says nothing of the opponent. So it counts
     against the version that failed, and for nobody.
     """
-    sound: list[_Score] = []
-    failures: list[_Score] = []
-    for score, failed in _scores(results, set(field)):
-        if failed:
-            failures += [side for side in (score, _reversed(score)) if side.one in failed]
-        else:
-            sound.append(score)
-    # Sorted, since even the rounding of a sum must not depend on the order of the results.
-    sound.sort()
+    scores, failed = _scores(results, frozenset(field))
+    sound = scores[~failed.any(axis=1)]
     skills = _fit_together(sound)
     level = fmean([skills[each].mu for each in anchors if each in skills] or [0])
-    skills |= _fit_failing(sorted(failures), sound, skills)
+    failures = np.concatenate([scores[failed[:, 0]], _reversed(scores[failed[:, 1]])])
+    if len(failures):
+        skills |= _fit_failing(failures, sound, skills)
     return {
         version: Skill(PRIOR_MU + skill.mu - level, skill.sigma)
         for version, skill in skills.items()
     }
 
 
-def _scores(results: Iterable[Result], field: set[int]) -> Iterator[tuple[_Score, frozenset[int]]]:
-    """List each match's pairs within the field, and which of the two failed."""
-    for result in results:
-        # One bot's luck decides all its pairs in a game. Among equals, that makes the variance of
-        # its rank (seats + 1) / 3 times that of as many separate games.
-        weight = 3 / (max(len((result.table & field) - result.failed), 2) + 1)
-        for one, other, wins, losses, ties in result.pairs:
-            if one in field and other in field:
-                score = _Score(one, other, weight * (wins + ties / 2), weight * (losses + ties / 2))
-                yield score, result.failed and result.failed & {one, other}
+def _scores(results: Sequence[Result], field: frozenset[int]) -> tuple[_Scores, NDArray[np.bool_]]:
+    """List each match's pairs within the field, and whether each of the two failed in it."""
+    numbers = chain.from_iterable(pair for result in results for pair in result.pairs)
+    one, other, wins, losses, ties = np.fromiter(numbers, np.int64).reshape(-1, len(Pair._fields)).T
+    sizes = np.array([len(result.pairs) for result in results], np.intp)
+    seats = np.repeat([len((result.table & field) - result.failed) for result in results], sizes)
+    # One bot's luck decides all its pairs in a game. Among equals, that makes the variance of its
+    # rank (seats + 1) / 3 times that of as many games between two seats.
+    weight = np.round(3 / (np.maximum(seats, 2) + 1) / _GRAIN) * _GRAIN
+    scores = np.column_stack([one, other, weight * (wins + ties / 2), weight * (losses + ties / 2)])
+
+    failed = np.zeros((len(scores), 2), np.bool_)
+    for result, end in zip(results, sizes.cumsum().tolist(), strict=True):
+        if result.failed:
+            rows = slice(end - len(result.pairs), end)
+            failed[rows] = np.isin(scores[rows, :2], list(result.failed))
+    present = np.isin(one, list(field)) & np.isin(other, list(field))
+    return scores[present], failed[present]
 
 
-def _reversed(score: _Score) -> _Score:
-    return _Score(score.other, score.one, score.losses, score.wins)
+def _reversed(scores: _Scores) -> _Scores:
+    return scores[:, [1, 0, 3, 2]]
 
 
-def _fit_together(scores: Sequence[_Score]) -> dict[int, Skill]:
-    if not scores:
+def _fit_together(scores: _Scores) -> dict[int, Skill]:
+    if not len(scores):
         return {}
-    one, other, wins, losses = zip(*scores, strict=True)
-    versions, numbers = np.unique([one, other], return_inverse=True)
+    versions = np.unique(scores[:, :2])
+    one, other = versions.searchsorted(scores[:, :2]).T
     bots = len(versions)
-    pairs, pair_of = np.unique(numbers[0] * bots + numbers[1], return_inverse=True)
-    totals = (np.bincount(pair_of, games).astype(np.float64) for games in (wins, losses))
+    pairs, pair_of = np.unique(one * bots + other, return_inverse=True)
+    totals = (np.bincount(pair_of, games).astype(np.float64) for games in scores[:, 2:].T)
     means, variances = probit.solve(probit.Comparisons(bots, pairs // bots, pairs % bots, *totals))
     skills = map(Skill, means.tolist(), np.sqrt(variances).tolist())
-    return dict(zip(versions.tolist(), skills, strict=True))
+    return dict(zip(map(int, versions), skills, strict=True))
 
 
 def _fit_failing(
-    failures: Sequence[_Score], sound: Sequence[_Score], skills: Mapping[int, Skill]
+    failures: _Scores, sound: _Scores, skills: Mapping[int, Skill]
 ) -> dict[int, Skill]:
     """Fit each version that has failed again, on all its games, and move nobody else."""
-    scores: dict[int, list[_Score]] = defaultdict(list)
-    for score in failures:
-        scores[score.one].append(score)
-    for score in sound:
-        if score.one in scores:
-            scores[score.one].append(score)
-        if score.other in scores:
-            scores[score.other].append(_reversed(score))
-    fitted, unknown = {}, Skill(0)
-    for version, own in scores.items():
-        _, others, wins, losses = zip(*own, strict=True)
-        opponents = [skills.get(other, unknown).mu for other in others]
-        mean, variance = probit.solve_one(np.array(opponents), np.array(wins), np.array(losses))
+    scores = np.concatenate([failures, sound, _reversed(sound)])
+    scores = scores[np.lexsort(scores.T[::-1])]
+    ids, fitted, unknown = scores[:, 0].copy(), {}, Skill(0)
+    for version in map(int, np.unique(failures[:, 0])):
+        start, end = ids.searchsorted([version, version + 1])
+        _, others, wins, losses = scores[start:end].T
+        opponents = np.array([skills.get(int(other), unknown).mu for other in others])
+        mean, variance = probit.solve_one(opponents, wins, losses)
         least = skills[version].sigma if version in skills else 0
         fitted[version] = Skill(mean, max(math.sqrt(variance), least))
     return fitted

@@ -6,24 +6,25 @@ real ones.
 
 import argparse
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import mean, median
 
 from benchmarks.harness.command import Result, new_parser, run
-from benchmarks.harness.simulated_league import GAMES, QUOTA, SimulatedLeague
-from uno_arena.ladder.skill import BETA
+from benchmarks.harness.simulated_league import (
+    GAMES,
+    QUOTA,
+    SimulatedLeague,
+    by_skill,
+    student_skill,
+)
 
 #: A league starts with this many bots, as a site does with its house bots.
 FIRST_BOTS = 4
 #: Random pairing is given up on after this many times the matchmaker's games.
 PATIENCE = 4
-
-
-def student_skill(rng: random.Random) -> float:
-    """Draws a skill as in a class: most are close, some weak, and some as bad as random play."""
-    centre, spread = rng.choices([(0, 1.2), (-5, 3), (-8, 1)], weights=[5, 1, 1])[0]
-    return rng.gauss(centre, spread)
+#: It is compared this many times in each span of the matchmaker's games.
+_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Trial:
         self._rng = random.Random(f"{scenario.name} {seed}")
         self._seats = scenario.seats
         self.truth = {bot: student_skill(self._rng) for bot in range(bots)}
+        self._play = by_skill(self.truth, self._rng)
         self.league = SimulatedLeague(self._play, scenario.seats, self._rng)
         self._arrivals = []
         for bot in self.truth:
@@ -56,13 +58,6 @@ class Trial:
             self.league.enter(bot)
             if bot + 1 in (FIRST_BOTS, bots) or (bot >= FIRST_BOTS and not scenario.together):
                 self.league.settle(placing_only=scenario.placing_only)
-
-    def _play(self, table: Sequence[int]) -> list[list[int]]:
-        games = []
-        for _ in range(GAMES):
-            form = [self._rng.gauss(self.truth[bot], BETA) for bot in table]
-            games.append([sum(other > own for other in form) for own in form])
-        return games
 
     def at_random(self) -> tuple[float, float]:
         """Pairs the same arrivals at random, and compares the games with the matchmaker's.
@@ -72,13 +67,14 @@ class Trial:
         league = SimulatedLeague(self._play, self._seats, self._rng)
         for bot, arrival in enumerate(self._arrivals):
             while league.games < arrival:
-                league.play(league.random_table())
+                league.play_unrated(league.random_table())
             league.enter(bot)
         target = self.league.tau(self.truth)
         as_true = placed = float("inf")
         while max(as_true, placed) > PATIENCE and league.games < PATIENCE * self.league.games:
-            for _ in range(len(self.truth) // 10 + 1):
-                league.play(league.random_table())
+            for _ in range(self.league.games // GAMES // _STEPS + 1):
+                league.play_unrated(league.random_table())
+            league.refit()
             spent = league.games / self.league.games
             if as_true > spent and league.tau(self.truth) >= target:
                 as_true = spent
@@ -91,7 +87,7 @@ class Trial:
 class Accuracy(Result):
     scenario: str
     coverage: float  #: The share of intervals that hold the truth.
-    plain_coverage: float  #: The same with TrueSkill's own sigma.
+    coverage_range: tuple[float, float]  #: The least and the most in any one field.
     tau: float
     games: float
     #: How many times as many games random pairing needs. None is over `PATIENCE`.
@@ -103,9 +99,10 @@ class Accuracy(Result):
             f"{ratio:.2f}x" if ratio else f"over {PATIENCE}x"
             for ratio in (self.random_for_tau, self.random_to_place)
         )
+        least, most = self.coverage_range
         return (
-            f"{self.scenario}: intervals hold {self.coverage:.1%} (plain sigma "
-            f"{self.plain_coverage:.1%}); tau {self.tau:.3f} after {self.games:,.0f} games; "
+            f"{self.scenario}: intervals hold {self.coverage:.1%} "
+            f"({least:.1%} to {most:.1%}); tau {self.tau:.3f} after {self.games:,.0f} games; "
             f"random pairing needs {for_tau} for that tau and {to_place} to place all"
         )
 
@@ -113,10 +110,11 @@ class Accuracy(Result):
 def accuracy(scenario: Scenario, bots: int, seeds: int) -> Accuracy:
     trials = [Trial(scenario, bots, seed) for seed in range(seeds)]
     ratios = map(median, zip(*(trial.at_random() for trial in trials), strict=True))
+    coverages = [trial.league.coverage(trial.truth) for trial in trials]
     return Accuracy(
         scenario.name,
-        mean(trial.league.coverage(trial.truth) for trial in trials),
-        mean(trial.league.coverage(trial.truth, 1) for trial in trials),
+        mean(coverages),
+        (min(coverages), max(coverages)),
         mean(trial.league.tau(trial.truth) for trial in trials),
         mean(trial.league.games for trial in trials),
         *(ratio if ratio <= PATIENCE else None for ratio in ratios),
@@ -130,5 +128,5 @@ def measure(args: argparse.Namespace) -> Iterator[Accuracy]:
 
 if __name__ == "__main__":
     parser = new_parser(__doc__, sandbox=False)
-    parser.add_argument("--seeds", type=int, default=1, help="fields for each scenario")
+    parser.add_argument("--seeds", type=int, default=5, help="fields for each scenario")
     run(measure, parser)

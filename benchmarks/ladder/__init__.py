@@ -1,0 +1,1 @@
+"""How true the ladder is, and what keeping it true costs."""
