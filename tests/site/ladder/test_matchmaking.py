@@ -1,7 +1,13 @@
 import random
 from collections import Counter
 
-from uno_arena.ladder.matchmaking import Contender, Quota, choose_opponents, waiting_line
+from uno_arena.ladder.matchmaking import (
+    Contender,
+    Quota,
+    choose_opponents,
+    run_off_line,
+    waiting_line,
+)
 from uno_arena.ladder.skill import Skill
 
 BUDGET = 2000
@@ -80,3 +86,25 @@ def test_a_costly_opponent_is_a_last_resort():
     field = [newcomer(1, owner=1), placed(2, 25, costly=True), placed(3, 5)]
     assert opponents(field, count=2) == [3]
     assert opponents(field[:2]) == [2]
+
+
+def test_fresh_games_come_after_placing_and_before_close_calls():
+    left_behind = Contender(4, 4, Skill(10, 0.5), games=200, uncounted=1800)
+    field = [placed(2, 30, owner=2), placed(3, 30.1, owner=3), left_behind, newcomer(5, games=500)]
+    assert line(field) == [5, 4, 2, 3]
+
+
+def test_an_opponent_with_fewer_games_is_preferred():
+    field = [newcomer(1, owner=1), placed(2, 25, games=40_000), placed(3, 25, games=BUDGET)]
+    assert opponents(field) == [3]
+
+
+def test_costly_entrants_meet_each_other():
+    rival, house = placed(2, 25, owner=2, costly=True), placed(3, 25, costly=True)
+    assert opponents([newcomer(1, owner=1, costly=True), rival, house, placed(4, -10)]) == [2]
+
+
+def test_a_run_off_is_among_entrants_near_the_top_and_the_least_played_goes_first():
+    tops = [placed(id_, 30, owner=id_, games=BUDGET - id_) for id_ in (1, 2, 3, 4)]
+    field = [*tops, placed(5, 30), placed(6, 20, owner=6), placed(7, 20, owner=7)]
+    assert [turn.contender.id for turn in run_off_line(field)] == [4, 3, 2, 1]

@@ -1,11 +1,16 @@
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from arena.rules.reading import PRESETS, make_rules
-from tests.site.factories import claim, make_league, make_match, make_version
+from tests.site.factories import claim, make_league, make_match, make_user, make_version
+from tests.site.ladder.scripted import finish
 from tests.site.web.reading import at, text_of, words_of
 from uno_arena.ladder.models import Rating
+from uno_arena.ladder.results import apply_results
+from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career
 from uno_arena.web.views.leagues import LADDER_ROWS
 
@@ -79,3 +84,48 @@ def test_the_rules_page_draws_and_explains_every_card(client, db, preset):
         preset in ("house", "attack", "no-mercy")
     )
     assert "target Not classic" in text_of(page)
+
+
+def test_a_bot_with_no_games_has_no_rank_and_comes_after_the_worst(client, league):
+    make_version(league, name="waiting")
+    rate(league, "hopeless", -5)
+    hopeless, waiting = rows(client.get("/"))
+    assert hopeless.startswith("1 new hopeless")
+    assert re.fullmatch(r"new waiting v1 user\d+ · provisional Yet to play", waiting)
+    items = client.get("/api/v1/leagues/main/ladder").json()["items"]
+    assert [(row["rank"], row["ranked"]) for row in items] == [(1, True), (2, False)]
+
+
+def test_only_a_recent_upload_in_a_running_season_is_new(client, league):
+    old = rate(league, "old", 30, in_record=True)
+    rate(league, "recent", 20, in_record=True)
+    league.versions.filter(pk=old.pk).update(received_at=timezone.now() - timedelta(days=2))
+    assert [" new " in row for row in rows(client.get("/"))] == [False, True]
+    League.objects.update(sealed_at=timezone.now())
+    assert [" new " in row for row in rows(client.get("/"))] == [False, False]
+
+
+def test_a_bot_whose_opponents_have_left_is_due_fresh_games(client, league):
+    rate(league, "left-behind", 30, uncounted_games=900)
+    assert "due fresh games" in rows(client.get("/"))[0]
+
+
+def test_the_top_bots_results_against_each_other_point_out_a_circle(client, league):
+    rock, paper, scissors = (
+        make_version(league, make_user(f"{name}s-owner"), name)
+        for name in ("rock", "paper", "scissors")
+    )
+
+    def beats(winner, loser, wins):
+        ranks = [(0, 1)] * wins + [(1, 0)] * (20 - wins)
+        finish(make_match(league, [winner, loser], games=20), ranks=ranks)
+        apply_results(league)
+        return text_of(client.get(at("league-leaders", league.slug)))
+
+    assert "Who beats whom" not in text_of(client.get("/"))
+    beats(rock, scissors, 18)
+    assert "circle" not in beats(scissors, paper, 16)
+    said = beats(paper, rock, 15)
+    assert "rock (rocks-owner) wins 90% against scissors (scissorss-owner);" in said
+    assert "1 rock (rocks-owner) 25% 90%" in said
+    assert "beat each other in a circle" in text_of(client.get("/"))

@@ -1,0 +1,179 @@
+import random
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from tests.site.factories import make_league, make_match, make_version
+from tests.site.ladder.scripted import finish
+from uno_arena.bots.lifecycle import restore, retire
+from uno_arena.ladder import refit as refitting
+from uno_arena.ladder.history import skill_of
+from uno_arena.ladder.models import Ladder, Rating
+from uno_arena.ladder.refit import is_fitted, leagues_to_refit, refit
+from uno_arena.ladder.results import apply_results, rebuild, rewind
+from uno_arena.ladder.rulings import disqualify, void_result
+from uno_arena.ladder.scheduling import schedule
+from uno_arena.ladder.season import seal
+from uno_arena.ladder.skill import Skill
+from uno_arena.ladder.standings import standing_of, standings
+from uno_arena.matches.models import Seat
+
+
+def duel(one, other, wins, losses):
+    match = make_match(one.league, [one, other], games=wins + losses)
+    return finish(match, ranks=[(0, 1)] * wins + [(1, 0)] * losses)
+
+
+def three(league):
+    a, b, c = (make_version(league, name=name) for name in "abc")
+    matches = [duel(a, b, 10, 10), duel(a, c, 18, 2), duel(b, c, 8, 12)]
+    apply_results(league)
+    return a, b, c, matches
+
+
+def table(league):
+    return [(row.version.bot.name, row.skill) for row in standings(league).items]
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """Every field counts as too large to fit after each match."""
+    monkeypatch.setattr(refitting, "is_small", lambda *_: False)
+
+
+def test_the_standings_are_the_same_in_whatever_order_the_matches_ended(league):
+    three(league)
+    other = make_league()
+    a, b, c = (make_version(other, name=name) for name in "abc")
+    duel(c, b, 12, 8), duel(c, a, 2, 18), duel(b, a, 10, 10)
+    apply_results(other)
+    assert table(other) == table(league)
+
+
+def test_wins_against_a_bot_stop_counting_when_it_leaves_and_count_again_when_it_is_back(league):
+    a, b, c, _ = three(league)
+    before, last_of_c = table(league), skill_of(c)
+    retire(c.bot.owner, c)
+    apply_results(league)
+    row = standing_of(a)
+    assert row.skill.mu == pytest.approx(standing_of(b).skill.mu)
+    assert (row.games, row.counted_games, row.wins, row.losses) == (40, 20, 28, 12)
+    assert skill_of(c) == last_of_c
+    restore(c.bot.owner, c)
+    apply_results(league)
+    assert table(league) == before
+
+
+def test_a_rebuild_gives_every_version_the_same_fit(league):
+    *_, c, _ = three(league)
+    retire(c.bot.owner, c)
+    apply_results(league)
+    before = list(Rating.objects.order_by("pk").values())
+    rebuild(league)
+    assert list(Rating.objects.order_by("pk").values()) == before
+
+
+def test_a_version_whose_only_games_are_struck_out_loses_its_fit(league):
+    a, b = make_version(league), make_version(league)
+    match = duel(a, b, 9, 1)
+    apply_results(league)
+    retire(b.bot.owner, b)
+    void_result(league.created_by, match, "A test.")
+    assert skill_of(a) == skill_of(b) == (Skill(), 0)
+
+
+def test_a_crash_gives_the_opponent_nothing_and_its_games_are_made_up(league):
+    a, b, c, _ = three(league)
+    before = skill_of(b)[0], skill_of(c)[0], skill_of(a)[0].mu
+    Seat.objects.filter(match=duel(a, b, 0, 20), version=a).update(failure="crash")
+    apply_results(league)
+    assert (skill_of(b)[0], skill_of(c)[0]) == before[:2]
+    assert skill_of(a)[0].mu < before[2] - 1
+    assert [standing_of(version).counted_games for version in (a, b)] == [60, 40]
+
+
+def test_a_large_field_is_fitted_in_the_background_with_a_rest_between(league, large):
+    a, b, *_ = three(league)
+    assert skill_of(a)[0] == Rating.objects.get(version=a).live_skill
+    assert leagues_to_refit() == [league]
+    assert (refit(league), refit(league), is_fitted(league)) == (True, False, True)
+    assert skill_of(a)[0] != Rating.objects.get(version=a).live_skill
+
+    assert Ladder.objects.get().next_refit_at is not None
+    Ladder.objects.update(next_refit_at=timezone.now() + timedelta(minutes=1))
+    duel(a, b, 2, 2)
+    apply_results(league)
+    assert leagues_to_refit() == []
+    Ladder.objects.update(next_refit_at=timezone.now())
+    assert leagues_to_refit() == [league]
+
+
+def test_a_fit_is_made_outside_any_transaction_and_dropped_if_a_result_is_taken_back(
+    league, large, monkeypatch
+):
+    three(league)
+    fit_skills, depth = refitting.fit_skills, len(connection.atomic_blocks)
+
+    def overtaken(*args):
+        assert len(connection.atomic_blocks) == depth
+        rewind(league, 3)
+        return fit_skills(*args)
+
+    monkeypatch.setattr(refitting, "fit_skills", overtaken)
+    assert not refit(league)
+    assert not Rating.objects.exclude(fit_mu=None).exists()
+
+
+def test_an_ended_season_is_fitted_again_only_after_a_ruling(league, large):
+    a, b, c, _ = three(league)
+    refit(league)
+    seal(league)
+    assert leagues_to_refit() == []
+    disqualify(league.created_by, c.bot, "Copied.")
+    assert leagues_to_refit() == [league]
+    assert refit(league)
+    assert skill_of(a)[0].mu == pytest.approx(skill_of(b)[0].mu)
+
+
+def test_a_season_that_ended_with_no_fit_never_gets_one(league, large):
+    three(league)
+    seal(league)
+    before = table(league)
+    rebuild(league)
+    assert (leagues_to_refit(), refit(league), table(league)) == ([], False, before)
+
+
+#: As measured between a bot that always bluffs, one that never challenges, and one that does.
+STYLES = {
+    ("bluffer", "trusting"): 0.67,
+    ("trusting", "doubting"): 0.58,
+    ("doubting", "bluffer"): 0.56,
+}
+
+
+def test_two_uploads_of_a_bluffer_agree_after_a_trusting_field_turns_to_doubt(db):
+    league, rng = make_league(game_budget=600), random.Random(0)
+
+    def upload(*names):
+        versions = [make_version(league, name=name) for name in names]
+        while apply_results(league) | len(schedule(league, workers=1)):
+            for match in league.matches.pending():
+                pair = tuple(seat.version.bot.name.split("-")[0] for seat in match.seats.all())
+                rate = STYLES.get(pair, 1 - STYLES.get(pair[::-1], 0.5))
+                wins = [rng.random() < rate for _ in range(match.games)]
+                finish(match, ranks=[(0, 1) if won else (1, 0) for won in wins])
+        return versions
+
+    old, *trusting = upload("bluffer", "trusting-1", "trusting-2", "trusting-3")
+    upload("doubting-1", "doubting-2", "doubting-3")
+    for version in trusting:
+        retire(version.bot.owner, version)
+    upload()
+    assert all(row.counted_games >= 600 for row in standings(league).items)
+    (new,) = upload("bluffer")
+
+    old_rating, new_rating = (Rating.objects.get(version=version) for version in (old, new))
+    assert old_rating.skill.too_close_to_call(new_rating.skill)
+    assert not old_rating.live_skill.too_close_to_call(new_rating.live_skill)
