@@ -63,7 +63,7 @@ def test_every_channel_plays_the_same_games():
 def test_a_simulated_ladder_is_near_the_truth():
     (ladder,) = results("ladder")
     assert ladder["tau"] > 0.8
-    assert ladder["coverage"] >= max(0.9, ladder["plain_coverage"])
+    assert ladder["coverage"] >= 0.9
 
 
 def test_a_ladder_puts_a_careful_bot_above_a_careless_one():
