@@ -1,4 +1,4 @@
-"""A league held in memory, run by the site's own matchmaker, rater and fit."""
+"""A league held in memory, run by the site's own matchmaker and fit."""
 
 import random
 from collections import Counter, defaultdict
@@ -8,8 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
-from uno_arena.ladder.fit.pairs import Result, uncounted_games
-from uno_arena.ladder.fit.skills import fit_skills, is_small
+from uno_arena.ladder.fit.fresh_games import games_owed, uncounted_games
+from uno_arena.ladder.fit.pairs import Result
+from uno_arena.ladder.fit.skills import fit_field, is_small
 from uno_arena.ladder.matchmaking import (
     Candidate,
     Contender,
@@ -19,14 +20,13 @@ from uno_arena.ladder.matchmaking import (
     run_off_line,
     waiting_line,
 )
-from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.skill import BETA, Skill
 
 QUOTA = Quota(placing=600, budget=2000)
 GAMES = 100
-#: The site refits a large field every few seconds. Here, that is after this many matches, and
-#: whenever it would go idle.
-_MATCHES_BETWEEN_FITS = 5
+#: The site refits a large field every few seconds. Here, that is after this many matches, after
+#: a newcomer's first, and whenever it would go idle.
+_MATCHES_BETWEEN_FITS = 10
 
 #: Plays one match between these bots, and returns each game's ranks in the same order.
 Play = Callable[[Sequence[int]], Sequence[Sequence[int]]]
@@ -83,18 +83,16 @@ class SimulatedLeague:
         return self._rng.sample(list(self.field), self._seats)
 
     def play(self, table: Sequence[int]) -> None:
-        """Plays a match. As on the site, a bot that has no fit yet goes by its live rating."""
-        games = self.play_unrated(table)
-        small = is_small(len(self.field), len(self._results) * self._seats)
-        if small or len(self._results) >= self._fitted_results + _MATCHES_BETWEEN_FITS:
+        """Plays a match, and refits the field if that is due."""
+        self.play_unrated(table)
+        if (
+            is_small(len(self.field), len(self._results) * self._seats)
+            or len(self._results) >= self._fitted_results + _MATCHES_BETWEEN_FITS
+            or not self._fitted_bots.issuperset(table)
+        ):
             self.refit()
-        elif not self._fitted_bots.issuperset(table):
-            live = rate_match([self.field[bot].skill for bot in table], games)
-            for bot, skill in zip(table, live, strict=True):
-                if bot not in self._fitted_bots:
-                    self.field[bot] = replace(self.field[bot], skill=skill)
 
-    def play_unrated(self, table: Sequence[int]) -> Sequence[Sequence[int]]:
+    def play_unrated(self, table: Sequence[int]) -> None:
         """Plays a match, and leaves the ratings as they are until the next `refit`."""
         games = self._play(table)
         for bot in table:
@@ -103,15 +101,23 @@ class SimulatedLeague:
         ranks = dict(zip(table, zip(*games, strict=True), strict=True))
         self._results.append(Result.of(len(self._results), ranks))
         self.games += len(games)
-        return games
 
     def refit(self) -> None:
-        skills = fit_skills(self._results, self.field)
+        skills, uneven = fit_field(self._results, self.field)
         uncounted = uncounted_games(self._results, self.field)
+        quotas = {bot: QUOTA.to_judge(uneven=bot in uneven) for bot in self.field}
+        owed = games_owed(self._results, quotas)
         for bot, old in self.field.items():
             games = old.games + old.uncounted - uncounted[bot]
-            skill = skills.get(bot, old.skill)
-            self.field[bot] = replace(old, skill=skill, games=games, uncounted=uncounted[bot])
+            self.field[bot] = Contender(
+                bot,
+                owner=bot,
+                skill=skills.get(bot, old.skill),
+                games=games,
+                uncounted=uncounted[bot],
+                fresh_target=owed[bot] and games + owed[bot],
+                uneven=bot in uneven,
+            )
         self._fitted_results, self._fitted_bots = len(self._results), set(skills)
 
     def settle(self, *, placing_only: bool = False) -> None:
@@ -142,7 +148,7 @@ class SimulatedLeague:
 
     def _line(self, placing_only: bool) -> list[Candidate]:
         line = waiting_line(list(self.field.values()), QUOTA, served={})
-        return [] if placing_only and line and line[0].need is Need.CLOSE_CALL else line
+        return [] if placing_only and line and line[0].need is not Need.PLACING else line
 
     def _table(self, line: Sequence[Candidate]) -> list[int]:
         player, field = line[0].contender, list(self.field.values())

@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from uno_arena.ladder.fit.places import in_contention
 from uno_arena.ladder.skill import BETA, Skill
 
 RUN_OFF_PLACES = 3
+#: These places are settled exactly, however long the ladder.
+_TOP = 10
 
 
 class Need(IntEnum):
@@ -20,7 +22,7 @@ class Need(IntEnum):
 
     PLACING = 0
     HOUSE_PLACING = 1
-    FRESH_GAMES = 2  #: It was placed, but too many of its opponents have left.
+    FRESH_GAMES = 2  #: It was placed, but its opponents have left, or many others have come.
     RUN_OFF = 3
     CLOSE_CALL = 4
     COSTLY_HOUSE = 5
@@ -36,6 +38,8 @@ class Contender:
     games: int = 0  #: Rated games against the present field, played or on their way.
     costly: bool = False  #: It thinks so long that its matches hold a worker many times longer.
     uncounted: int = 0  #: Its other rated games, as against versions that have left.
+    fresh_target: int = 0  #: The `games` to reach because much of the field is newer than it.
+    uneven: bool = False  #: Its results depend on the opponent more than skill explains.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,10 @@ class Quota:
 
     placing: int
     budget: int
+
+    def to_judge(self, *, uneven: bool) -> int:
+        """The games that a rank should rest on: more, if results depend much on the opponent."""
+        return max(self.budget, self.placing) if uneven else self.placing
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,22 +68,17 @@ def waiting_line(
     `served` is the worker time that each owner has lately had. Among equal needs the owner who
     has had least goes first, however many bots they have entered.
     """
-    ranked = sorted(field, key=lambda contender: contender.skill.score)
-    unsettled = {
-        contender.id
-        for lower, upper in pairwise(ranked)
-        if upper.skill.lead_over(lower.skill)[0] <= 0
-        for contender in (lower, upper)
-    }
+    unsettled = _unsettled(field)
+
+    def wants_more(contender: Contender) -> bool:
+        close_call = contender.id in unsettled and contender.games < quota.budget
+        return close_call or contender.games < contender.fresh_target
+
     line = [
         Candidate(contender, _need(contender, quota))
         for contender in field
         if contender.games < quota.placing
-        or (
-            contender.id in unsettled
-            and contender.games < quota.budget
-            and not _is_costly_house_bot(contender)
-        )
+        or (wants_more(contender) and not _is_costly_house_bot(contender))
     ]
     return sorted(line, key=lambda candidate: _urgency(candidate, served))
 
@@ -88,6 +91,22 @@ def run_off_line(field: Sequence[Contender]) -> list[Candidate]:
     return [Candidate(contender, Need.RUN_OFF) for contender in line]
 
 
+def _unsettled(field: Sequence[Contender]) -> set[int]:
+    """Find those too close to call with a neighbour.
+
+    Below the top of a long ladder, a rank is settled once it is sure to a fiftieth of the field.
+    """
+    ranked = sorted(field, key=lambda contender: contender.skill.score, reverse=True)
+    reach = math.ceil(len(ranked) / 50)
+    neighbours = chain(pairwise(ranked[: _TOP + 1]), zip(ranked, ranked[reach:], strict=False))
+    return {
+        contender.id
+        for upper, lower in neighbours
+        if upper.skill.lead_over(lower.skill)[0] <= 0
+        for contender in (upper, lower)
+    }
+
+
 def _is_costly_house_bot(contender: Contender) -> bool:
     """Whether it plays only to be placed: nobody is waiting to know its rank more exactly."""
     return contender.costly and contender.owner is None
@@ -96,7 +115,7 @@ def _is_costly_house_bot(contender: Contender) -> bool:
 def _need(contender: Contender, quota: Quota) -> Need:
     if _is_costly_house_bot(contender):
         return Need.COSTLY_HOUSE
-    if contender.games >= quota.placing:
+    if contender.games >= max(quota.placing, contender.fresh_target):
         return Need.CLOSE_CALL
     if contender.games + contender.uncounted >= quota.placing:
         return Need.FRESH_GAMES
@@ -132,13 +151,20 @@ def choose_opponents(
         others = [other for other in others if not other.costly] or others
 
     levels = sorted(other.skill.mu for other in field)
+    recent = sorted(other.id for other in field)[len(field) * 2 // 3]
+    # Those with few games are the latest uploads, whose style may not be that of the rest.
+    samples_whole_field = candidate.need <= Need.HOUSE_PLACING or player.uneven
 
     def worth(other: Contender) -> float:
-        gain = _information_gain(player.skill, other.skill) * _use_for_games(other, levels)
+        gain = _information_gain(player.skill, other.skill)
+        if not samples_whole_field:
+            gain *= _use_for_games(other, levels)
         if other.id in waiting:
-            gain *= _RUN_OFF_RIVAL if candidate.need is Need.RUN_OFF else _ALSO_WAITING
+            gain *= _ALSO_WAITING.get(candidate.need, 2)
+        if candidate.need is Need.FRESH_GAMES and other.id >= recent and not met[other.id]:
+            gain *= _UNMET_NEWCOMER
         # The jitter keeps a crowd of newcomers from all choosing one opponent.
-        return gain / (1 + met[other.id]) * rng.uniform(0.5, 1.5)
+        return gain / (1 + met[other.id]) ** 2 * rng.uniform(0.5, 1.5)
 
     table: list[Contender] = []
     for other in sorted(others, key=worth, reverse=True):
@@ -161,9 +187,10 @@ _NEAR = 2.5 * BETA
 _CROWD = 0.5
 # Below this, having fewer games makes no better opponent, since its own level is too vague.
 _FEW_GAMES = 600
-# How many times as much an opponent is worth if it needs the match too.
-_ALSO_WAITING = 2
-_RUN_OFF_RIVAL = 10
+# An opponent that needs the match too is worth twice as much, or more for these needs.
+_ALSO_WAITING = {Need.FRESH_GAMES: 8, Need.RUN_OFF: 20}
+# For fresh games, the worth of an opponent that is in the newest third and has not been met.
+_UNMET_NEWCOMER = 40
 
 
 def _information_gain(player: Skill, opponent: Skill) -> float:

@@ -51,6 +51,12 @@ class Rating(models.Model):
     uncounted_games = models.PositiveIntegerField(
         default=0, help_text="Those against opponents that have left, or that failed."
     )
+    fresh_target = models.PositiveIntegerField(
+        default=0, help_text="The counted games to reach, since much of the field is newer."
+    )
+    uneven = models.BooleanField(
+        default=False, help_text="Its results depend on the opponent more than skill explains."
+    )
     widening = models.FloatField(
         default=1,
         help_text="For a season that ended with no fit, how much wider its intervals were.",

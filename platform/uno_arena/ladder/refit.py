@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,8 +14,10 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
-from uno_arena.ladder.fit.pairs import Result, uncounted_games
-from uno_arena.ladder.fit.skills import fit_skills, is_small
+from uno_arena.ladder.fit.fresh_games import games_owed, games_played, uncounted_games
+from uno_arena.ladder.fit.pairs import Result
+from uno_arena.ladder.fit.skills import fit_field, is_small
+from uno_arena.ladder.matchmaking import Quota
 from uno_arena.ladder.models import Ladder, Rating, RatingChange
 from uno_arena.ladder.standings import is_rebuilding, listed
 from uno_arena.leagues.models import League, lock_league
@@ -25,7 +26,7 @@ from uno_arena.matches.models import Seat
 #: After a background refit, the next waits this many times as long as it took.
 REST = 9
 
-_ALWAYS_STORED = ["uncounted_games", "widening"]
+_ALWAYS_STORED = ["uncounted_games", "fresh_target", "uneven", "widening"]
 _FIT = ["fit_mu", "fit_sigma", "fit_games"]
 
 
@@ -132,15 +133,18 @@ def _refit(league: League, state: _State) -> bool:
 
 def _fit(league: League, state: _State) -> list[Rating]:
     results = load_results(listed(league))
-    skills = fit_skills(results, state.field, state.house)
+    skills, uneven = fit_field(results, state.field, state.house)
     uncounted = uncounted_games(results, state.field, state.house)
-    games = Counter[int]()
-    for result in results:
-        for version in result.table:
-            games[version] += result.games
+    quota = Quota(league.placing_games, league.game_budget)
+    owed = games_owed(results, {pk: quota.to_judge(uneven=pk in uneven) for pk in state.field})
+    games = games_played(results)
     ratings = []
     for version in state.field:
-        rating = Rating(version_id=version, uncounted_games=uncounted[version])
+        rating = Rating(
+            version_id=version, uncounted_games=uncounted[version], uneven=version in uneven
+        )
+        if owed[version]:
+            rating.fresh_target = games[version] - uncounted[version] + owed[version]
         if skill := skills.get(version):
             rating.fit_mu, rating.fit_sigma = skill.mu, skill.sigma
             rating.fit_games = games[version]

@@ -5,7 +5,8 @@ from statistics import mean
 
 import pytest
 
-from uno_arena.ladder.fit.pairs import Pair, Result, uncounted_games
+from uno_arena.ladder.fit.fresh_games import games_owed, uncounted_games
+from uno_arena.ladder.fit.pairs import Pair, Result
 from uno_arena.ladder.fit.skills import fit_skills
 from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.skill import BETA, Skill

@@ -114,14 +114,14 @@ def test_a_fit_is_made_outside_any_transaction_and_dropped_if_a_result_is_taken_
     league, large, monkeypatch
 ):
     three(league)
-    fit_skills, depth = refitting.fit_skills, len(connection.atomic_blocks)
+    fit_field, depth = refitting.fit_field, len(connection.atomic_blocks)
 
     def overtaken(*args):
         assert len(connection.atomic_blocks) == depth
         rewind(league, 3)
-        return fit_skills(*args)
+        return fit_field(*args)
 
-    monkeypatch.setattr(refitting, "fit_skills", overtaken)
+    monkeypatch.setattr(refitting, "fit_field", overtaken)
     assert not refit(league)
     assert not Rating.objects.exclude(fit_mu=None).exists()
 

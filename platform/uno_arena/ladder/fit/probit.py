@@ -6,7 +6,7 @@ ahead is the normal distribution function of the gap in skill, which makes this 
 
 import math
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,8 +57,14 @@ class Comparisons:
         return matrix
 
 
-def solve(games: Comparisons) -> tuple[Floats, Floats]:
-    """Return the likeliest skills, and the variance of each against the rest of the field.
+class Solution(NamedTuple):
+    skills: Floats
+    variances: Floats  #: Of each skill, against the rest of the field.
+    uneven: NDArray[np.bool_]  #: Whose results depend on the opponent more than skill explains.
+
+
+def solve(games: Comparisons) -> Solution:
+    """Find the likeliest skills, and how sure each is.
 
     Two bots' styles may suit one of them, beyond what their skills say. Where the results show
     that, no one opponent can weigh much, however often it was played, and a bot that has met only
@@ -66,10 +72,14 @@ def solve(games: Comparisons) -> tuple[Floats, Floats]:
     """
     skills = _likeliest(games, np.zeros(games.bots))
     slope, precision = derivatives(games.gaps(skills), games.wins, games.losses)
-    style = _style_variance(slope**2 / precision, precision, len(precision) - games.bots + 1)
-    if not style:
+    surprises = slope**2 / precision
+    own = _own_style_variances(games, surprises, precision)
+    style = np.maximum(own[games.one], own[games.other])
+    common = _common_style_variance(surprises, precision, len(precision) - games.bots + 1)
+    style = np.maximum(style, common)
+    if not style.any():
         covariance = np.linalg.inv(games.precision_matrix(precision))
-        return skills, _against_the_field(covariance)
+        return Solution(skills, _against_the_field(covariance), own > 0)
 
     weights = 1 / (1 + style * precision)
     skills = _likeliest(games.weighted(weights), skills)
@@ -80,7 +90,7 @@ def solve(games: Comparisons) -> tuple[Floats, Floats]:
     # The sandwich formula, since the weights are no longer those of the noise alone.
     inverse = np.linalg.inv(games.precision_matrix(precision * weights))
     covariance = inverse @ games.precision_matrix(precision * weights**2 * noise) @ inverse
-    return skills, _against_the_field(covariance)
+    return Solution(skills, _against_the_field(covariance), own > 0)
 
 
 def solve_one(opponents: Floats, wins: Floats, losses: Floats) -> tuple[float, float]:
@@ -127,7 +137,21 @@ def _likeliest(games: Comparisons, skills: Floats) -> Floats:
     return skills
 
 
-def _style_variance(surprises: Floats, precision: Floats, freedom: int) -> float:
+def _own_style_variances(games: Comparisons, surprises: Floats, precision: Floats) -> Floats:
+    """How much each bot's results vary by opponent, or 0 if luck could explain them.
+
+    Its one greatest surprise is left out of the test, since that may be the opponent's doing.
+    """
+    met = np.ones(len(precision))
+    freedom = games.by_bot(met, met) - 1
+    total, greatest = games.by_bot(surprises, surprises), np.zeros(games.bots)
+    np.maximum.at(greatest, games.one, surprises)
+    np.maximum.at(greatest, games.other, surprises)
+    uneven = (freedom > 0) & (total - greatest > freedom + 2 * np.sqrt(2 * freedom))
+    return np.where(uneven, (total - freedom) / games.by_bot(precision, precision), 0)
+
+
+def _common_style_variance(surprises: Floats, precision: Floats, freedom: int) -> float:
     """Find the least variance between pairs of bots that leaves no more surprise than luck would.
 
     This is Paule and Mandel's estimate, less one standard error so that luck is not taken for it.

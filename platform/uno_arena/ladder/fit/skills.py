@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,10 +25,22 @@ def is_small(versions: int, seats: int) -> bool:
     return versions <= 100 and seats <= 1000
 
 
+class Fit(NamedTuple):
+    skills: dict[int, Skill]
+    uneven: set[int]  #: Those whose results depend on the opponent more than skill explains.
+
+
 def fit_skills(
     results: Sequence[Result], field: Collection[int], anchors: Collection[int] = ()
 ) -> dict[int, Skill]:
-    """Return the skill of each member of the field that has a game against another member.
+    """Return the skills of `fit_field` alone."""
+    return fit_field(results, field, anchors).skills
+
+
+def fit_field(
+    results: Sequence[Result], field: Collection[int], anchors: Collection[int] = ()
+) -> Fit:
+    """Find the skill of each member of the field that has a game against another member.
 
     The `anchors`, or failing those the whole field, have a mean rating of `PRIOR_MU`.
 
@@ -36,15 +49,16 @@ def fit_skills(
     """
     scores, failed = _scores(results, frozenset(field))
     sound = scores[~failed.any(axis=1)]
-    skills = _fit_together(sound)
+    skills, uneven = _fit_together(sound)
     level = fmean([skills[each].mu for each in anchors if each in skills] or [0])
     failures = np.concatenate([scores[failed[:, 0]], _reversed(scores[failed[:, 1]])])
     if len(failures):
         skills |= _fit_failing(failures, sound, skills)
-    return {
+    levelled = {
         version: Skill(PRIOR_MU + skill.mu - level, skill.sigma)
         for version, skill in skills.items()
     }
+    return Fit(levelled, uneven)
 
 
 def _scores(results: Sequence[Result], field: frozenset[int]) -> tuple[_Scores, NDArray[np.bool_]]:
@@ -71,17 +85,18 @@ def _reversed(scores: _Scores) -> _Scores:
     return scores[:, [1, 0, 3, 2]]
 
 
-def _fit_together(scores: _Scores) -> dict[int, Skill]:
+def _fit_together(scores: _Scores) -> Fit:
     if not len(scores):
-        return {}
+        return Fit({}, set())
     versions = np.unique(scores[:, :2])
     one, other = versions.searchsorted(scores[:, :2]).T
     bots = len(versions)
     pairs, pair_of = np.unique(one * bots + other, return_inverse=True)
     totals = (np.bincount(pair_of, games).astype(np.float64) for games in scores[:, 2:].T)
-    means, variances = probit.solve(probit.Comparisons(bots, pairs // bots, pairs % bots, *totals))
-    skills = map(Skill, means.tolist(), np.sqrt(variances).tolist())
-    return dict(zip(map(int, versions), skills, strict=True))
+    solution = probit.solve(probit.Comparisons(bots, pairs // bots, pairs % bots, *totals))
+    skills = map(Skill, solution.skills.tolist(), np.sqrt(solution.variances).tolist())
+    ids = versions.astype(np.int64)
+    return Fit(dict(zip(ids.tolist(), skills, strict=True)), set(ids[solution.uneven].tolist()))
 
 
 def _fit_failing(

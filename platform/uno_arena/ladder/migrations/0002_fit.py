@@ -66,5 +66,20 @@ class Migration(migrations.Migration):
                 help_text="For a season that ended with no fit, how much wider its intervals were.",
             ),
         ),
+        migrations.AddField(
+            model_name="rating",
+            name="fresh_target",
+            field=models.PositiveIntegerField(
+                default=0, help_text="The counted games to reach, since much of the field is newer."
+            ),
+        ),
+        migrations.AddField(
+            model_name="rating",
+            name="uneven",
+            field=models.BooleanField(
+                default=False,
+                help_text="Its results depend on the opponent more than skill explains.",
+            ),
+        ),
         migrations.RunPython(keep_published_intervals, migrations.RunPython.noop),
     ]
