@@ -18,7 +18,10 @@ _HOUSE_SPEEDS = {"search": 1.5, "master": 0.045}
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
 _RECENT_MATCHES = 50
-_RATING_COLUMNS = ("mu", "sigma", "fit_mu", "fit_sigma", "games", "uncounted_games")
+_RATING_COLUMNS = (
+    *("mu", "sigma", "fit_mu", "fit_sigma"),
+    *("games", "uncounted_games", "fresh_target", "uneven"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +118,8 @@ def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]
             games=rating.counted_games,
             costly=is_slow(speeds[pk]),
             uncounted=rating.uncounted_games,
+            fresh_target=rating.fresh_target,
+            uneven=rating.uneven,
         )
     return contenders, speeds
 
