@@ -39,6 +39,7 @@ class Standing:
     wins: int
     losses: int  #: The games that it did not win outright.
     provisional: bool
+    due_fresh_games: bool  #: It is placed, but the field has changed too much since its games.
     new: bool  #: It was uploaded lately, and has no earlier rank to have moved from.
     movement: int | None  #: Places gained lately; None for a version that had no rank then.
     close_above: bool  #: Too close to call with the one ranked next above.
@@ -144,6 +145,8 @@ def _rows(league: League, ids: dict[int, int], ranks: Sequence[int]) -> list[Sta
     def row(rank: int) -> Standing:
         version, rating = versions[ids[rank]], ratings[rank]
         career = getattr(version, "career", None) or Career()
+        provisional = rating.games < league.placing_games
+        wanted = max(league.placing_games, 0 if version.bot.house else rating.fresh_target)
         uploaded_lately = version.received_at > lately and not version.bot.house
         return Standing(
             rank=rank,
@@ -153,7 +156,8 @@ def _rows(league: League, ids: dict[int, int], ranks: Sequence[int]) -> list[Sta
             counted_games=rating.counted_games,
             wins=career.wins,
             losses=career.games - career.wins,
-            provisional=rating.games < league.placing_games,
+            provisional=provisional,
+            due_fresh_games=rating.counted_games < wanted and not (provisional or league.sealed_at),
             new=uploaded_lately and rating.noted_rank is None and not league.sealed_at,
             movement=None if rating.noted_rank is None else rating.noted_rank - rank,
             close_above=close(rank, rank - 1),

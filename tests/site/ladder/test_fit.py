@@ -1,5 +1,6 @@
 import math
 import random
+from dataclasses import replace
 from itertools import combinations
 from statistics import mean
 
@@ -7,7 +8,7 @@ import pytest
 
 from uno_arena.ladder.fit.fresh_games import games_owed, uncounted_games
 from uno_arena.ladder.fit.pairs import Pair, Result
-from uno_arena.ladder.fit.skills import fit_skills
+from uno_arena.ladder.fit.skills import fit_field, fit_skills
 from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.skill import BETA, Skill
 
@@ -128,3 +129,23 @@ def test_games_are_made_up_when_the_opponent_has_left_or_failed():
     ]
     uncounted = uncounted_games(results, field=[1, 2, 3, 4], house=[4])
     assert [uncounted[bot] for bot in (1, 2, 3, 4)] == [60, 20, 20, 0]
+
+
+def test_games_are_owed_in_proportion_to_the_part_of_the_field_that_came_later():
+    def owed(*tables, quota=600):
+        results = [replace(duel(*table, 50, 50), match=at) for at, table in enumerate(tables)]
+        return +games_owed(results[::-1], dict.fromkeys([1, 2, 3, 4], quota))
+
+    assert owed((1, 2), (3, 4)) == {1: 300, 2: 300}
+    assert owed((1, 2), (3, 4), quota=2000) == {1: 1000, 2: 1000}
+    assert owed((1, 2), (3, 4), (1, 3), (1, 4), (1, 2)) == {2: 200}
+
+
+def test_a_bot_whose_results_depend_on_the_opponent_is_uneven_and_less_sure():
+    even = [duel(one, other, 50, 50) for one, other in combinations(range(20), 2)]
+    even += [duel(20, other, 50, 50) for other in range(8)]
+    uneven = [duel(21, bot, wins, 100 - wins) for bot, wins in enumerate([30, 70] * 4)]
+    fit = fit_field(even + uneven, range(22))
+    assert fit.uneven == {21}
+    assert fit.skills[21].mu == pytest.approx(fit.skills[20].mu)
+    assert fit.skills[21].sigma > 2 * fit.skills[20].sigma

@@ -94,8 +94,8 @@ def test_fresh_games_come_after_placing_and_before_close_calls():
     assert line(field) == [5, 4, 2, 3]
 
 
-def test_an_opponent_with_fewer_games_is_preferred():
-    field = [newcomer(1, owner=1), placed(2, 25, games=40_000), placed(3, 25, games=BUDGET)]
+def test_an_opponent_with_fewer_games_is_preferred_in_a_close_call():
+    field = [placed(1, 25), placed(2, 25, games=40_000), placed(3, 25, games=BUDGET)]
     assert opponents(field) == [3]
 
 
@@ -108,3 +108,15 @@ def test_a_run_off_is_among_entrants_near_the_top_and_the_least_played_goes_firs
     tops = [placed(id_, 30, owner=id_, games=BUDGET - id_) for id_ in (1, 2, 3, 4)]
     field = [*tops, placed(5, 30), placed(6, 20, owner=6), placed(7, 20, owner=7)]
     assert [turn.contender.id for turn in run_off_line(field)] == [4, 3, 2, 1]
+
+
+def test_a_bot_that_the_field_has_outgrown_meets_a_recent_upload_even_past_its_budget():
+    old = Contender(1, 1, Skill(25, 0.1), games=BUDGET, fresh_target=BUDGET + 100)
+    field = [old, *(placed(id_, 25, games=BUDGET) for id_ in range(2, 7))]
+    assert line(field) == [1]
+    assert opponents(field, met=[6]) == [5]
+
+
+def test_below_the_top_of_a_long_ladder_a_place_either_way_is_close_enough():
+    pairs = [placed(id_, 100 - 2 * (id_ // 2) - id_ % 2 / 10) for id_ in range(100)]
+    assert line(pairs) == list(range(10))

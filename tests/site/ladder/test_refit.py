@@ -6,7 +6,7 @@ from django.db import connection
 from django.utils import timezone
 
 from tests.site.factories import make_league, make_match, make_version
-from tests.site.ladder.scripted import finish
+from tests.site.ladder.scripted import finish, run_until_idle
 from uno_arena.bots.lifecycle import restore, retire
 from uno_arena.ladder import refit as refitting
 from uno_arena.ladder.history import skill_of
@@ -177,3 +177,14 @@ def test_two_uploads_of_a_bluffer_agree_after_a_trusting_field_turns_to_doubt(db
     old_rating, new_rating = (Rating.objects.get(version=version) for version in (old, new))
     assert old_rating.skill.too_close_to_call(new_rating.skill)
     assert not old_rating.live_skill.too_close_to_call(new_rating.live_skill)
+
+
+def test_an_old_bot_plays_again_when_most_of_the_field_came_after_it(db):
+    league = make_league(games_per_match=20, placing_games=80, game_budget=80)
+    old, older, new, newer = (make_version(league) for _ in range(4))
+    duel(old, older, 40, 40), duel(new, newer, 40, 40)
+    apply_results(league)
+    assert [standing_of(each).due_fresh_games for each in (old, new)] == [True, False]
+    run_until_idle(league)
+    assert standing_of(old).games >= 120
+    assert not any(row.due_fresh_games for row in standings(league).items)

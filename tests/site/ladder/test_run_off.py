@@ -30,8 +30,7 @@ def closed_league(run_off_games, names=STRENGTH):
 
 
 def play_out(league):
-    for _ in range(2):  # The run-off may start at one poll, and be paired at the next.
-        run_until_idle(league, STRENGTH)
+    run_until_idle(league, STRENGTH)
 
 
 def test_a_run_off_spends_no_more_than_its_budget_and_then_the_season_ends(db):
@@ -61,7 +60,7 @@ def test_a_run_off_with_nobody_to_play_does_not_hold_up_the_end(db):
 def test_the_ladder_tells_of_the_run_off_and_then_gives_each_entrys_chance(db, client):
     league = closed_league(run_off_games=40)
     assert chances_of_best(league) == {}
-    match, *_ = schedule(league, workers=1) or schedule(league, workers=1)
+    match, *_ = schedule(league, workers=1)
     finish(match, STRENGTH)
     apply_results(league)
     assert "top places: 20 of at most 40 games" in text_of(client.get(at("league", league.slug)))

@@ -105,9 +105,11 @@ def test_only_a_recent_upload_in_a_running_season_is_new(client, league):
     assert [" new " in row for row in rows(client.get("/"))] == [False, False]
 
 
-def test_a_bot_whose_opponents_have_left_is_due_fresh_games(client, league):
+def test_a_bot_whose_field_has_changed_is_due_fresh_games(client, league):
     rate(league, "left-behind", 30, uncounted_games=900)
-    assert "due fresh games" in rows(client.get("/"))[0]
+    rate(league, "outnumbered", 29, fresh_target=1200)
+    rate(league, "current", 28, uncounted_games=100, fresh_target=900)
+    assert ["due fresh games" in row for row in rows(client.get("/"))] == [True, True, False]
 
 
 def test_the_top_bots_results_against_each_other_point_out_a_circle(client, league):
