@@ -36,7 +36,8 @@ def finish(match, strength=None, *, ranks=None, luck=4.0, cpu_seconds=None):
         BotReport(None, "", (cpu_seconds or {}).get(name, 0), len(games), ()) for name in plan.bots
     )
     seconds = 1 + sum(report.cpu_seconds for report in reports)
-    finish_match(claim(match), Outcome(Record(plan, games), reports, seconds))
+    held = match if match.status == Match.Status.RUNNING else claim(match)
+    finish_match(held, Outcome(Record(plan, games), reports, seconds))
     match.refresh_from_db()
     return match
 

@@ -167,6 +167,7 @@ def test_two_uploads_of_a_bluffer_agree_after_a_trusting_field_turns_to_doubt(db
         return versions
 
     old, *trusting = upload("bluffer", "trusting-1", "trusting-2", "trusting-3")
+    among_the_trusting, _ = skill_of(old)
     upload("doubting-1", "doubting-2", "doubting-3")
     for version in trusting:
         retire(version.bot.owner, version)
@@ -174,9 +175,9 @@ def test_two_uploads_of_a_bluffer_agree_after_a_trusting_field_turns_to_doubt(db
     assert all(row.counted_games >= 600 for row in standings(league).items)
     (new,) = upload("bluffer")
 
-    old_rating, new_rating = (Rating.objects.get(version=version) for version in (old, new))
-    assert old_rating.skill.too_close_to_call(new_rating.skill)
-    assert not old_rating.live_skill.too_close_to_call(new_rating.live_skill)
+    now, _ = skill_of(new)
+    assert now.too_close_to_call(skill_of(old)[0])
+    assert not now.too_close_to_call(among_the_trusting)
 
 
 def test_an_old_bot_plays_again_when_most_of_the_field_came_after_it(db):

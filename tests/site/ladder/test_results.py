@@ -1,6 +1,6 @@
 import pytest
 
-from tests.site.factories import make_league, make_match, make_version, play
+from tests.site.factories import claim, make_league, make_match, make_version, play
 from tests.site.ladder.scripted import finish, ratings
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder import results
@@ -64,7 +64,7 @@ def test_unrated_matches_change_nothing(league):
 
 def test_a_result_in_flight_goes_to_the_version_that_played(league, owner):
     old = make_version(league, owner, "mine")
-    match = make_match(league, [old, make_version(league)])
+    match = claim(make_match(league, [old, make_version(league)]))
     new = make_version(league, owner, "mine")
     finish(match)
     apply_results(league)
