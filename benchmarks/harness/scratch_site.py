@@ -89,6 +89,7 @@ class Server:
             self._process = subprocess.Popen(
                 [self.python, *UNO_ARENA[1:], "serve", "--port=0", f"--workers={self.workers}"],
                 env=self.environment | {"UNO_ARENA_METRICS_TOKEN": self._metrics_token},
+                cwd=self._log.parent,  # In this checkout, another's `-m` would import its code.
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
