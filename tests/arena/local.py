@@ -5,12 +5,13 @@ import random
 from collections import deque
 
 from arena.bot.player import Player, find_bot
+from arena.editions import DISTINCT_PRESETS
 from arena.engine.journal import DECLARED, Logged
 from arena.records.record import Record
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
 from arena.rules import RulesError
-from arena.rules.reading import PRESETS, make_rules
+from arena.rules.reading import make_rules
 
 # The product's own events and their fields. Some tests declare more.
 LOGGED = {
@@ -102,7 +103,7 @@ def random_table(seed):
     rng = random.Random(seed)
     while True:
         options = {name: True for name in SWITCHES if rng.random() < 0.3} | {
-            "preset": list(PRESETS)[seed % len(PRESETS)],
+            "preset": DISTINCT_PRESETS[seed % len(DISTINCT_PRESETS)],
             "challenge": rng.random() < 0.7,
             "opening_wild": rng.choice(["return", "choose"]),
             "scoring": rng.choice(["winner", "lowest", "rounds"]),

@@ -13,7 +13,9 @@ from tests.arena.local import LOGGED, Factory, first_move, play
 from uno_arena.workbench.rules import load_rules
 
 DOCS = Path(__file__).parents[2] / "docs"
-RULES, BOTS, LOGS = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("rules", "bots", "logs"))
+RULES, EDITIONS, BOTS, LOGS = (
+    (DOCS / f"{name}.md").read_text("utf-8") for name in ("rules", "editions", "bots", "logs")
+)
 
 
 @pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", BOTS, re.DOTALL))
@@ -25,6 +27,13 @@ def test_every_example_bot_plays_and_its_tests_pass(code):
     for name, test in vars(module).items():
         if name.startswith("test_"):
             test()
+
+
+def test_the_example_for_flip_plays_it():
+    module = type(arena)("example")
+    exec(re.search(r"```python\n(.*?)```", EDITIONS, re.DOTALL)[1], vars(module))
+    record = play([Factory(find_bot(module)), first_move], preset="flip", rounds=2)
+    assert record.totals()[0].faults == 0
 
 
 def test_every_public_name_is_in_the_reference():
@@ -43,7 +52,7 @@ def test_every_option_is_listed_with_its_default():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_and_its_phases_are_listed(preset):
-    assert f"`{preset}`" in RULES
+    assert f"`{preset}`" in EDITIONS
     for phase in rulebook_for(make_rules({"preset": preset}), 2).phases:
         assert f"| `{phase}` |" in BOTS
 
