@@ -74,6 +74,8 @@ JURASSIC: Final = replace(
         _ATTACK_ATTACK,
         _HIT_FOUR,
     ),
+    # Its rounds vary more in length than Attack's, even between two players.
+    turn_limit_factor=lambda players: 2,
 )
 
 PRESETS: Final = (

@@ -118,7 +118,7 @@ class Options:
         1,
         1_000_000,
         "The turns that a game has before it ends on the scores as they stand. Each round that "
-        "somebody wins adds a tenth as many. Crowded tables of some editions get a multiple.",
+        "somebody wins adds a tenth as many. Some editions get a multiple.",
         may_be_none=True,
         since=2,
         before=None,
