@@ -1,4 +1,4 @@
-"""Check uploads and referee matches for a site, one match at a time. Run one for each core.
+"""Check uploads and referee matches for a site, one job at a time. Run one for each core.
 
 On another machine it needs only DATABASE_URL, REDIS_URL and a sandbox. Under Redis it is a
 Celery worker. Told to stop, it hands its match back to the queue.

@@ -1,7 +1,7 @@
 """Celery's worker, set up to take a message only when its process can start that task at once.
 
-One pool serves all of a worker's queues. Left alone, it would fill up with matches while an
-upload waited, and take messages that an idle worker could have had.
+Left alone, it would take messages that an idle worker could have had, and one pool would fill up
+with copies of a long task while the process's other queues waited.
 """
 
 import threading
