@@ -44,7 +44,8 @@ class HandClues:
         for color, cards in ruled_out.items():
             if cards > older:
                 ruled_out[color] = cards - (cards - older) / (self.held - older)
-        self.held -= 1
+        # A view that was made by hand may hold more cards than its events account for.
+        self.held = max(self.held - 1, 0)
 
 
 class Clues:

@@ -176,7 +176,7 @@ def learn(
         order = rng.permutation(len(inputs))
         for batch in np.array_split(order, len(order) // MINIBATCH):
             network.fit(inputs[batch], targets[batch], LEARNING_RATE * (1 - progress))
-        if (number + 1) % max(lessons // 10, 1) == 0:
+        if (tenths := 10 * (number + 1) // lessons) > 10 * number // lessons:
             rounds = sum(table.rounds for table in tables)
-            print(f"{(number + 1) / lessons:4.0%}: {rounds:,} rounds played", flush=True)
+            print(f"{tenths / 10:4.0%}: {rounds:,} rounds played", flush=True)
     return network.layers

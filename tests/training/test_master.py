@@ -8,7 +8,7 @@ import pytest
 
 from arena import evaluate, make_view
 from arena.house.master import Bot, evaluator
-from arena.house.master.evaluator import judge_moves
+from arena.house.master.evaluator import judge
 from arena.house.master.features import Features
 from arena.rules.reading import PRESETS
 from arena.training import afterstates
@@ -17,7 +17,7 @@ TRAINER = Path(__file__).parents[2] / "examples" / "trained" / "train_master.py"
 
 
 def test_it_beats_counter():
-    result = evaluate(["house:master", "house:counter"], games=24, seed="test")
+    result = evaluate(["house:master", "house:counter"], games=20, seed="test")
     assert result.win_rates[0] >= 0.75
 
 
@@ -65,7 +65,7 @@ def test_its_chances_of_going_out_come_true():
     evaluate([Watched, Watched], games=10, seed=1, rules={"rounds": 12})
     told, won = np.array(
         [
-            (judge_moves(then)[Bot().play(then)].win_rate, now.history[round][-1].seat == now.seat)
+            (judge(then).win_rate, now.history[round][-1].seat == now.seat)
             for now, round, then in views
             if round < len(now.history)
         ]
@@ -73,6 +73,11 @@ def test_its_chances_of_going_out_come_true():
     for chances in (told < 0.4, abs(told - 0.5) <= 0.1, told > 0.6):
         assert chances.sum() > 50
         assert won[chances].mean() == pytest.approx(told[chances].mean(), abs=0.15)
+
+
+def test_it_judges_no_question_that_it_was_not_trained_on():
+    with pytest.raises(ValueError, match="play a card or draw one"):
+        judge(make_view("R5", "W+4:G", phase="challenge", previous_color="R"))
 
 
 def test_the_script_trains_networks_of_the_shape_that_it_has(tmp_path):

@@ -3,11 +3,10 @@
 from arena import Move, View
 from arena.house import counter
 
-from .evaluator import DRAWS_UP_TO, Prospects, judge_moves
+from .evaluator import A_ROUND, DRAWS_UP_TO, PHASES, judge_moves
 
-# What the network never met in training is priced here, in points.
+# In points, for the effects that the network never met in training.
 _A_CARD = 5
-_A_ROUND = 100
 
 _SWAPS = ("7", "T")
 _TAKE_THEIR_COLOR_ALONG = ("D", "DC")
@@ -25,16 +24,16 @@ class Bot:
         if view.phase == "color":
             colors = [card.color for card in view.hand]
             return max(view.moves, key=lambda move: colors.count(move.color))
-        if view.phase not in ("turn", "drawn") or not view.moves[0].card:
+        if view.phase not in PHASES or not view.moves[0].card:
             return self._counter.play(view)
-        moves = [move for move in view.moves if _is_worth_a_thought(view, move)]
+        moves = [move for move in view.moves if _is_candidate(view, move)]
         if len(moves) == 1 or len(view.hand) == 1:
             return view.moves[0]
-        prospects = judge_moves(view)
-        return max(moves, key=lambda move: _worth(view, prospects[move]) + _extra(view, move))
+        prospects, table = judge_moves(view), (view.rules, view.players)
+        return max(moves, key=lambda move: prospects[move].worth(*table) + _extra(view, move))
 
 
-def _is_worth_a_thought(view: View, move: Move) -> bool:
+def _is_candidate(view: View, move: Move) -> bool:
     if move.card:
         return not move.bluff
     rules = view.rules
@@ -42,16 +41,6 @@ def _is_worth_a_thought(view: View, move: Move) -> bool:
     if move == "draw":
         return as_trained and not rules.draw_until_playable and len(view.hand) <= DRAWS_UP_TO
     return as_trained
-
-
-def _worth(view: View, prospects: Prospects) -> float:
-    """What the seat expects to gain on its rivals, as this game is scored."""
-    rivals = view.players - 1
-    if view.rules.scoring == "rounds":
-        return _A_ROUND * prospects.win_rate
-    if view.rules.scoring == "lowest":
-        return prospects.gain / rivals - prospects.loss
-    return prospects.gain - prospects.loss / rivals
 
 
 def _extra(view: View, move: Move) -> float:
@@ -67,7 +56,7 @@ def _extra(view: View, move: Move) -> float:
         ours = move.target == view.seat or (
             view.rules.partners and move.target % 2 == view.seat % 2
         )
-        return -_A_ROUND if ours else 1 / counts[move.target]
+        return -A_ROUND if ours else 1 / counts[move.target]
     if rank == "0" and view.rules.seven_zero:
         return 2 * _A_CARD * (left - counts[(view.seat - view.direction) % view.players])
     if rank in _TAKE_THEIR_COLOR_ALONG:

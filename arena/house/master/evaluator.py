@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from arena import Move, View
+from arena import Move, Rules, View
 from arena.training import afterstates
 
 from .features import Features, Floats
@@ -14,6 +14,10 @@ from .features import Features, Floats
 WEIGHTS: Final = Path(__file__).with_name("weights")
 DRAWS_UP_TO: Final = 8
 """With more cards than this it never draws by choice, in training or in play."""
+PHASES: Final = ("turn", "drawn")
+"""Those that it was trained in."""
+A_ROUND: Final = 100
+"""In points, where only going out counts."""
 
 
 class Prospects(NamedTuple):
@@ -26,9 +30,28 @@ class Prospects(NamedTuple):
     loss: float
     """The worth of its own cards if another goes out, times that chance."""
 
+    def worth(self, rules: Rules, players: int) -> float:
+        """The points that the seat expects to gain on a rival, as the game is scored."""
+        if rules.scoring == "rounds":
+            return A_ROUND * self.win_rate
+        if rules.scoring == "lowest":
+            return self.gain / (players - 1) - self.loss
+        return self.gain - self.loss / (players - 1)
+
+
+def judge(view: View) -> Prospects:
+    """The prospects of the seat that is to move, if it makes the best move that is no bluff."""
+    fair = [prospects for move, prospects in judge_moves(view).items() if not move.bluff]
+    return max(fair, key=lambda prospects: prospects.worth(view.rules, view.players))
+
 
 def judge_moves(view: View) -> dict[Move, Prospects]:
-    """The prospects after each move on offer. It knows no more than the view does."""
+    """The prospects after each move on offer, knowing no more than the view does.
+
+    A bluff is taken to go unchallenged. Raises ValueError unless the seat is asked in `PHASES`.
+    """
+    if not view.moves or view.phase not in PHASES:
+        raise ValueError("Only a seat that is to play a card or draw one can be judged.")
     values = _features(view.rules, view.players)(afterstates(view))
     *hidden, (weights, biases) = _layers("two" if view.players == 2 else "many")
     for hidden_weights, hidden_biases in hidden:
