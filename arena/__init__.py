@@ -13,6 +13,7 @@ from arena.engine import moves as _moves
 from arena.engine.cards import COLORS, Card, Color
 from arena.engine.moves import Move
 from arena.rules import Rules
+from arena.simulation.outcomes import Outcome
 
 __all__ = [
     "COLORS",
@@ -20,6 +21,7 @@ __all__ = [
     "Color",
     "Event",
     "Move",
+    "Outcome",
     "Rules",
     "Sample",
     "View",

@@ -20,6 +20,7 @@ def test_the_public_names():
         "Color",
         "Event",
         "Move",
+        "Outcome",
         "Rules",
         "Sample",
         "View",

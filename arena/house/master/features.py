@@ -5,7 +5,7 @@ is learnt about red holds for green, and what is learnt with the classic deck ho
 """
 
 from itertools import accumulate, pairwise
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,7 +97,7 @@ class Features:
         ]
         importance = 100 * in_force + hand.colors + hand.points / 100 + expected / 1000
         importance += np.minimum(unseen.colors, 1) / 100
-        overall = [
+        overall: list[NDArray[Any]] = [
             hand.roles[-2:],
             held / 10,
             np.exp(held / -3),
@@ -142,7 +142,7 @@ class Features:
             np.einsum("sn,sfn->fn", below + turned, seats),
             np.einsum("sn,sfn->fn", above - turned, seats),
             np.where(playing, counts, _MANY_CARDS).min(0, keepdims=True),
-            _total(counts) / len(counts),
+            _total(counts) / np.float32(len(counts)),
             np.maximum(so_far[-1:], 1),
         )
 

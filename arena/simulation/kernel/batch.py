@@ -110,7 +110,8 @@ class Batch:
             round: Round = episode.game.round
             if round.phase == ROUND_OVER:
                 raise ValueError(f"Game {place} has been played from outside the batch.")
-            observe_round(round, episode.clues, self.rich, cython.address(rows[place * length]))
+            row = cython.cast(cython.p_float, cython.address(rows[place * length]))
+            observe_round(round, episode.clues, self.rich, row)
             for offered in range(offer(round, moves)):
                 masks[place * MOVES + moves[offered]] = True
             seats[place] = round.seat
