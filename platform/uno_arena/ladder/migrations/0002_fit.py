@@ -1,10 +1,12 @@
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 
 #: Before there was a fit, every interval was shown this much wider than its sigma gave.
 RELEASED_WIDENING = 1.3
 
 
-def keep_published_intervals(apps, schema_editor):
+def keep_published_intervals(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     ratings = apps.get_model("ladder", "Rating").objects.using(schema_editor.connection.alias)
     ratings.filter(version__league__sealed_at__isnull=False).update(widening=RELEASED_WIDENING)
 
