@@ -49,6 +49,19 @@ def test_what_a_rate_limit_had_counted_survives_the_move_of_its_table(tmp_path):
         assert (attempt["key"], attempt["expires_at"].year) == ("ada", 2999)
 
 
+def test_stored_grading_matches_are_hidden_and_struck_games_leave_the_totals(tmp_path):
+    with LiveSite(tmp_path) as site:
+        with closing(sqlite3.connect(unpack_database(site, RELEASED / "0.1.0"))) as old, old:
+            old.execute("UPDATE matches_match SET kind = 'grading' WHERE kind = 'tournament'")
+            old.execute("UPDATE bots_bot SET disqualified_at = '2026-01-01' WHERE name = 'first'")
+        site.call(prepare_site)
+        stored = site.call(probes.contents)
+        hidden = [match["kind"] for match in stored["matches.Match"] if match["staff_only"]]
+        assert hidden == ["grading"]
+        # The first two careers are those of `first` and of its only opponent.
+        assert [career["games"] for career in stored["matches.Career"]] == [0, 0, *[2] * 10]
+
+
 @every_release
 def test_its_backup_restores_into_postgresql(release, tmp_path):
     with Postgres() as server, LiveSite(tmp_path, DATABASE_URL=server.url) as site:
