@@ -36,6 +36,7 @@ def test_any_usual_encoding_and_line_ending_reads_alike(encoding, newline):
         CLEAN.replace("Name,Email,ID", "FULL NAME,E-mail address,Student #"),
         CLEAN.replace("007", '"=""007"""').replace("1042", "'1042"),
         CLEAN.replace("zoe@", "Zoe@").replace("ë", "e\N{COMBINING DIAERESIS}"),
+        CLEAN.replace("1042", "1042.0"),
         CLEAN + CLEAN,
         f"```csv\n{CLEAN}```\n",
         CLEAN.removeprefix("Name,Email,ID\n"),

@@ -114,6 +114,8 @@ def _tidy(cell: str) -> str:
     cell = " ".join(unicodedata.normalize("NFC", cell).split())
     cell = "".join(char for char in cell if unicodedata.category(char) not in ("Cc", "Cs"))
     cell = cell.strip("\ufeff\u200b\u200e\u200f ")
+    if re.fullmatch(r"\d+\.0+", cell):  # An ID that has been through a column of decimals.
+        return cell.partition(".")[0]
     # The ways in which spreadsheets mark a cell as text.
     if quoted := _EXCEL_TEXT.fullmatch(cell):
         return quoted[1]
