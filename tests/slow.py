@@ -19,11 +19,13 @@ SLOW = (
     "tests/project/test_wheel.py",
     "tests/sandbox/test_backends.py::test_bubblewrap_fills_an_empty_cache",
     "tests/sandbox/test_image.py",
+    "tests/sandbox/test_machines.py",
     "tests/simulation/test_safety.py::test_nothing_is_out_of_bounds",
     "tests/workbench/test_training.py::test_the_example_learns",
     "tests/training/test_master.py::test_the_script_trains",
     # It waits for sandboxes to be killed or to pass their limits.
     "tests/sandbox/test_cleanup.py",
+    "tests/sandbox/test_control.py::test_every_process",
     "tests/sandbox/test_host_faults.py",
     "tests/sandbox/test_misbehaving.py",
     "tests/sandbox/test_selftest.py",

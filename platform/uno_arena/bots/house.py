@@ -1,4 +1,4 @@
-"""The house bots, which every league has. They are stored and sandboxed like any upload."""
+"""The house bots, which every league has. They are stored like any upload."""
 
 import hashlib
 
