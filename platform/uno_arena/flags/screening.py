@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Sum
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
@@ -106,12 +106,12 @@ def store_findings(screening: Screening, findings: Findings) -> None:
         compared_at=now,
         compared=findings.basis,
     )
-    erased = set(league.versions.exclude(bot__owner__deleted_at=None).values_list("pk", flat=True))
+    kept = set(screened(league).values_list("pk", flat=True))  # Accounts can be deleted meanwhile.
     known = {(flag.kind, flag.subject): flag for flag in league.flags.all()}
     found = {
         (flag.kind, flag.subject): flag
         for flag in findings.flags
-        if erased.isdisjoint(flag.version_ids)
+        if kept.issuperset(flag.version_ids)
     }
     Flag.objects.bulk_create([flag for key, flag in found.items() if key not in known])
     for key, flag in known.items():
@@ -157,6 +157,7 @@ def _basis(screening: Screening) -> str:
     basis = (
         method_of(screening),
         [rows.aggregate(count=Count("pk"), last=Max("pk")) for rows in (*sets, finished)],
+        screened(league).aggregate(owners=Sum("bot__owner")),  # A team can take a bot over.
         list(Ladder.objects.filter(league=league).values_list("applied", "rewinds")),
     )
     return hashlib.sha256(repr(basis).encode()).hexdigest()

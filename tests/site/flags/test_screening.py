@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from arena.rules import Rules
-from tests.site.factories import make_league, make_version
+from tests.site.factories import add_student, make_league, make_version
 from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
 from uno_arena.bots.house import add_house_bots
 from uno_arena.core import leases
@@ -137,6 +137,14 @@ def test_a_deleted_account_leaves_no_fingerprint_or_flag_even_from_work_in_hand(
     screening.store_findings(claim(league), findings)
     assert [each.version for each in Fingerprint.objects.all()] == [original]
     assert not Flag.objects.exists()
+
+
+def test_a_student_cannot_shed_a_flag_by_deleting_their_account(league, owner):
+    add_student(league, "Li", owner)
+    enter(league, "chain")
+    enter(league, "chain-renamed", owner)
+    delete_account(owner)
+    assert len(screen(league)) == 1
 
 
 def test_a_worker_that_has_lost_its_lease_stores_nothing(league):
