@@ -1,6 +1,6 @@
 """How much looking ahead is worth: bots that simulate more and more, against `house:counter`.
 
-Nothing here depends on the clock, so every machine gets the same figures.
+No clock runs, so every machine that has the kernel gets the same figures.
 """
 
 import argparse
