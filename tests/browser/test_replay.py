@@ -89,7 +89,7 @@ def test_the_other_leg_deals_the_same_cards_to_the_other_bot(replay):
 )
 def test_every_preset_plays_through_and_fits_a_phone(page, preset, players):
     page.set_viewport_size(PHONE)
-    players = min(players, PRESETS[preset].max_players)
+    players = players if players <= PRESETS[preset].max_players else 2
     # Small hands make a short round, and every step costs a key press.
     hand_size = 7 if PRESETS[preset].since == 1 else 2
     open_replay(page, make_rules({"preset": preset, "rounds": 1, "hand_size": hand_size}), players)
