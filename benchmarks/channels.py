@@ -1,6 +1,6 @@
 """What do the back ends and Docker's two channels cost?
 
-Plays house:random against itself, each way in turn, and prints the median seconds of a match.
+Plays a copy of `random` against itself, each way in turn, and prints the median seconds of a match.
 The shortest match shows the cost of starting and removing its four sandboxes.
 """
 
@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import median
 
+from arena.house import HOUSE_BOTS
 from arena.referee.match import Match
 from arena.rules import Rules
 from benchmarks.harness.command import Result, new_parser, run
 from sandbox.backends import open_backend
 from sandbox.backends.docker import DockerBackend
 from sandbox.host.match import play_match
-from sandbox.intake import house_bundle
+from sandbox.intake import read_path
 from sandbox.limits import Limits
 
 
@@ -42,7 +43,8 @@ def measure(args: argparse.Namespace) -> Iterator[MatchTime]:
         "bubblewrap": open_backend("bubblewrap"),
         "no sandbox": open_backend("none", allow_none=True),
     }
-    bots = [house_bundle("random")] * 2
+    # As an upload, since a house bot would get no sandbox.
+    bots = [read_path(HOUSE_BOTS["random"], Limits())] * 2
     outcomes = defaultdict(list)
     for games in sizes * repeats:
         match = Match("channels", Rules(), ("one", "two"), games)
