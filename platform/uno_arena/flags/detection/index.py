@@ -41,4 +41,5 @@ def held_by_more_than(most: int, sets: Sequence[Keys], groups: Sequence[object])
 
 def without(keys: Keys, others: Keys) -> Keys:
     """The keys that aren't among `others`, in time that hardly depends on how many those are."""
-    return keys[others.searchsorted(keys) == others.searchsorted(keys, side="right")]
+    rest: Keys = keys[others.searchsorted(keys) == others.searchsorted(keys, side="right")]
+    return rest
