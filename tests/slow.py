@@ -23,6 +23,9 @@ SLOW = (
     "tests/simulation/test_safety.py::test_nothing_is_out_of_bounds",
     "tests/workbench/test_training.py::test_the_example_learns",
     "tests/training/test_master.py::test_the_script_trains",
+    # It screens a league for cheats.
+    "tests/site/flags/test_job.py",
+    "tests/site/flags/test_pages.py::test_games_that_a_feeder",
     # It waits for sandboxes to be killed or to pass their limits.
     "tests/sandbox/test_cleanup.py",
     "tests/sandbox/test_control.py::test_every_process",
