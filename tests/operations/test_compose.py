@@ -23,9 +23,11 @@ print(urlopen(Request("http://site:8000/metrics", headers={"Authorization": "Bea
 
 
 @pytest.fixture
-def compose():
+def compose(tmp_path):
     """Runs Compose on a project of its own, which is removed afterwards."""
     program = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    no_settings = tmp_path / ".env"  # In place of any docker/.env, which is a real site's.
+    no_settings.touch()
     settings = {
         "COMPOSE_PROJECT_NAME": f"uno-test-{secrets.token_hex(4)}",
         "COMPOSE_HTTP_TIMEOUT": "600",
@@ -41,7 +43,7 @@ def compose():
             [
                 *program,
                 f"--file={ROOT / 'docker/compose.yaml'}",
-                f"--env-file={os.devnull}",
+                f"--env-file={no_settings}",
                 *words,
             ],
             env=os.environ | settings,
