@@ -83,7 +83,7 @@ class Features:
         answers = _total(expected * in_force) + (likely_wild + of_top_rank) * scale
 
         any_held = np.minimum(hand.colors, 1)
-        by_color = [
+        by_color: list[NDArray[Any]] = [
             hand.numbers / 2,
             hand.actions,
             hand.points / 10,
