@@ -6,11 +6,13 @@ out of the list, so that every run takes a bot from upload to rank in Docker and
 
 SLOW = (
     # It starts a whole site.
+    "tests/benchmarks/test_ladder.py",
     "tests/benchmarks/test_results.py",
     "tests/browser/test_first_bot.py::test_a_newcomer_is_ranked_on_a_site_as_it_comes",
     "tests/browser/test_class.py",
     "tests/browser/test_organise.py",
     "tests/operations/",
+    "tests/site/ladder/test_upgrade.py",
     "tests/project/test_floors.py",
     "tests/project/test_new_edition.py::test_the_site",
     "tests/resilience/",

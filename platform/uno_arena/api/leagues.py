@@ -31,7 +31,7 @@ class League(BaseModel):
     public: bool
     players: int
     rules: dict[str, Any] = Field(description="The preset, and every option's value.")
-    limits: dict[str, float]
+    limits: dict[str, bool | float]
     games_per_match: int
     active_bots: int = Field(description="How many bots each owner may have on the ladder.")
     placing_games: int = Field(description="A rank is provisional until it has this many games.")

@@ -4,10 +4,10 @@ from statistics import NormalDist
 
 import pytest
 
+from arena.evaluation.win_rate import WinRate
 from uno_arena.ladder.fit.circles import shortest_circle
 from uno_arena.ladder.fit.places import chances_of_first, in_contention
 from uno_arena.ladder.skill import Skill
-from uno_arena.ladder.win_rate import WinRate
 
 
 def test_the_chance_of_two_is_that_of_their_gap():
