@@ -85,8 +85,10 @@ def test_the_environment_goes_on_as_the_match_does(seed):
     env.reset(seed=seed)
     while not all(env.terminations.values()):
         env.step(careless(env.view(env.agent_selection)))
-    match_seed = f"{seed}/{env._games_dealt - 1}"
-    assert env._game.result() == play([careless] * players, 1, match_seed, **options).games[0]
+    match_seed = f"{seed}/{env._dealer._dealt - 1}"
+    assert (
+        env._episode.game.result() == play([careless] * players, 1, match_seed, **options).games[0]
+    )
 
 
 def test_cards_drawn_since_a_plus_four_are_not_held_against_it_in_a_sample():

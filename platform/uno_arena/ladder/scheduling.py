@@ -148,10 +148,17 @@ def _match_for(
     if candidate.need is Need.RUN_OFF:  # Its budget is spent in matches of the league's own length.
         games = min(games, league.games_per_match + -league.games_per_match % league.bots_per_match)
     owners = [contender.owner for contender in table]
+    # A newcomer's placing counts on this match, even if it is played for another's sake.
+    places = any(
+        each.owner is not None
+        and each.games + each.uncounted < league.placing_games
+        and not is_far_slower(max(speeds), field.speeds[each.id])
+        for each in opponents
+    )
     return PendingMatch(
         [contender.id for contender in table],
         games,
-        _priority(candidate, slow=is_slow(max(speeds))),
+        Priority.PROMPT if places else _priority(candidate, slow=is_slow(max(speeds))),
         pacing.ladder_sponsor(owners[0], owners, speeds),
         pacing.pace_of(speeds, games),
         max(speeds),
