@@ -4,7 +4,6 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
 from django.utils import timezone
 
 from tests.site.factories import make_league, make_match, make_user, make_version
@@ -207,7 +206,11 @@ def test_a_crowd_of_slow_checks_holds_up_no_quick_one(league):
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_a_newcomer_is_placed_as_soon_beside_slow_bots_as_on_an_idle_site(db, count):
+def test_a_newcomer_is_placed_nearly_as_soon_beside_slow_bots_as_on_an_idle_site(
+    db, monkeypatch, count
+):
+    # That wait is on the real clock, so it would let the host's speed in.
+    monkeypatch.setattr("uno_arena.jobs.turns._IDLE_WORKERS_GO_FIRST", timedelta(days=-1))
     league = make_league(game_budget=600)
     make_version(league, name="plain")
     speeds = {"sleepy": SLEEPY, "thinker": WHOLE_CLOCK}
@@ -215,20 +218,15 @@ def test_a_newcomer_is_placed_as_soon_beside_slow_bots_as_on_an_idle_site(db, co
 
     def place_a_newcomer():
         newcomer = make_version(league, status="checking")
-        Version.objects.update(received_at=F("received_at") - timedelta(seconds=1))
-
-        def placed():
-            Match.objects.update(queued_at=F("queued_at") - timedelta(seconds=1))
-            return is_placed(newcomer)
-
-        return workers.run(until=placed)
+        return workers.run(until=lambda: is_placed(newcomer))
 
     idle = place_a_newcomer()
     sleepy, thinker = (make_version(league, name=name) for name in speeds)
     challenge(sleepy.bot.owner, sleepy, thinker), challenge(thinker.bot.owner, thinker, sleepy)
     schedule(league, workers=count)
     workers.run(30)
-    assert place_a_newcomer() <= idle + CHECK_SECONDS
+    # The slow bots may be due one turn meanwhile.
+    assert place_a_newcomer() <= min(idle + SLICE_SECONDS, 2 * idle)
 
 
 def test_a_newcomer_that_meets_a_hidden_sleeper_is_placed_without_those_games(db):
