@@ -16,8 +16,9 @@ from uno_arena.web.highlight import highlight_example
 
 #: The pages that the site serves: those for authors and organisers.
 PAGES = (
-    *("tutorial", "bots", "rules", "commands", "uploads", "sandbox", "training", "logs", "api"),
-    *("fair-play", "contests", "classes", "cheating", "ratings", "scheduling"),
+    *("tutorial", "bots", "simulation", "rules", "editions", "fair-play", "commands", "uploads"),
+    *("stronger", "evaluating", "training", "logs", "api", "sandbox"),
+    *("contests", "classes", "cheating", "ratings", "scheduling"),
 )
 
 _IN_WHEEL = Path(__file__).parent / "docs"
