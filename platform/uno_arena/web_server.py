@@ -8,6 +8,7 @@ that thread's hands, so a slow client holds a socket and a buffer but never a th
 import os
 import resource
 import sys
+import time
 from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -23,6 +24,8 @@ _THREADS = 8
 _OPEN_FILES = 4096
 #: A socket, a spooled request and a spooled answer, and one to spare for the site's own use.
 _FILES_FOR_A_CONNECTION = 4
+#: A stop waits this long for the request on a new connection. A browser may never send one.
+_SECONDS_TO_ASK = 2
 
 
 class WaitressWorker(Worker):  # type: ignore[misc]
@@ -75,9 +78,13 @@ def _without_body_for_head(site: WSGIApplication) -> WSGIApplication:
 
 
 def _is_answering(sockets: Iterable[object]) -> bool:
-    return any(
-        isinstance(each, HTTPChannel) and (each.requests or each.writable()) for each in sockets
-    )
+    channels = [each for each in sockets if isinstance(each, HTTPChannel)]
+    return any(each.requests or each.writable() or _is_about_to_ask(each) for each in channels)
+
+
+def _is_about_to_ask(channel: HTTPChannel) -> bool:
+    unused = channel.last_activity == channel.creation_time
+    return unused and time.time() < channel.creation_time + _SECONDS_TO_ASK
 
 
 def _allow_open_files() -> int:
