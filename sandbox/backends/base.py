@@ -78,6 +78,9 @@ class Sandbox(ABC):
     def wait_for_channel(self, timeout: float) -> Channel | None:
         """The channel to the sandbox, or None if that is still starting."""
 
+    def note_ready(self) -> None:  # noqa: B027 (only a meter that lags needs it)
+        """Says that the runner has started, and what is used from now on will be the bot's."""
+
     @abstractmethod
     def usage(self) -> Usage:
         """Measures the sandbox, quickly enough to be called many times a second."""

@@ -64,6 +64,7 @@ class SandboxConnection:
             raise HostError(f"No sandbox started within {START_SECONDS:g} s. Run: uno-arena doctor")
         self._channel = channel
         self._await_runner()
+        sandbox.note_ready()
         self._at_start = self._usage()
 
     def _await_runner(self) -> None:

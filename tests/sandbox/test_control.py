@@ -61,10 +61,10 @@ def test_every_process_of_a_paused_bot_is_stopped(backend):
             return False
 
         def is_still(self):
-            return len(readings) > 30 and readings[-1] == readings[-30]
+            return len(readings) > 60 and readings[-1] == readings[-60]
 
     outcome = duel(spy, slowly(BUSY_CHILD), control=UntilStill(has_answered, 1), cpu_seconds=100)
-    assert len(readings) > 30
+    assert len(readings) > 60
     assert [report.failure for report in outcome.reports] == [None, None]
 
 

@@ -2,15 +2,17 @@
 
 import os
 import signal
+import threading
 
 import pytest
 
 from sandbox.backends import HostError, open_backend
 from sandbox.backends.process import ProcessSandbox
+from sandbox.host.connection import SandboxConnection
 from tests.resilience.faults import DockerProxy
 from tests.sandbox import traces
 from tests.sandbox.backends import RecordingBackend
-from tests.sandbox.duel import PLAY, duel
+from tests.sandbox.duel import HONEST, PLAY, duel
 
 SLEEPER = "import time\ndef play(view):\n    time.sleep(600)"
 
@@ -88,3 +90,23 @@ def test_a_sandbox_that_will_not_end_stops_the_match_before_the_next_leg(plain, 
     monkeypatch.setattr(ProcessSandbox, "wait_until_empty", lambda self, timeout: False)
     with pytest.raises(HostError, match="could not be ended"):
         duel(plain, PLAY)
+
+
+def test_a_slow_start_that_the_engine_reports_late_is_not_the_bots(remote_docker, monkeypatch):
+    reported = threading.Semaphore(0)
+    hand_over = SandboxConnection.hand_over
+    handed = threading.Event()
+
+    def stats(api, container, decode):
+        handed.wait()
+        yield {"cpu_stats": {"cpu_usage": {"total_usage": 100e9}}}
+        reported.release()
+
+    def hand_over_and_hear(*args, **options):
+        handed.set()
+        hand_over(*args, **options)
+        assert reported.acquire(timeout=120)
+
+    monkeypatch.setattr("docker.APIClient.stats", stats)
+    monkeypatch.setattr(SandboxConnection, "hand_over", hand_over_and_hear)
+    assert [report.failure for report in duel(remote_docker, HONEST).reports] == [None, None]

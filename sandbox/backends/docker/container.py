@@ -64,7 +64,8 @@ class Container(Sandbox):
         self._fault: HostError | None = None
         self._end_by = math.inf
         self._signals_sent = self._signals_seen = 0
-        self._started, self._died, self._finished = (threading.Event() for _ in range(3))
+        self._started, self._ready = threading.Event(), threading.Event()
+        self._died, self._finished = threading.Event(), threading.Event()
         threading.Thread(target=self._run, name="container", daemon=True).start()
 
     def wait_for_channel(self, timeout: float) -> Channel | None:
@@ -72,6 +73,9 @@ class Container(Sandbox):
             return None
         self._raise_fault()
         return self._channel
+
+    def note_ready(self) -> None:
+        self._ready.set()
 
     def usage(self) -> Usage:
         self._raise_fault()
@@ -201,10 +205,17 @@ class Container(Sandbox):
         raise HostError("The Docker engine went away in mid-match. See that it is running.")
 
     def _follow_stats(self) -> None:
-        """Takes the engine's CPU reading each second. `_follow_events` reports a lost engine."""
+        """Takes the engine's CPU reading each second. `_follow_events` reports a lost engine.
+
+        It counts from the first reading after the runner is ready. An earlier one would charge the
+        bot for part of the container's start.
+        """
+        first = math.inf
         with suppress(*ENGINE_ERRORS), self._factory.connect() as api:
             for stats in api.stats(self._id, decode=True):
                 if self._died.is_set() or self._finished.is_set():
                     return
                 used = stats["cpu_stats"]["cpu_usage"]["total_usage"] / 1e9
-                self._reported_cpu = max(self._reported_cpu, used)
+                if used and self._ready.is_set():
+                    first = min(first, used)
+                    self._reported_cpu = max(self._reported_cpu, used - first)
