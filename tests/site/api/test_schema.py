@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 
 import hypothesis
 import pytest
@@ -11,8 +12,12 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from schemathesis.specs.openapi import checks
 
-from tests.site.factories import make_staff
+from tests.site.factories import make_staff, make_version, play
 from uno_arena.accounts.tokens import issue_token
+from uno_arena.matches.models import Match
+from uno_arena.tournaments.marking import set_released
+from uno_arena.tournaments.planning import plan_grading, start
+from uno_arena.tournaments.running import advance
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 5))
 
@@ -47,9 +52,21 @@ def fuzz(check, cases):
     seeded(hypothesis.given(cases, hypothesis.strategies.booleans())(check))()
 
 
+def released_marks(sample):
+    model = make_version(sample.league, sample.staff, "model")
+    run = start(plan_grading(sample.staff, sample.league, name="Marks", baselines=[model], games=2))
+    while duels := advance(workers=1):
+        for duel in duels:
+            play(Match.objects.get(pk=duel.pk))
+    run.refresh_from_db()
+    set_released(sample.staff, run, released=True)
+    return run
+
+
 def test_every_answer_fits_the_schema(schema, sample, settings):
     schema.validate()
     settings.UPLOADS_PER_HOUR = settings.SIGNIN_ATTEMPTS = 10**6
+    graded = released_marks(sample)
     make_staff(sample.league, sample.ada)  # Some routes answer nobody else.
     token = {"Authorization": f"Bearer {issue_token(sample.ada)[1]}"}
     ids = {
@@ -65,6 +82,8 @@ def test_every_answer_fits_the_schema(schema, sample, settings):
         if real_rows:
             real = {"league": "main", "position": 0, "number": 1, "old_id": sample.old.pk}
             real["id"] = ids.get(case.path.split("/")[3], sample.mine.pk)
+            if re.search("/(mark|gradebook)", case.path):
+                real["id"] = graded.pk
             case.path_parameters = {name: real.get(name, "x") for name in case.path_parameters}
         answer = case.call_and_validate(headers=token, checks=CHECKS)
         if answer.status_code < 300:
