@@ -1,4 +1,4 @@
-"""Running Python in a process of its own."""
+"""Running Python, or another program, in a process of its own."""
 
 import os
 import subprocess
@@ -8,10 +8,10 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 
 
-def python(*words, cwd=ROOT, **environment):
+def run(*words, cwd=ROOT, **environment):
     """Returns what it printed. If it fails, so does the test, with the end of its output."""
     done = subprocess.run(
-        [sys.executable, *words],
+        words,
         cwd=cwd,
         env=os.environ | environment,
         capture_output=True,
@@ -19,3 +19,7 @@ def python(*words, cwd=ROOT, **environment):
     )
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
     return done.stdout
+
+
+def python(*words, **options):
+    return run(sys.executable, *words, **options)

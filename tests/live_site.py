@@ -27,9 +27,12 @@ COMMAND = (sys.executable, "-m", "uno_arena.cli")
 
 
 class LiveSite:
-    """`settings` are environment variables. `prefix` goes before every command that it runs."""
+    """`settings` are environment variables. `prefix` goes before every command that it runs.
 
-    def __init__(self, folder, *, prefix=(), **settings):
+    `python` is the interpreter of another install, which then runs the site in place of this one.
+    """
+
+    def __init__(self, folder, *, prefix=(), python=sys.executable, **settings):
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.log = self.folder / "site.log"
@@ -47,6 +50,8 @@ class LiveSite:
             **settings,
         }
         self._prefix = list(prefix)
+        self._python = python
+        self._command = python, *COMMAND[1:]
         self._processes = []
         self._probe = self._label = None
 
@@ -65,7 +70,8 @@ class LiveSite:
     def serve(self, *flags, workers=1):
         """Returns the process once the site answers, and sets `url` and `admin_link`."""
         seen = len(self.log.read_text())
-        self.server = self.spawn(*COMMAND, "serve", "--port=0", f"--workers={workers}", *flags)
+        flags = "--port=0", f"--workers={workers}", *flags
+        self.server = self.spawn(*self._command, "serve", *flags)
 
         def announced():
             assert self.server.poll() is None, self.log.read_text()
@@ -92,7 +98,7 @@ class LiveSite:
     def command(self, *words, **settings):
         """Runs `uno-arena` to its end."""
         return subprocess.run(
-            [*self._prefix, *COMMAND, *words],
+            [*self._prefix, *self._command, *words],
             env=self.environment | settings,
             cwd=self.folder,
             capture_output=True,
@@ -103,12 +109,15 @@ class LiveSite:
     def call(self, function, *args, **keywords):
         """Arguments and result must pickle. One process serves every call, so each is quick."""
         self._probe = self._probe or subprocess.Popen(
-            [*self._prefix, sys.executable, __file__],
+            # As text, since the site's user may not be able to read the checkout.
+            [*self._prefix, self._python, "-c", Path(__file__).read_text()],
             env=self.environment | {"PYTHONSAFEPATH": "1"},
+            cwd=self.folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        request = (function.__module__, function.__name__, args, keywords)
+        module = "__main__" if function.__module__ == __name__ else function.__module__
+        request = (module, function.__name__, args, keywords)
         pickle.dump(request, self._probe.stdin)
         self._probe.stdin.flush()
         failure, result = pickle.load(self._probe.stdout)

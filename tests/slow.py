@@ -14,6 +14,7 @@ SLOW = (
     "tests/operations/",
     "tests/site/ladder/test_upgrade.py",
     "tests/project/test_floors.py",
+    "tests/project/test_installs.py",
     "tests/project/test_new_edition.py::test_the_site",
     "tests/resilience/",
     "tests/workbench/test_tutorial.py",

@@ -24,9 +24,14 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # The last is the default. One test installs the project on the newest.
+          python-version: |
+            3.15
+            3.11
           cache: pip
           cache-dependency-path: constraints.txt
       - name: Allow the user namespaces that bubblewrap needs
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+        env:
+          PYTHON: python3.11
