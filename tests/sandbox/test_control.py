@@ -37,12 +37,12 @@ def has_answered(progress):
 
 
 def slowly(source):
-    """Makes a bot take long enough over its first decisions to be paused among them."""
+    """Makes a bot's second decision outlast the gap between reports, so that one must hear of it."""
     return f"""{source}
 import time
-naps = [0.06] * 8
+naps = [0.35, 0]
 def play(view):
-    time.sleep(naps.pop() if naps and view.seat == 0 else 0)
+    time.sleep(naps.pop() if naps else 0)
     return view.moves[0]
 """
 
