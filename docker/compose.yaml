@@ -52,6 +52,9 @@ services:
     environment:
       <<: *settings
       UNO_ARENA_CHALLENGES_PER_HOUR:
+      UNO_ARENA_TRIALS_PER_HOUR:
+      UNO_ARENA_TABLES_PER_HOUR:
+      UNO_ARENA_REVIEWS_PER_HOUR:
       # Prometheus, on the stack's own network, calls it by this name.
       UNO_ARENA_HOSTS: site,${UNO_ARENA_HOSTS:-}
       UNO_ARENA_LOGS_PER_MINUTE:

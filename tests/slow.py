@@ -39,5 +39,6 @@ SLOW = (
     "tests/sandbox/test_match.py::test_every_back_end",
     "tests/site/api/test_schema.py::test_every_answer",
     # It steps through whole rounds in a browser.
+    "tests/browser/test_practice.py::test_every_edition",
     "tests/browser/test_replay.py::test_every_preset",
 )

@@ -34,6 +34,12 @@ class Totals:
     points_left: int = 0
 
 
+def winners(match: Match, game: GameResult) -> set[int]:
+    """The places in `match.bots` of those who won a game. A shared first place has none."""
+    first = [bot for bot, rank in zip(match.seating(game.leg), game.ranks, strict=True) if not rank]
+    return set(first) if len(first) == (2 if match.rules.partners else 1) else set()
+
+
 @dataclass(frozen=True, init=False)
 class Record:
     """A match and the results of its games, from which each can be played again."""
@@ -62,14 +68,12 @@ class Record:
     def totals(self) -> tuple[Totals, ...]:
         """By the bot's place in `match.bots`. A bot in both chairs wins and scores once."""
         sums: list[Counter[str]] = [Counter() for _ in self.match.bots]
-        one_side = 2 if self.match.rules.partners else 1
         for game in self.games:
             seating = self.match.seating(game.leg)
-            outright = game.ranks.count(0) == one_side
+            won = winners(self.match, game)
             for bot, counts in enumerate(sums):
-                seat = seating.index(bot)
-                counts["wins"] += outright and game.ranks[seat] == 0
-                counts["points"] += game.scores[seat]
+                counts["wins"] += bot in won
+                counts["points"] += game.scores[seating.index(bot)]
             for bot, tally in zip(seating, game.tallies, strict=True):
                 feats = dict(vars(tally))
                 forfeited = feats.pop("forfeit") is not None

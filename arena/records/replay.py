@@ -1,6 +1,6 @@
 """A recorded game laid out for a viewer, which then needs no rules of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -78,10 +78,20 @@ def round_positions(match: Match, played: PlayedRound, seat: int | None) -> list
         if seat in (None, mover):
             decided.setdefault(at, []).append((mover, made[mover]))
             made[mover] += 1
+    return journal_positions(match, played.journal, seat, played.start.checkpoint.scores, decided)
 
+
+def journal_positions(
+    match: Match,
+    entries: Sequence[str],
+    seat: int | None,
+    scores: tuple[int, ...] | None,
+    decided: Mapping[int, Sequence[tuple[int, int]]] | None = None,
+) -> list[Position]:
+    """The same for any stretch of a journal that starts with a deal, when the scores were these."""
     table = Table(match.players, len(match.rules.deck))
-    table.scores = played.start.checkpoint.scores
-    journal = "".join(played.journal)
+    table.scores, decided = scores or table.scores, decided or {}
+    journal = "".join(entries)
     seen = read_journal(journal if seat is None else redact(journal, seat))
     positions: list[Position] = []
     since: list[tuple[int, int]] = []

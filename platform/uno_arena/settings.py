@@ -22,6 +22,9 @@ UPLOADS_PER_HOUR = env.UPLOADS_PER_HOUR.read()
 SIGNUPS_PER_HOUR = env.SIGNUPS_PER_HOUR.read()
 SIGNIN_ATTEMPTS = env.SIGNIN_ATTEMPTS.read()
 CHALLENGES_PER_HOUR = env.CHALLENGES_PER_HOUR.read()
+TRIALS_PER_HOUR = env.TRIALS_PER_HOUR.read()
+TABLES_PER_HOUR = env.TABLES_PER_HOUR.read()
+REVIEWS_PER_HOUR = env.REVIEWS_PER_HOUR.read()
 LOGS_PER_MINUTE = env.LOGS_PER_MINUTE.read()
 LEASE_SECONDS = env.LEASE_SECONDS.read()
 POLL_SECONDS = env.POLL_SECONDS.read()
@@ -46,6 +49,8 @@ INSTALLED_APPS = [
     "uno_arena.operations",
     "uno_arena.jobs",
     "uno_arena.flags",
+    "uno_arena.practice",
+    "uno_arena.reviews",
     "uno_arena.tournaments",
     "uno_arena.ladder",
     "uno_arena.replays",
@@ -61,6 +66,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_ace",
     "django_htmx",
     "ninja",
 ]

@@ -17,10 +17,11 @@ def total_time(times: Iterable[BotTime]) -> BotTime:
 
 
 class Progress(NamedTuple):
-    """A match so far. `bots` go in the order of `match.bots`."""
+    """A match so far. `bots` and `wins` go in the order of `match.bots`."""
 
     games: int
     bots: tuple[BotTime, ...]
+    wins: tuple[int, ...] = ()
 
 
 class Control(Protocol):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from arena.engine.choices import Failure
 from arena.engine.game import GameResult
-from arena.records.record import Record
+from arena.records.record import Record, winners
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
 from sandbox.backends.base import START_SECONDS, Backend, Sandbox
@@ -80,6 +80,7 @@ class _MatchInPlay:
         self._house = [installed_house_bot(bundle) for bundle in bundles]
         self._watchdog = Watchdog(self._report_progress, is_paused)
         self._games: list[GameResult] = []
+        self._wins = [0] * len(bundles)
         self._connections: list[list[SandboxConnection | HouseConnection]] = [[] for _ in bundles]
         self._reports: list[list[BotReport]] = [[] for _ in bundles]
 
@@ -117,7 +118,12 @@ class _MatchInPlay:
 
     def _report_progress(self) -> None:
         times = (total_time(leg.time for leg in legs) for legs in self._connections)
-        self._report(Progress(len(self._games), tuple(times)))
+        self._report(Progress(len(self._games), tuple(times), tuple(self._wins)))
+
+    def _add_game(self, game: GameResult) -> None:
+        self._games.append(game)
+        for bot in winners(self._match, game):
+            self._wins[bot] += 1
 
     def _wait_until_empty(self, sandboxes: list[Sandbox]) -> None:
         def all_empty(timeout: float) -> bool | None:
@@ -153,7 +159,7 @@ class _MatchInPlay:
         # Even a bot that is never asked anything, as its opponent failed first, must load.
         for connection in connections:
             connection.await_loading()
-        games = play_leg(self._match, leg, connections, self._games.append)
+        games = play_leg(self._match, leg, connections, self._add_game)
         for seat, bot in enumerate(self._match.seating(leg)):
             report = connections[seat].finish()
             # The referee judges the answers themselves, unknown to the connection.

@@ -153,3 +153,10 @@ def test_a_contest_night_loses_nothing():
 
 def test_master_meets_both_its_rivals():
     assert [match["rival"] for match in results("master")] == ["counter", "released-search"]
+
+
+def test_the_review_orders_bots_finds_blunders_and_gives_chances():
+    order, *blunders, calibration = results("review")
+    assert len(order["losses"]) == 3
+    assert sum(each["found"] for each in blunders) == sum(each["planted"] for each in blunders) > 0
+    assert all(0 <= given <= 1 for given, _ in calibration["bins"])

@@ -1,5 +1,7 @@
 """What a person does on any page."""
 
+from axe_playwright_python.sync_playwright import Axe
+
 PASSWORD = "a long test password"
 
 
@@ -23,7 +25,22 @@ def choose_file(page, source, name="bot.py"):
     page.locator("input[type=file]").set_input_files(file)
 
 
+def write_code(page, source):
+    """Replaces the editor's text, as a paste would."""
+    page.locator(".ace_content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
+
+
 def download(page, name):
     with page.expect_download() as started:
         follow(page, name)
     return started.value.path().read_bytes()
+
+
+def assert_accessible(page):
+    """Scans the page as it stands with axe-core, in light and in dark."""
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        results = Axe().run(page)
+        assert not results.violations_count, results.generate_report()

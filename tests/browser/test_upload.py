@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose_file, press
+from tests.browser.steps import choose_file, press, write_code
 from tests.site.factories import SOURCE, make_league, make_user
 from uno_arena.bots.models import Version
 
@@ -38,11 +38,10 @@ def test_a_file_dropped_anywhere_is_taken_and_names_the_bot(form):
 
 def test_the_editor_indents_and_lets_the_keyboard_leave(form):
     form.get_by_label("Bot name").fill("typed")
-    editor = form.locator("#editor textarea")
-    editor.fill("")
-    editor.press_sequentially("def play(view):\nreturn view.moves[0]")
-    editor.press("Escape")
-    editor.press("Tab")
+    write_code(form, "d")
+    form.keyboard.type("ef play(view):\nreturn view.moves[0]")
+    form.keyboard.press("Escape")
+    form.keyboard.press("Tab")
     expect(form.get_by_role("button", name="Upload and check")).to_be_focused()
     name, source = stored(form)
     assert (name, source.splitlines()) == ("typed", SOURCE.splitlines())

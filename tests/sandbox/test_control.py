@@ -37,7 +37,7 @@ def has_answered(progress):
 
 
 def slowly(source):
-    """Makes a bot's second decision outlast the gap between reports, so that one must hear of it."""
+    """Makes a bot's second decision outlast the gap between reports, so one must hear of it."""
     return f"""{source}
 import time
 naps = [0.35, 0]
@@ -98,5 +98,9 @@ def test_sleeping_and_loading_count_as_a_bots_time(bubblewrap):
     assert sleeper.seconds > outcome.reports[0].cpu_seconds
     assert sleeper.decisions == outcome.reports[0].decisions
     assert control.heard[0].games == 0
-    assert control.heard[-1] == (2, (sleeper, honest))
+    assert control.heard[-1] == (
+        2,
+        (sleeper, honest),
+        tuple(t.wins for t in outcome.record.totals()),
+    )
     assert honest != BotTime()

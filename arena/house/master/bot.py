@@ -29,8 +29,18 @@ class Bot:
         moves = [move for move in view.moves if _is_candidate(view, move)]
         if len(moves) == 1 or len(view.hand) == 1:
             return view.moves[0]
-        prospects, table = judge_moves(view), (view.rules, view.players)
-        return max(moves, key=lambda move: prospects[move].worth(*table) + _extra(view, move))
+        worths = worths_of_known_moves(view)
+        return max(worths, key=worths.__getitem__)
+
+
+def worths_of_known_moves(view: View) -> dict[Move, float]:
+    """In points, for those moves on offer that are like the ones it met in training."""
+    table = view.rules, view.players
+    return {
+        move: prospects.worth(*table) + _extra(view, move)
+        for move, prospects in judge_moves(view).items()
+        if _is_candidate(view, move)
+    }
 
 
 def _is_candidate(view: View, move: Move) -> bool:

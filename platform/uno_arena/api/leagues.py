@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from ninja import Query, Router, Status
 from pydantic import AwareDatetime, BaseModel, Field
@@ -13,6 +13,7 @@ from arena.rules.reading import make_rules
 from sandbox.limits import Limits, LimitsError
 from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Count, Id, Page, Paging
+from uno_arena.api.schemas import spelt_out
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import storable
 from uno_arena.ladder import standings
@@ -22,6 +23,8 @@ from uno_arena.workflows.lookup import find_league
 from uno_arena.workflows.rosters import join_by_invite
 
 router = Router(tags=["Leagues"])
+
+ByHand = Annotated[models.League.ByHand, spelt_out(models.League.ByHand)]
 
 
 class League(BaseModel):
@@ -39,6 +42,7 @@ class League(BaseModel):
     largest_team: int
     late_hours: int = Field(description="How long after a deadline late uploads are taken.")
     late_penalty: int = Field(description="Per cent of a mark, for each day begun.")
+    by_hand: ByHand = Field(description="Whose bots a person may play by hand.")
     archived_at: datetime | None
     opens_at: datetime | None
     closes_at: datetime | None
@@ -68,6 +72,7 @@ class NewLeague(BaseModel, extra="forbid"):
     largest_team: Count | None = None
     late_hours: Count | None = None
     late_penalty: Count | None = Field(None, description="Per cent of a mark, for each day begun.")
+    by_hand: ByHand | None = None
     opens_at: AwareDatetime | None = None
     closes_at: AwareDatetime | None = None
 

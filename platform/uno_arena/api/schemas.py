@@ -92,6 +92,7 @@ class Match(BaseModel):
     rated: bool
     progress: int = Field(description="Games played so far.")
     wins: list[int] = Field(description="Games won, in the order of `version_ids`.")
+    wins_so_far: list[int] = Field(description="The same while it is running, and else empty.")
     commitment: str = Field(description="A hash of the seed, published when the match is queued.")
     seed: str | None = Field(description="Published once the match has been played.")
     queued_at: datetime
@@ -109,6 +110,7 @@ class Match(BaseModel):
             rated=match.rated,
             progress=match.progress,
             wins=[seat.wins for seat in seats],
+            wins_so_far=match.wins_so_far if match.status == matches.Match.Status.RUNNING else [],
             commitment=match.commitment,
             seed=match.public_seed,
             queued_at=match.queued_at,

@@ -11,8 +11,8 @@ from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import spelt_out
 from uno_arena.tournaments import models
 from uno_arena.tournaments.formats.base import Stage
-from uno_arena.tournaments.standings import Standings, StandingsRow, standings_of
-from uno_arena.workflows.lookup import find_league, find_tournament
+from uno_arena.tournaments.standings import Standings, StandingsRow
+from uno_arena.workflows.lookup import find_league, find_standings, find_tournament
 
 router = Router(tags=["Tournaments"])
 
@@ -24,6 +24,7 @@ class Tournament(BaseModel, from_attributes=True):
     status: Annotated[models.Tournament.Status, spelt_out(models.Tournament.Status)]
     size: int = Field(description="How many entrants it has.")
     games: int = Field(description="In each duel.")
+    hidden: bool = Field(description="If so, only staff get its standings, duels and matches.")
     started_at: datetime
     ended_at: datetime | None
 
@@ -96,11 +97,11 @@ def get_tournament(request: Request, id: int) -> Tournament:
 @router.get("/tournaments/{id}/standings", response=Page[Placing])
 def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
     """The entrants, best first, on the results so far."""
-    return paging.of(standings_of(find_tournament(request.auth, id)).rows, Placing.of)
+    return paging.of(find_standings(request.auth, id).rows, Placing.of)
 
 
 @router.get("/tournaments/{id}/duels", response=Page[Duel])
 def list_duels(request: Request, id: int, paging: Query[Paging]) -> Page[Duel]:
     """The bracket or the cross table, as far as it has been drawn."""
-    standings = standings_of(find_tournament(request.auth, id))
+    standings = find_standings(request.auth, id)
     return paging.of(standings.duels, lambda duel: Duel.of(duel, standings))

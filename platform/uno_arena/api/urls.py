@@ -16,6 +16,7 @@ from uno_arena.api import (
     marks,
     matches,
     organisers,
+    practice,
     replays,
     tournaments,
     versions,
@@ -50,7 +51,7 @@ class Api(NinjaAPI):
 api = Api(
     title="Uno Arena",
     version=version("uno-arena"),
-    description="All that an author or a spectator can do. Writes and private leagues need a "
+    description="What an author or a spectator can do. Writes and private leagues need a "
     "token from your account page.",
     urls_namespace="api",
     auth=OptionalToken(),
@@ -59,7 +60,7 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 handle_errors(api)
-for area in (leagues, bots, versions, matches, replays, tournaments, account):
+for area in (leagues, bots, versions, matches, replays, tournaments, practice, account):
     api.add_router("", area.router)
 for area in (organisers, marks, flags):
     api.add_router("", area.router)

@@ -20,6 +20,7 @@ _AUTHOR_COMMANDS = {
     "play": "play a match between bots",
     "compare": "play until it is known which of two bots is stronger",
     "replay": "show a logged game in the terminal",
+    "review": "judge the moves in a log, and tell luck from play",
     "verify": "replay a log from its seed and name the first wrong event",
     "login": "remember a site and your API token",
     "submit": "upload a bot and follow it until it is placed",
@@ -36,7 +37,7 @@ COMMANDS = _AUTHOR_COMMANDS | {
     "bench": "measure speed beside RLCard",
 }
 # The others start sandboxes or run a site.
-_ON_ANY_SYSTEM = {"new", "replay", "verify", "login", "submit", "ladder", "logs"}
+_ON_ANY_SYSTEM = {"new", "replay", "review", "verify", "login", "submit", "ladder", "logs"}
 _CLOSED_PIPE = 128 + 13  # As a shell reports SIGPIPE, which Windows lacks.
 
 

@@ -5,6 +5,7 @@ in the background lane, at the site's expense.
 """
 
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from django.db.models import QuerySet
 from sandbox.backends import Backend
 from sandbox.bundle import Bundle
 from sandbox.host.control import Progress
+from sandbox.host.watchdog import POLL_SECONDS
 from sandbox.intake import as_house
 from uno_arena.bots.models import Upload
 from uno_arena.core import leases
@@ -141,6 +143,13 @@ class Job(ABC, Generic[Row]):
         if paused := self.paused and self.needs_turns:
             connection.close()  # PostgreSQL allows few, and a worker may have many paused jobs.
         return paused
+
+    def give_way(self) -> None:
+        """Wait out any pause. Work that has no sandbox calls it often, to slow no other job."""
+        self.report(self.progress)
+        while self.is_paused():
+            time.sleep(POLL_SECONDS)
+            self.report(self.progress)
 
     def store(self, write: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Write a result, unless the worker is stopping: that may have killed its bots too."""

@@ -49,6 +49,12 @@ class LeagueQuerySet(models.QuerySet["League"]):
 
 
 class League(models.Model):
+    class ByHand(models.TextChoices):
+        OFF = "off", "Nobody"
+        HOUSE = "house", "The house bots"
+        ENTRANTS = "entrants", "The house bots and the entrants' bots"
+        ALL = "all", "Every bot, the staff's too"
+
     slug = models.SlugField(max_length=40, unique=True)
     name = models.CharField(max_length=80)
     description = models.TextField(max_length=4000, blank=True)
@@ -74,6 +80,12 @@ class League(models.Model):
     )
     late_penalty = models.PositiveSmallIntegerField(
         default=0, help_text="The percentage of a mark that is lost for each day begun."
+    )
+    by_hand = models.CharField(
+        max_length=8,
+        choices=ByHand,
+        default=ByHand.ENTRANTS,
+        help_text="Whom a person may sit down against.",
     )
     public = models.BooleanField(default=True)
     invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)

@@ -43,6 +43,7 @@ class Terms(TypedDict, total=False):
     largest_team: int
     late_hours: int
     late_penalty: int
+    by_hand: str
     public: bool
     opens_at: datetime | None
     closes_at: datetime | None

@@ -18,11 +18,13 @@ class Lane(StrEnum):
     slots: int
 
     CHECKS = "checks", 400, 1
+    PRACTICE = "practice", 96, 2
     QUICK = "quick", 48, 2
     TOURNAMENTS = "tournaments", 16, 2
     SLOW_CHECKS = "slow-checks", 12, 2
     SLOW = "slow", 12, 2
     LONG = "long", 8, 2
+    REVIEWS = "reviews", 8, 1
     REFINING = "refining", 4, 1
     BACKGROUND = "background", 1, 2
 

@@ -83,7 +83,9 @@ class Match(Leased):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.LADDER)
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
     rated = models.BooleanField(default=True)
-    staff_only = models.BooleanField(default=False, help_text="It is a grading run's.")
+    staff_only = models.BooleanField(
+        default=False, help_text="It is a grading run's, or a hidden final's."
+    )
     released = models.BooleanField(default=False, help_text="Its entrant may see it as well.")
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
     pace = models.PositiveSmallIntegerField(choices=Pace, default=Pace.QUICK)
@@ -108,6 +110,7 @@ class Match(Leased):
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     progress = models.PositiveIntegerField(default=0, help_text="Games played so far.")
+    wins_so_far = models.JSONField(default=list, blank=True, help_text="By position, as it runs.")
     rounds = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
     packed_ranks = models.BinaryField(default=b"", help_text="A byte for each game and bot.")

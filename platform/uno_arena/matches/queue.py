@@ -19,7 +19,13 @@ from uno_arena.matches import pacing
 from uno_arena.matches.models import Match, Seat
 
 Status = Match.Status
-_UNSTARTED = {"status": Status.QUEUED, "started_at": None, "progress": 0, "seconds": 0}
+_UNSTARTED: dict[str, object] = {
+    "status": Status.QUEUED,
+    "started_at": None,
+    "progress": 0,
+    "wins_so_far": [],
+    "seconds": 0,
+}
 
 
 @transaction.atomic

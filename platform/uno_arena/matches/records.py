@@ -59,7 +59,11 @@ def load_notes(viewer: Viewer, seat: Seat) -> list[Note]:
     stored = StoredNotes.objects.filter(seat=seat).first()
     if stored is None or not may_read_notes(viewer, seat):
         return []
-    return [Note(**fields) for fields in json.loads(zlib.decompress(stored.data))]
+    return unpack_notes(bytes(stored.data))
+
+
+def unpack_notes(data: bytes) -> list[Note]:
+    return [Note(**fields) for fields in json.loads(zlib.decompress(data))]
 
 
 def pack_notes(notes: Sequence[Note]) -> bytes:

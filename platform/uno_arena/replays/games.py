@@ -60,11 +60,13 @@ def games_of(match: Match) -> Games:
         if indexing.is_long(record):
             indexing.split_record(match.pk, record)
         if (index := indexes.first()) is None:
-            return _WholeRecord(record)
+            return WholeRecord(record)
     return _IndexedGames(index)
 
 
-class _WholeRecord(Games):
+class WholeRecord(Games):
+    """The games of a record that is short enough to read for each page."""
+
     def __init__(self, record: Record) -> None:
         self.plan, self._games = record.match, record.games
 

@@ -32,7 +32,7 @@ def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Versi
             rated=False,
             games=-(-tournament.games // len(tables)),
             seed=_seed(tournament, duel),
-            staff_only=tournament.is_grading,
+            staff_only=tournament.is_grading or tournament.hidden,
             sponsor=tournament.created_by_id,
         )
         duel.sittings.create(

@@ -58,6 +58,10 @@ class Tournament(models.Model):
     released_at = models.DateTimeField(
         null=True, blank=True, help_text="From when students can see their marks."
     )
+    hidden = models.BooleanField(default=False, help_text="Only staff see its results as yet.")
+    guest_code = models.CharField(
+        max_length=32, blank=True, db_index=True, help_text="Opens its presentation to anyone."
+    )
 
     objects = TournamentQuerySet.as_manager()
 

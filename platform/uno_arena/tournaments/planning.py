@@ -51,6 +51,7 @@ def plan_tournament(
     top: int | None = None,
     rounds: int | None = None,
     house_bots: bool = False,
+    hidden: bool = False,
 ) -> TournamentPlan:
     """Seed the final entries from the ladder, keeping only the `top` ones if that is given."""
     require_staff(actor, league)
@@ -74,7 +75,9 @@ def plan_tournament(
             field="rounds",
         )
     _check_duels(size * (size - 1 if format == Tournament.Kind.ROUND_ROBIN else rounds) // 2)
-    return TournamentPlan(_draft(actor, league, name, format, size, rounds, games), entrants)
+    draft = _draft(actor, league, name, format, size, rounds, games)
+    draft.hidden = hidden
+    return TournamentPlan(draft, entrants)
 
 
 def plan_grading(

@@ -86,20 +86,16 @@ class TokenForm(forms.Form):
     label = forms.CharField(label="What it is for", max_length=60, required=False)
 
 
-class UploadForm(forms.Form):
-    name = forms.CharField(
-        label="Bot name",
-        max_length=NAME_LENGTH,
-        help_text="The name of a bot that you already have makes its next version.",
-        widget=forms.TextInput({"list": "own-names", "autocomplete": "off"}),
-    )
+class SourceForm(forms.Form):
+    """A bot, as a file or as the editor's text."""
+
     # An empty file goes through, so that the intake explains it as it does for the API.
     file = forms.FileField(required=False, allow_empty_file=True)
     code = forms.CharField(
         label="Or write it here",
         required=False,
         strip=False,
-        help_text="Tab indents. Escape and then Tab leaves the editor.",
+        help_text="Escape leaves the editor, and Enter goes back in. Your browser keeps a draft.",
         widget=forms.Textarea(
             {"class": "editor", "spellcheck": "false", "autocapitalize": "none", "wrap": "off"}
         ),
@@ -116,6 +112,15 @@ class UploadForm(forms.Form):
             return cast(BinaryIO, file), file.name
         # Browsers send every line of a text area with CRLF.
         return io.BytesIO(self.cleaned_data["code"].replace("\r\n", "\n").encode()), "bot.py"
+
+
+class UploadForm(SourceForm):
+    name = forms.CharField(
+        label="Bot name",
+        max_length=NAME_LENGTH,
+        help_text="The name of a bot that you already have makes its next version.",
+        widget=forms.TextInput({"list": "own-names", "autocomplete": "off"}),
+    )
 
 
 class ChallengeForm(forms.Form):

@@ -16,9 +16,10 @@ from uno_arena.web.highlight import highlight_example
 
 #: The pages that the site serves: those for authors and organisers.
 PAGES = (
-    *("tutorial", "bots", "simulation", "rules", "editions", "fair-play", "commands", "uploads"),
+    *("first-bot", "tutorial", "bots", "practice", "reviews", "simulation"),
+    *("rules", "editions", "fair-play", "commands", "uploads"),
     *("stronger", "evaluating", "training", "logs", "api", "sandbox"),
-    *("contests", "classes", "cheating", "ratings", "scheduling"),
+    *("contests", "finals", "classes", "cheating", "ratings", "scheduling"),
 )
 
 _IN_WHEEL = Path(__file__).parent / "docs"

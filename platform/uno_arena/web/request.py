@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
@@ -39,7 +39,11 @@ def own_owner_id(request: HttpRequest, league: League) -> int | None:
 
 def query_number(request: HttpRequest, name: str) -> int | None:
     """A whole number from the query string, or None for anything else."""
-    text = request.GET.get(name, "")
+    return number_in(request.GET, name)
+
+
+def number_in(fields: QueryDict, name: str) -> int | None:
+    text = fields.get(name, "")
     return int(text) if text.isdecimal() and len(text) <= _LONGEST_NUMBER else None
 
 

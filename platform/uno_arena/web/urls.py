@@ -1,7 +1,7 @@
 """The addresses of every page but the organiser's."""
 
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from uno_arena.web.views import (
     account,
@@ -9,7 +9,6 @@ from uno_arena.web.views import (
     leagues,
     marks,
     matches,
-    replay,
     signin,
     site,
     status,
@@ -65,6 +64,6 @@ urlpatterns = [
     path("matches/<int:pk>/", matches.match_page, name="match"),
     path("matches/<int:pk>/cancel/", matches.cancel_challenge, name="cancel-challenge"),
     path("matches/<int:pk>/log/", matches.download_log, name="match-log"),
-    path("matches/<int:pk>/games/<int:game>/", replay.replay_page, name="replay"),
-    path("matches/<int:pk>/games/<int:game>/text/", replay.transcript, name="transcript"),
+    path("", include("uno_arena.web.watch.urls")),
+    path("", include("uno_arena.web.practice.urls")),
 ]

@@ -64,6 +64,18 @@ def find_game(path: Path, number: int) -> Record:
     raise NoSuchGameError(f"The log has no game {number}. Its games are 1 to {games}.")
 
 
+def every_game(path: Path) -> Iterator[Record]:
+    """Read and verify each of a log's games as it is reached. They may be of several matches."""
+    number = 0
+    for number, line in enumerate(filter(str.strip, read_lines(path)), start=1):
+        try:
+            yield read_game(line)
+        except LogError as error:
+            raise LogError(f"Game {number}: {error}") from None
+    if not number:
+        raise LogError("The log is empty.")
+
+
 @dataclass(frozen=True)
 class ListedGame:
     """How one of a log's games ended, by seat. Its `number` counts from 1."""

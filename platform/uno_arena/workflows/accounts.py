@@ -15,6 +15,7 @@ from uno_arena.leagues.access import is_staff, require_staff, team_of
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat, StoredNotes
 from uno_arena.matches.results import void_match
+from uno_arena.practice.models import Table, Trial
 from uno_arena.tournaments.models import Adjustment, Tournament
 from uno_arena.workflows.teams import change_owner, take_out_of_team
 
@@ -49,6 +50,8 @@ def delete_account(user: User) -> None:
         else:
             _leave(league, user, "Its owner's account has been deleted.")
             _erase_work(league, user)
+    for practice in (Table, Trial):
+        practice.objects.filter(user=user).delete()
     anonymise(user)
 
 

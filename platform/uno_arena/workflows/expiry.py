@@ -10,18 +10,25 @@ from django.utils import timezone
 from uno_arena.accounts.models import OneTimeLink
 from uno_arena.core.models import Attempt
 from uno_arena.matches.records import expire_notes, expire_records
+from uno_arena.practice.models import Table, Trial
+from uno_arena.reviews.models import Review
+
+PRACTICE_KEPT = timedelta(days=7)
 
 log = logging.getLogger(__name__)
 
 
 def delete_expired() -> None:
-    """Delete old replays, output, links and sessions. Results, ratings and tournaments stay."""
+    """Delete old replays, output, practice, links and sessions. Results and ratings stay."""
     now = timezone.now()
     records = notes = 0
     if settings.RECORD_DAYS:
         records = expire_records(now - timedelta(days=settings.RECORD_DAYS))
     if settings.OUTPUT_DAYS:
         notes = expire_notes(now - timedelta(days=settings.OUTPUT_DAYS))
+    for practice in (Table, Trial):
+        practice.objects.filter(changed_at__lt=now - PRACTICE_KEPT).delete()
+    Review.objects.filter(record=None, asked_at__lt=now - PRACTICE_KEPT).delete()
     Attempt.objects.filter(expires_at__lt=now).delete()
     OneTimeLink.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()

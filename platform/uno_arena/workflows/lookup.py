@@ -15,6 +15,8 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.tournaments.models import Tournament
+from uno_arena.tournaments.showing import require_results
+from uno_arena.tournaments.standings import Standings, standings_of
 from uno_arena.workflows.marks import Mark, Marks, marks_of
 
 Row = TypeVar("Row", bound=Model)
@@ -45,6 +47,13 @@ def find_match(viewer: Viewer, pk: int) -> Match:
 
 def find_tournament(viewer: Viewer, pk: int) -> Tournament:
     return find(Tournament.objects.visible_to(viewer).select_related("league"), pk=pk)
+
+
+def find_standings(viewer: Viewer, pk: int) -> Standings:
+    """A tournament's results, or a refusal while they are hidden from this viewer."""
+    tournament = find_tournament(viewer, pk)
+    require_results(viewer, tournament)
+    return standings_of(tournament)
 
 
 def find_own_mark(user: User, pk: int) -> tuple[Marks, Mark]:

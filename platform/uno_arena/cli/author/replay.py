@@ -5,8 +5,7 @@ numbered too. Games, rounds and decisions count from 1, and seats from 0.
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -14,12 +13,12 @@ from rich.console import Console
 
 from arena.records.record import Record
 from arena.records.replay import Position, asks, replay
-from arena.records.verify import LogError
 from arena.referee.leg import briefing
 from sandbox.limits import Limits
 from uno_arena.cli import arguments
+from uno_arena.cli.author.reading_logs import reading
 from uno_arena.cli.outcome import CommandError, Status, printable, require_unix
-from uno_arena.workbench.logs import ListedGame, NoSuchGameError, find_game, list_games
+from uno_arena.workbench.logs import ListedGame, find_game, list_games
 from uno_arena.workbench.named_bots import NamedBot
 from uno_arena.workbench.recorded import Decision, decisions_of
 from uno_arena.workbench.transcript import transcript
@@ -71,7 +70,7 @@ def _show_game(args: argparse.Namespace) -> Status:
         if getattr(args, flag) and getattr(args, needed) is None:
             raise CommandError(f"--{flag} needs --{needed} too.")
     bot = arguments.read_bot(args.ask, Limits()) if args.ask else None
-    with _reading(args.log):
+    with reading(args.log):
         record = find_game(args.log, args.game)
     game = record.games[0]
     bots = [record.match.bots[index] for index in record.match.seating(game.leg)]
@@ -103,7 +102,7 @@ def _show_game(args: argparse.Namespace) -> Status:
 
 def _listed(path: Path, loser: str | None) -> list[ListedGame]:
     """The log's games, or those that a bot lost."""
-    with _reading(path):
+    with reading(path):
         games = list_games(path)
     if loser is None:
         return games
@@ -121,18 +120,6 @@ def _print_list(games: Sequence[ListedGame]) -> None:
 def _result(ranks: Sequence[int], names: Sequence[str], scores: Sequence[int]) -> str:
     places = sorted(zip(ranks, names, scores, strict=True))
     return ", ".join(f"{rank + 1}. {name} ({score})" for rank, name, score in places)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except LogError as error:
-        raise CommandError(f"{path}: {error}", Status.FAILED_CHECK) from error
-    except NoSuchGameError as error:
-        raise CommandError(str(error)) from error
-    except OSError as error:
-        raise CommandError(f"{path} can't be read: {error.strerror}.") from error
 
 
 def _names(bots: Sequence[str]) -> list[str]:

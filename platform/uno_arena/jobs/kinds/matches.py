@@ -72,7 +72,8 @@ class MatchJob(Job[Match]):
             self.end_turns()
 
     def renew(self) -> None:
-        leases.renew(self.row, progress=self.progress.games, seconds=self.seconds)
+        games, _, wins = self.progress
+        leases.renew(self.row, progress=games, wins_so_far=wins, seconds=self.seconds)
 
     def hand_back(self) -> None:
         queue.hand_back(self.row)

@@ -1,7 +1,6 @@
 """One step of a league's screening for cheats."""
 
 import logging
-import time
 from collections.abc import Iterable
 from functools import partial
 
@@ -9,7 +8,6 @@ from django.db.models import QuerySet
 
 from sandbox.backends import Backend
 from sandbox.host.single import connect_bot
-from sandbox.host.watchdog import POLL_SECONDS
 from uno_arena.core import leases
 from uno_arena.flags import screening
 from uno_arena.flags.fingerprints import take_fingerprint
@@ -43,17 +41,10 @@ class ScreeningJob(Job[Screening]):
             )
             self.store(screening.store_fingerprint, row, take_fingerprint(row, version, connect))
         else:
-            findings = screening.compare(row, self._give_way)
+            findings = screening.compare(row, self.give_way)
             self.store(screening.store_findings, row, findings)
             log.info("league screened", extra={"league": row.league.slug})
 
     @classmethod
     def count_failure(cls, row: Screening, cause: str) -> None:
         screening.step_failed(row)
-
-    def _give_way(self) -> None:
-        """Comparing needs no sandbox, but it would slow a match that shares this process."""
-        self.report(self.progress)
-        while self.is_paused():
-            time.sleep(POLL_SECONDS)
-            self.report(self.progress)

@@ -49,6 +49,11 @@ class TournamentForm(forms.Form):
         help_text="Empty: enough to leave one entrant unbeaten.",
     )
     house_bots = forms.BooleanField(label="The house bots play too", required=False)
+    hidden = forms.BooleanField(
+        label="Hide the results until we publish them",
+        required=False,
+        help_text="For a final that you will present. Until then, only staff see who beat whom.",
+    )
 
 
 class GradingForm(forms.Form):

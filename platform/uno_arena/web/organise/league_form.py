@@ -14,7 +14,7 @@ from uno_arena.leagues.setup import RANGES, Terms
 from uno_arena.web.organise.option_fields import departures, option_field
 from uno_arena.web.organise.zoned_form import ZonedForm, time_field
 
-_PLAIN = ("name", "description", "public", *RANGES)
+_PLAIN = ("name", "description", "public", "by_hand", *RANGES)
 _TIMES = ("opens_at", "closes_at")
 _CLASS = ("largest_team", "late_hours", "late_penalty")
 _OFF_IF_EMPTY = ("run_off_games", *_CLASS)
@@ -59,6 +59,12 @@ class LeagueForm(ZonedForm):
         label="Public",
         required=False,
         help_text="Otherwise only those who have used an invite can see it.",
+    )
+    by_hand = forms.ChoiceField(
+        label="People may play by hand against",
+        choices=League.ByHand.choices,
+        required=False,
+        help_text="Playing a bot shows how it thinks, so leave out a model answer of the staff's.",
     )
     opens_at = time_field("Opens", "Empty: at once.")
     closes_at = time_field("Closes", "Empty: never.")
@@ -124,6 +130,8 @@ class LeagueForm(ZonedForm):
         given = self.cleaned_data
         for name in given.keys() & _OFF_IF_EMPTY:
             given[name] = given[name] or RANGES[name][0]
+        if not given.get("by_hand"):
+            given.pop("by_hand", None)
         if "preset" in given:
             chosen = {name: given[name] for name in ("preset", *OPTIONS) if given.get(name)}
             try:
@@ -144,7 +152,7 @@ class LeagueForm(ZonedForm):
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         return {
-            "about": self._pick(("name", "slug", "description", "public")),
+            "about": self._pick(("name", "slug", "description", "public", "by_hand")),
             "season": self._pick((*_TIMES, "zone")),
             "class": self._pick(_CLASS),
             "game": self._pick(("preset", "players")),

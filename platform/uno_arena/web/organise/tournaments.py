@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST
 from uno_arena.jobs.models import Worker
 from uno_arena.leagues.models import League
 from uno_arena.tournaments import planning, running
+from uno_arena.tournaments.showing import may_see_results
 from uno_arena.tournaments.standings import standings_of
 from uno_arena.web.organise.access import find_own_league, find_own_tournament
 from uno_arena.web.organise.forms import GradingForm, TournamentForm
 from uno_arena.web.organise.scoreboard import scoreboard
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, paginate, signed_in
+from uno_arena.web.request import HtmxRequest, paginate, public_url, signed_in
 from uno_arena.workflows.lookup import find_league, find_tournament
 
 TOURNAMENTS_ON_A_PAGE = 30
@@ -35,7 +36,12 @@ def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
 def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
     tournament = find_tournament(request.user, pk)
     context = league_context(request, tournament.league, "tournaments")
+    if not may_see_results(request.user, tournament):
+        context["tournament"] = tournament
+        return render_live(request, "organise/tournament.html", "organise/hidden.html", context)
     context |= scoreboard(standings_of(tournament))
+    if tournament.guest_code and context["is_staff"]:
+        context["guest_link"] = public_url(request, "guest-final", tournament.guest_code)
     return render_live(request, "organise/tournament.html", "organise/scoreboard.html", context)
 
 

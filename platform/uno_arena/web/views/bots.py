@@ -23,6 +23,7 @@ from uno_arena.ladder.standings import standing_of
 from uno_arena.leagues.access import is_disqualified, is_staff, owner_for, why_not_enter
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
 from uno_arena.operations.status import why_no_work
+from uno_arena.practice.opponents import opponents_for
 from uno_arena.web.chart import rating_chart
 from uno_arena.web.forms import ChallengeForm
 from uno_arena.web.refusals import refusal_as_message
@@ -161,7 +162,10 @@ def _style_rows(version: Version) -> list[list[str]]:
 
 def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
     """Decide which controls to offer. The operations behind them check for themselves."""
-    controls: dict[str, object] = {"may_read_source": may_read_source(viewer, version)}
+    controls: dict[str, object] = {
+        "may_read_source": may_read_source(viewer, version),
+        "may_play": opponents_for(viewer, version.league).filter(pk=version.pk).exists(),
+    }
     if not isinstance(viewer, User):
         return controls
     league, own = version.league, owns(viewer, version.bot)

@@ -21,8 +21,11 @@ from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League, Membership
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
+from uno_arena.matches.seating import FILLER_BOT
+from uno_arena.practice.opponents import opponents_for
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number
+from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number, signed_in
+from uno_arena.workbench.describing import differences, play_command
 from uno_arena.workflows.agenda import agenda_of
 from uno_arena.workflows.lookup import find_league
 
@@ -36,9 +39,13 @@ LONGEST_SEARCH = 100
 def home(request: HtmxRequest) -> HttpResponse:
     league = League.objects.visible_to(request.user).filter(slug=MAIN_SLUG).first()
     user = request.user
-    context = {"agenda": agenda_of(user) if isinstance(user, User) and not request.htmx else []}
+    has_agenda = isinstance(user, User) and not request.htmx
+    context: dict[str, object] = {"agenda": agenda_of(signed_in(request)) if has_agenda else []}
     if league is None:
         return render(request, "leagues/home.html", context)
+    if not request.htmx:
+        house = opponents_for(user, league).filter(bot__house=True)
+        context["house_bot"] = house.filter(bot__name=FILLER_BOT).first() or house.first()
     return _overview(request, league, "leagues/home.html", context)
 
 
@@ -81,6 +88,8 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
     one_of_each_rank = {card.rank: card for card in deck}.values()
     context = {
         "preset": PRESETS[rule_set.preset],
+        "differences": differences(rule_set),
+        "command": play_command(rule_set, league.players),
         "corrections": corrections_since(league.rules),
         "options": [
             (option, values[name], values[name] != classic[name])

@@ -28,7 +28,7 @@ from uno_arena.replays.logs import log_download
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
-from uno_arena.web.scenes import bot_names
+from uno_arena.web.watch.scenes import bot_names
 from uno_arena.workflows.lookup import find, find_league, find_match
 
 MATCHES_ON_A_PAGE = 30
@@ -99,6 +99,7 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "stalled": why_no_work() if queued else None,
     }
     if queued or match.status == Match.Status.RUNNING:
+        context["so_far"] = list(zip(bot_names(match), match.wins_so_far, strict=False))
         context["longest"] = longest_match(match.plan(bot_names(match)), match.sandbox_limits)
     games = None
     if match.played:
@@ -108,6 +109,7 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
             context["expired"] = str(refusal)
         results = _seat_results(request.user, match, games)
         context |= {"results": results, "fair_share": 1 / len(results)}
+        context |= _who_won(results)
     if games:
         page = paginate(request, range(games.plan.boards), GAMES_ON_A_PAGE // games.plan.legs)
         context |= {"page": page, "boards": _boards(games, page[0], len(page), bot_names(match))}
@@ -147,6 +149,15 @@ def _seat_results(viewer: Viewer, match: Match, games: Games | None) -> list[Sea
             )
         )
     return results
+
+
+def _who_won(results: Sequence[SeatResult]) -> dict[str, object]:
+    best, second, *_ = ranked = sorted(results, key=lambda result: -result.seat.wins)
+    return {
+        "winner": best if best.seat.wins > second.seat.wins else None,
+        "ranked": ranked,
+        "is_close": best.rate.interval[0] <= 1 / len(results),
+    }
 
 
 def _replay_url(match: Match, games: Games | None, note: Note) -> str | None:

@@ -17,6 +17,7 @@ from uno_arena.core.http import declared_size
 from uno_arena.leagues.access import deadline_for, team_of, why_not_enter
 from uno_arena.leagues.models import League
 from uno_arena.operations.status import why_no_work
+from uno_arena.practice.staircase import next_to_beat, staircase
 from uno_arena.web.errors import error_page
 from uno_arena.web.forms import UploadForm
 from uno_arena.web.refusals import refusal_in_form
@@ -32,13 +33,17 @@ _ROOM_FOR_FIELDS = 2 * LARGEST_SHOWN
 @csrf_exempt
 @login_required(login_url="signup")
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    """Refuse a body that is too large, before the CSRF check reads it, then serve the form."""
     league = find_league(request.user, slug)
+    return refuse_if_too_large(request, league) or _upload(request, league)
+
+
+def refuse_if_too_large(request: HttpRequest, league: League) -> HttpResponse | None:
+    """Call it before the CSRF check, which reads the whole body."""
     limit = league.sandbox_limits.upload_mib
     if declared_size(request) > limit * MIB + _ROOM_FOR_FIELDS:
         advice = f"An upload may be at most {limit} MiB. Go back and choose a smaller file."
         return error_page(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", advice)
-    return _upload(request, league)
+    return None
 
 
 @csrf_protect
@@ -55,7 +60,10 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
             if not new:
                 messages.info(request, f"This is the same as version {version.number}.")
             return redirect("version", version.pk)
+    stairs = staircase(user, league)
     context = {
+        "stairs": stairs,
+        "next_stair": next_to_beat(stairs),
         "form": form,
         "closed": closed,
         "deadline": deadline,

@@ -16,6 +16,7 @@ class Replay {
   #speed = 1;
   #playing = false;
   #loading = false;
+  #ahead = byId("ahead").checked;
   #timer;
   #addressTimer;
 
@@ -25,6 +26,8 @@ class Replay {
     this.#lines = [...byId("log").children];
     this.#table = new CardTable(byId("replay"));
     byId("speed").value = this.#speed;
+    byId("ahead").checked = this.#ahead;
+    byId("replay").classList.toggle("unspoilt", !this.#ahead);
     this.#show(Number(byId("replay").dataset.step) - 1, 0);
     this.#setPlaying(this.#playing);
   }
@@ -51,9 +54,9 @@ class Replay {
 
   /** Open another round or view of this game. */
   follow(link) {
-    if (!link.href) return;
-    const { pathname, searchParams } = new URL(link.href);
-    if (searchParams.has("step")) this.#setPlaying(false);
+    if (!link.hasAttribute("href")) return;
+    const { pathname, searchParams } = new URL(link.getAttribute("href"), location);
+    if (searchParams.has("step") || searchParams.has("decision")) this.#setPlaying(false);
     this.#load(`${pathname}?${searchParams}`);
   }
 
@@ -63,6 +66,12 @@ class Replay {
     else url.searchParams.delete("seat");
     // A seat sees the same events in the same order, so the step stays.
     this.#load(url.href);
+  }
+
+  showAhead(ahead) {
+    this.#ahead = ahead;
+    byId("replay").classList.toggle("unspoilt", !ahead);
+    this.#show(this.#step, 0);
   }
 
   setSpeed(speed) {
@@ -114,9 +123,11 @@ class Replay {
     const line = this.#lines[step];
     const sentence = line.querySelector("a").textContent.trim();
     this.#lines.forEach((other, index) => {
-      other.classList.toggle("ahead", index > step);
+      other.classList.toggle("to-come", index > step);
       other.ariaCurrent = index === step ? "step" : null;
     });
+    this.#markWhatIsToCome();
+    if (line.dataset.x) showChances(line.dataset);
     const log = byId("log");
     log.scrollTop = line.offsetTop - Math.max(0, log.clientHeight - line.offsetHeight) / 2;
     byId("caption").textContent = sentence;
@@ -129,9 +140,30 @@ class Replay {
     this.#addressTimer = setTimeout(() => history.replaceState(null, "", this.#address()), 100);
   }
 
-  #address() {
-    return new URL(this.#lines[this.#step].querySelector("a").href);
+  /** `data-after` gives the round, and the step unless it is the last, that an element tells of. */
+  #markWhatIsToCome() {
+    const [now, over] = [Number(byId("replay").dataset.round), this.#step === this.#last];
+    byId("replay").classList.toggle("round-over", over);
+    for (const element of document.querySelectorAll("[data-after]")) {
+      const [round, step] = element.dataset.after.split(" ").map(Number);
+      const reached = round < now || (round === now && (over || step <= this.#step + 1));
+      element.classList.toggle("to-come", !reached);
+    }
   }
+
+  #address() {
+    const address = new URL(this.#lines[this.#step].querySelector("a").href);
+    if (this.#ahead) address.searchParams.set("ahead", 1);
+    return address;
+  }
+}
+
+function showChances({ x, chances }) {
+  for (const end of ["x1", "x2"]) byId("cursor").setAttribute(end, `${x}%`);
+  byId("unseen").setAttribute("x", `${x}%`);
+  chances.split(" ").forEach((chance, seat) => {
+    document.querySelector(`[data-chance="${seat}"]`).textContent = `${Math.round(100 * chance)}%`;
+  });
 }
 
 const replay = new Replay();
@@ -164,12 +196,13 @@ document.addEventListener("click", (event) => {
 document.addEventListener("input", ({ target }) => {
   if (target.id === "scrubber") replay.go(target.value - 1);
   if (target.id === "speed") replay.setSpeed(Number(target.value));
+  if (target.id === "ahead") replay.showAhead(target.checked);
   if (target.id === "view") replay.watchFrom(target.value);
 });
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
-  const taken = target.matches("select") || (key === " " && target.matches("button, summary"));
+  const taken = target.matches("select") || (key === " " && target.matches("button, summary, [type=checkbox]"));
   if (taken || event.ctrlKey || event.metaKey || event.altKey || !(key in KEYS)) return;
   event.preventDefault();
   KEYS[key]();

@@ -97,6 +97,8 @@ export class CardTable {
       element.classList.toggle("out", out);
       element.querySelector(".count").textContent = out ? "Knocked out" : held;
       element.querySelector(".score").textContent = position.scores[seat];
+      const bar = element.querySelector(".towards");
+      bar?.style.setProperty("--towards", Math.min(position.scores[seat] / bar.dataset.target, 1));
       element.querySelector(".callout").textContent = acting ? position.callout : "";
     });
     for (const chip of this.#part("color").children) chip.hidden = chip.dataset.color !== position.color;

@@ -1,9 +1,10 @@
-// The upload form: a drop zone, an editor that indents, and a size check before any waiting.
+// The upload form: a drop zone, an editor, and a size check before any waiting.
+
+import { startEditor } from "./editor.js";
 
 const form = document.getElementById("upload");
 const { name, file, code } = form.elements;
 const zone = document.getElementById("drop");
-const INDENT = "    ";
 
 function showChoice() {
   const [chosen] = file.files;
@@ -42,24 +43,5 @@ document.addEventListener("drop", (event) => {
   showChoice();
 });
 
-let escaped = false;
-
-code.addEventListener("keydown", (event) => {
-  // Escape, then Tab, leaves the editor, so that it never traps the keyboard.
-  const leaving = escaped;
-  escaped = event.key === "Escape";
-  if (event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing) return;
-  if (event.key === "Tab" && !leaving) type(event, INDENT);
-  if (event.key === "Enter") {
-    const line = code.value.slice(0, code.selectionStart).split("\n").at(-1);
-    type(event, `\n${line.match(/^\s*/)[0]}${line.trimEnd().endsWith(":") ? INDENT : ""}`);
-  }
-});
-
-function type(event, text) {
-  event.preventDefault();
-  // Unlike its successors, execCommand keeps the undo history.
-  document.execCommand("insertText", false, text);
-}
-
 showChoice();
+startEditor(form, code);

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from arena.engine.cards import COLOR_NAMES
 from arena.records.outline import MOMENTS
 from arena.records.replay import Position
+from arena.rules import Rules
 from sandbox.host.report import Note
 from uno_arena.matches.models import Match
 
@@ -44,23 +46,39 @@ def bot_names(match: Match) -> list[str]:
     return names
 
 
-def seat_names(match: Match, seating: Sequence[int]) -> list[str]:
+def numbered(names: Sequence[str]) -> list[str]:
+    """Tell copies of one bot apart by their places."""
+    uses = Counter(names)
+    return [f"{name} #{at}" if uses[name] > 1 else name for at, name in enumerate(names, start=1)]
+
+
+def seat_names(names: Sequence[str], seating: Sequence[int]) -> list[str]:
     """By seat. A bot that sits in both chairs of a partnership has a letter for each."""
-    names = bot_names(match)
     if len(seating) == len(names):
         return [names[bot] for bot in seating]
     return [f"{names[bot]} {'AB'[seat // len(names)]}" for seat, bot in enumerate(seating)]
 
 
-def drawings(steps: Sequence[Step]) -> list[dict[str, Any]]:
-    """What `table.js` draws for each step of a round."""
+def table_context(rules: Rules, names: Sequence[str], nearest: int = 0) -> dict[str, object]:
+    """Gather an empty table with these seats' names, for `watch/card_table.html`."""
+    sides = table_sides(len(names), nearest)
+    return {
+        "names": names,
+        "sides": {side: [(n, names[n]) for n in seats] for side, seats in sides.items()},
+        "colors": COLOR_NAMES,
+        "edition": rules.edition,
+        "target": None if rules.rounds else rules.target,
+    }
+
+
+def drawings(positions: Sequence[Position]) -> list[dict[str, Any]]:
+    """What `table.js` draws for each position."""
     drawn: list[dict[str, Any]] = []
     under = None
-    for before, step in zip([steps[0], *steps], steps, strict=False):
-        position = step.position
-        if position.discards != before.position.discards:
-            under = before.position.top if position.discards > 1 else None
-        elif position.top != before.position.top:
+    for before, position in zip([positions[0], *positions], positions, strict=False):
+        if position.discards != before.discards:
+            under = before.top if position.discards > 1 else None
+        elif position.top != before.top:
             # The pile has been turned over.
             under = None
         drawn.append(

@@ -11,8 +11,8 @@ from arena.records.replay import round_positions
 from arena.records.rounds import PlayedRound
 from sandbox.host.report import Note
 from uno_arena.replays.games import Game
-from uno_arena.web.scenes import Step
 from uno_arena.web.templatetags.pages import note_heading
+from uno_arena.web.watch.scenes import Step
 
 MOMENTS_SHOWN = 100
 EVENTS_ON_A_PAGE = 4000
@@ -70,7 +70,7 @@ def sentences(
     told = [narrate(event, names) for event in events]
     if played.start.checkpoint.round == game.result.rounds - 1:
         told[-1] += " The game has run out of turns." * played.out_of_turns
-        told[-1] += _ending(game.result.ranks, names)
+        told[-1] += f" {ending(game.result.ranks, names)}"
     return told
 
 
@@ -106,8 +106,9 @@ def rounds_on_a_page(outline: Outline) -> int:
     return max(1, EVENTS_ON_A_PAGE // max(round.events for round in outline.rounds))
 
 
-def _ending(ranks: Sequence[int], names: Sequence[str]) -> str:
+def ending(ranks: Sequence[int], names: Sequence[str]) -> str:
+    """Say who has won a game."""
     first = [name for name, rank in zip(names, ranks, strict=True) if rank == 0]
     if len(first) == 1:
-        return f" {first[0]} wins the game."
-    return f" The game is over, with {' and '.join(first)} in first place."
+        return f"{first[0]} wins the game."
+    return f"The game is over, with {' and '.join(first)} in first place."

@@ -1,0 +1,1 @@
+"""Games that count for nothing: a person at the table, and a bot's trial before it is entered."""

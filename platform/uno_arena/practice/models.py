@@ -1,0 +1,74 @@
+"""Tables at which a person plays by hand, and trials of a bot from the editor."""
+
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from arena.referee.match import Match
+from arena.rules.revisions import read_rules
+from uno_arena.accounts.models import User
+from uno_arena.core.leases import Leased
+from uno_arena.leagues.models import League
+
+
+class Practice(Leased):
+    """What both have. Only the person who asked for one ever sees it."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        YOUR_TURN = "your-turn"
+        OVER = "over"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    status = models.CharField(max_length=9, choices=Status, default=Status.WAITING, db_index=True)
+    slow = models.BooleanField(default=False, help_text="It was moved aside as slow.")
+    seed = models.CharField(max_length=64, help_text="A secret until it is over.")
+    rules = models.JSONField()
+    names = models.JSONField(help_text="The person or their bot, and then the opponents.")
+    games = models.PositiveIntegerField(default=1)
+    record = models.BinaryField(default=b"", help_text="Once it is over, if anything was played.")
+    message = models.TextField(blank=True, help_text="What went wrong, or why it was cut short.")
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def plan(self) -> Match:
+        return Match(self.seed, read_rules(self.rules), tuple(self.names), self.games)
+
+
+class Table(Practice):
+    """One game, with a person in seat 0."""
+
+    guest = models.CharField(
+        max_length=64, blank=True, db_index=True, help_text="With no user, a key in their session."
+    )
+    opponents = models.JSONField(help_text="From seat 1: a house bot's name, or a version's id.")
+    choices = models.BinaryField(default=b"")
+    turn = models.PositiveIntegerField(default=0, help_text="How many moves the person has made.")
+
+    def __str__(self) -> str:
+        return f"Table {self.pk}"
+
+    @property
+    def uploaded(self) -> dict[int, int]:
+        """The versions that need a sandbox, by seat."""
+        return {seat: bot for seat, bot in enumerate(self.opponents, 1) if isinstance(bot, int)}
+
+
+class Trial(Practice):
+    """A short match between a bot that is no version, and copies of one house bot."""
+
+    packed_bundle = models.BinaryField(help_text="Emptied once it has been played.")
+    notes = models.BinaryField(default=b"", help_text="What the bot printed and raised.")
+    line = models.PositiveIntegerField(null=True, blank=True, help_text="Of `message`, in bot.py.")
+
+    def __str__(self) -> str:
+        return f"Trial {self.pk}"
+
+    @property
+    def opponent(self) -> str:
+        return str(self.names[1])

@@ -1,0 +1,98 @@
+"""Trying a bot against a house bot. A trial makes no version, and only its author sees it."""
+
+import io
+import re
+from typing import BinaryIO
+
+from django.conf import settings
+from django.utils import timezone
+
+from arena.house import HOUSE_BOTS
+from arena.referee.match import new_seed
+from arena.rules.revisions import write_rules
+from sandbox.bundle import Bundle
+from sandbox.host.check import call_warnings, explain_fault, first_fault
+from sandbox.host.report import Outcome
+from sandbox.intake import IntakeError, read_upload
+from sandbox.limits import MIB
+from uno_arena.accounts.models import User
+from uno_arena.core import leases
+from uno_arena.core.errors import InvalidError
+from uno_arena.core.rate_limits import spend
+from uno_arena.core.text import storable
+from uno_arena.leagues.access import check_may_enter
+from uno_arena.leagues.models import League
+from uno_arena.matches.records import pack_notes
+from uno_arena.practice.models import Trial
+
+OWN_NAME = "your bot"
+GAMES = 20
+#: These think for longer, and a trial should still take only a few seconds.
+GAMES_AGAINST = {"search": 4, "master": 10}
+
+_LONGEST_MESSAGE = 8000
+_LINE = re.compile(r'bot\.py"?, line (\d{1,9})')
+
+
+def start_trial(
+    user: User, league: League, opponent: str, stream: BinaryIO, filename: str
+) -> Trial:
+    """Queue a trial. If the file can't be used, it is over at once and its message says why."""
+    check_may_enter(user, league)
+    if opponent not in HOUSE_BOTS:
+        raise InvalidError(f"Choose a house bot: {', '.join(HOUSE_BOTS)}.", field="opponent")
+    spend("trials", user.pk, settings.TRIALS_PER_HOUR)
+    limits = league.sandbox_limits
+    trial = Trial(
+        league=league,
+        user=user,
+        seed=new_seed(),
+        rules=write_rules(league.rule_set),
+        names=[OWN_NAME, *[opponent] * (league.bots_per_match - 1)],
+        games=2 * GAMES_AGAINST.get(opponent, GAMES) // league.players or 1,
+    )
+    data = io.BytesIO(stream.read(limits.upload_mib * MIB + 1))
+    try:
+        trial.packed_bundle = read_upload(data, filename, limits).pack()
+    except IntakeError as error:
+        trial.status, trial.packed_bundle = Trial.Status.OVER, b""
+        trial.message, trial.line = _placed(str(error))
+    trial.save()
+    return trial
+
+
+def finish_trial(trial: Trial, bundle: Bundle, outcome: Outcome) -> None:
+    report = outcome.reports[0]
+    fault = first_fault(report)
+    if report.failure:
+        trouble = report.cause
+    else:
+        trouble = explain_fault(fault, bundle) if fault else "\n".join(call_warnings(report))
+    message, line = _placed(trouble)
+    leases.release(
+        trial,
+        **_over(message),
+        line=line,
+        record=outcome.record.pack(),
+        notes=pack_notes(report.notes),
+    )
+
+
+def trial_failed(trial: Trial) -> None:
+    given_up = _over("The site's machines failed at this trial. It says nothing of your bot.")
+    leases.release_after_failure(trial, **given_up if leases.is_last_attempt(trial) else {})
+
+
+def _over(message: str) -> dict[str, object]:
+    return {
+        "status": Trial.Status.OVER,
+        "message": message,
+        "packed_bundle": b"",
+        "changed_at": timezone.now(),
+    }
+
+
+def _placed(message: str) -> tuple[str, int | None]:
+    """A message that can be stored, and the line of the editor's file that it first names."""
+    place = _LINE.search(message)
+    return storable(message, _LONGEST_MESSAGE), int(place[1]) if place else None

@@ -1,0 +1,79 @@
+"""How likely the next player is to challenge, and the last to have bluffed, by what was seen."""
+
+from collections.abc import Iterator, Sequence
+from math import comb, sqrt
+from typing import NamedTuple
+
+from arena import Event, Move, View
+
+# Most bots never bluff and seldom challenge, so a stranger counts as a small part of a case.
+_CASES_ASSUMED = 1.5
+_SHARE_ASSUMED = 0.1
+_CHANGES_A_HAND = ("swap", "rotate", "receive", "take-back")
+
+
+class Odds(NamedTuple):
+    chance: float
+    error: float
+
+
+def odds_of_a_bluff(view: View, player: int) -> Odds:
+    """For a seat that must answer `player`'s +4, from those of theirs whose truth came out."""
+    proven = [
+        bluffed
+        for events in (*view.history, view.events)
+        for at, color in _threats(events, player)
+        if (bluffed := _was_a_bluff(events[at + 1 :], player, color)) is not None
+    ]
+    unseen, held = view.unseen, view.counts[player]
+    others = sum(card.color != view.previous_color for card in unseen)
+    # A player with few cards is likely to lack the colour, and so to have no way to bluff.
+    could = 1 - comb(others, held) / comb(len(unseen), held)
+    chance, error = _odds(proven)
+    return Odds(min(chance, could), error)
+
+
+def odds_of_a_challenge(view: View, player: int) -> Odds:
+    """How often `player` has challenged a +4 in this game."""
+    answers = [
+        event.type == "challenge"
+        for events in (*view.history, view.events)
+        for event in events
+        if event.seat == player and (event.type == "challenge" or event.reason == "+4")
+    ]
+    return _odds(answers)
+
+
+def is_bluff(move: Move, view: View) -> bool:
+    return move.bluff and view.rules.challenge
+
+
+def _odds(cases: Sequence[bool]) -> Odds:
+    count = len(cases) + _CASES_ASSUMED
+    chance = (sum(cases) + _SHARE_ASSUMED * _CASES_ASSUMED) / count
+    return Odds(chance, sqrt(chance * (1 - chance) / (count + 1)))
+
+
+def _threats(events: Sequence[Event], player: int) -> Iterator[tuple[int, str | None]]:
+    """Where the player laid a +4, and the colour that was in force before it."""
+    color = None
+    for at, event in enumerate(events):
+        if event.type in ("flip", "play", "color"):
+            if event.seat == player and event.card == "W+4":
+                yield at, color
+            color = event.color or (event.card.color if event.card else None)
+
+
+def _was_a_bluff(later: Sequence[Event], player: int, color: str | None) -> bool | None:
+    """None if the player's hand changed before it was shown, or played out."""
+    for event in later:
+        own = event.seat == player
+        if event.type == "challenge" and event.target == player:
+            return event.guilty
+        if event.type in _CHANGES_A_HAND or (own and event.type == "draw"):
+            return None
+        if own and event.type == "play" and event.card and event.card.color == color:
+            return True
+        if event.hands:
+            return any(card.color == color for card in event.hands[player])
+    return None

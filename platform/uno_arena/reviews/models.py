@@ -1,0 +1,44 @@
+"""A review of one game, from when it is asked for."""
+
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from uno_arena.core.leases import MAX_ATTEMPTS, Leased
+from uno_arena.matches.models import StoredRecord
+from uno_arena.reviews.judging.review import GameReview
+
+
+class Review(Leased):
+    """It lasts for as long as its match's record, or as its table or trial."""
+
+    subject = models.CharField(max_length=30, help_text="Such as match/12, table/3 or trial/4.")
+    place = models.PositiveIntegerField(help_text="The game's, in the record, from 0.")
+    record = models.ForeignKey(
+        StoredRecord, models.CASCADE, null=True, blank=True, related_name="reviews"
+    )
+    share = models.CharField(max_length=40, help_text="Who pays for the worker's time.")
+    game = models.BinaryField(help_text="A record of just this game, until it is judged.")
+    done = models.BooleanField(default=False)
+    result = models.BinaryField(default=b"")
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "place"], name="one_review")]
+        indexes = [models.Index(fields=["id"], condition=models.Q(done=False), name="review_queue")]
+
+    def __str__(self) -> str:
+        return f"Review of game {self.place + 1} of {self.subject}"
+
+    @cached_property
+    def judged(self) -> GameReview | None:
+        return GameReview.unpack(bytes(self.result)) if self.done else None
+
+    @property
+    def is_pending(self) -> bool:
+        return not self.done and self.attempts < MAX_ATTEMPTS
+
+
+def subject_of(row: models.Model) -> str:
+    return f"{row._meta.model_name}/{row.pk}"

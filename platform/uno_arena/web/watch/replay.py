@@ -1,0 +1,107 @@
+"""Watching or reading one game. A page holds a few rounds at most, and replays only those."""
+
+import json
+from collections.abc import Sequence
+from itertools import islice
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from arena.engine.events import End
+from uno_arena.replays.games import Game
+from uno_arena.reviews.queue import reviews_of
+from uno_arena.web.refusals import refusal_as_page
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest, paginate, query_number
+from uno_arena.web.watch import story
+from uno_arena.web.watch.judged import review_context
+from uno_arena.web.watch.scenes import Step, drawings, table_context
+from uno_arena.web.watch.showing import Kind, Showing, find_showing
+from uno_arena.web.watch.swings import swings_of
+
+
+@refusal_as_page("This game can't be shown")
+def replay_page(request: HtmxRequest, pk: int, game: int, kind: Kind) -> HttpResponse:
+    showing = find_showing(request, kind, pk)
+    opened, names = showing.open(request, game)
+    plan, rounds = opened.plan, opened.outline.rounds
+    seat = _asked_seat(request, "seat", opened)
+    chooser = _asked_seat(request, "by", opened) if seat is None else seat
+    notes = story.notes_in(opened, seat, showing.notes())
+    round = _asked_round(request, opened, chooser)
+    steps = story.steps_of(opened, round, seat, names, notes)
+    moments, more_moments = story.moments_near(opened.outline, round, names, notes)
+    review = reviews_of(showing.row).filter(place=game - 1).first()
+    context = _heading(showing, opened, game) | table_context(plan.rules, names, seat or 0)
+    context |= {
+        "seat": seat,
+        "view": "" if seat is None else f"&seat={seat}",
+        "ahead": "ahead" in request.GET,
+        "step": _asked_step(request, steps, chooser),
+        "lines": [(step, (), None, ()) for step in steps],
+        "drawings": json.dumps(drawings([s.position for s in steps]), separators=(",", ":")),
+        "round_before": rounds[round - 2] if round > 1 else None,
+        "rounds": [
+            ("No one" if each.winner is None else names[each.winner], each.points)
+            for each in rounds
+        ],
+        "ending": story.ending(opened.result.ranks, names),
+        "swings": swings_of(opened, names),
+        "moments": moments,
+        "more_moments": more_moments,
+        "review": review,
+    }
+    if review and review.judged:
+        context |= review_context(opened, review.judged, names, steps)
+    return render_live(request, "watch/replay.html", "watch/round.html", context)
+
+
+@refusal_as_page("This game can't be shown")
+def transcript(request: HttpRequest, pk: int, game: int, kind: Kind) -> HttpResponse:
+    showing = find_showing(request, kind, pk)
+    opened, names = showing.open(request, game)
+    page = paginate(request, range(opened.result.rounds), story.rounds_on_a_page(opened.outline))
+    rounds = []
+    for played in islice(opened.rounds_from(page[0]), len(page)):
+        events = played.events()
+        end = events[-1]
+        assert isinstance(end, End)
+        told = story.sentences(opened, played, events, names)
+        scores = zip(names, end.scores, strict=True)
+        rounds.append((played.start.checkpoint.round + 1, told, scores))
+    context = _heading(showing, opened, game) | {"page": page, "rounds": rounds}
+    return render(request, "watch/transcript.html", context)
+
+
+def _heading(showing: Showing, opened: Game, number: int) -> dict[str, object]:
+    """Gather which game this is, and the addresses of its pages and of its neighbours."""
+    leg = opened.result.leg
+    games = {"other_seats": number - leg + (leg + 1) % opened.plan.legs, "next_game": number + 1}
+    links = {page: showing.address_of(page, number) for page in ("replay", "transcript", "review")}
+    links |= {
+        name: showing.address_of("replay", n) for name, n in games.items() if n <= showing.count
+    }
+    return {"league": showing.league, "showing": showing, "game": number, "links": links}
+
+
+def _asked_seat(request: HttpRequest, name: str, game: Game) -> int | None:
+    seat = query_number(request, name)
+    return seat if seat in range(game.plan.players) else None
+
+
+def _asked_round(request: HttpRequest, game: Game, seat: int | None) -> int:
+    """The one that holds `?decision=` of this seat, or the nearest to `?round=`."""
+    decision = query_number(request, "decision")
+    if seat is not None and decision is not None:
+        return game.outline.round_of_decision(seat, decision) + 1
+    return min(query_number(request, "round") or 1, len(game.outline.rounds))
+
+
+def _asked_step(request: HttpRequest, steps: Sequence[Step], seat: int | None) -> Step:
+    """The one that follows `?decision=` of this seat, or the nearest to `?step=`."""
+    decision = seat, query_number(request, "decision")
+    first_note = request.GET.get("step") == story.FIRST_NOTE
+    for step in steps:
+        if decision in step.position.decisions or (first_note and step.notes):
+            return step
+    return steps[min(query_number(request, "step") or 1, len(steps)) - 1]

@@ -1,0 +1,119 @@
+"""The front page's game, a review and a final, as a spectator sees them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.rules import Rules
+from tests.browser.steps import assert_accessible, follow, press
+from tests.site.factories import make_league, make_match, make_version, play
+from tests.site.jobs import do_all
+from tests.site.tournaments.final import hold_final
+from tests.site.web.test_reviews import DRAWER
+from uno_arena.jobs.kinds.reviews import ReviewJob
+from uno_arena.ladder.results import apply_results
+from uno_arena.tournaments.standings import standings_of
+
+
+@pytest.fixture
+def match(page):
+    league = make_league("main", rules=Rules(target=150), placing_games=2)
+    versions = [
+        make_version(league, name="magpie", source=DRAWER),
+        make_version(league, name="heron"),
+    ]
+    match = play(make_match(league, versions, games=2, seed="to watch"))
+    apply_results(league)
+    return match
+
+
+def test_the_front_page_plays_a_game_by_itself(page, match):
+    page.goto("/")
+    caption = page.locator("#featured .caption")
+    expect(caption).to_contain_text("plays")
+    press(page, "Pause")
+    assert_accessible(page)
+
+
+def test_a_replay_keeps_its_ending_until_it_is_reached_or_asked_for(page, match):
+    page.goto(f"/matches/{match.pk}/games/1/")
+    expect(page.locator("#log > li:visible")).to_have_count(1)
+    expect(page.locator(".rounds > li:visible")).to_have_text(["Round 1"], use_inner_text=True)
+    expect(page.locator(".seat .tally").first).to_contain_text("0 / 150 pts")
+    expect(page.locator("#ending")).to_be_hidden()
+    assert_accessible(page)
+
+    page.get_by_label("to come").check()
+    expect(page.locator("#log > li:hidden")).to_have_count(0)
+    page.locator(".rounds a").last.click()
+    expect(page.locator("#next-round")).to_be_disabled()
+    page.keyboard.press("End")
+    expect(page.locator("#ending")).to_contain_text("heron wins the game.")
+    follow(page, "Next game")
+    expect(page.locator(".crumbs")).to_contain_text("Game 2")
+
+
+def test_a_review_leads_from_a_mistake_to_a_test(page, match):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"/matches/{match.pk}/games/1/")
+    press(page, "Review this game")
+    expect(page.locator("#review")).to_contain_text("A worker is judging")
+    do_all(ReviewJob)
+    expect(page.locator(".graph polyline")).to_be_visible()
+    page.locator("#mistakes a").first.click()
+    step = page.locator("#log > [aria-current]")
+    expect(step).to_contain_text("Mistake")
+    expect(step.locator(".options")).to_contain_text("best")
+    assert_accessible(page)
+    step.get_by_role("button", name="Copy as a test").click()
+    expect(step.get_by_role("button")).to_have_text("Copied")
+    assert "make_view(" in page.evaluate("navigator.clipboard.readText()")
+
+    follow(page, f"Match {match.pk}")
+    expect(page.locator("#review")).to_contain_text("Costliest habit")
+    assert_accessible(page)
+    follow(page, "magpie")
+    expect(page.locator("#habits")).to_contain_text("points a game")
+    assert_accessible(page)
+
+
+def test_on_a_phone_the_controls_are_in_view(live_server, open_page, match):
+    page = open_page(base_url=live_server.url, viewport={"width": 375, "height": 667})
+    page.goto(f"/matches/{match.pk}/games/1/")
+    expect(page.locator("#play")).to_be_in_viewport(ratio=1)
+
+
+def test_staff_present_a_final_one_duel_at_a_time_and_then_publish_it(page, sign_in):
+    final = hold_final(hidden=True)
+    champion = standings_of(final).rows[0].version.bot
+    sign_in(final.created_by)
+    page.goto(f"/tournaments/{final.pk}/")
+    expect(page.get_by_text(champion.name).first).to_be_hidden()
+    assert_accessible(page)
+    follow(page, "Present")
+    slide = page.locator(".slide.current")
+    expect(slide.get_by_role("heading")).to_have_text("Winter final")
+
+    page.keyboard.press("ArrowRight")
+    expect(slide.get_by_role("heading")).to_have_text("A semi-final")
+    expect(slide.locator(".games:visible")).to_have_count(0)
+    page.keyboard.press("PageDown")
+    expect(slide.locator(".games:visible")).to_have_count(2)
+    assert_accessible(page)
+    for _ in range(4):
+        page.keyboard.press("Space")
+    expect(slide.get_by_role("heading")).to_have_text("The deciding game")
+    expect(slide.locator(".caption")).to_contain_text("plays")
+    page.reload()
+    press(page, "Pause")
+    assert_accessible(page)
+
+    for _ in range(4):
+        page.keyboard.press("ArrowRight")
+    expect(slide.locator(".place-3:visible")).to_have_count(2)
+    expect(slide.locator(".place-1")).to_be_hidden()
+    for _ in range(2):
+        page.get_by_role("button", name="Next").click()
+    expect(slide.locator(".place-1:visible")).to_contain_text(champion.name + champion.author)
+    assert_accessible(page)
+    press(page, "Publish the results")
+    expect(page.locator("#scoreboard .notice")).to_contain_text(champion.name)

@@ -1,0 +1,27 @@
+"""A small final whose games are really played, so that they can be replayed."""
+
+from itertools import count
+from unittest import mock
+
+from arena.rules import Rules
+from tests.site.factories import make_league, make_user, make_version, play
+from uno_arena.tournaments import planning, running
+from uno_arena.tournaments.models import Tournament
+
+ENTRANTS = {"ada": "magpie", "ben": "heron", "cy": "wren", "dee": "plover"}
+
+
+def hold_final(format=Tournament.Kind.SINGLE_ELIMINATION, *, public=True, finish=True, **options):
+    league = make_league("main", public=public, rules=Rules(target=100))
+    for owner, name in ENTRANTS.items():
+        make_version(league, make_user(owner), name)
+    plan = planning.plan_tournament(
+        league.created_by, league, name="Winter final", format=format, games=6, **options
+    )
+    final = planning.start(plan)
+    with mock.patch("arena.referee.match.new_seed", side_effect=map(str, count())):
+        while finish and (matches := running.advance(workers=1)):
+            for match in matches:
+                play(match)
+    final.refresh_from_db()
+    return final

@@ -1,0 +1,140 @@
+"""Reviews on the site: who may ask, what is kept, and what the pages make of them."""
+
+from datetime import timedelta
+from html import unescape
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from arena.rules import Rules
+from tests.site.factories import make_league, make_match, make_version, play
+from tests.site.jobs import claim, do_all
+from tests.site.web.reading import at, keeps_refreshing, text_of
+from uno_arena.core.leases import MAX_ATTEMPTS
+from uno_arena.jobs.job import CancelledError
+from uno_arena.jobs.kinds.reviews import ReviewJob
+from uno_arena.ladder.results import apply_results
+from uno_arena.matches.lanes import Lane
+from uno_arena.matches.records import expire_records
+from uno_arena.reviews.models import Review
+from uno_arena.reviews.summaries import games_to_learn_from
+
+HTMX = {"HX-Request": "true"}
+DRAWER = """
+def play(view):
+    return "draw" if "draw" in view.moves and len(view.hand) < 4 else view.moves[0]
+"""
+
+
+@pytest.fixture
+def version(league, owner):
+    return make_version(league, owner, "magpie", source=DRAWER)
+
+
+def test_a_visitor_asks_once_and_the_review_is_kept(client, match):
+    page, ask = at("replay", match.pk, 1), at("review", match.pk, 1)
+    assert "Review this game" in text_of(client.get(page))
+    client.post(ask)
+    client.post(ask)
+    assert keeps_refreshing(client.get(page))
+    assert client.get(ask, headers=HTMX).status_code == 204
+    assert [each.lane for each in ReviewJob.waiting()] == [Lane.REVIEWS]
+    assert do_all(ReviewJob) == 1
+    assert client.get(ask, headers=HTMX)["HX-Refresh"] == "true"
+    client.post(ask)
+    assert do_all(ReviewJob) == 0
+    assert "Chance to win" in text_of(Client().get(page))
+
+
+def test_a_mistake_opens_at_its_step_with_the_moves_on_offer_and_a_test(client, match):
+    client.post(at("review", match.pk, 1))
+    do_all(ReviewJob)
+    worst = next(each for each in Review.objects.get().judged.mistakes if each.move == "draw")
+    page = client.get(at("replay", match.pk, 1, by=worst.seat, decision=worst.decision))
+    ((_, choices, *_),) = [
+        line for line in page.context["lines"] if line[0] == page.context["step"]
+    ]
+    assert [choice.judgement for choice in choices] == [worst]
+    assert page.context["step"].sentence.startswith("magpie draws")
+    assert worst.test in unescape(page.text)
+
+
+def test_a_match_says_how_much_was_luck(client, match):
+    part = at("match-review", match.pk)
+    assert "Review 4 games" in text_of(client.get(part, headers=HTMX))
+    client.post(part)
+    assert "4 games still to be judged" in text_of(client.get(part, headers=HTMX))
+    do_all(ReviewJob)
+    (_, magpie), (_, heron) = client.get(part, headers=HTMX).context["bots"]
+    seats = list(match.seats.all())
+    assert magpie.margin == (seats[0].points - seats[1].points) / 4
+    assert magpie.play == -heron.play < 0
+
+
+def test_a_bots_page_names_its_costliest_habit(client, match, version):
+    part = at("version-review", version.pk)
+    assert part in client.get(at("bot", version.bot_id)).text
+    client.post(part)
+    do_all(ReviewJob)
+    shown = text_of(client.get(part, headers=HTMX))
+    assert "Drawing or passing with a good card to play" in shown
+    assert "Lost this deal from every seat" in shown
+
+
+def test_deals_lost_from_both_seats_are_reviewed_first(league, rival):
+    even = make_version(league, source="def play(view):\n    return view.moves[-2]\n")
+    match = play(make_match(league, [even, rival], games=20, seed="mixed"))
+    apply_results(league)
+    lost = [bool(ranks[0]) for ranks in match.game_ranks()]
+    twice = [place for place in range(20) if lost[place] and lost[place ^ 1]]
+    assert 0 < len(twice) < sum(lost)
+    assert [place for _, place in games_to_learn_from(even)][: len(twice)] == twice[:6]
+
+
+def test_the_hourly_limit_keeps_what_it_let_through(client, match, settings):
+    settings.REVIEWS_PER_HOUR = 3
+    assert "Too many reviews" in text_of(client.post(at("match-review", match.pk), follow=True))
+    assert Review.objects.count() == 3
+
+
+def test_only_a_log_that_the_reader_may_read_is_reviewed(client, league, match):
+    secret = play(make_match(make_league(public=False, rules=Rules(rounds=1))))
+    queued = make_match(league)
+    asked = [(secret.pk, 1), (queued.pk, 1), (match.pk, 5)]
+    assert [client.post(at("review", *each)).status_code for each in asked] == [404, 409, 404]
+    assert not Review.objects.exists()
+
+
+def test_a_bots_habits_leave_out_matches_that_the_reader_may_not_see(
+    client, league, staff, version, rival
+):
+    hidden = play(make_match(league, [version, rival], staff_only=True, rated=False))
+    client.force_login(staff)
+    client.post(at("review", hidden.pk, 1))
+    do_all(ReviewJob)
+    part = at("version-review", version.pk)
+    games = [each.get(part, headers=HTMX).context["totals"].games for each in (client, Client())]
+    assert games == [1, 0]
+
+
+def test_a_review_goes_with_its_record(client, match):
+    client.post(at("review", match.pk, 1))
+    expire_records(timezone.now() + timedelta(days=1))
+    assert not Review.objects.exists()
+
+
+def test_a_review_stops_when_its_worker_does(client, match):
+    client.post(at("review", match.pk, 1))
+    job = claim(ReviewJob)
+    job.cancelled = True
+    with pytest.raises(CancelledError):
+        job.run(None)
+
+
+def test_one_that_the_hosts_gave_up_on_can_be_asked_for_again(client, match):
+    client.post(at("review", match.pk, 1))
+    Review.objects.update(attempts=MAX_ATTEMPTS)
+    assert "Review this game" in text_of(client.get(at("replay", match.pk, 1)))
+    client.post(at("review", match.pk, 1))
+    assert do_all(ReviewJob) == 1
