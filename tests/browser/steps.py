@@ -7,10 +7,12 @@ PASSWORD = "a long test password"
 
 def press(page, name):
     page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def follow(page, name):
     page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
+    page.wait_for_load_state()
 
 
 def register(page, name, button):

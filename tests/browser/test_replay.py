@@ -18,7 +18,7 @@ PHONE = {"width": 360, "height": 740}
 def open_replay(page, rules, players=2):
     league = make_league(rules=rules, players=players)
     match = play(make_match(league, games=players, seed="replay"))
-    page.goto(f"/matches/{match.pk}/games/1/")
+    page.goto(f"/matches/{match.pk}/games/1/?ahead=1")
     return page
 
 
@@ -79,7 +79,7 @@ def test_one_seat_sees_only_its_own_cards(replay):
 def test_the_other_leg_deals_the_same_cards_to_the_other_bot(replay):
     seat = replay.locator("[data-seat='0']")
     name, hand = seat.locator("b").first.inner_text(), seat.locator(".hand").inner_text()
-    follow(replay, "Same board, seats swapped")
+    follow(replay, "Same deal, seats swapped")
     expect(seat.locator("b").first).not_to_have_text(name)
     expect(seat.locator(".hand")).to_have_text(hand, use_inner_text=True)
 

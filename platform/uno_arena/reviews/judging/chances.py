@@ -18,8 +18,8 @@ from arena.engine.options import MAX_ROUNDS
 _FUTURES = 1000
 # Fitted to rounds of `master` against itself: a loser's hand, in cards of the deck's mean worth,
 # and the shape of the gamma distribution that it follows.
-CARDS_LEFT = 4.2
-SHAPE = 1.3
+CARDS_LEFT = 6.1
+SHAPE = 2.2
 #: A game is played on for this many times the rounds that it takes if they are shared evenly.
 _ROUNDS_TO_SPARE = 2
 

@@ -27,6 +27,7 @@ class Replay {
     this.#table = new CardTable(byId("replay"));
     byId("speed").value = this.#speed;
     byId("ahead").checked = this.#ahead;
+    byId("replay").classList.add("mounted");
     byId("replay").classList.toggle("unspoilt", !this.#ahead);
     this.#show(Number(byId("replay").dataset.step) - 1, 0);
     this.#setPlaying(this.#playing);
