@@ -70,6 +70,9 @@ def test_a_review_leads_from_a_mistake_to_a_test(page, match):
     assert "make_view(" in page.evaluate("navigator.clipboard.readText()")
 
     follow(page, f"Match {match.pk}")
+    press(page, "Review its first games")
+    expect(page.locator("#review")).to_contain_text("still to be judged")
+    do_all(ReviewJob)
     expect(page.locator("#review")).to_contain_text("Costliest habit")
     assert_accessible(page)
     follow(page, "magpie")

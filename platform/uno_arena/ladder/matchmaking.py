@@ -15,6 +15,8 @@ from uno_arena.ladder.skill import BETA, Skill
 RUN_OFF_PLACES = 3
 #: These places are settled exactly, however long the ladder.
 _TOP = 10
+#: An uneven version plays until it has met the whole field, or has had this many budgets.
+_BUDGETS_IF_UNEVEN = 2
 
 
 class Need(IntEnum):
@@ -39,7 +41,7 @@ class Contender:
     costly: bool = False  #: It thinks so long that its matches hold a worker many times longer.
     uncounted: int = 0  #: Its other rated games, as against versions that have left.
     fresh_target: int = 0  #: The `games` to reach because much of the field is newer than it.
-    uneven: bool = False  #: Its results depend on the opponent more than skill explains.
+    uneven: bool = False  #: Its rating may depend on whom it has yet to meet.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +73,8 @@ def waiting_line(
     unsettled = _unsettled(field)
 
     def wants_more(contender: Contender) -> bool:
-        close_call = contender.id in unsettled and contender.games < quota.budget
-        return close_call or contender.games < contender.fresh_target
+        budgets = _BUDGETS_IF_UNEVEN if contender.uneven else contender.id in unsettled
+        return contender.games < max(budgets * quota.budget, contender.fresh_target)
 
     line = [
         Candidate(contender, _need(contender, quota))
@@ -154,14 +156,18 @@ def choose_opponents(
     recent = sorted(other.id for other in field)[len(field) * 2 // 3]
     # Those with few games are the latest uploads, whose style may not be that of the rest.
     samples_whole_field = candidate.need <= Need.HOUSE_PLACING or player.uneven
+    ignores_levels = player.uneven and candidate.need > Need.HOUSE_PLACING
 
     def worth(other: Contender) -> float:
-        gain = _information_gain(player.skill, other.skill)
+        # Opponents chosen by an uneven version's rating would be those that bear that rating out.
+        gain = 1.0 if ignores_levels else _information_gain(player.skill, other.skill)
         if not samples_whole_field:
             gain *= _use_for_games(other, levels)
         if other.id in waiting:
             gain *= _ALSO_WAITING.get(candidate.need, 2)
         if candidate.need is Need.FRESH_GAMES and other.id >= recent and not met[other.id]:
+            gain *= _UNMET_NEWCOMER
+        if ignores_levels and not met[other.id]:
             gain *= _UNMET_NEWCOMER
         # The jitter keeps a crowd of newcomers from all choosing one opponent.
         return gain / (1 + met[other.id]) ** 2 * rng.uniform(0.5, 1.5)

@@ -1,7 +1,8 @@
 """Which games to review for a match or a bot, and what their reviews come to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -33,16 +34,25 @@ class Summary:
     caveats: Sequence[str]
 
 
-def next_in_match(plan: Plan, reviewed: Iterable[int]) -> list[int]:
-    """The first games with no review. Chosen blind, they are a fair sample of the match."""
-    done = set(reviewed)
-    wanted = min(len(done) + GAMES_AT_A_TIME, plan.games, MOST_SUMMED)
-    return [place for place in range(wanted) if place not in done][:GAMES_AT_A_TIME]
+def next_in_match(plan: Plan, reviewed: Collection[int]) -> list[int]:
+    """The games that would make the match's sample one batch larger."""
+    wanted = min(_sample_size(plan, reviewed) + GAMES_AT_A_TIME, plan.games, MOST_SUMMED)
+    return [place for place in range(wanted) if place not in reviewed]
+
+
+def _sample_size(plan: Plan, reviewed: Collection[int]) -> int:
+    """A match's sample is its first games, in whole batches.
+
+    Others have been picked, perhaps for being lost, so they would make one bot seem unlucky.
+    """
+    unbroken = next(place for place in count() if place not in reviewed)
+    return unbroken if unbroken == plan.games else unbroken - unbroken % GAMES_AT_A_TIME
 
 
 def summary_of_match(plan: Plan, pk: int, reviews: QuerySet[Review]) -> Summary:
     """With totals by the bot's position."""
-    rows = list(reviews[:MOST_SUMMED])
+    rows = list(reviews.filter(place__lt=MOST_SUMMED))
+    rows = rows[: _sample_size(plan, {row.place for row in rows})]
     totals = [Totals[GameOfMatch]() for _ in plan.bots]
     for row in rows:
         for position, own in enumerate(totals):

@@ -13,10 +13,15 @@ from arena.rules import Rules
 from benchmarks.harness.large_league import fill
 from sandbox.host.report import Note
 from tests.site.factories import SOURCE, make_league, make_match, make_version, play
+from tests.site.jobs import do_all
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
+from uno_arena.jobs.kinds.reviews import ReviewJob
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.models import League
+from uno_arena.practice.tables import open_table
+from uno_arena.replays.games import games_of
+from uno_arena.reviews.queue import ask_for_reviews
 
 MARKUP = "</script><img src=x>\"'{{7}}"
 
@@ -36,11 +41,16 @@ def pages(league, owner, rival):
     notes = {0: [Note(0, 0, 0, 0, "print", MARKUP)]}
     match = play(make_match(league, [version, rival]), notes=notes)
     apply_results(league)
+    table = open_table(owner, league, [version.pk], visitor="test")
+    ask_for_reviews(match, games_of(match), [0], "test")
+    do_all(ReviewJob)
     return [
         *(at(name) for name in ("home", "leagues", "account")),
         *(at(name, "main") for name in ("league", "league-matches", "league-rules", "upload")),
         *(at(name, version.pk) for name in ("version", "version-changes")),
         *(at(name, match.pk, 1) for name in ("replay", "transcript")),
+        at("table", table.pk),
+        at("play", "main"),
         at("version", rejected.pk),
         at("bot", version.bot_id),
         at("bot", rival.bot_id),
@@ -71,7 +81,7 @@ def test_pages_hold_nothing_that_their_policy_forbids(author, pages):
 
 @pytest.mark.parametrize("value", ["0", "-1", "9" * 18, "9" * 50, "\0", "²"], ids=ascii)
 def test_no_query_string_breaks_a_page(author, pages, value):
-    names = ["page", "q", "v", "before", "version", "from", "file", "round", "step", "seat"]
+    names = ["page", "q", "v", "before", "version", "from", "file", "round", "step", "seat", "by"]
     for page in {page.partition("?")[0] for page in pages}:
         for asked in (names, [name for name in names if name not in ("v", "version")]):
             assert author.get(page, dict.fromkeys(asked, value)).status_code in (200, 404), page

@@ -62,7 +62,9 @@ def test_a_mistake_opens_at_its_step_with_the_moves_on_offer_and_a_test(client, 
 
 def test_a_match_says_how_much_was_luck(client, match):
     part = at("match-review", match.pk)
-    assert "Review 4 games" in text_of(client.get(part, headers=HTMX))
+    client.post(at("review", match.pk, 1))
+    picked = text_of(client.get(part, headers=HTMX))
+    assert "Review its first games" in picked
     client.post(part)
     assert "4 games still to be judged" in text_of(client.get(part, headers=HTMX))
     do_all(ReviewJob)

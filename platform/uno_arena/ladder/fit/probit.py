@@ -25,6 +25,10 @@ _LAST_STEP = 1e-3
 _FARTHEST = 30.0
 # A squared surprise counts for no more than this, so that a few thrown matches blur nobody else.
 _GREATEST_SURPRISE = 9.0
+# Luck alone seldom gives a field this share of bots with a style, or this variance between pairs.
+_UNEVEN_BY_LUCK = 1 / 40
+_COMMON_STYLE_BY_LUCK = 0.03
+_OPPONENTS_TO_SHOW_A_STYLE = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +64,7 @@ class Comparisons:
 class Solution(NamedTuple):
     skills: Floats
     variances: Floats  #: Of each skill, against the rest of the field.
-    uneven: NDArray[np.bool_]  #: Whose results depend on the opponent more than skill explains.
+    uneven: NDArray[np.bool_]  #: Whose rating may depend on whom they have yet to meet.
 
 
 def solve(games: Comparisons) -> Solution:
@@ -76,10 +80,10 @@ def solve(games: Comparisons) -> Solution:
     own = _own_style_variances(games, surprises, precision)
     style = np.maximum(own[games.one], own[games.other])
     common = _common_style_variance(surprises, precision, len(precision) - games.bots + 1)
-    style = np.maximum(style, common)
+    style, uneven = np.maximum(style, common), _uneven(games, own, common)
     if not style.any():
         covariance = np.linalg.inv(games.precision_matrix(precision))
-        return Solution(skills, _against_the_field(covariance), own > 0)
+        return Solution(skills, _against_the_field(covariance), uneven)
 
     weights = 1 / (1 + style * precision)
     skills = _likeliest(games.weighted(weights), skills)
@@ -90,7 +94,7 @@ def solve(games: Comparisons) -> Solution:
     # The sandwich formula, since the weights are no longer those of the noise alone.
     inverse = np.linalg.inv(games.precision_matrix(precision * weights))
     covariance = inverse @ games.precision_matrix(precision * weights**2 * noise) @ inverse
-    return Solution(skills, _against_the_field(covariance), own > 0)
+    return Solution(skills, _against_the_field(covariance), uneven)
 
 
 def solve_one(opponents: Floats, wins: Floats, losses: Floats) -> tuple[float, float]:
@@ -149,6 +153,18 @@ def _own_style_variances(games: Comparisons, surprises: Floats, precision: Float
     np.maximum.at(greatest, games.other, surprises)
     uneven = (freedom > 0) & (total - greatest > freedom + 2 * np.sqrt(2 * freedom))
     return np.where(uneven, (total - freedom) / games.by_bot(precision, precision), 0)
+
+
+def _uneven(games: Comparisons, own: Floats, common: float) -> NDArray[np.bool_]:
+    """Find the bots whose rating may depend on which part of the field they happen to have met.
+
+    Where styles matter, that includes those that have met too few for theirs to show.
+    """
+    met = np.ones(len(games.one))
+    opponents = games.by_bot(met, met)
+    styles_matter = bool((own > 0).mean() > _UNEVEN_BY_LUCK) or common > _COMMON_STYLE_BY_LUCK
+    suspect = (own > 0) | (styles_matter & (opponents < _OPPONENTS_TO_SHOW_A_STYLE))
+    return suspect & (opponents < games.bots - 1)
 
 
 def _common_style_variance(surprises: Floats, precision: Floats, freedom: int) -> float:

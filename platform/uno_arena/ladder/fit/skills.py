@@ -27,7 +27,7 @@ def is_small(versions: int, seats: int) -> bool:
 
 class Fit(NamedTuple):
     skills: dict[int, Skill]
-    uneven: set[int]  #: Those whose results depend on the opponent more than skill explains.
+    uneven: set[int]  #: Those whose rating may depend on whom they have yet to meet.
 
 
 def fit_skills(

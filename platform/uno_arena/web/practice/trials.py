@@ -65,7 +65,8 @@ def trial_page(request: HtmxRequest, pk: int) -> HttpResponse:
 def _results(trial: Trial) -> dict[str, object]:
     record = Record.unpack(bytes(trial.record))
     won = [0 in winners(record.match, game) for game in record.games]
-    notes = unpack_notes(bytes(trial.notes))
+    # Games are played together, so their lines come mixed.
+    notes = sorted(unpack_notes(bytes(trial.notes)), key=lambda note: (note.leg, note.game or 0))
     output = "".join(note.text for note in notes if note.kind == "print")
     games = [
         (number, each, reverse("trial-replay", args=[trial.pk, number]))

@@ -46,7 +46,7 @@ def game_review(request: HtmxRequest, pk: int, game: int, kind: Kind) -> HttpRes
 def match_review(request: HtmxRequest, pk: int) -> HttpResponse:
     showing = find_showing(request, "match", pk)
     reviews, plan = reviews_of(showing.row), showing.games.plan
-    following = summaries.next_in_match(plan, reviews.values_list("place", flat=True))
+    following = summaries.next_in_match(plan, set(reviews.values_list("place", flat=True)))
     if request.method == "POST":
         with refusal_as_message(request):
             ask_for_reviews(

@@ -27,7 +27,6 @@ export function startEditor(form, area) {
     showFoldWidgets: false,
     showPrintMargin: false,
   });
-  editor.renderer.setScrollMargin(8, 8);
   area.labels[0].addEventListener("click", () => editor.focus());
   editor.on("change", () => (area.value = editor.getValue()));
   keepDraft(editor, form, area.defaultValue);
