@@ -9,7 +9,8 @@ from arena.referee.match import Match
 class GameViews:
     """Gives each seat of a game the view that a match would give it."""
 
-    def __init__(self, game: Game, match: Match) -> None:
+    def __init__(self, game: Game, match: Match, time_left: float = NOMINAL_SECONDS) -> None:
+        self._time_left = time_left
         self._game = game
         self._match = match
         self._views = Views()
@@ -20,4 +21,4 @@ class GameViews:
     def _first_view(self, seat: int) -> View:
         match, game = self._match, self._game
         knowledge = Knowledge(match.rules, match.players, seat)
-        return View(knowledge, game.board, match.rng_key(game.leg, seat), lambda: NOMINAL_SECONDS)
+        return View(knowledge, game.board, match.rng_key(game.leg, seat), lambda: self._time_left)

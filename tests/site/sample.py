@@ -1,5 +1,6 @@
 """A small site with something in every table, made without a sandbox."""
 
+import io
 from types import SimpleNamespace
 
 from arena.rules import Rules
@@ -18,6 +19,8 @@ from uno_arena.bots.entries import choose_final_entry
 from uno_arena.jobs.models import Installation
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import Match
+from uno_arena.practice.tables import LEFT, close_table, open_table
+from uno_arena.practice.trials import start_trial
 from uno_arena.tournaments import planning, running
 from uno_arena.tournaments.models import Tournament
 
@@ -44,6 +47,9 @@ def make_sample(slug="main", *, public=True):
     while duels := running.advance(workers=1):
         for duel in duels:
             play(Match.objects.get(pk=duel.pk))
+    table = open_table(ada, league, [theirs.pk], visitor="ada")
+    close_table(table, LEFT)
+    start_trial(ada, league, "random", io.BytesIO(b"("), "bot.py")
     Installation.current()
     old.refresh_from_db()
     token, _ = issue_token(ada, "laptop")
@@ -57,5 +63,6 @@ def make_sample(slug="main", *, public=True):
         theirs=theirs,
         match=match,
         tournament=tournament,
+        table=table,
         token=token,
     )

@@ -19,12 +19,12 @@ from uno_arena.workflows.lookup import find, find_league
 router = Router(tags=["Practice"], auth=Token())
 
 
-class NewTable(BaseModel, extra="forbid"):
+class NewTable(BaseModel):
     opponent_ids: list[Id] = Field(max_length=MAX_PLAYERS, description="Active versions.")
     one_round: bool = Field(False, description="In place of the league's whole game.")
 
 
-class Move(BaseModel, extra="forbid"):
+class Move(BaseModel):
     move: str = Field(max_length=40, description="One of the table's `moves`.")
     turn: int | None = Field(None, description="The table's. If it is given, a repeat is a 409.")
 

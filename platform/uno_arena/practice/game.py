@@ -19,6 +19,9 @@ from uno_arena.practice.models import Table
 PERSON = 0
 """The person's seat. The cards are cut for the first deal, so it is no better than another."""
 
+# In seconds. `search` then thinks for about 5 ms, as in a long match, and holds up no web thread.
+_HOUSE_CLOCK = 1.5
+
 
 class HandGame:
     """Stands just after the last choice while a worker is awaited, and else at the next one."""
@@ -26,7 +29,7 @@ class HandGame:
     def __init__(self, table: Table) -> None:
         self._table, self._plan = table, table.plan
         self._game = game = self._plan.new_game(0, 0)
-        self._views = GameViews(game, self._plan)
+        self._views = GameViews(game, self._plan, _HOUSE_CLOCK)
         for choice in bytes(table.choices):
             game.advance()
             game.choose(choice)

@@ -20,6 +20,7 @@ def routes(sample):
         "versions": sample.mine.pk,
         "matches": sample.match.pk,
         "tournaments": sample.tournament.pk,
+        "practice": sample.table.pk,
         "leagues": None,
     }
     others = {"league": sample.league.slug, "old_id": sample.old.pk, "position": 0, "number": 1}
@@ -36,7 +37,8 @@ def call(caller, method, path):
     if path.endswith("/roster"):
         return caller.client.post(f"/api/v1{path}", {"file": io.BytesIO(b"Name\nLi")})
     marking = {"baseline_ids": [], "lines": [], "released": True}
-    return caller.send(method, path, opponent_id=0, version_id=None, **marking)
+    by_hand = {"opponent_ids": [], "move": "draw"}
+    return caller.send(method, path, opponent_id=0, version_id=None, **marking, **by_hand)
 
 
 def test_a_private_league_reads_to_an_outsider_as_if_it_did_not_exist(api, outsider):
@@ -51,6 +53,7 @@ def test_a_private_league_reads_to_an_outsider_as_if_it_did_not_exist(api, outsi
     hidden = [call(stranger, *route) for route in everything]
     sample.league.slug = "missing"
     sample.mine.pk = sample.mine.bot_id = sample.match.pk = sample.tournament.pk = 10**6
+    sample.table.pk = 10**6
     missing = [call(stranger, *route) for route in routes(sample)]
     assert {answer.status_code for answer in hidden} == {404}
     assert [answer.content for answer in hidden] == [answer.content for answer in missing]

@@ -146,6 +146,15 @@ def test_a_bot_whose_results_depend_on_the_opponent_is_uneven_and_less_sure():
     even += [duel(20, other, 50, 50) for other in range(8)]
     uneven = [duel(21, bot, wins, 100 - wins) for bot, wins in enumerate([30, 70] * 4)]
     fit = fit_field(even + uneven, range(22))
-    assert fit.uneven == {21}
+    # In such a field, one that has met few opponents may have a style that is yet to show.
+    assert fit.uneven == {20, 21}
+    assert fit_field(even, range(21)).uneven == set()
     assert fit.skills[21].mu == pytest.approx(fit.skills[20].mu)
     assert fit.skills[21].sigma > 2 * fit.skills[20].sigma
+
+
+def test_a_bot_that_has_met_the_whole_field_is_no_longer_uneven():
+    even = [duel(one, other, 50, 50) for one, other in combinations(range(8), 2)]
+    uneven = [duel(8, bot, wins, 100 - wins) for bot, wins in enumerate([30, 70] * 4)]
+    assert 8 in fit_field(even + uneven[:-1], range(9)).uneven
+    assert fit_field(even + uneven, range(9)).uneven == set()

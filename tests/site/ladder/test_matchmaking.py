@@ -120,3 +120,17 @@ def test_a_bot_that_the_field_has_outgrown_meets_a_recent_upload_even_past_its_b
 def test_below_the_top_of_a_long_ladder_a_place_either_way_is_close_enough():
     pairs = [placed(id_, 100 - 2 * (id_ // 2) - id_ % 2 / 10) for id_ in range(100)]
     assert line(pairs) == list(range(10))
+
+
+def test_an_uneven_version_plays_on_against_those_it_has_not_met_whatever_their_level():
+    near, far = (Contender(pk, pk, Skill(mu, 0.1), 2000) for pk, mu in [(2, 27), (3, 5)])
+    quota = Quota(placing=600, budget=2000)
+
+    def line(games):
+        uneven = Contender(1, 1, Skill(25, 0.1), games, uneven=True)
+        return waiting_line([uneven, near, far], quota, {})
+
+    (waiting,) = line(3900)
+    field, met = [waiting.contender, near, far], Counter({near.id: 1})
+    assert choose_opponents(waiting, [waiting], field, met, 1, random.Random(0)) == [far]
+    assert line(4000) == []

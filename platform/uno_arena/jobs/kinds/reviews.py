@@ -8,6 +8,7 @@ from arena.records.record import Record
 from sandbox.backends import Backend
 from uno_arena.core import leases
 from uno_arena.jobs.job import Job, Waiting
+from uno_arena.jobs.models import Worker, process_name
 from uno_arena.matches.lanes import Lane
 from uno_arena.reviews import queue
 from uno_arena.reviews.judging.review import review_game
@@ -21,8 +22,10 @@ class ReviewJob(Job[Review]):
 
     @classmethod
     def waiting(cls) -> Iterator[Waiting]:
-        oldest = leases.free(cls.unfinished()).values_list("share").annotate(Min("pk"))
-        return (Waiting(cls, pk, Lane.REVIEWS, share) for share, pk in oldest)
+        oldest = list(leases.free(cls.unfinished()).values_list("share").annotate(Min("pk")))
+        # A review is kept, and one made without the kernel is far weaker.
+        if oldest and not Worker.objects.lacks_the_others_kernel(process_name()):
+            yield from (Waiting(cls, pk, Lane.REVIEWS, share) for share, pk in oldest)
 
     def run(self, backend: Backend) -> None:
         review = review_game(Record.unpack(bytes(self.row.game)), 0, self.give_way)

@@ -79,17 +79,19 @@ def leave(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _sit_down(request: HttpRequest, league: League) -> Table:
-    if not request.user.is_authenticated:
-        request.session.setdefault(GUEST_KEY, secrets.token_hex(16))
+    guest = request.session.get(GUEST_KEY) or secrets.token_hex(16)
     chosen = (number_in(request.POST, f"seat{seat}") for seat in range(1, league.players))
-    return tables.open_table(
+    table = tables.open_table(
         request.user,
         league,
         [pk for pk in chosen if pk is not None],
         visitor=visitor_of(request, request.user),
-        guest=request.session.get(GUEST_KEY, ""),
+        guest=guest,
         one_round=request.POST.get("length") != "game",
     )
+    if table.guest:
+        request.session[GUEST_KEY] = guest
+    return table
 
 
 def _listed_opponents(request: HttpRequest, league: League) -> list[Version]:

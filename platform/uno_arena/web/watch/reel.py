@@ -1,6 +1,8 @@
 """A game's last round, playing by itself: on the front page, and at the end of a final."""
 
 import json
+import math
+from collections.abc import Sequence
 
 from django.db.models import Avg
 from django.http import HttpRequest, HttpResponse
@@ -38,11 +40,17 @@ def featured(request: HttpRequest) -> HttpResponse:
     try:
         games = games_of(match)
         results = games.results(0, _GAMES_LOOKED_AT)
-        gaps = [max(each.scores) - sorted(each.scores)[-2] for each in results]
+        gaps = [_winning_margin(each.scores) for each in results]
         context = reel_context(request, match, games, gaps.index(min(gaps)))
     except RefusalError:
         return HttpResponse(status=204)
     return render(request, "watch/featured.html", context | {"match": match})
+
+
+def _winning_margin(scores: Sequence[int]) -> float:
+    """A game that nobody scored in was dragged out, and is no close one."""
+    best, *others = sorted(set(scores), reverse=True)
+    return best - others[0] if others else math.inf
 
 
 def _best_recent_match() -> Match | None:
