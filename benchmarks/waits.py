@@ -1,4 +1,4 @@
-"""How long does an upload wait for its verdict and its rank, on a site with one worker?
+"""How long does an upload wait for its verdict and its rank?
 
 First the site is idle. Then it has a bot that sleeps 12 ms for each decision and one that uses its
 whole clock, which are being placed and have challenged each other. Exits 1 if a bot fails.
@@ -82,7 +82,7 @@ def bring_slow_bots(site: Site, tokens: list[str], *, quick: bool) -> None:
 def waits(checkout: Checkout, args: argparse.Namespace) -> Waits:
     games, uploads, quiet = (2, 1, 0) if args.quick else (600, args.uploads, QUIET_SECONDS)
     terms = {"placing_games": games, "game_budget": games, "games_per_match": min(games, 100)}
-    with running_site(checkout, 1, UNO_ARENA_SANDBOX=args.sandbox) as site:
+    with running_site(checkout, args.workers, UNO_ARENA_SANDBOX=args.sandbox) as site:
         _, *tokens = site.set_up("open_league", LEAGUE, terms, 2 * uploads + 2)
         site.set_up("fill_ladder", LEAGUE, PLAIN_HOUSE_BOTS[: 2 if args.quick else None])
         idle, crowded = [], []
@@ -117,4 +117,5 @@ if __name__ == "__main__":
     parser = new_parser(__doc__)
     add_checkout_flags(parser, patience=60)
     parser.add_argument("--uploads", type=int, default=3, help="for each median (default: 3)")
+    parser.add_argument("--workers", type=int, default=1, help="default: 1")
     run(measure, parser)
