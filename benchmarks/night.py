@@ -150,6 +150,8 @@ class Contest:
         to_verdict: dict[str, list[float]] = {"quick": [], "slow": []}
         to_rank: dict[str, list[float]] = {"quick": [], "slow": []}
         lost = list(self._lost_matches(matches, organiser))
+        if self.began + seconds > self.deadline:
+            lost.insert(0, "--patience ran out, so what follows may only be unfinished")
         for version, (kind, sent) in self.uploads.items():
             if checked := site.api(f"/versions/{version}")["checked_at"]:
                 to_verdict[kind].append(moment(checked) - sent)
@@ -253,6 +255,6 @@ if __name__ == "__main__":
     parser = new_parser(__doc__)
     parser.add_argument("--entrants", type=int, default=60, help="default: 60")
     parser.add_argument(
-        "--patience", type=float, default=600, help="seconds until it gives up (default: 600)"
+        "--patience", type=float, default=1200, help="seconds until it gives up (default: 1200)"
     )
     run(measure, parser)

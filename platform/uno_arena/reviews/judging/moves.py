@@ -5,7 +5,9 @@ A move's worth is their mean, weighted by how sure each is.
 """
 
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from math import hypot, sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from arena import Move, Rules, View
@@ -21,7 +23,8 @@ OPINION_ERROR = 3.0
 ERRORS_FOR_A_MARK = 3.0
 
 _DEALS = 200
-_DEALS_TO_CONFIRM = 2500
+_DEALS_TO_CONFIRM = 2000
+_RIVALS_CONFIRMED = 2
 #: Without the kernel, only a move that the network dislikes this much is played out, and briefly.
 _WORTH_CONFIRMING_SLOWLY = 15.0
 _SLOW_DEALS = 60
@@ -56,7 +59,7 @@ def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | 
         # Of hundreds of first looks, some seem bad by chance. So a mark needs fresh deals.
         if verdict.worths[played] > -OPINION_ERROR * 2:
             return verdict._replace(is_mistake=False)
-        return _weigh(view, played, opinions, _play_out(view, moves, _DEALS_TO_CONFIRM))
+        return _confirm(view, played, opinions, verdict)
     if played not in opinions:
         return None
     best = max(opinions, key=opinions.__getitem__)
@@ -67,13 +70,23 @@ def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | 
     return Verdict(worths, best, _is_clearly_better(rounds[best], rounds[played]))
 
 
+def _confirm(view: View, played: Move, opinions: Mapping[Move, float], first: Verdict) -> Verdict:
+    """Look again at the move made and its likeliest betters. The rest keep their first worth."""
+    sound = [move for move in first.worths if not is_bluff(move, view)]
+    moves = [
+        *dict.fromkeys([*nlargest(_RIVALS_CONFIRMED, sound, key=first.worths.__getitem__), played])
+    ]
+    second = _weigh(view, played, opinions, _play_out(view, moves, _DEALS_TO_CONFIRM))
+    return second._replace(worths=first.worths | second.worths)
+
+
 def _weigh(
     view: View, played: Move, opinions: Mapping[Move, float], rounds: Mapping[Move, Estimate]
 ) -> Verdict:
     noise = max(each.error for each in rounds.values())
     trust = OPINION_ERROR**2 / (2 * OPINION_ERROR**2 + noise**2)
     # The rounds alone place a move that the network was never trained on.
-    offset = sum(opinions[move] - rounds[move].points for move in opinions) / (len(opinions) or 1)
+    offset = fmean([opinions[m] - rounds[m].points for m in rounds if m in opinions] or [0])
     points = {
         move: trust * (each.points + offset) + (1 - trust) * opinions[move]
         if move in opinions
@@ -81,8 +94,7 @@ def _weigh(
         for move, each in rounds.items()
     }
     # A bluff is a bet on the opponent, so it is never what a seat should have done.
-    sound = [move for move in view.moves if not is_bluff(move, view)]
-    best = max([*sound, played], key=points.__getitem__)
+    best = max((m for m in rounds if m == played or not is_bluff(m, view)), key=points.__getitem__)
     worths = {move: min(each - points[best], 0) for move, each in points.items()}
     clear = worths[played] < -ERRORS_FOR_A_MARK * OPINION_ERROR
     return Verdict(worths, best, clear and _is_clearly_better(rounds[best], rounds[played]))
