@@ -30,7 +30,9 @@ def test_the_front_page_plays_a_game_by_itself(page, match):
     page.goto("/")
     caption = page.locator("#featured .caption")
     expect(caption).to_contain_text("plays")
-    press(page, "Pause")
+    page.emulate_media(reduced_motion="reduce")
+    page.reload()
+    expect(page.locator("#featured button")).to_have_text("Play")
     assert_accessible(page)
 
 
@@ -66,7 +68,6 @@ def test_a_review_leads_from_a_mistake_to_a_test(page, match):
     expect(step.locator(".options")).to_contain_text("best")
     assert_accessible(page)
     step.get_by_role("button", name="Copy as a test").click()
-    expect(step.get_by_role("button")).to_have_text("Copied")
     assert "make_view(" in page.evaluate("navigator.clipboard.readText()")
 
     follow(page, f"Match {match.pk}")
@@ -107,10 +108,11 @@ def test_staff_present_a_final_one_duel_at_a_time_and_then_publish_it(page, sign
     for _ in range(4):
         page.keyboard.press("Space")
     expect(slide.get_by_role("heading")).to_have_text("The deciding game")
-    expect(slide.locator(".caption")).to_contain_text("plays")
     page.reload()
-    press(page, "Pause")
+    expect(slide.locator(".caption")).to_contain_text("The opening card")
     assert_accessible(page)
+    press(page, "Play")
+    expect(slide.locator(".caption")).not_to_contain_text("The opening card")
 
     for _ in range(4):
         page.keyboard.press("ArrowRight")

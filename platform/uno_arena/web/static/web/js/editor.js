@@ -26,6 +26,7 @@ export function startEditor(form, area) {
     highlightActiveLine: false,
     showFoldWidgets: false,
     showPrintMargin: false,
+    wrap: true,
   });
   area.labels[0].addEventListener("click", () => editor.focus());
   editor.on("change", () => (area.value = editor.getValue()));

@@ -21,7 +21,7 @@ function go(to) {
   const { slide, order } = states[at];
   for (const each of slides) each.classList.toggle("current", each === slide);
   for (const each of slide.querySelectorAll(".reveal")) each.classList.toggle("shown", orderOf(each) >= order);
-  if (slide.contains(reelRoot)) reel.play();
+  if (slide.contains(reelRoot)) reel.autoplay();
   else reel?.pause();
   byId("previous").disabled = at === 0;
   byId("next").disabled = at === states.length - 1;

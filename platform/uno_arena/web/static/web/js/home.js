@@ -1,4 +1,4 @@
-// Starts the front page's game when it arrives, unless the reader has asked for no motion.
+// Starts the front page's game when it arrives.
 
 import { Reel } from "./reel.js";
 
@@ -8,7 +8,7 @@ function start() {
   const root = document.querySelector(".reel");
   if (reel || !root) return;
   reel = new Reel(root, { loops: true });
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) reel.play();
+  reel.autoplay();
 }
 
 document.addEventListener("htmx:afterSwap", start);

@@ -24,6 +24,11 @@ export class Reel {
     this.pause();
   }
 
+  /** Play, unless the reader has asked for no motion. */
+  autoplay() {
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.play();
+  }
+
   play() {
     const last = this.#frames.length - 1;
     clearTimeout(this.#timer);
