@@ -73,6 +73,7 @@ def test_every_answer_fits_the_schema(schema, sample, settings):
         "bots": sample.mine.bot_id,
         "matches": sample.match.pk,
         "me": sample.token.pk,
+        "practice": sample.table.pk,
         "tournaments": sample.tournament.pk,
     }
     answered = set()

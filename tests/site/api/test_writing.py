@@ -11,7 +11,7 @@ def test_an_owner_retires_a_version_and_brings_an_old_one_back(api, sample):
 
 
 def test_a_challenge_queues_an_unrated_match_within_the_rate_limit(api, sample, settings):
-    settings.CHALLENGES_PER_HOUR = 1
+    settings.CHALLENGES_PER_HOUR = 2  # The sample's table against Bob's bot was the first.
 
     def challenge(user):
         route = f"/versions/{sample.mine.pk}/challenges"
