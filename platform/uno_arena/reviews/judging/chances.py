@@ -74,7 +74,7 @@ class Forecast:
         """What each side scores in each round of each future."""
         won = np.arange(self._sides)[:, None, None] == winners
         if self._rules.scoring == "rounds":
-            return won.astype(np.float32)
+            return np.asarray(won, np.float32)
         lost = hands * ~won
         return np.asarray(lost if self._rules.scoring == "lowest" else won * lost.sum(0))
 
