@@ -6,15 +6,18 @@ import io
 import json
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from arena.records.log import game_log
 from arena.records.record import Record
 from arena.records.verify import LogError, read_game, read_result
 from sandbox.text import detect_encoding
+
+T = TypeVar("T")
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _SAMPLE_BYTES = 2**20
@@ -66,10 +69,15 @@ def find_game(path: Path, number: int) -> Record:
 
 def every_game(path: Path) -> Iterator[Record]:
     """Read and verify each of a log's games as it is reached. They may be of several matches."""
+    return _read_each(path, read_game)
+
+
+def _read_each(path: Path, read: Callable[[str], T]) -> Iterator[T]:
+    """Read each of a log's games, and say in any error which one it was."""
     number = 0
     for number, line in enumerate(filter(str.strip, read_lines(path)), start=1):
         try:
-            yield read_game(line)
+            yield read(line)
         except LogError as error:
             raise LogError(f"Game {number}: {error}") from None
     if not number:
@@ -96,15 +104,8 @@ class ListedGame:
 
 def list_games(path: Path) -> list[ListedGame]:
     """Read how each game ended. It takes the log's word, so a long one is listed quickly."""
-    games = []
-    for number, line in enumerate(filter(str.strip, read_lines(path)), start=1):
-        try:
-            games.append(ListedGame(number, *read_result(line)))
-        except LogError as error:
-            raise LogError(f"Game {number}: {error}") from None
-    if not games:
-        raise LogError("The log is empty.")
-    return games
+    results = enumerate(_read_each(path, read_result), start=1)
+    return [ListedGame(number, *result) for number, result in results]
 
 
 def cache_folder() -> Path:

@@ -24,7 +24,7 @@ from uno_arena.matches.profile import seats_with_bots
 from uno_arena.matches.seating import FILLER_BOT
 from uno_arena.practice.opponents import opponents_for
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number, signed_in
+from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number
 from uno_arena.workbench.describing import differences, play_command
 from uno_arena.workflows.agenda import agenda_of
 from uno_arena.workflows.lookup import find_league
@@ -39,8 +39,8 @@ LONGEST_SEARCH = 100
 def home(request: HtmxRequest) -> HttpResponse:
     league = League.objects.visible_to(request.user).filter(slug=MAIN_SLUG).first()
     user = request.user
-    has_agenda = isinstance(user, User) and not request.htmx
-    context: dict[str, object] = {"agenda": agenda_of(signed_in(request)) if has_agenda else []}
+    agenda = agenda_of(user) if isinstance(user, User) and not request.htmx else []
+    context: dict[str, object] = {"agenda": agenda}
     if league is None:
         return render(request, "leagues/home.html", context)
     if not request.htmx:

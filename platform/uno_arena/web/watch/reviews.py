@@ -34,7 +34,7 @@ def game_review(request: HtmxRequest, pk: int, game: int, kind: Kind) -> HttpRes
         pending = review and review.is_pending
         return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
     if request.method == "POST":
-        showing.open(request, game)
+        showing.require_game(game)
         with refusal_as_message(request):
             visitor = visitor_of(request, request.user)
             ask_for_reviews(showing.row, showing.games, [game - 1], visitor)

@@ -48,10 +48,13 @@ class Showing:
         """That of one game's "replay", "transcript" or "review"."""
         return reverse(page_name(self.kind, page), args=[self.row.pk, number])
 
-    def open(self, request: HttpRequest, number: int) -> tuple[Game, list[str]]:
-        """A game, from 1, and the names of its seats."""
+    def require_game(self, number: int) -> None:
         if not 1 <= number <= self.count:
             raise Http404
+
+    def open(self, request: HttpRequest, number: int) -> tuple[Game, list[str]]:
+        """A game, from 1, and the names of its seats."""
+        self.require_game(number)
         game = self.games.open(number - 1, visitor_of(request, request.user))
         return game, seat_names(self.names, game.plan.seating(game.result.leg))
 
