@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness.command import Result, new_parser, run
-from benchmarks.harness.scratch_site import Server, child_processes, scratch_data
+from benchmarks.harness.scratch_site import scratch_data
 from tests.services import Postgres, Redis
+from uno_workbench.bench.server import Server, child_processes
 
 
 class Cost(NamedTuple):

@@ -20,9 +20,9 @@ from arena.house import master
 from arena.records.record import Record
 from arena.referee.match import Match
 from benchmarks.harness.command import Result, new_parser, run
-from uno_arena.reviews.judging.outlook import Outlook
-from uno_arena.reviews.judging.review import review_game
-from uno_arena.reviews.judging.totals import Totals
+from uno_workbench.judge.outlook import Outlook
+from uno_workbench.judge.review import review_game
+from uno_workbench.judge.totals import Totals
 
 _BINS = 10
 #: Neighbouring decisions have nearly the same chances, so few are needed.

@@ -33,8 +33,8 @@ from arena.referee.match import Match
 from arena.rules.revisions import read_rules
 from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.in_process import house_bot, play_rounds
-from benchmarks.harness.scratch_site import UNO_ARENA, child_processes
 from sandbox.errors import HostError
+from uno_workbench.bench.server import UNO_ARENA, child_processes
 
 HERE = Path(__file__).parents[1]
 RELEASED = HERE / "tests/operations/released/0.1.0"

@@ -1,5 +1,5 @@
 # The whole site on one Docker host. Its settings go in .env beside this file, and
-# docs/deploying.md explains them.
+# docs/operators/deploying.md explains them.
 
 x-settings: &settings
   DATABASE_URL: postgres://uno:${POSTGRES_PASSWORD:?set it in docker/.env}@postgres/uno

@@ -17,7 +17,7 @@ from types import ModuleType
 from arena.bot.player import BotFactory, find_bot
 from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
-from uno_arena.workbench.starter import starter_source
+from uno_workbench.starter import starter_source
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from typing import Any
 
 import requests
 
-from benchmarks.harness.scratch_site import Server, site_environment
 from sandbox.errors import HostError
+from uno_workbench.bench.server import Server, site_environment
 
 #: Those that every release has, and that take no time to think.
 PLAIN_HOUSE_BOTS = ["random", "offensive", "defensive", "counter"]

@@ -9,7 +9,6 @@ from django.db.models import Min, Sum
 from django.utils import timezone
 
 from arena.house import HOUSE_BOTS
-from benchmarks.harness.scratch_site import Server
 from sandbox.errors import HostError
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
@@ -21,7 +20,8 @@ from uno_arena.ladder.models import Rating
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import Terms, create_league
 from uno_arena.matches.models import Match, Seat
-from uno_arena.workbench.client import Client
+from uno_workbench.bench.server import Server
+from uno_workbench.client import Client
 
 
 class Season(NamedTuple):

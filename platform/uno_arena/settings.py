@@ -1,4 +1,4 @@
-"""Django's settings. What an operator can change is in `environment` and docs/settings.md."""
+"""Django's settings. What an operator can change is in `environment`."""
 
 from typing import Any
 from urllib.parse import urlsplit

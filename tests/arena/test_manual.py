@@ -10,9 +10,9 @@ from arena.bot.player import find_bot
 from arena.rules import rulebook_for
 from arena.rules.reading import OPTIONS, PRESETS, make_rules
 from tests.arena.local import LOGGED, Factory, first_move, play
-from uno_arena.workbench.rules import load_rules
+from uno_workbench.rules import load_rules
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs/authors"
 RULES, EDITIONS, BOTS, LOGS = (
     (DOCS / f"{name}.md").read_text("utf-8") for name in ("rules", "editions", "bots", "logs")
 )

@@ -1,4 +1,4 @@
-from benchmarks.speed.figures import Figure, Target, alternate
+from uno_workbench.bench.figures import Figure, Target, alternate
 
 
 def test_a_ratio_is_taken_within_each_pair():

@@ -1,4 +1,4 @@
-"""docker/compose.yaml, brought up for real. docs/deploying.md says how to give it its images."""
+"""docker/compose.yaml, brought up for real. The page on deploying says how to get its images."""
 
 import os
 import secrets

@@ -17,7 +17,9 @@ def circle(package):
     return set()
 
 
-@pytest.mark.parametrize("package", ["arena", "sandbox", "uno_arena", "benchmarks"])
+@pytest.mark.parametrize(
+    "package", ["arena", "sandbox", "uno_workbench", "uno_arena", "benchmarks"]
+)
 def test_no_files_import_each_other_in_a_circle(package):
     assert circle(package) == set()
 

@@ -8,11 +8,11 @@ from tests.commands import ROOT
 from uno_arena.cli import COMMANDS
 from uno_arena.environment import SETTINGS
 
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
 
 
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+    return next((ROOT / "docs").rglob(f"{name}.md")).read_text("utf-8")
 
 
 def anchors(path):

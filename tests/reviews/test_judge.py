@@ -5,14 +5,14 @@ import pytest
 from arena import Move, Rules, evaluate, make_view
 from arena.editions import DISTINCT_PRESETS
 from arena.house import offensive
-from uno_arena.reviews.judging import review as reviewing
-from uno_arena.reviews.judging.bluffs import odds_of_a_bluff
-from uno_arena.reviews.judging.chances import Forecast
-from uno_arena.reviews.judging.habits import habit_of
-from uno_arena.reviews.judging.moves import judge_move
-from uno_arena.reviews.judging.position_test import position_test
-from uno_arena.reviews.judging.review import GameReview, review_game
-from uno_arena.reviews.judging.totals import Totals
+from uno_workbench.judge import review as reviewing
+from uno_workbench.judge.bluffs import odds_of_a_bluff
+from uno_workbench.judge.chances import Forecast
+from uno_workbench.judge.habits import habit_of
+from uno_workbench.judge.moves import judge_move
+from uno_workbench.judge.position_test import position_test
+from uno_workbench.judge.review import GameReview, review_game
+from uno_workbench.judge.totals import Totals
 
 ONE_ROUND = {"rounds": 1}
 RACE = {"phase": "uno", "rules": {"scoring": "rounds", "rounds": 1}}

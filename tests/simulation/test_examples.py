@@ -13,7 +13,7 @@ from benchmarks.harness import released_search
 from tests.commands import ROOT
 from tests.simulation.positions import decisions
 
-PAGE = (ROOT / "docs/simulation.md").read_text("utf-8")
+PAGE = (ROOT / "docs/authors/simulation.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))

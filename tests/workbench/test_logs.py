@@ -13,7 +13,7 @@ from arena.records.log import log_lines
 from arena.records.record import Record
 from arena.referee.match import Match, commitment
 from arena.rules.reading import PRESETS, make_rules
-from uno_arena.workbench.logs import cache_game, read_lines
+from uno_workbench.logs import cache_game, read_lines
 
 SEED = "señor"
 

@@ -107,7 +107,7 @@ def test_a_missing_engine_is_the_machines_fault(uno, folder, monkeypatch):
 @pytest.fixture
 def replay_command(uno, folder, monkeypatch, request):
     """What `play` tells the author of a faulty bot to run."""
-    monkeypatch.setattr("uno_arena.workbench.logs.cache_folder", lambda: folder / "cache")
+    monkeypatch.setattr("uno_workbench.logs.cache_folder", lambda: folder / "cache")
     Path("my bot.py").write_text(FAULTY)
     out = uno("play", "house:random", "my bot.py", *SHORT, *getattr(request, "param", ())).out
     assert "my bot.py, line 8: play raised IndexError" in out

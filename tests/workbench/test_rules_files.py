@@ -4,7 +4,7 @@ from arena import Rules
 from arena.referee.match import Match
 from arena.rules import RulesError
 from arena.rules.reading import OPTIONS, PRESETS, make_rules
-from uno_arena.workbench.rules import load_rules
+from uno_workbench.rules import load_rules
 
 CLEAN = 'preset = "house"\ntarget = 1000\nforce_play = true\n'
 

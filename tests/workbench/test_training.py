@@ -14,7 +14,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def blocks(page):
-    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", (ROOT / "docs" / f"{page}.md").read_text())
+    return re.findall(
+        r"(?ms)^```(\w+)\n(.*?)^```", (ROOT / "docs/authors" / f"{page}.md").read_text()
+    )
 
 
 def shell(script):
@@ -56,7 +58,7 @@ def test_the_pages_code_runs(folder, page, last_name):
 
 
 def test_every_public_name_and_every_part_of_an_observation_is_described():
-    page = (ROOT / "docs" / "training.md").read_text()
+    page = (ROOT / "docs/authors" / "training.md").read_text()
     parts = training.observation_parts(training.BatchEnv(1).rules, 2, rich=True)
     assert [
         name for name in (*training.__all__, *parts) if not re.search(rf"\b{name}\b", page)

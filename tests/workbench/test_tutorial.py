@@ -10,7 +10,7 @@ import pytest
 
 from tests.live_site import LiveSite
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+TUTORIAL = Path(__file__).parents[2] / "docs/authors" / "tutorial.md"
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from uno_arena.cli.outcome import CommandError, Status, report, require_unix
+from uno_workbench.commands.outcome import CommandError, Status, report, require_unix
 
 _AUTHOR_COMMANDS = {
     "new": "write a starter bot",
@@ -26,15 +26,15 @@ _AUTHOR_COMMANDS = {
     "submit": "upload a bot and follow it until it is placed",
     "ladder": "show a league's ladder",
     "logs": "download a league's match logs",
+    "doctor": "test that the sandbox's limits hold on this machine",
+    "bench": "measure speed beside RLCard",
 }
 COMMANDS = _AUTHOR_COMMANDS | {
     "serve": "run the site, its workers and its scheduler",
     "worker": "check uploads and referee matches for a site",
     "adduser": "make an account and print its API token",
-    "doctor": "test that the sandbox's limits hold on this machine",
     "backup": "save a site to one file",
     "restore": "load a site from a backup",
-    "bench": "measure speed beside RLCard",
 }
 # The others start sandboxes or run a site.
 _ON_ANY_SYSTEM = {"new", "replay", "review", "verify", "login", "submit", "ladder", "logs"}
@@ -83,7 +83,7 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
             name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
         )
         if name == wanted:
-            package = f"{__name__}.author" if name in _AUTHOR_COMMANDS else __name__
+            package = "uno_workbench.commands" if name in _AUTHOR_COMMANDS else __name__
             module = importlib.import_module(f"{package}.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)

@@ -7,8 +7,8 @@ link that it prints and choose a password.
 import argparse
 import os
 
-from uno_arena.cli.outcome import Status
 from uno_arena.cli.site import add_data_option, opened_site
+from uno_workbench.commands.outcome import Status
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

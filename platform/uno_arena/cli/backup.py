@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from uno_arena.cli.outcome import CommandError, Status, printable
 from uno_arena.cli.site import add_data_option, opened_site
+from uno_workbench.commands.outcome import CommandError, Status, printable
 
 _NO_SITE = "There is no site to back up. Check --data and DATABASE_URL."
 

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from uno_arena.cli.outcome import CommandError, Status
 from uno_arena.cli.site import add_data_option, opened_site
+from uno_workbench.commands.outcome import CommandError, Status
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,9 +13,9 @@ from collections.abc import Callable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from uno_arena.cli.outcome import CommandError, Status
 from uno_arena.cli.site import add_data_option, on_stop_signal, opened_site
 from uno_arena.operations.supervisor import Child, Supervisor
+from uno_workbench.commands.outcome import CommandError, Status
 
 _MOST_WORKERS_BY_DEFAULT = 8
 # -P keeps a bot named random.py in the current folder from hiding the standard module.

@@ -7,7 +7,7 @@ import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from uno_arena.cli.outcome import CommandError, Status
+from uno_workbench.commands.outcome import CommandError, Status
 
 
 def add_data_option(parser: argparse.ArgumentParser) -> None:

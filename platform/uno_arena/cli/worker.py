@@ -10,8 +10,8 @@ import os
 import secrets
 from typing import NoReturn
 
-from uno_arena.cli.outcome import CommandError, Status
 from uno_arena.cli.site import add_data_option, on_stop_signal, opened_site
+from uno_workbench.commands.outcome import CommandError, Status
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from uno_arena.core.leases import MAX_ATTEMPTS, Leased
 from uno_arena.matches.models import StoredRecord
-from uno_arena.reviews.judging.review import GameReview
+from uno_workbench.judge.review import GameReview
 
 
 class Review(Leased):

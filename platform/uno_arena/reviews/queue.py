@@ -12,8 +12,8 @@ from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import digest
 from uno_arena.matches.models import Match
 from uno_arena.replays.games import Games
-from uno_arena.reviews.judging.review import GameReview
 from uno_arena.reviews.models import Review, subject_of
+from uno_workbench.judge.review import GameReview
 
 
 def reviews_of(row: models.Model) -> QuerySet[Review]:

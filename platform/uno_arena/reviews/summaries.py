@@ -12,8 +12,8 @@ from uno_arena.accounts.models import Viewer
 from uno_arena.bots.models import Version
 from uno_arena.matches.careers import counted_seats
 from uno_arena.matches.models import Match, Seat
-from uno_arena.reviews.judging.totals import Totals
 from uno_arena.reviews.models import Review
+from uno_workbench.judge.totals import Totals
 
 GAMES_AT_A_TIME = 6
 #: A bot's habits are read from its latest reviews, so that a page's cost has a bound.

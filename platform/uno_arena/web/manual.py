@@ -45,7 +45,7 @@ class Section:
 @cache
 def sections(page: str) -> list[Section]:
     """Render one of `PAGES`. Headings get the anchors that GitHub gives them."""
-    tokens = _markdown.parse((_FOLDER / f"{page}.md").read_text("utf-8"))
+    tokens = _markdown.parse(next(_FOLDER.rglob(f"{page}.md")).read_text("utf-8"))
     for before, token in pairwise(tokens):
         if before.type == "heading_open":
             before.attrSet("id", slugify(token.content))
@@ -73,7 +73,7 @@ def _point_links_at_site(tokens: Sequence[Token], page: str) -> None:
         if not href or href.startswith("https://"):
             continue
         file, _, anchor = href.partition("#")
-        target = file.removesuffix(".md") or page
+        target = Path(file).name.removesuffix(".md") or page
         if target in PAGES:
             opening.attrSet("href", reverse("manual", args=[target], fragment=anchor or None))
         else:

@@ -45,7 +45,10 @@ def test_what_a_statement_does_still_counts(other):
 
 def test_all_that_authors_are_given_is_public():
     tutorial = (
-        (ROOT / "docs/tutorial.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
+        (ROOT / "docs/authors/tutorial.md")
+        .read_text("utf-8")
+        .split("```python\n")[1]
+        .split("```")[0]
     )
     example = next((ROOT / "examples").rglob("*.py")).read_text("utf-8")
     for source in (source_of("starter-a"), source_of("counter-a"), tutorial, example):

@@ -105,7 +105,9 @@ def test_the_staircase_follows_the_ladder(author, owner, league, house):
 
 
 def test_the_guides_first_bots_play_without_a_fault(capsys):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/first-bot.md").read_text(), re.S)
+    examples = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/authors/first-bot.md").read_text(), re.S
+    )
     assert len(examples) == 3
     for source in examples:
         exec(source, names := {})

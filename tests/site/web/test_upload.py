@@ -14,7 +14,7 @@ from tests.site.web.reading import at, keeps_refreshing, text_of
 from uno_arena.bots.lifecycle import claim_check, record_verdict
 from uno_arena.bots.models import Version
 from uno_arena.jobs.models import Worker
-from uno_arena.workbench.starter import starter_source
+from uno_workbench.starter import starter_source
 
 FORM = at("upload", "main")
 

@@ -15,9 +15,9 @@ from tests.site.jobs import claim
 from tests.site.web.reading import at, text_of
 from uno_arena.jobs.kinds.matches import MatchJob
 from uno_arena.ladder.rulings import disqualify
-from uno_arena.workbench.describing import differences, play_command
-from uno_arena.workbench.rules import load_rules
 from uno_arena.workflows.leagues import change_league
+from uno_workbench.describing import differences, play_command
+from uno_workbench.rules import load_rules
 
 
 def test_the_front_page_plays_a_finished_game_from_a_public_ladder(client, league, match, staff):

@@ -11,8 +11,8 @@ from uno_arena.jobs.job import Job, Waiting
 from uno_arena.jobs.models import Worker, process_name
 from uno_arena.matches.lanes import Lane
 from uno_arena.reviews import queue
-from uno_arena.reviews.judging.review import review_game
 from uno_arena.reviews.models import Review
+from uno_workbench.judge.review import review_game
 
 
 class ReviewJob(Job[Review]):

@@ -25,9 +25,9 @@ from uno_arena.matches.seating import FILLER_BOT
 from uno_arena.practice.opponents import opponents_for
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number
-from uno_arena.workbench.describing import differences, play_command
 from uno_arena.workflows.agenda import agenda_of
 from uno_arena.workflows.lookup import find_league
+from uno_workbench.describing import differences, play_command
 
 LADDER_ROWS = 25
 LEAGUES_ON_A_PAGE = 30

@@ -23,8 +23,8 @@ from uno_arena.web.forms import UploadForm
 from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.rendering import league_context
 from uno_arena.web.request import query_number, signed_in
-from uno_arena.workbench.starter import starter_source
 from uno_arena.workflows.lookup import find_league
+from uno_workbench.starter import starter_source
 
 #: Beside the file, a request carries the editor's text and the form's other fields.
 _ROOM_FOR_FIELDS = 2 * LARGEST_SHOWN

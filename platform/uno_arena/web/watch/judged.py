@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from arena import Move
 from arena.records.narration import label
 from uno_arena.replays.games import Game
-from uno_arena.reviews.judging.chances import result_as_chances
-from uno_arena.reviews.judging.habits import HABITS
-from uno_arena.reviews.judging.review import GameReview, Judgement
 from uno_arena.web.watch.scenes import Step
+from uno_workbench.judge.chances import result_as_chances
+from uno_workbench.judge.habits import HABITS
+from uno_workbench.judge.review import GameReview, Judgement
 
 MISTAKES_SHOWN = 30
 _MOST_POINTS = 400

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from uno_arena.replays.games import Game
-from uno_arena.reviews.judging.chances import forecast_for, result_as_chances
+from uno_workbench.judge.chances import forecast_for, result_as_chances
 
 SWINGS_SHOWN = 4
 _SMALLEST_SWING = 0.1

@@ -1,0 +1,187 @@
+"""What is measured, against what, and the target of each."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from benchmarks.harness.scratch_site import scratch_data
+from uno_workbench.bench import rlcard_peer as peer
+from uno_workbench.bench.engine import sampled_rounds
+from uno_workbench.bench.figures import Figure, Target, alternate
+from uno_workbench.bench.openspiel_peer import CRAZY_EIGHTS, crazy_eights
+from uno_workbench.bench.play_command import time_play
+from uno_workbench.bench.server import Server
+from uno_workbench.bench.simulation import batch_steps, simulated_rounds, single_steps
+
+_RATE = "rounds/s"
+_RANDOM_PAIR = ("random", "random")
+_WORKERS = 2
+_SHORT_TURNS = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How much to measure. The targets are for these defaults."""
+
+    sandbox: str
+    pairs: int = 5
+    games: int = 1000
+    seconds: float = 3.0  #: For each measurement that runs until it is stopped.
+    games_per_match: int = 100
+    placing_games: int = 600
+    big_tables: tuple[int, ...] = (4, 10)
+
+    @classmethod
+    def quick(cls, sandbox: str) -> "Plan":
+        return cls(
+            sandbox,
+            pairs=1,
+            games=4,
+            seconds=0.1,
+            games_per_match=2,
+            placing_games=2,
+            big_tables=(4,),
+        )
+
+
+def play(plan: Plan) -> Iterator[Figure]:
+    """A sandboxed match between two random bots, beside RLCard's random agents."""
+    yield _beside_env_run(plan, "play", _RANDOM_PAIR, Target(at_least=2))
+
+
+def views(plan: Plan) -> Iterator[Figure]:
+    """The same between two bots that read their views."""
+    yield _beside_env_run(plan, "play, offensive v counter", ("offensive", "counter"), None)
+
+
+def _beside_env_run(plan: Plan, name: str, bots: tuple[str, str], target: Target | None) -> Figure:
+    ours, theirs = alternate(
+        plan.pairs,
+        lambda: time_play(bots, plan.games, plan.sandbox).rounds_a_second,
+        partial(peer.env_run, plan.seconds),
+    )
+    return Figure(name, _RATE, ours, peer.ENV_RUN, theirs, target)
+
+
+def engine(plan: Plan) -> Iterator[Figure]:
+    """Our engine alone, beside RLCard's."""
+    # Both can stop at any moment, so short turns keep a drifting machine from mattering.
+    turn = plan.seconds / _SHORT_TURNS
+    ours, theirs = alternate(
+        plan.pairs * _SHORT_TURNS, partial(sampled_rounds, turn), partial(peer.bare_game, turn)
+    )
+    yield Figure("engine", _RATE, ours, peer.BARE_GAME, theirs)
+
+
+def simulate(plan: Plan) -> Iterator[Figure]:
+    """`view.simulate` inside a sandbox, beside RLCard's engine outside one."""
+    policies, target = ("random", "offensive"), Target(at_least=100)
+    theirs, *ours = alternate(
+        plan.pairs,
+        partial(peer.bare_game, plan.seconds),
+        *(partial(simulated_rounds, plan.seconds, policy, plan.sandbox) for policy in policies),
+    )
+    for policy, rates in zip(policies, ours, strict=True):
+        yield Figure(f"simulate, {policy}", _RATE, rates, peer.BARE_GAME, theirs, target)
+
+
+def batch(plan: Plan) -> Iterator[Figure]:
+    """Many games at once, beside one at a time."""
+    ours, theirs = alternate(
+        plan.pairs, partial(batch_steps, plan.seconds), partial(single_steps, plan.seconds)
+    )
+    yield Figure("BatchEnv", "steps/s", ours, "UnoEnv", theirs, Target(at_least=50))
+
+
+def openspiel(plan: Plan) -> Iterator[Figure]:
+    """`view.simulate` inside a sandbox, and a sample driven from Python, beside OpenSpiel."""
+    theirs, simulated, sampled = alternate(
+        plan.pairs,
+        partial(crazy_eights, plan.seconds),
+        partial(simulated_rounds, plan.seconds, "random", plan.sandbox),
+        partial(sampled_rounds, plan.seconds),
+    )
+    yield Figure("simulate, beside OpenSpiel", _RATE, simulated, CRAZY_EIGHTS, theirs)
+    yield Figure("engine, beside OpenSpiel", _RATE, sampled, CRAZY_EIGHTS, theirs)
+
+
+def scale(plan: Plan) -> Iterator[Figure]:
+    """What a decision costs in longer matches and at larger tables."""
+
+    def cost(players: int, games: int) -> float:
+        return time_play(["random"] * players, games, plan.sandbox).microseconds_a_decision
+
+    larger = {"ten times the games": partial(cost, 2, 10 * plan.games)}
+    larger |= {f"{seats} players": partial(cost, seats, plan.games) for seats in plan.big_tables}
+    usual, *others = alternate(plan.pairs, partial(cost, 2, plan.games), *larger.values())
+    for name, costs in zip(larger, others, strict=True):
+        yield Figure(f"play, {name}", "µs/decision", costs, "play", usual, Target(under=1))
+
+
+def site(plan: Plan) -> Iterator[Figure]:
+    """A whole site: its speed, what it stores, its memory, and the time to place a bot."""
+    with scratch_data(UNO_ARENA_SANDBOX=plan.sandbox) as data:
+        from benchmarks.harness.seasons import retire_everyone
+
+        retire_everyone()
+        with Server(data, _WORKERS) as server:
+            yield from _throughput(plan, server)
+            if sys.platform == "linux":
+                yield from _memory(plan, server)
+            yield _placing(plan, server)
+
+
+def _throughput(plan: Plan, server: Server) -> Iterator[Figure]:
+    from benchmarks.harness.seasons import play_season, stored_bytes
+
+    sizes = []
+
+    def season() -> float:
+        before = stored_bytes()
+        played = play_season(server, 4, plan.games, plan.games_per_match)
+        sizes.append((stored_bytes() - before) / played.games)
+        return played.rounds / played.seconds
+
+    ours, theirs = alternate(plan.pairs, season, partial(peer.env_run, plan.seconds))
+    yield Figure("whole site", _RATE, ours, peer.ENV_RUN, theirs, Target(at_least=1))
+    yield Figure("stored size", "bytes/game", sizes, target=Target(under=1000))
+
+
+def _memory(plan: Plan, server: Server) -> Iterator[Figure]:
+    """A worker's peak memory. A peak never falls, so only default matches may come before."""
+    from benchmarks.harness.seasons import play_season
+
+    usual = server.peak_worker_mib()
+    yield Figure("worker's peak", "MiB", [usual], target=Target(under=200))
+    play_season(server, 2, 10 * plan.games_per_match, 10 * plan.games_per_match)
+    name, larger = "worker's peak, ten times the games", server.peak_worker_mib()
+    yield Figure(name, "MiB", [larger], "worker's peak", [usual], Target(under=2))
+
+
+def _placing(plan: Plan, server: Server) -> Figure:
+    from benchmarks.harness.seasons import seconds_to_place, settled_league
+
+    # The house bots are only placed: more games between them would just delay the measurement.
+    league = settled_league(
+        server,
+        games_per_match=plan.games_per_match,
+        placing_games=plan.placing_games,
+        game_budget=plan.placing_games,
+    )
+    seconds = [seconds_to_place(server, league) for _ in range(plan.pairs)]
+    return Figure(f"upload to {plan.placing_games} games", "s", seconds, target=Target(under=60))
+
+
+CASES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
+    case.__name__: case for case in (play, views, engine, simulate, batch, openspiel, scale, site)
+}
+USUAL_CASES = [name for name in CASES if name != "openspiel"]
+"""OpenSpiel is large, and has wheels for few systems, so it is installed only on purpose."""
+NEEDS = {
+    **dict.fromkeys(("play", "views", "engine", "simulate", "site"), ("rlcard", "bench")),
+    "batch": ("pettingzoo", "bench"),
+    "openspiel": ("pyspiel", "openspiel"),
+}
+"""The module that a case measures us beside, and the extra that installs it."""
+NEED_NO_SANDBOX = frozenset({"engine", "batch"})

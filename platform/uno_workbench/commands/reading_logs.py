@@ -1,0 +1,21 @@
+"""What the commands that read a log say when they can't."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.records.verify import LogError
+from uno_workbench.commands.outcome import CommandError, Status
+from uno_workbench.logs import NoSuchGameError
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except LogError as error:
+        raise CommandError(f"{path}: {error}", Status.FAILED_CHECK) from error
+    except NoSuchGameError as error:
+        raise CommandError(str(error)) from error
+    except OSError as error:
+        raise CommandError(f"{path} can't be read: {error.strerror}.") from error

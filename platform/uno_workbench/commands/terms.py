@@ -1,0 +1,53 @@
+"""The rules, table size and limits that a command plays by: from its flags, or from a league."""
+
+import argparse
+from dataclasses import dataclass, field
+
+from arena.rules import Rules, RulesError
+from sandbox.limits import Limits, LimitsError
+from uno_workbench.commands.outcome import CommandError
+from uno_workbench.rules import change_rules, load_rules
+
+#: What the site seats where a table has more chairs than entrants.
+FILLER = "house:offensive"
+
+
+@dataclass(frozen=True)
+class Terms:
+    rules: Rules
+    players: int | None = None  #: None leaves it to the command.
+    limits: Limits = field(default_factory=Limits)
+
+
+def add_terms(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
+        "--rules", metavar="PRESET_OR_TOML", help="a preset or a rules file (default: classic)"
+    )
+    source.add_argument(
+        "--league",
+        metavar="NAME",
+        help="take the rules, table size and limits of this league, on the site you logged in to",
+    )
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="change one rule option"
+    )
+
+
+def read_terms(args: argparse.Namespace) -> Terms:
+    """Read what `add_terms` declared. Raises `RulesError` for rules that can't be played."""
+    if args.league is None:
+        return Terms(load_rules(args.rules, args.set))
+    # Its HTTP library is slow to import, and most matches need no site.
+    from uno_workbench.commands.site_access import logged_in
+
+    with logged_in() as client:
+        league = client.league(args.league)
+    try:
+        change_rules(league.rules, [])
+        limits = Limits.from_dict(league.whole_limits())
+    except (RulesError, LimitsError) as error:
+        raise CommandError(
+            f"{league.name} has a setting that this release lacks. Upgrade uno-arena. {error}"
+        ) from error
+    return Terms(change_rules(league.rules, args.set), league.players, limits)
