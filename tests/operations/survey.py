@@ -1,17 +1,17 @@
-"""What users would miss if an upgrade lost it. Runs in a site's process, by `LiveSite.call`."""
+"""What release 0.1.0 recorded of its stored site, read from today's models.
+
+Later releases are read by `visit`. Runs in a site's process, by `LiveSite.call`.
+"""
 
 import json
 from hashlib import sha256
 
 from django.contrib.auth import authenticate
-from django.core.management import call_command
 
 from arena.records.log import log_lines
-from arena.rules.reading import PRESETS, make_rules
-from tests.site.factories import PASSWORD, make_league, make_match, play
-from tests.site.sample import make_sample
+from tests.site.factories import PASSWORD
 from uno_arena.accounts.models import User
-from uno_arena.accounts.tokens import issue_token, user_for_token
+from uno_arena.accounts.tokens import user_for_token
 from uno_arena.bots.models import Version
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import apply_results, rebuild
@@ -20,17 +20,6 @@ from uno_arena.matches.models import Match
 from uno_arena.matches.records import load_notes, load_record
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.standings import standings_of
-
-
-def fill():
-    """Returns an API token."""
-    call_command("migrate", verbosity=0)
-    sample = make_sample(public=False)
-    for preset in PRESETS:
-        league = make_league(preset, rules=make_rules({"preset": preset, "rounds": 2}))
-        play(make_match(league, games=2))
-        apply_results(league)
-    return issue_token(sample.ada)[1]
 
 
 def facts(token):
@@ -65,6 +54,11 @@ def facts(token):
         ],
     }
     return json.loads(json.dumps(found))
+
+
+def update_every_ladder():
+    for league in League.objects.all():
+        apply_results(league)
 
 
 def rebuild_every_ladder():

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.live_site import LiveSite
-from tests.operations import probes, survey
+from tests.operations import probes, survey, visit
 from tests.operations.release import RELEASED
 from tests.services import Postgres
 from uno_arena.workflows.preparation import prepare_site
@@ -18,12 +18,27 @@ every_release = pytest.mark.parametrize(
 )
 
 
+@pytest.fixture(scope="module")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 def assert_whole(site, release):
     stored = json.loads((release / "site.json").read_text())
     site.call(prepare_site)
-    assert site.call(survey.facts, stored["token"]) == stored["facts"]
+    if "guide" not in stored:
+        assert site.call(survey.facts, stored["token"]) == stored["facts"]
+        site.call(survey.rebuild_every_ladder)
+        assert site.call(survey.facts, stored["token"]) == stored["facts"]
+        return
+    assert site.call(visit.ratings, stored["guide"]) == stored["ratings"]
+    assert site.call(visit.facts, stored["guide"]) == stored["facts"]
+    # A release may change the house bots, and the next fit then rightly moves the ratings.
+    site.call(survey.update_every_ladder)
+    ratings = site.call(visit.ratings, stored["guide"])
     site.call(survey.rebuild_every_ladder)
-    assert site.call(survey.facts, stored["token"]) == stored["facts"]
+    assert site.call(visit.ratings, stored["guide"]) == ratings
 
 
 def unpack_database(site, release):
@@ -63,7 +78,16 @@ def test_stored_grading_matches_are_hidden_and_struck_games_leave_the_totals(tmp
 
 
 @every_release
-def test_its_backup_restores_into_postgresql(release, tmp_path):
-    with Postgres() as server, LiveSite(tmp_path, DATABASE_URL=server.url) as site:
-        assert site.command("restore", release / "backup.zip").returncode == 0
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_its_backup_restores(release, database, tmp_path, request):
+    """A restore builds the release's own tables, fills them and only then migrates.
+
+    So this also upgrades a database that the release kept in PostgreSQL.
+    """
+    settings = {}
+    if database == "postgresql":
+        settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    with LiveSite(tmp_path, **settings) as site:
+        restored = site.command("restore", release / "backup.zip")
+        assert restored.returncode == 0, restored.stderr
         assert_whole(site, release)
