@@ -14,16 +14,21 @@ from markdown_it.token import Token
 
 from uno_arena.web.highlight import highlight_example
 
-#: The pages that the site serves: those for authors and organisers.
-PAGES = (
-    *("first-bot", "tutorial", "bots", "practice", "reviews", "simulation"),
-    *("rules", "editions", "fair-play", "commands", "uploads"),
-    *("stronger", "evaluating", "training", "logs", "api", "sandbox"),
-    *("contests", "finals", "classes", "cheating", "ratings", "scheduling"),
-)
-
 _IN_WHEEL = Path(__file__).parent / "docs"
 _FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "docs"
+
+#: The folders that the site serves, with their headings in its list of pages.
+_READERS = {
+    "authors": "For bot authors",
+    "organisers": "For organisers",
+    "operators": "For operators",
+    ".": "For everyone",
+}
+#: The pages that a newcomer reads first. The others follow them, in the order of their titles.
+_FIRST = ("first-bot", "tutorial", "rules", "bots", "contests", "classes", "deploying")
+
+#: Each page's file, by the name in its address.
+PAGES = {path.stem: path for folder in _READERS for path in sorted((_FOLDER / folder).glob("*.md"))}
 
 _markdown = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
 _markdown.add_render_rule("table_open", lambda *_: '<div class="scroll"><table class="table">')
@@ -45,7 +50,7 @@ class Section:
 @cache
 def sections(page: str) -> list[Section]:
     """Render one of `PAGES`. Headings get the anchors that GitHub gives them."""
-    tokens = _markdown.parse(next(_FOLDER.rglob(f"{page}.md")).read_text("utf-8"))
+    tokens = _markdown.parse(PAGES[page].read_text("utf-8"))
     for before, token in pairwise(tokens):
         if before.type == "heading_open":
             before.attrSet("id", slugify(token.content))
@@ -54,8 +59,14 @@ def sections(page: str) -> list[Section]:
     return [_section(*tokens[start:end]) for start, end in pairwise([*starts, len(tokens)])]
 
 
-def titles() -> dict[str, str]:
-    return {page: sections(page)[0].title for page in PAGES}
+def contents() -> dict[str, dict[str, str]]:
+    """For each reader's heading, the titles of their pages by name, in reading order."""
+    titles = {page: sections(page)[0].title for page in PAGES}
+    order = [*_FIRST, *sorted(PAGES.keys() - _FIRST, key=titles.__getitem__)]
+    return {
+        heading: {page: titles[page] for page in order if PAGES[page].parent == _FOLDER / folder}
+        for folder, heading in _READERS.items()
+    }
 
 
 def _section(opening: Token, title: Token, _closing: Token, *body: Token) -> Section:

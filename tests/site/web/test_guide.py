@@ -8,11 +8,20 @@ import pytest
 
 from arena import make_view
 from sandbox.limits import Limits
+from tests.commands import ROOT
 from tests.site.factories import make_match, make_version, play
 from tests.site.web.reading import at, text_of
 from uno_arena.web import manual
 
 ADDRESSES = [at("guide"), *(at("manual", name) for name in manual.PAGES)]
+
+#: The pages that a release has served. People keep links to them, so none may go.
+RELEASED = (
+    *("first-bot", "tutorial", "bots", "practice", "reviews", "simulation"),
+    *("rules", "editions", "fair-play", "commands", "uploads"),
+    *("stronger", "evaluating", "training", "logs", "api", "sandbox"),
+    *("contests", "finals", "classes", "cheating", "ratings", "scheduling"),
+)
 
 
 def anchors_of(page):
@@ -25,7 +34,7 @@ def written(tmp_path, monkeypatch):
 
     def render(markdown):
         (tmp_path / "bots.md").write_text(f"# Title\n\n{markdown}")
-        monkeypatch.setattr(manual, "_FOLDER", tmp_path)
+        monkeypatch.setitem(manual.PAGES, "bots", tmp_path / "bots.md")
         return manual.sections.__wrapped__("bots")[0].html
 
     return render
@@ -54,9 +63,52 @@ def test_the_guide_keeps_the_anchors_that_others_link_to(client):
     assert anchors >= {"first", "game", "notation", "view", "limits", "laptop"}
 
 
-@pytest.mark.parametrize("name", ["deploying", "nothing"])
-def test_only_the_listed_pages_are_served(client, name):
+@pytest.mark.parametrize("name", RELEASED)
+def test_every_released_address_still_answers(client, name):
+    assert client.get(f"/guide/{name}/").status_code == 200
+
+
+def test_every_link_from_a_template_leads_to_a_page_and_an_anchor_that_exist(client):
+    templates = "".join(path.read_text("utf-8") for path in ROOT.glob("platform/**/*.html"))
+    links = set(re.findall(r"{% url 'manual' '([\w-]+)' %}(?:#([\w-]+))?", templates))
+    assert ("sandbox", "limits") in links
+    for name, anchor in links:
+        page = client.get(at("manual", name))
+        assert page.status_code == 200, name
+        assert not anchor or anchor in anchors_of(page), (name, anchor)
+
+
+@pytest.mark.parametrize("name", ["architecture", "nothing"])
+def test_only_the_pages_for_users_are_served(client, name):
     assert client.get(at("manual", name)).status_code == 404
+
+
+def test_every_page_is_listed_once_under_its_reader(client):
+    listing = re.search(r'(?s)aria-label="The manual".*?</nav>', client.get(at("guide")).text)[0]
+    groups = {
+        heading: re.findall(r'href="/guide/([\w-]+)/"', links)
+        for heading, links in re.findall(r"(?s)<h3>(.*?)</h3>(.*?)</div>", listing)
+    }
+    assert {heading: names[0] for heading, names in groups.items()} == {
+        "For bot authors": "first-bot",
+        "For organisers": "contests",
+        "For operators": "deploying",
+        "For everyone": "glossary",
+    }
+    assert sorted(name for names in groups.values() for name in names) == sorted(manual.PAGES)
+
+
+@pytest.mark.parametrize(("name", "listed"), [("bots", True), ("fair-play", False)])
+def test_only_a_page_with_sections_lists_them(client, name, listed):
+    page = client.get(at("manual", name)).text
+    assert ("On this page" in page, 'href="#notation"' in page) == (listed, listed)
+
+
+def test_a_link_to_the_measurements_says_where_they_are():
+    """The site doesn't serve that file and shows only the link's words, so they must name it."""
+    pages = "".join(path.read_text("utf-8") for path in manual.PAGES.values())
+    words = re.findall(r"\[([^]]*)]\([./]*benchmarks/README\.md", pages)
+    assert set(words) == {"`benchmarks/README.md`"}
 
 
 def test_links_follow_the_pages_to_the_site(written):

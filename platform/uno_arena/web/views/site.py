@@ -15,7 +15,7 @@ _EXAMPLE_CARDS = ("R5", "Y9", "GS", "BR", "Y+2", "W", "W+4")
 
 def guide(request: HttpRequest) -> HttpResponse:
     """Show what a first bot needs, in sections quoted from the manual."""
-    context = {"examples": _EXAMPLE_CARDS, "site": public_url(request), "pages": manual.titles()}
+    context = {"examples": _EXAMPLE_CARDS, "site": public_url(request), "pages": manual.contents()}
     return render(request, "guide/guide.html", context)
 
 
@@ -23,7 +23,7 @@ def manual_page(request: HttpRequest, name: str) -> HttpResponse:
     if name not in manual.PAGES:
         raise Http404
     opening, *sections = manual.sections(name)
-    context = {"name": name, "opening": opening, "sections": sections, "pages": manual.titles()}
+    context = {"name": name, "opening": opening, "sections": sections, "pages": manual.contents()}
     return render(request, "guide/manual.html", context)
 
 
