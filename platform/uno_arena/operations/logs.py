@@ -1,16 +1,13 @@
-"""The log format: one line of `key=value` pairs for each event, readable by eye and by tools."""
+"""The log format: one line of `key=value` pairs for each event, known as logfmt."""
 
 import json
 import logging
-import re
 from datetime import UTC, datetime
 
-# What every record carries, and what Django and Celery attach that is already in the message.
-_NOT_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "request", "data"}
-_BARE = re.compile(r"[\w.:/@+-]+", re.ASCII)
+from logfmter import Logfmter
 
 
-class LogfmtFormatter(logging.Formatter):
+class LogfmtFormatter(Logfmter):
     """Writes `extra={...}` as fields. No value can break its line or forge another field."""
 
     def format(self, record: logging.LogRecord) -> str:
@@ -22,24 +19,23 @@ class LogfmtFormatter(logging.Formatter):
             "pid": record.process,
             "message": record.getMessage(),
         }
-        for key, value in vars(record).items():
-            if key not in _NOT_FIELDS:
+        for key, value in self.get_extra(record).items():
+            # Django attaches `request` and Celery attaches `data`. Both repeat the message.
+            if key.partition(".")[0] not in ("request", "data"):
                 fields.setdefault(key, value)
         if record.exc_info and _is_redis_outage(record.name, record.exc_info[1]):
             fields["cause"] = record.exc_info[1]
         elif record.exc_info:
             fields["traceback"] = self.formatException(record.exc_info)
-        return " ".join(f"{key}={_quoted(str(value))}" for key, value in fields.items())
+        # logfmter escapes only ASCII control characters, but terminals also obey others.
+        line = self.format_params(fields)
+        return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in line)
 
 
 def _is_redis_outage(logger: str, error: BaseException | None) -> bool:
-    """Celery and kombu log these with a traceback, which would pass for a fault in the code."""
+    """Celery and kombu log an outage with a traceback, which would look like a bug of ours."""
     if not logger.startswith(("celery.", "kombu.")):
         return False
-    import redis  # Slow to import, and a site with no Redis never needs it.
+    import redis  # It is slow to import, and a site with no Redis never needs it.
 
     return isinstance(error, redis.ConnectionError | redis.TimeoutError)
-
-
-def _quoted(text: str) -> str:
-    return text if _BARE.fullmatch(text) else json.dumps(text)

@@ -22,11 +22,20 @@ def test_extra_values_become_fields():
 
 
 def test_a_users_text_cannot_forge_a_line_or_drive_the_terminal():
-    name = 'x" level=error\n\x1b[2J\x7f\u2028\udc80'
+    name = 'x" level=error\n\x1b[2J\x7f\x9b2J\x85\u202e\u2028\udc80'
     written = line("upload", bot=name)
     assert written.isascii()
     assert written.isprintable()
     assert json.loads(written.partition(" bot=")[2]) == name
+
+
+def test_a_name_in_any_alphabet_stays_readable():
+    assert line("upload", bot="Zoë", owner="李 伟").endswith(' bot=Zoë owner="李 伟"')
+
+
+def test_what_django_and_celery_attach_is_left_out():
+    written = line("failed", request="GET /", data={"id": 1}, pid=0)
+    assert written.endswith(" pid=7 message=failed")
 
 
 def test_a_traceback_stays_on_its_line():
