@@ -33,6 +33,11 @@ def test_any_usual_encoding_and_line_ending_reads_alike(encoding, newline):
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Algorithms 2, autumn term\n,,\n" + CLEAN + ",,\n\n",
         CLEAN.replace("\n", ",,\n"),
+        "Algorithms 2, autumn term\n" + CLEAN.replace(",", ";"),
+        "Algorithms 2\n\n" + CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace("ID", "ID,Section,Quiz 1; loops"),
+        CLEAN.replace(",", ";").replace("ID", "ID;Notes").replace("007", "007;late, twice"),
         CLEAN.replace("Name,Email,ID", "FULL NAME,E-mail address,Student #"),
         CLEAN.replace("007", '"=""007"""').replace("1042", "'1042"),
         CLEAN.replace("zoe@", "Zoe@").replace("ë", "e\N{COMBINING DIAERESIS}"),
@@ -108,6 +113,12 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused_unread():
         archive.writestr("padding", bytes(17 * 2**20))
     with pytest.raises(RosterError, match="unpacks to over 16 MiB"):
         read_roster(bomb.getvalue())
+
+
+@pytest.mark.parametrize("delimiter", "\t;")
+def test_a_comma_in_every_name_is_not_taken_for_the_delimiter(delimiter):
+    text = f"Wei, Li{delimiter}li@example.org\nMoss, Ada{delimiter}ada@example.org"
+    assert [person.name for person in read_roster(text.encode())] == ["Wei, Li", "Moss, Ada"]
 
 
 def test_a_quoted_name_keeps_its_comma():

@@ -20,7 +20,8 @@ MAX_COLUMNS = 40
 #: How far down the headings may be, under titles and notes.
 HEADING_SEARCH = 20
 
-_DELIMITERS = ("\t", ";", ",", "|")
+_DELIMITERS = "\t;,|"
+_AFTER_DELIMITER = re.compile(f"(?<=[{_DELIMITERS}])")
 _SEPARATOR_HINT = re.compile(r'\A"?sep=(.)"?[ \t,;]*\n', re.IGNORECASE)
 _EXCEL_TEXT = re.compile(r'="(.*)"')
 
@@ -77,14 +78,16 @@ def _text_rows(text: str) -> list[Row]:
 
 
 def _find_delimiter(text: str) -> str:
-    """The one that brings out the most headings, or else the first that occurs."""
-    start = text.split("\n", 5 * HEADING_SEARCH)[: 5 * HEADING_SEARCH]
-
-    def merit(delimiter: str) -> tuple[int, bool]:
-        lines = (line.split(delimiter, MAX_COLUMNS)[:MAX_COLUMNS] for line in start)
-        return max(map(count_known, lines)), any(delimiter in line for line in start)
-
-    return max(_DELIMITERS, key=merit)
+    """Sniff the first few headings. Titles, short rows and assignments' names would mislead."""
+    lines = text.split("\n", 5 * HEADING_SEARCH)[: 5 * HEADING_SEARCH]
+    starts = (_AFTER_DELIMITER.split(line[:200])[:4] for line in lines)
+    headings = max(starts, key=lambda cells: (count_known(cells), len(cells)))
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_DELIMITERS)  # A comma may be part of a name, as in "Wei, Li".
+    try:
+        return sniffer.sniff("".join(headings), _DELIMITERS).delimiter
+    except csv.Error:  # The list has only one column.
+        return ","
 
 
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
