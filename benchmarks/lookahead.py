@@ -12,7 +12,6 @@ import arena
 from arena import Move, View
 from arena.evaluation.bots import BotLike
 from arena.house.search import colors_lacked
-from benchmarks.harness import released_search
 from benchmarks.harness.command import Result, new_parser, run
 
 
@@ -42,7 +41,6 @@ BOTS: dict[str, BotLike] = {
     "200": partial(best_by_simulation, deals=200),
     "200-lacks": partial(best_by_simulation, deals=200, infer=True),
     "search": "house:search",
-    "released-search": released_search.play,
 }
 
 

@@ -1,6 +1,6 @@
 """How strong is `house:master`, and what does a decision cost it?
 
-It plays `counter` and the `search` of release 0.1, or with --tables, `counter` under every preset.
+It plays another house bot in the classic game, or with --tables, under every preset.
 """
 
 import argparse
@@ -9,13 +9,10 @@ from dataclasses import dataclass
 from time import process_time
 
 from arena import Move, View, evaluate
-from arena.evaluation.bots import BotLike
-from arena.house import master
+from arena.house import HOUSE_BOTS, master
 from arena.rules.reading import PRESETS, make_rules
-from benchmarks.harness import released_search
 from benchmarks.harness.command import Result, new_parser, run
 
-RIVALS: Mapping[str, BotLike] = {"counter": "house:counter", "released-search": released_search}
 # Games of so few rounds make every table cheap enough to try.
 _SHORT_GAME = 3
 
@@ -55,7 +52,7 @@ def strength(rival: str, options: Mapping[str, object], players: int, games: int
             return move
 
     rules = make_rules(options)
-    result = evaluate([Timed, *[RIVALS[rival]] * (players - 1)], games, "master", rules)
+    result = evaluate([Timed, *[f"house:{rival}"] * (players - 1)], games, "master", rules)
     wins = result.win_rates[0], result.intervals[0]
     cost = 1000 * sum(seconds) / len(seconds)
     return Strength(rival, rules.preset, players, result.games, *wins, result.faults[0], cost)
@@ -64,17 +61,16 @@ def strength(rival: str, options: Mapping[str, object], players: int, games: int
 def measure(args: argparse.Namespace) -> Iterator[Strength]:
     games = 2 if args.quick else args.games
     if not args.tables:
-        for rival in [args.rival] if args.rival else RIVALS:
-            yield strength(rival, {"rounds": 1} if args.quick else {}, 2, games)
+        yield strength(args.rival, {"rounds": 1} if args.quick else {}, 2, games)
         return
     tables = [(preset, players) for preset in PRESETS for players in (2, 4)]
     for preset, players in [*tables, ("classic", 3), ("classic", 6), ("classic", 10)]:
-        yield strength("counter", {"preset": preset, "rounds": _SHORT_GAME}, players, games)
+        yield strength(args.rival, {"preset": preset, "rounds": _SHORT_GAME}, players, games)
 
 
 if __name__ == "__main__":
     parser = new_parser(__doc__, sandbox=False)
     parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument("--rival", choices=RIVALS, help="play only this one")
+    parser.add_argument("--rival", choices=HOUSE_BOTS, default="counter", help="default: counter")
     parser.add_argument("--tables", action="store_true", help="every preset, in three-round games")
     run(measure, parser)
