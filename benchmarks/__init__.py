@@ -1,5 +1,5 @@
-"""Measurements of the product. The manual gives their figures.
+"""Measurements of the product. They are not installed, and the product never imports them.
 
 Each module here answers one question, and runs from a checkout as `python -m benchmarks.NAME`.
-`speed` is `uno-arena bench`, and `harness` is what they share. The wheel holds only those two.
+`harness` is the code that they share. The speed benchmark is the command `uno-arena bench`.
 """

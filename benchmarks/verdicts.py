@@ -17,8 +17,8 @@ from sandbox.backends import open_backend
 from sandbox.host.match import play_match
 from sandbox.intake import house_bundle
 from sandbox.limits import Limits
-from uno_workbench.comparison import GAMES_PER_BOARD, board_shares, game_shares
-from uno_workbench.sequential import DEFAULT_CAP, Conclusion, SequentialTest
+from uno_workbench.comparing.comparison import GAMES_PER_BOARD, board_shares, game_shares
+from uno_workbench.comparing.sequential import DEFAULT_CAP, Conclusion, SequentialTest
 
 PAIRS = {
     "offensive v random": (house_bundle("offensive"), house_bundle("random")),

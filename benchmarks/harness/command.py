@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass
 from typing import NoReturn
 
 from sandbox.errors import HostError
-
-_HOST_FAULT = 3
+from uno_workbench.commands.arguments import add_benchmark_flags
+from uno_workbench.commands.outcome import Status
 
 
 @dataclass(frozen=True)
@@ -27,25 +27,12 @@ class Result(ABC):
         return True
 
 
-def add_shared_flags(parser: argparse.ArgumentParser, *, sandbox: bool = True) -> None:
-    """Adds `--quick` and `--json`, and `--sandbox` unless there is none to choose."""
-    if sandbox:
-        parser.add_argument(
-            "--sandbox",
-            choices=("docker", "bubblewrap"),
-            default="docker",
-            help="where bots run (default: %(default)s)",
-        )
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-
-
 def new_parser(description: str | None, *, sandbox: bool = True) -> argparse.ArgumentParser:
     """A parser with the shared flags, to which a benchmark may add its own."""
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    add_shared_flags(parser, sandbox=sandbox)
+    add_benchmark_flags(parser, sandbox=sandbox)
     return parser
 
 
@@ -60,7 +47,7 @@ def run(
             results.append(result)
             print(result, file=sys.stderr if args.json else None, flush=True)
     except HostError as error:
-        parser.exit(_HOST_FAULT, f"{error}\n")
+        parser.exit(Status.HOST_FAULT, f"{error}\n")
     if args.json:
         print(json.dumps({"results": [asdict(result) for result in results]}))
     sys.exit(0 if all(result.passed for result in results) else 1)

@@ -1,10 +1,11 @@
-"""Leagues played out on a running site. Import this only inside `scratch_data`."""
+"""Plays a league out on a running site. Import this only inside `scratch_data`.
+
+It watches the database directly, so that its polling is not counted as the site's own work.
+"""
 
 import secrets
-from time import perf_counter
 from typing import NamedTuple, Unpack
 
-from django.db import connection
 from django.db.models import Min, Sum
 from django.utils import timezone
 
@@ -12,16 +13,14 @@ from arena.house import HOUSE_BOTS
 from sandbox.errors import HostError
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
-from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import Version
-from uno_arena.ladder.field import Field
 from uno_arena.ladder.models import Rating
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import Terms, create_league
 from uno_arena.matches.models import Match, Seat
 from uno_workbench.bench.server import Server
-from uno_workbench.client import Client
+from uno_workbench.remote.client import Client
 
 
 class Season(NamedTuple):
@@ -54,36 +53,6 @@ def play_season(server: Server, bots: int, games_each: int, games_per_match: int
     return Season(seconds, played.count(), totals["games"], totals["rounds"])
 
 
-def settled_league(server: Server, **terms: Unpack[Terms]) -> League:
-    """A league whose house bots have played until the site went idle."""
-    league = _new_league(**terms)
-    add_house_bots(league)
-    _wait_until_settled(server, league)
-    return league
-
-
-def seconds_to_place(server: Server, league: League) -> float:
-    """Times an upload until its rank is no longer provisional, then retires it."""
-    author = _new_author(server)
-    start = perf_counter()
-    version = _upload(author, league, "random")
-    server.wait_until(lambda: _have_played([version], league.placing_games))
-    seconds = perf_counter() - start
-    withdraw(Version.objects.filter(pk=version), "Measured.")
-    _wait_until_settled(server, league)
-    return seconds
-
-
-def stored_bytes() -> int:
-    """The size of the SQLite database, with its indexes and without its free pages."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT (page_count - freelist_count) * page_size "
-            "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-        )
-        return int(cursor.fetchone()[0])
-
-
 def _new_league(**terms: Unpack[Terms]) -> League:
     """Makes a league with no house bots."""
     slug = terms["name"] = _new_name()
@@ -92,10 +61,6 @@ def _new_league(**terms: Unpack[Terms]) -> League:
 
 def _new_author(server: Server) -> Client:
     return Client(server.url, issue_token(create_user(_new_name()))[1])
-
-
-def _wait_until_settled(server: Server, league: League) -> None:
-    server.wait_until(lambda: _is_idle(league) and not Field(league).line())
 
 
 def _upload(author: Client, league: League, house_bot: str) -> int:

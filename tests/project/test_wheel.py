@@ -37,11 +37,14 @@ def installed(tmp_path_factory):
 
 
 def test_the_wheel_runs_bench_without_the_checkout(installed):
+    assert not (installed / "benchmarks").exists()
     # -S skips the editable install, which would supply whatever the wheel lacks.
     path = os.pathsep.join([str(installed), sysconfig.get_path("purelib")])
-    bench = ["bench", "--quick", "--case=engine", "--json"]
+    bench = ["bench", "--quick", "--case=engine", "--case=site", "--sandbox=bubblewrap", "--json"]
     said = python("-S", "-m", "uno_arena.cli", *bench, cwd=installed, PYTHONPATH=path)
-    assert [figure["name"] for figure in json.loads(said)["figures"]] == ["engine"]
+    figures = {figure["name"]: figure["median"] for figure in json.loads(said)["figures"]}
+    assert list(figures)[:2] == ["engine", "whole site"]
+    assert min(figures["whole site"], figures["upload to 2 games"]) > 0
 
 
 def test_the_wheel_serves_pages_and_checks_an_upload(installed, tmp_path):

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from uno_workbench.client import AddressError, Client, site_address
-from uno_workbench.credentials import load_login, login_file, save_login
+from uno_workbench.remote.client import AddressError, Client, site_address
+from uno_workbench.remote.credentials import load_login, login_file, save_login
 
 VERSION = {"id": 7, "name": "x", "version": 1, "message": "", "warnings": [], "retired_reason": ""}
 ADA = (200, {"username": "ada"})
@@ -25,7 +25,7 @@ ENDLESS = repeat(b" " * 2**16)
 @pytest.fixture
 def server(monkeypatch):
     """Gives the replies in `script` one by one, and then the last for ever."""
-    monkeypatch.setattr("uno_workbench.following._POLL_SECONDS", 0)
+    monkeypatch.setattr("uno_workbench.remote.following._POLL_SECONDS", 0)
 
     class Scripted(BaseHTTPRequestHandler):
         def reply(self):
@@ -109,7 +109,7 @@ def test_a_failed_login_is_explained_and_keeps_the_old_one(uno, server, reply, s
 
 
 def test_a_silent_site_is_given_up_on(uno, monkeypatch):
-    monkeypatch.setattr("uno_workbench.client._TIMEOUT_SECONDS", 0.01)
+    monkeypatch.setattr("uno_workbench.remote.client._TIMEOUT_SECONDS", 0.01)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         ran = uno("login", f"127.0.0.1:{silent.getsockname()[1]}", "--token", "t")
     assert (ran.status, "can't be reached: timed out" in ran.err) == (3, True)
@@ -215,3 +215,14 @@ def test_logs_waits_when_the_site_asks_for_a_pause(uno, server):
     server.script = [(200, {"items": [{"id": 7}], "count": 1}), (429, {}), (200, b"a log")]
     assert uno("logs").status == 0
     assert Path("logs/match-7.jsonl").read_text() == "a log"
+
+
+@pytest.mark.parametrize("system", ["linux", "darwin"])
+def test_a_login_is_found_where_the_manual_says(tmp_path, monkeypatch, system):
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("sys.platform", system)
+    saved = tmp_path / ".config/uno-arena/login.json"
+    saved.parent.mkdir(parents=True)
+    saved.write_text('{"url": "https://uno.example", "token": "secret"}')
+    assert load_login() == Client("https://uno.example", "secret")

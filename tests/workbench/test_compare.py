@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from uno_workbench.comparison import lineups_of
+from uno_workbench.comparing.comparison import lineups_of
 
 ALWAYS_DRAWS = "def play(view):\n    return 'draw' if 'draw' in view.moves else view.moves[0]\n"
 SHORT = ("--seed", "s", "--set", "rounds=1", "--json")

@@ -10,8 +10,8 @@ from tests.site.factories import make_league, make_match, make_user, make_versio
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import StoredRecord
-from uno_workbench.client import Client
-from uno_workbench.credentials import save_login
+from uno_workbench.remote.client import Client
+from uno_workbench.remote.credentials import save_login
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_an_unknown_league_or_one_with_other_rules_is_refused(uno, league):
 
 
 def test_the_ladder_is_shown_whole_across_pages(uno, matches, monkeypatch):
-    monkeypatch.setattr("uno_workbench.client._PAGE_ITEMS", 3)
+    monkeypatch.setattr("uno_workbench.remote.client._PAGE_ITEMS", 3)
     ladder = uno("ladder", "--league", "cup", "--json").json
     assert ([row["rank"] for row in ladder["items"]], ladder["count"]) == ([1, 2, 3, 4], 4)
     assert "[red]x v1 by eve" in uno("ladder", "--league", "cup").out

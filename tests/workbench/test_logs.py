@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from arena.records.log import log_lines
+from arena.records.log_file import read_lines
 from arena.records.record import Record
 from arena.referee.match import Match, commitment
 from arena.rules.reading import PRESETS, make_rules
-from uno_workbench.logs import cache_game, read_lines
+from uno_workbench.replaying.games import cache_game
 
 SEED = "señor"
 

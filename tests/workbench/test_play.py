@@ -107,7 +107,7 @@ def test_a_missing_engine_is_the_machines_fault(uno, folder, monkeypatch):
 @pytest.fixture
 def replay_command(uno, folder, monkeypatch, request):
     """What `play` tells the author of a faulty bot to run."""
-    monkeypatch.setattr("uno_workbench.logs.cache_folder", lambda: folder / "cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
     Path("my bot.py").write_text(FAULTY)
     out = uno("play", "house:random", "my bot.py", *SHORT, *getattr(request, "param", ())).out
     assert "my bot.py, line 8: play raised IndexError" in out
@@ -155,7 +155,7 @@ def test_a_match_between_ordinary_sources_loads_no_text_or_http_library(folder):
     ran = in_new_process(words, PYTHONPROFILEIMPORTTIME="1")
     loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert (ran.returncode, "sandbox.text" in loaded) == (0, True)
-    assert not loaded & {"requests", "pydantic", "charset_normalizer"}
+    assert not loaded & {"requests", "pydantic", "chardet"}
 
 
 AUTHORS_COMMANDS = ["new", "check", "play", "compare", "replay", "verify", "login", "submit"]
@@ -169,7 +169,7 @@ def test_help_has_an_example_and_nothing_heavy_is_loaded(command):
     assert "argparse" in loaded
     assert not loaded & {"django", "celery", "numpy", "docker", "trueskill", "pdb"}
     if command not in ("login", "submit"):
-        assert not loaded & {"requests", "pydantic", "charset_normalizer"}
+        assert not loaded & {"requests", "pydantic", "chardet"}
     assert ("rich" in loaded) == (command == "replay")
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from uno_workbench.sequential import Conclusion, SequentialTest
+from uno_workbench.comparing.sequential import Conclusion, SequentialTest
 
 SHARES = (0.0, 0.5, 1.0)
 

@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from benchmarks.harness.scratch_site import scratch_data
 from uno_workbench.bench import rlcard_peer as peer
 from uno_workbench.bench.engine import sampled_rounds
 from uno_workbench.bench.figures import Figure, Target, alternate
 from uno_workbench.bench.openspiel_peer import CRAZY_EIGHTS, crazy_eights
 from uno_workbench.bench.play_command import time_play
-from uno_workbench.bench.server import Server
 from uno_workbench.bench.simulation import batch_steps, simulated_rounds, single_steps
+from uno_workbench.bench.site import Site, throwaway_site
 
 _RATE = "rounds/s"
 _RANDOM_PAIR = ("random", "random")
-_WORKERS = 2
 _SHORT_TURNS = 10
 
 
@@ -121,55 +119,49 @@ def scale(plan: Plan) -> Iterator[Figure]:
 
 def site(plan: Plan) -> Iterator[Figure]:
     """A whole site: its speed, what it stores, its memory, and the time to place a bot."""
-    with scratch_data(UNO_ARENA_SANDBOX=plan.sandbox) as data:
-        from benchmarks.harness.seasons import retire_everyone
+    seasons = [f"season-{number}" for number in range(plan.pairs)]
+    leagues = dict.fromkeys(seasons, _terms(plan.games, plan.games_per_match))
+    leagues["long"] = _terms(10 * plan.games_per_match, 10 * plan.games_per_match)
+    with throwaway_site(plan.sandbox, leagues) as running:
+        yield from _throughput(plan, running, seasons)
+        if sys.platform == "linux":
+            yield from _memory(running, "long")
+        yield _placing(plan, running)
 
-        retire_everyone()
-        with Server(data, _WORKERS) as server:
-            yield from _throughput(plan, server)
-            if sys.platform == "linux":
-                yield from _memory(plan, server)
-            yield _placing(plan, server)
+
+def _terms(games: int, games_per_match: int) -> dict[str, int]:
+    """The terms of a league in which each bot plays `games` games to be ranked, and no more."""
+    return {"placing_games": games, "game_budget": games, "games_per_match": games_per_match}
 
 
-def _throughput(plan: Plan, server: Server) -> Iterator[Figure]:
-    from benchmarks.harness.seasons import play_season, stored_bytes
-
-    sizes = []
+def _throughput(plan: Plan, site: Site, leagues: list[str]) -> Iterator[Figure]:
+    sizes, unused = [], iter(leagues)
 
     def season() -> float:
-        before = stored_bytes()
-        played = play_season(server, 4, plan.games, plan.games_per_match)
-        sizes.append((stored_bytes() - before) / played.games)
-        return played.rounds / played.seconds
+        before = site.stored_bytes()
+        games, rounds_a_second = site.play_season(next(unused), bots=4)
+        sizes.append((site.stored_bytes() - before) / games)
+        return rounds_a_second
 
     ours, theirs = alternate(plan.pairs, season, partial(peer.env_run, plan.seconds))
     yield Figure("whole site", _RATE, ours, peer.ENV_RUN, theirs, Target(at_least=1))
     yield Figure("stored size", "bytes/game", sizes, target=Target(under=1000))
 
 
-def _memory(plan: Plan, server: Server) -> Iterator[Figure]:
-    """A worker's peak memory. A peak never falls, so only default matches may come before."""
-    from benchmarks.harness.seasons import play_season
-
-    usual = server.peak_worker_mib()
+def _memory(site: Site, long_league: str) -> Iterator[Figure]:
+    """A worker's peak memory. A peak never falls, so this must come before any longer match."""
+    usual = site.server.peak_worker_mib()
     yield Figure("worker's peak", "MiB", [usual], target=Target(under=200))
-    play_season(server, 2, 10 * plan.games_per_match, 10 * plan.games_per_match)
-    name, larger = "worker's peak, ten times the games", server.peak_worker_mib()
+    site.play_season(long_league, bots=2)
+    name, larger = "worker's peak, ten times the games", site.server.peak_worker_mib()
     yield Figure(name, "MiB", [larger], "worker's peak", [usual], Target(under=2))
 
 
-def _placing(plan: Plan, server: Server) -> Figure:
-    from benchmarks.harness.seasons import seconds_to_place, settled_league
-
-    # The house bots are only placed: more games between them would just delay the measurement.
-    league = settled_league(
-        server,
-        games_per_match=plan.games_per_match,
-        placing_games=plan.placing_games,
-        game_budget=plan.placing_games,
-    )
-    seconds = [seconds_to_place(server, league) for _ in range(plan.pairs)]
+def _placing(plan: Plan, site: Site) -> Figure:
+    """The time from an upload to its rank, in a league whose house bots are already ranked."""
+    site.open_league("placing", _terms(plan.placing_games, plan.games_per_match))
+    site.wait_until_idle("placing")
+    seconds = [site.seconds_to_place("placing") for _ in range(plan.pairs)]
     return Figure(f"upload to {plan.placing_games} games", "s", seconds, target=Target(under=60))
 
 

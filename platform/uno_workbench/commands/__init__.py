@@ -1,1 +1,5 @@
-"""The commands for bot authors, and how they show results. None of them loads Django."""
+"""The command line for bot authors.
+
+The commands are in `local/` and `remote/`. The modules here are the dispatcher that runs them,
+and the arguments and output that they share.
+"""

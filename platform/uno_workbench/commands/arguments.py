@@ -34,6 +34,19 @@ def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+def add_benchmark_flags(parser: argparse.ArgumentParser, *, sandbox: bool = True) -> None:
+    """Add `--quick` and `--json`, and `--sandbox` if the benchmark runs bots in one."""
+    if sandbox:
+        parser.add_argument(
+            "--sandbox",
+            choices=("docker", "bubblewrap"),
+            default="docker",
+            help="where bots run (default: %(default)s)",
+        )
+    parser.add_argument("--quick", action="store_true", help="use tiny sizes, to see that it runs")
+    add_json(parser)
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or len(text) > 18 or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a whole number above 0")

@@ -7,8 +7,8 @@ from pathlib import Path
 from arena.records.record import Record
 from sandbox.host.check import call_warnings, explain_fault, first_fault
 from sandbox.host.match import BotReport, Note
-from uno_workbench.logs import cache_game
 from uno_workbench.named_bots import NamedBot
+from uno_workbench.replaying.games import cache_game
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.records.verify import LogError
 from uno_workbench.commands.outcome import CommandError, Status
-from uno_workbench.logs import NoSuchGameError
+from uno_workbench.replaying.games import NoSuchGameError
 
 
 @contextmanager

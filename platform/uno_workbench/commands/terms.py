@@ -39,7 +39,7 @@ def read_terms(args: argparse.Namespace) -> Terms:
     if args.league is None:
         return Terms(load_rules(args.rules, args.set))
     # Its HTTP library is slow to import, and most matches need no site.
-    from uno_workbench.commands.site_access import logged_in
+    from uno_workbench.commands.remote.session import logged_in
 
     with logged_in() as client:
         league = client.league(args.league)

@@ -219,7 +219,7 @@ def _print_result(outcome: Outcome, labels: Sequence[str], sandbox: str) -> None
 
 
 def _debug(bot: NamedBot, outcome: Outcome) -> None:
-    from uno_workbench.debugger import BotStoppedError, debug_match
+    from uno_workbench.replaying.debugger import BotStoppedError, debug_match
 
     print(printable(f"\nAsking {bot.name} again, outside the sandbox. At the prompt, q quits."))
     try:

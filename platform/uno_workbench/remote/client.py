@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 import requests
 from pydantic import ValidationError
 
-from uno_workbench.replies import (
+from uno_workbench.remote.replies import (
     Account,
     Item,
     LadderRow,

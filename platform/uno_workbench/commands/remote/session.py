@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 
-from uno_workbench.client import Client, RefusedError, SiteError
 from uno_workbench.commands.outcome import CommandError, Status
-from uno_workbench.credentials import NoLoginError, load_login
+from uno_workbench.remote.client import Client, RefusedError, SiteError
+from uno_workbench.remote.credentials import NoLoginError, load_login
 
 
 @contextmanager

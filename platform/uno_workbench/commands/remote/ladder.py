@@ -6,8 +6,8 @@ import json
 from uno_workbench.commands import arguments
 from uno_workbench.commands.display import print_table
 from uno_workbench.commands.outcome import Status, printable
-from uno_workbench.commands.site_access import logged_in
-from uno_workbench.replies import LadderRow
+from uno_workbench.commands.remote.session import logged_in
+from uno_workbench.remote.replies import LadderRow
 
 _HEADINGS = ("Bot", "Rank", "Score", "Skill", "95% interval", "Games")
 

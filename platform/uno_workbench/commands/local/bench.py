@@ -14,7 +14,6 @@ import sys
 from dataclasses import asdict, replace
 
 from arena.simulation.compiled import load_kernel
-from benchmarks.harness.command import add_shared_flags
 from sandbox.backends import open_backend
 from uno_workbench.bench.cases import CASES, NEED_NO_SANDBOX, NEEDS, USUAL_CASES, Plan
 from uno_workbench.bench.figures import Figure, Spread
@@ -32,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"how often to take each measurement (default: {Plan.pairs})",
     )
-    add_shared_flags(parser)
+    arguments.add_benchmark_flags(parser)
     parser.epilog = "example: uno-arena bench --case play --case engine"
 
 

@@ -1,13 +1,16 @@
 """Remembers the site and token that `login` was given."""
 
 import json
-import os
 import re
+import sys
 import tempfile
 from pathlib import Path
 
+from platformdirs import PlatformDirs
+from platformdirs.unix import Unix
+
 from sandbox.text import decode_text
-from uno_workbench.client import Client, site_address
+from uno_workbench.remote.client import Client, site_address
 
 
 class NoLoginError(Exception):
@@ -20,8 +23,9 @@ def is_token(text: str) -> bool:
 
 
 def login_file() -> Path:
-    home = os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA")
-    return Path(home or Path.home() / ".config") / "uno-arena" / "login.json"
+    # macOS uses ~/.config too, as most command-line tools do there.
+    folders = PlatformDirs if sys.platform == "win32" else Unix
+    return folders("uno-arena", appauthor=False, roaming=True).user_config_path / "login.json"
 
 
 def save_login(client: Client) -> None:

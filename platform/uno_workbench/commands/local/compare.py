@@ -16,8 +16,13 @@ from uno_workbench.commands.display import percent_range, progress
 from uno_workbench.commands.outcome import CommandError, Status, printable
 from uno_workbench.commands.problems import find_problems
 from uno_workbench.commands.terms import FILLER, Terms, add_terms, read_terms
-from uno_workbench.comparison import Comparison, Table, lineups_of
-from uno_workbench.sequential import DEFAULT_CAP, DEFAULT_MARGIN, Conclusion, SequentialTest
+from uno_workbench.comparing.comparison import Comparison, Table, lineups_of
+from uno_workbench.comparing.sequential import (
+    DEFAULT_CAP,
+    DEFAULT_MARGIN,
+    Conclusion,
+    SequentialTest,
+)
 
 _SENTENCES = {
     Conclusion.BETTER: "{new} is better than {old}.",

@@ -10,8 +10,8 @@ from arena.rules import Rules
 from sandbox.backends import Backend
 from sandbox.host.match import Outcome, play_match
 from sandbox.limits import Limits
+from uno_workbench.comparing.sequential import SequentialTest
 from uno_workbench.named_bots import NamedBot
-from uno_workbench.sequential import SequentialTest
 
 GAMES_PER_BOARD = 2
 

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from uno_workbench.client import Client, SiteError
-from uno_workbench.replies import Standing, Version
+from uno_workbench.remote.client import Client, SiteError
+from uno_workbench.remote.replies import Standing, Version
 
 _POLL_SECONDS = 1.0
 _RETRIES = 10  # In a row: enough to ride out a restart of the site.

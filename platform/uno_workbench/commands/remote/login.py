@@ -9,9 +9,9 @@ import getpass
 import sys
 
 from sandbox.text import decode_text
-from uno_workbench.client import AddressError, Client, RefusedError, SiteError, site_address
 from uno_workbench.commands.outcome import CommandError, Status, printable
-from uno_workbench.credentials import is_token, login_file, save_login
+from uno_workbench.remote.client import AddressError, Client, RefusedError, SiteError, site_address
+from uno_workbench.remote.credentials import is_token, login_file, save_login
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

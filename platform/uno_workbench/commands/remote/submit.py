@@ -12,9 +12,9 @@ from sandbox.intake import IntakeError, UnreadableError, write_zip
 from sandbox.limits import BOUNDS, Limits
 from uno_workbench.commands import arguments
 from uno_workbench.commands.outcome import CommandError, Status, printable
-from uno_workbench.commands.site_access import logged_in
-from uno_workbench.following import Follower
+from uno_workbench.commands.remote.session import logged_in
 from uno_workbench.named_bots import NamedBot, read_named_bot
+from uno_workbench.remote.following import Follower
 
 # Only the site knows its league's limits, so here a bot is held to the widest that any can set.
 _WIDEST = Limits.from_dict(

@@ -10,7 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from arena.records.log_file import read_each, read_lines
 from arena.records.record import Record
+from arena.records.verify import read_game
 from uno_workbench.commands import arguments
 from uno_workbench.commands.display import print_table, progress
 from uno_workbench.commands.outcome import Status, printable
@@ -18,7 +20,7 @@ from uno_workbench.commands.reading_logs import reading
 from uno_workbench.judge.habits import HABITS
 from uno_workbench.judge.review import Judgement, review_game
 from uno_workbench.judge.totals import Totals
-from uno_workbench.logs import every_game, find_game
+from uno_workbench.replaying.games import find_game
 
 _HABITS_SHOWN = 3
 _MISTAKES_SHOWN = 10
@@ -40,7 +42,7 @@ def run(args: argparse.Namespace) -> Status:
         if args.game:
             bots, caveats = _review([(args.game, find_game(args.log, args.game))])
         else:
-            bots, caveats = _review(enumerate(every_game(args.log), start=1))
+            bots, caveats = _review(read_each(read_lines(args.log), read_game))
     mistakes = [(name, *each) for name, totals in bots.items() for each in totals.mistakes]
     mistakes.sort(key=lambda each: -each[2].loss)
     if args.json:

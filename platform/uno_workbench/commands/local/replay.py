@@ -18,10 +18,10 @@ from sandbox.limits import Limits
 from uno_workbench.commands import arguments
 from uno_workbench.commands.outcome import CommandError, Status, printable, require_unix
 from uno_workbench.commands.reading_logs import reading
-from uno_workbench.logs import ListedGame, find_game, list_games
 from uno_workbench.named_bots import NamedBot
-from uno_workbench.recorded import Decision, decisions_of
-from uno_workbench.transcript import transcript
+from uno_workbench.replaying.games import ListedGame, find_game, list_games
+from uno_workbench.replaying.recorded import Decision, decisions_of
+from uno_workbench.replaying.transcript import transcript
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -190,7 +190,7 @@ def _ask(
 
 
 def _debug(bot: NamedBot, record: Record, seat: int, number: int, decision: Decision) -> None:
-    from uno_workbench.debugger import BotStoppedError, debug_decision
+    from uno_workbench.replaying.debugger import BotStoppedError, debug_decision
 
     print("\nAsking outside the sandbox. At the prompt, n steps, c continues and q quits.")
     try:

@@ -8,12 +8,12 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from uno_workbench.client import Client
 from uno_workbench.commands import arguments
 from uno_workbench.commands.display import progress
 from uno_workbench.commands.outcome import CommandError, Status, printable
-from uno_workbench.commands.site_access import logged_in
-from uno_workbench.downloads import Fetched, fetch_log
+from uno_workbench.commands.remote.session import logged_in
+from uno_workbench.remote.client import Client
+from uno_workbench.remote.downloads import Fetched, fetch_log
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Literal
 
-from uno_workbench.client import Client, RefusedError
+from uno_workbench.remote.client import Client, RefusedError
 
 _LONGEST_WAIT_SECONDS = 120
 

@@ -7,10 +7,11 @@ import argparse
 import json
 from pathlib import Path
 
+from arena.records.log_file import read_lines
 from arena.records.verify import LogError, read_log
 from arena.referee.match import commitment
+from uno_workbench.commands import arguments
 from uno_workbench.commands.outcome import CommandError, Status, printable
-from uno_workbench.logs import read_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--commitment", metavar="HASH", help="the seed's hash, as published before the match"
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments.add_json(parser)
     parser.epilog = "example: uno-arena verify match.jsonl"
 
 

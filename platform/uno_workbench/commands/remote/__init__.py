@@ -1,0 +1,1 @@
+"""The commands that talk to a site. Each module but `session` is one command."""

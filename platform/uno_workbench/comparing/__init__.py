@@ -1,0 +1,1 @@
+"""Finds out which of two bots is stronger, for `uno-arena compare`."""

@@ -1,0 +1,1 @@
+"""Talks to a site through its HTTP API: logging in, uploading, and downloading logs."""

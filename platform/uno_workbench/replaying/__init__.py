@@ -1,0 +1,1 @@
+"""Shows a logged game, and asks a bot its decisions again, for `uno-arena replay`."""
