@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from arena.evaluation.decisions import decisions
     from arena.evaluation.matches import evaluate
 else:
-    # Every sandbox imports `arena`, and no bot should pay for the tools of its author.
+    # These are imported on first use, because every sandbox imports `arena` and few need them.
     _LAZY = {"decisions": "arena.evaluation.decisions", "evaluate": "arena.evaluation.matches"}
 
     def __getattr__(name):
@@ -46,5 +46,5 @@ else:
         return [*globals(), *_LAZY]
 
 
-# Bots ship pickled cards, moves and events, and those made with release 0.1 name these modules.
+# Stored uploads hold pickled cards, moves and events that name these modules, so they must stay.
 sys.modules.update({"arena.cards": _cards, "arena.moves": _moves, "arena.events": _event})

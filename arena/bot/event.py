@@ -1,4 +1,4 @@
-"""An event as a bot is given it."""
+"""An event in the form that a bot receives."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -42,7 +42,7 @@ class Event:
 
 @lru_cache(maxsize=1 << 13)
 def event_for(logged: Logged) -> Event:
-    """The event for an announcement, as the seat that read it saw it."""
+    """Makes the event for an announcement, with the fields that the reading seat may see."""
     fields = {name: getattr(logged, name) for name in logged.audiences}
     if move := fields.get("move"):
         fields |= {"move": str(move), "card": move.card, "color": move.color, "target": move.target}

@@ -1,4 +1,4 @@
-"""What one seat knows of a game, from the journal as it was told it."""
+"""What one seat knows of a game, built from the part of the journal that it may see."""
 
 from collections.abc import Iterable
 
@@ -20,7 +20,7 @@ class Knowledge:
     __slots__ = ("_events", "_history", "_news_read", "_table", "news", "rules", "seat")
 
     def __init__(self, rules: Rules, players: int, seat: int, table: Table | None = None) -> None:
-        """Knows nothing yet, or starts with a copy of `table`."""
+        """Starts with an empty table, or with a copy of `table`."""
         self.rules = rules
         self.seat = seat
         self.news: list[str] = []
@@ -37,7 +37,7 @@ class Knowledge:
 
     @property
     def events(self) -> list[Event]:
-        """Those of this round."""
+        """The events of the current round."""
         if self.news:
             self._read_news()
         return self._events
@@ -51,7 +51,7 @@ class Knowledge:
 
     @property
     def updates(self) -> int:
-        """How many times there has been news, read or not."""
+        """How many times new journal text has arrived, whether or not it has been read."""
         return self._news_read + len(self.news)
 
     def _read_news(self) -> None:

@@ -1,4 +1,4 @@
-"""Dealing to seats that are supposed to lack colours, so that no deal runs out of cards for one."""
+"""Deals the hidden cards when some seats are assumed to lack some colours."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ Colors = frozenset[str]
 
 
 class ImpossibleHandError(ValueError):
-    """The supposed cards or colours go against what the seat knows."""
+    """The assumed cards or colours contradict what the seat knows."""
 
 
 def check_seat(seat: object, players: int) -> None:
@@ -42,9 +42,10 @@ def read_lacks(
 
 
 def count_spare(lacks: list[Colors], owed: list[int], cards: Iterable[Card]) -> dict[Colors, int]:
-    """For each set of colours, the cards of no such colour that the seats lacking them all leave.
+    """For each set of colours, counts the spare cards of other colours.
 
-    By Hall's theorem, a deal exists as long as none of these is below zero. Raises if one is.
+    A card is spare if the seats that lack the whole set don't need it. By Hall's theorem, a deal
+    exists as long as no count is below zero. Raises ImpossibleHandError if one is.
     """
     in_color = Counter(card.color for card in cards)
     lacked = sorted(Colors().union(*lacks))

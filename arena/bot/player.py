@@ -1,6 +1,6 @@
-"""The bot's side of the conversation: turns a batch into calls to `play`, and those into choices.
+"""The bot's side of the protocol: calls `play` for each decision in a batch, and sends choices.
 
-This runs inside the sandbox, so the referee trusts nothing that it says.
+This runs inside the sandbox, so the referee trusts nothing that it sends.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,12 +18,12 @@ Play = Callable[[View], object]
 BotFactory = Callable[[], Play]
 """Called once for each game."""
 
-# Slow decisions are sent as they come, so that a long batch doesn't sound like silence.
+# Slow answers are sent as they are made, so that a long batch isn't mistaken for a hung bot.
 _SECONDS_BETWEEN_PARTS: Final = 0.05
 
 
 class NoBotError(Exception):
-    """The module has nothing to call for a move."""
+    """The module has neither a `Bot` class nor a `play` function."""
 
 
 def find_bot(module: ModuleType) -> BotFactory:
@@ -133,7 +133,7 @@ class Player:
         return CHOICE_FOR[mistake]
 
     def _warn_of_call(self, view: View, play: object) -> None:
-        """Tells the owner of a play whose call is not the one on offer."""
+        """Warns the bot's owner when a play misses the UNO call, or makes it falsely."""
         assert isinstance(play, Move)
         if not play.uno:
             self._on_trouble("missed-call", f"{play} left one card. {play}! calls UNO.")
@@ -141,7 +141,7 @@ class Player:
             self._on_trouble("false-call", f"{play} calls UNO too early.")
 
     def _time_left(self) -> float:
-        """Reads the CPU clock only when a bot asks, and winds it back to the start of the call."""
+        """The time left when `play` was called. The CPU clock is read only if the bot asks."""
         decision = self._answered + len(self._answers) + 1
         if self._reading[0] != decision:
             left = self._cpu_left(decision) + monotonic() - self._call_began
@@ -150,7 +150,7 @@ class Player:
 
 
 class _SeatedBot:
-    """The bot's instance for one game, and what it is shown."""
+    """The bot's instance for one game, and its view of that game."""
 
     __slots__ = ("_bot", "knowledge", "play", "view")
 

@@ -38,14 +38,14 @@ def guess_round(
     round.hands, round.face_down, round.draw_pile = hands, [0] * table.players, draw_pile
     rulebook.set_secret(round)
     if phase == "uno":
-        # Passes in a race aren't shown, so the others are all taken to be still in it.
+        # Passes in an UNO race are secret, so assume that no other seat has passed yet.
         round.racers = tuple(racer for racer in draw_racers(round) if racer != seat)
     round.ask(seat, rulebook.phases[phase])
     return round
 
 
 def place_cards(table: Table, supposed: Hands) -> list[list[Card]]:
-    """Each hand's known cards and then its supposed ones, which count as held in that order."""
+    """Lists each hand's known cards and then its assumed ones, which count as the newest."""
     hands = [cards.copy() for cards in table.hands]
     for seat, cards in supposed.items():
         check_seat(seat, table.players)

@@ -1,4 +1,4 @@
-"""`view.simulate`: the same call goes to the kernel or to the plain engine."""
+"""Runs `view.simulate` in the compiled kernel if it can, and otherwise in the plain engine."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -54,12 +54,12 @@ def simulate(
         position = make_position(
             kernel, fast_rules, table, knowledge.seat, phase, hands, unplaced, lacking
         )
-        # `make_view` can ask what these rules never would, and only the plain engine answers that.
+        # `make_view` can build a position that real play never reaches. The kernel can't play it.
         if position.offers() == number_moves(offer, offer):
             numbers = number_moves(tried, offer)
             totals = play_out_fast(kernel, position, numbers, plays_on, deals, rng)
     if totals is None:
-        # Made again from what was read, since the caller's iterators are spent.
+        # These are rebuilt from what was read, because the caller's iterators are exhausted.
         placed, by_seat = dict(enumerate(hands)), dict(enumerate(lacking))
         guess = partial(guess_round, knowledge, phase, placed, rng, by_seat if lacks else {})
         totals = play_out_plainly(guess, lacking, tried, plays_on, deals, rng)
@@ -67,7 +67,7 @@ def simulate(
 
 
 def _read_moves(answers: Iterable[Move | Card | str], offer: Moves) -> Moves:
-    """The moves that these answers stand for, each once."""
+    """Converts what a bot may return into moves on offer, without duplicates."""
     if isinstance(answers, str):
         answers = [answers]
     moves = dict.fromkeys(decode(encode(answer, offer), offer) for answer in answers)

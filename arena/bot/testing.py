@@ -76,11 +76,11 @@ def make_view(
     table.previous_color = previous_color
     table.direction = direction
     table.scores = table.scores if scores is None else tuple(scores)
-    # A colour is named for an opening card by the next seat, and later on by the card's own.
+    # The next seat names the colour for an opening card. Later, the card's own player does.
     own_play = phase == "shed" or (phase == "color" and len(pile) > 1)
     table.player = seat if own_play else table.others(seat)[-1]
     table.cards_left = counts[table.player]
-    # Only the move's target is ever read, by a swap that is still to come.
+    # Any play of the card will do. Only its target is read, by a swap that hasn't happened yet.
     table.played = rulebook.plays[table.player][-1][top_card][0]
     if rulebook.phases[phase].answers_threat:
         table.pending = rulebook.threats[top_card].cards if pending is None else pending

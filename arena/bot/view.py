@@ -21,7 +21,7 @@ from arena.rules import Rules
 from arena.simulation.outcomes import Outcome
 
 NOMINAL_SECONDS: Final = 5.0
-"""What a bot that budgets its time is told when no clock runs: a leg's usual starting allowance."""
+"""The `time_left` that a bot sees when no clock runs. It is the usual allowance for a leg."""
 
 
 class View:
@@ -62,7 +62,7 @@ class View:
 
     @property
     def hand(self) -> tuple[Card, ...]:
-        """Own cards, sorted."""
+        """The cards in this seat's hand, sorted."""
         return tuple(in_order(self._knowledge.table.hands[self.seat]))
 
     @property
@@ -76,7 +76,7 @@ class View:
 
     @property
     def color(self) -> Color | None:
-        """The colour in force. None only while a wild card on top waits for one."""
+        """The colour in force. It is None only while a wild card on top has no colour yet."""
         return self._knowledge.table.color
 
     @property
@@ -124,7 +124,7 @@ class View:
 
     @property
     def unseen(self) -> tuple[Card, ...]:
-        """The side of the deck that is in play, less own hand and the discards, sorted."""
+        """The cards not in this hand or the discards, sorted, by the side that is in play."""
         table = self._knowledge.table
         copies = self.rules.edition.sides[table.side].copies
         return tuple(without(copies, table.hands[self.seat], table.discards))
@@ -136,7 +136,7 @@ class View:
 
     @property
     def backs(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, the backs of two-sided cards, sorted. There are none for this seat."""
+        """The backs of each seat's two-sided cards, sorted. A seat can't see its own."""
         return tuple([backs or () for backs in self._knowledge.table.backs])
 
     @property
@@ -166,7 +166,10 @@ class View:
 
     @cached_property
     def rng(self) -> random.Random:
-        """For this game and seat. It repeats with the match's seed, and is no clue to the cards."""
+        """A random generator for this game and seat. It repeats with the match's seed.
+
+        It gives no clue to the cards.
+        """
         return random.Random(f"{self._rng_key}/{self.game}")
 
     @property
@@ -195,7 +198,7 @@ class View:
         Every move is tried on the same `deals` samples. All seats then play by `policy`: "first",
         "random", "offensive" or a dict of weights.
         """
-        # Most bots never simulate, and every sandbox would pay for the import.
+        # This is imported late because it is slow to import, and most bots never simulate.
         from arena.bot.simulating import simulate
 
         asked = self._knowledge, self.phase, self.moves, self.rng
@@ -209,7 +212,7 @@ class View:
         return kernel_rules(self.rules, self.players) is not None
 
     def __getstate__(self) -> dict[str, object]:
-        """A copy stays as it is when the game goes on, and its clock is stopped."""
+        """A copy keeps the current position when the game goes on, and its clock is stopped."""
         stopped = partial(float, self.time_left)
         return vars(self) | {"_knowledge": self._knowledge.copy(), "_time_left": stopped}
 
@@ -229,7 +232,7 @@ class Sample:
     __slots__ = ("_dealt", "_knowledge", "_origin", "_round", "_views", "moves")
 
     moves: tuple[Move, ...]
-    """Those on offer to `seat`. Not a property, because a search reads it at every step."""
+    """The moves on offer to `seat`. It is a plain attribute because searches read it constantly."""
 
     def __init__(self, view: View, hands: Hands, lacks: Lacks | None = None) -> None:
         if not view.moves:
@@ -294,7 +297,7 @@ class Sample:
     __copy__ = copy
 
     def __getstate__(self) -> tuple[object, ...]:
-        """Without the seats' views, which are made again when they are asked for."""
+        """Leaves out the seats' views, which are rebuilt when they are needed."""
         return self._origin, self._knowledge, self._dealt, self._round
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -322,7 +325,7 @@ class Views:
         self._views: dict[int, tuple[View, int]] = {}
 
     def of(self, seat: int, round: Round, first_view: Callable[[int], View]) -> View:
-        """`first_view` gives what a seat knew before the round's journal began."""
+        """Returns the seat's current view. `first_view` makes its view from before the journal."""
         view, read = self._views.get(seat) or (first_view(seat), 0)
         view._knowledge.news.append(redact("".join(round.journal[read:]), seat))
         self._views[seat] = (view, len(round.journal))

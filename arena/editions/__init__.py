@@ -30,7 +30,7 @@ DISTINCT_PRESETS: Final = tuple(
     for number, (name, preset) in enumerate(PRESETS.items())
     if not any(preset.plays_like(earlier) for earlier in list(PRESETS.values())[:number])
 )
-"""Those worth testing and measuring, since the others only limit the table's size."""
+"""The presets to test and measure. The others only limit the number of players."""
 
 OTHER_NAMES: Final[Mapping[str, str]] = {
     other: name for name, preset in PRESETS.items() for other in preset.other_names
@@ -45,4 +45,4 @@ UNPLAYABLE: Final[Mapping[str, str]] = {
 FACES: Final[Mapping[Card, Face]] = {
     card: face for each in PRESETS.values() for face in each.edition.faces for card in face.cards
 }
-"""A face for every card, to draw it by. Editions that share a card agree on its look."""
+"""The face that each card is drawn with. Editions that share a card agree on its look."""

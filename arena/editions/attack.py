@@ -63,7 +63,7 @@ def _discard_the_color(round: Round) -> None:
 
 
 def _offer_discard_all(round: Round, card: Card) -> Moves:
-    """It carries the call if one card is left once its colour has gone."""
+    """The play carries the UNO call if one card is left after discarding all of its colour."""
     left = sum(other.color != card.color for other in round.hands[round.seat])
     return (with_call(Move(card), left == 1),)
 

@@ -31,7 +31,7 @@ class Feed(Logged):
 
 
 class Blast(Logged):
-    """The blaster fires. The draw that follows has its cards."""
+    """The blaster fires. The cards that it fires are in the next `draw` event."""
 
     type = "blast"
     words = "The blaster fires at {seat}."
@@ -49,7 +49,7 @@ class Unload(Announcement):
 
 
 def _load(round: Round) -> None:
-    """Makes one of the empty slots live. The edition's secret is its number, counted from 1."""
+    """Picks the empty slot that will fire. Its number, from 1, is the edition's secret."""
     round.deal_aside()
     [roll] = round.chance.numbers("blaster", 1)
     round.edition_secret = round.aside + 1 + roll % (_SLOTS - round.aside)

@@ -22,7 +22,7 @@ DARK_COLORS: Final = (
 
 
 def _flip(round: Round) -> None:
-    """An action card that turns up does nothing, but a wild card needs a colour."""
+    """Turns the deck over. A new top card has no effect, but a wild one needs a colour."""
     turn_over(round)
     if round.color is None:
         round.ask(round.player, NAME_COLOR)
@@ -31,7 +31,7 @@ def _flip(round: Round) -> None:
 
 
 def _draw_color(round: Round, seat: int, size: int, reason: Reason) -> None:
-    """The threat counts as one card, so whatever `size` has beyond that is drawn on top."""
+    """Draws until the colour in force turns up, and then `size - 1` more cards as a penalty."""
     cards = round.take_until(lambda card: card.color == round.color)
     round.give(seat, cards + round.take(size - 1), reason)
 

@@ -44,7 +44,7 @@ def _settle(round: Round, move: Move) -> None:
         round.next_turn()
         return
     round.announce(Shed(round.seat, move))
-    # The wild card is still on top, so its effect comes round again after the call.
+    # The wild card is still on top, so its effect runs again after the UNO call is judged.
     judge_call(round, move)
 
 

@@ -30,7 +30,7 @@ def _downpour(cards: int, in_words: str) -> Face:
 
 H2O: Final = Edition(
     (*CLASSIC.faces, _downpour(1, "one"), _downpour(2, "two")),
-    # Here Downpours can put cards into hands as fast as they are played.
+    # At large tables, Downpours can add cards to hands as fast as cards are played.
     turn_limit_factor=lambda players: 25 if players >= 6 else 1,
 )
 

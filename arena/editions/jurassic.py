@@ -19,14 +19,14 @@ _FOR_HIT_FOUR: Final = Reason("hit-4", " for the Hit 4")
 
 
 def _offer_attack(round: Round, card: Card) -> Moves:
-    """It may name any opponent, and so never a partner."""
+    """The card may target any opponent, but never a partner."""
     held, own_side = len(round.hands[round.seat]), side(round.options, round.seat)
     opponents = [seat for seat in range(round.players) if seat not in own_side and held > 1]
     return ways_to_play(card, _ATTACK_ATTACK, opponents, call=held == 2)
 
 
 def _victim(round: Round) -> int:
-    """A last card names no seat, and falls on the next player."""
+    """The seat that is attacked. A player's last card has no target, so it hits the next seat."""
     target = round.played.target
     return round.after(round.player) if target is None else target
 

@@ -113,7 +113,7 @@ def _threaten_next(round: Round) -> None:
 
 
 def _reverse_and_threaten(round: Round) -> None:
-    """With two players, it comes back to its own."""
+    """Reverses play and threatens the next player. With two, that is the card's own player."""
     round.announce(Reverse())
     round.threaten()
     round.ask(round.player if round.players_left == 2 else round.after(round.player), _STACK)

@@ -38,7 +38,7 @@ def _offer(round: Round, card: Card) -> Moves:
 
 
 def _absorb(round: Round) -> None:
-    # A penalty since the play may have made a new tie, which goes by turn order.
+    # A penalty since the play may have caused a new tie, which is broken by turn order.
     seats = (*round.others(round.player), round.player)
     taker = min(seats, key=lambda seat: (len(round.hands[seat]), seat != round.played.target))
     others = round.others(taker)

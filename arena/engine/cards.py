@@ -12,7 +12,7 @@ _COLOR_ORDER: Final[dict[str | None, int]] = {None: 100}
 
 
 def define_color(letter: str, name: str, order: int) -> Color:
-    """Makes a colour known. Cards sort by its `order` first, and wild cards come last."""
+    """Registers a colour. Cards sort by their colour's `order` first, and wild cards come last."""
     if letter in COLOR_NAMES or order in _COLOR_ORDER.values():
         raise ValueError(f"The letter or the order of {name} is already in use.")
     COLOR_NAMES[letter], _COLOR_ORDER[letter] = name, order
@@ -119,12 +119,12 @@ def define_card(color: Color | None, rank: str, name: str, order: int, points: i
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
-    """Sorts cards as `sorted` does, several times faster."""
+    """Sorts cards in the same order as `sorted`, but several times faster."""
     return sorted(cards, key=card_order)
 
 
 def without(copies: Mapping[Card, Cards], *taken: Iterable[Card]) -> list[Card]:
-    """What is left of a deck that has these copies of each card, in the deck's order."""
+    """The cards left in a deck with these `copies` once `taken` are removed, in deck order."""
     left = dict(copies)
     for cards in taken:
         for card in cards:
@@ -141,7 +141,7 @@ def parse_cards(cards: str | Iterable[str]) -> list[Card]:
 
 
 def take_away(cards: Iterable[Card], taken: Iterable[Card]) -> list[Card]:
-    """`cards` in their order, less the first copy of each of `taken` that is among them."""
+    """Returns `cards` in order, with one copy of each card in `taken` removed if it is there."""
     left = list(cards)
     for card in taken:
         if card in left:

@@ -1,4 +1,4 @@
-"""All the luck in a game, drawn from the seed in a way that no Python version changes."""
+"""All the randomness in a game. A seed gives the same results in every version of Python."""
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,7 +1,7 @@
-"""A choice: the one byte that stands for a seat's answer, both on the wire and in a record.
+"""A choice is the one byte that stands for a seat's answer, in the protocol and in a record.
 
-A byte below 120 is the place of a move in the offer. 120 more is the same play with its call
-changed: left out where it is due, or made where it isn't. The bytes from 240 are for trouble.
+A byte below 120 is the index of a move in the offer. Adding 120 gives the same play with its UNO
+call changed: left out where it is due, or made where it isn't. From 240 are faults and forfeits.
 """
 
 from enum import StrEnum
@@ -15,14 +15,14 @@ MAX_MOVES: Final = 120
 
 
 class Mistake(StrEnum):
-    """How a bot can fault. It draws a penalty, and plays on."""
+    """The kinds of fault. After a fault the bot draws a penalty and plays on."""
 
     ILLEGAL_MOVE = "illegal-move"
     EXCEPTION = "exception"
 
 
 class Failure(StrEnum):
-    """How a bot can fail. It then forfeits the leg's unfinished games."""
+    """The kinds of failure. After a failure the bot forfeits the leg's unfinished games."""
 
     TIMEOUT = "timeout"
     MEMORY = "memory"
@@ -45,7 +45,7 @@ _TROUBLES: Final[dict[int, tuple[Trouble, str]]] = {
 CHOICE_FOR: Final = {trouble: choice for choice, (trouble, _) in _TROUBLES.items()}
 REASON_FOR: Final = {trouble: Reason(trouble.value, words) for trouble, words in _TROUBLES.values()}
 FIRST_FAILURE: Final = min(CHOICE_FOR[failure] for failure in Failure)
-"""Only the referee may write a byte from this one up."""
+"""Only the referee may write this byte or a higher one."""
 
 
 class IllegalMoveError(ValueError):
@@ -85,7 +85,7 @@ def decode(choice: int, moves: Moves) -> Move | Trouble:
 def find_play(
     moves: Moves, card: Card | str, color: str | None = None, target: int | None = None
 ) -> Move:
-    """The first of `moves` that plays `card` that way. Raises IllegalMoveError if none does."""
+    """The first move that plays `card` with that colour and target, or IllegalMoveError."""
     for move in moves:
         if (
             move.card

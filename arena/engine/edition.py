@@ -28,7 +28,7 @@ from arena.engine.round import (
 
 @dataclass(frozen=True)
 class Face:
-    """One rank in a deck: all there is to know about its cards, how they look and what they do."""
+    """One rank in a deck: how many cards it has, how they look and what they do."""
 
     rank: str
     """Its notation after the colour. One that starts with W is a wild card's whole notation."""
@@ -38,24 +38,24 @@ class Face:
     here would change the deals."""
     points: int
     copies: int
-    """In each colour, or in all if it is wild."""
+    """The number of copies in each colour, or in the whole deck if it is wild."""
     words: str = ""
     """What it does, for the rules page. A plain number needs none."""
     glyph: str = ""
     """An SVG path in a square of 24, to draw in place of the rank."""
     colors: tuple[Color, ...] = COLORS
-    """Those that it comes in, or those that a wild card's play may name, if any."""
+    """The colours that it comes in. For a wild card, the colours that its player may name."""
     side: int = 0
     """1 for a face on the other side of a two-sided deck."""
 
     when_laid: Effect | None = None
-    """Whatever is part of the play itself, and so comes before the call is judged."""
+    """What happens as part of the play itself, before the UNO call is judged."""
     effect: Effect = Round.next_turn
-    """Ends by asking a seat for the next move."""
+    """What the card does. It must end by asking a seat for the next move."""
     as_opening_card: Effect | None = None
-    """None sends it back under the draw pile."""
+    """What it does as the opening card. None puts it back under the draw pile."""
     as_last_card: Effect = no_effect
-    """Whatever the card still does before the round is scored."""
+    """What it does as a player's last card, before the round is scored."""
     threat: Threat = NO_THREAT
     names_target: bool = False
     """Whether a play names another seat, unless it is the player's last card."""
@@ -63,7 +63,7 @@ class Face:
     can_bluff: bool = False
     """Whether it is a bluff when its player holds the colour in force."""
     offer: Offer | None = None
-    """Its plays, if their targets or their call depend on the table."""
+    """Lists its plays, for a card whose targets or UNO call depend on the table."""
 
     variant: tuple[Callable[[Options], bool], Mapping[str, Any]] | None = None
     cards: Cards = field(init=False)
@@ -90,7 +90,7 @@ class Face:
 
 @dataclass(frozen=True)
 class Device:
-    """A machine that stands on the table, for a replay to draw."""
+    """A machine on the table, such as a launcher, which a replay shows."""
 
     name: str
     glyph: str
@@ -105,27 +105,27 @@ class Edition:
 
     faces: tuple[Face, ...]
     notes: tuple[str, ...] = ()
-    """Those of its rules that belong to no one card, for the rules page."""
+    """The edition's rules that are not about one card, for the rules page."""
     device: Device | None = None
     turn: Phase = TURN
     draw: Effect = draw_one
-    """What the move `draw` does. Any other than this must heed `draw_until_playable` itself."""
+    """What the move `draw` does. A replacement must handle `draw_until_playable` itself."""
     draw_penalty: Penalty = Round.draw
     after_draw: Callable[[Round, int], None] = lambda round, seat: None
-    """Follows whenever a seat gains cards, from the deal on, except by `draw_one`."""
+    """Called whenever a seat gains cards, from the deal on, except through `draw_one`."""
     deal: Callable[[Rulebook, Chance], tuple[list[list[Card]], list[Card]]] = deal
     set_secret: Effect = no_effect
-    """Sets its hidden state by chance to fit the table, for a new round and for each sample."""
+    """Randomises the edition's hidden state to fit the table, for a new round or a sample."""
     turn_limit_factor: Callable[[int], int] = lambda players: 1
     """Multiplies `turn_limit` at tables where even sound play can leave rounds unfinished."""
     phases: tuple[Phase, ...] = ()
-    """Questions that only this edition's cards ask."""
+    """The extra kinds of decision that this edition's cards ask for."""
     words: Moves = ()
-    """Moves with no card that only those questions offer."""
+    """The moves with no card that those decisions offer."""
     options: tuple[str, ...] = ()
     """Options that mean nothing in other editions."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
-    """Its own values for options that aren't given."""
+    """The edition's own defaults for options that aren't given."""
     refuses: Mapping[str, str] = field(default_factory=dict)
     """Options that must keep their default, and why."""
     knockout_cards: int | None = None
@@ -154,7 +154,7 @@ class Edition:
 
     @cached_property
     def copies(self) -> Mapping[Card, Cards]:
-        """Those of each card, on either side."""
+        """All the copies of each card, on either side of the deck."""
         return {card: copies for side in self.sides for card, copies in side.copies.items()}
 
     @cached_property
@@ -175,7 +175,7 @@ def _side(faces: list[Face]) -> Side:
 
 @dataclass(frozen=True)
 class Preset:
-    """An edition under a name that people choose it by, with any options that it turns on."""
+    """A name that people can choose: an edition, with any options that it turns on."""
 
     name: str
     title: str

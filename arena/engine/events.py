@@ -46,7 +46,7 @@ class Deal(Announcement):
 
 
 class OpeningCard(Logged):
-    """The card that stays is turned up."""
+    """The opening card is turned up."""
 
     type = "flip"
     words = "The opening card is {card}."
@@ -86,7 +86,7 @@ class Play(Logged):
         card = move.card
         assert card
         hand, face_down = table.hands[seat], table.face_down[seat]
-        # `Table.remove`, with its usual case spelt out for speed.
+        # This is `Table.remove`, with its usual case inlined for speed.
         table.discards.append(table.remove(seat, card) if face_down else hand.pop(hand.index(card)))
         table.previous_color = table.color
         table.color = card.color or move.color
@@ -164,7 +164,7 @@ class Jump(Logged):
 
 
 class TurnCount(Announcement):
-    """Sets the counts of turns, in the rare cases that `Play` and `Pass` would count wrongly."""
+    """Corrects the turn counts, in the rare cases that `Play` and `Pass` count wrongly."""
 
     type = "turns"
     turns: Public[int]

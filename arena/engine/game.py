@@ -48,7 +48,7 @@ class GameResult:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """All that earlier rounds hand on to a round. The site stores these, so add only defaults."""
+    """What a round inherits from earlier ones. The site stores it, so new fields need defaults."""
 
     round: int
     scores: tuple[int, ...]
@@ -85,11 +85,11 @@ class Game:
 
     @property
     def has_choice(self) -> bool:
-        """Whether the seat to move must be asked."""
+        """Whether the seat to move has more than one move, and has not forfeited."""
         return len(self.round.moves) > 1 and self.round.seat not in self.forfeits
 
     def take_forced_move(self) -> None:
-        """Makes the only move on offer, or a stand-in's: the first."""
+        """Makes the only move on offer, or the first move for a seat that has forfeited."""
         round = self.round
         round.phase.settle(round, round.moves[0])
         if round.over:
@@ -104,7 +104,7 @@ class Game:
         """Makes and records a choice. After a ChoiceError, nothing has changed."""
         round = self.round
         moves = round.moves
-        # Nearly every choice is a move as it was offered, and a call costs more than the test.
+        # Nearly every choice is a move exactly as offered, so skip `decode` for speed.
         if choice < len(moves):
             round.phase.settle(round, moves[choice])
         elif isinstance(chosen := decode(choice, moves), Move):
@@ -118,7 +118,7 @@ class Game:
             self._close_round()
 
     def checkpoint(self) -> Checkpoint:
-        """Where the game stands. Take it as a round has been dealt, before any move."""
+        """Saves the game's state. Call it just after a round is dealt, before any move."""
         scores, faults = self.round.scores, tuple(self._faults)
         return Checkpoint(self.rounds - 1, scores, self._turns_left, faults, dict(self.forfeits))
 
@@ -200,7 +200,7 @@ class Game:
         if self.forfeits:
             if self._walked_over():
                 return True
-            # A stand-in's score never ends the game.
+            # The score of a seat that has forfeited never ends the game.
             scores = tuple(got for seat, got in enumerate(scores) if seat not in self.forfeits)
         if options.rounds is not None:
             return self.rounds == options.rounds

@@ -22,7 +22,7 @@ class Reason(str):
     words: str
 
     def __new__(cls, name: str, words: str) -> "Reason":
-        """Declares a reason. `words` stand for it in the event's sentence."""
+        """Declares a reason. `words` is how the event's sentence describes it."""
         reason = _REASONS[name] = super().__new__(cls, name)
         reason.words = words
         return reason
@@ -39,14 +39,14 @@ def _reason_named(name: str) -> Reason:
 
 
 class Audience:
-    """Who may see a field: the seats that the event has in other fields, or all but those."""
+    """Who may see a field: the seats named in other fields of the event, or all except those."""
 
     def __init__(self, *seats: str, barred: bool = False) -> None:
         self._seats = seats
         self._sign = "!" if barred else ""
 
     def mark(self, value: str) -> str:
-        """The format of a field with this audience, given that of its value."""
+        """Wraps the format of a field's value in the mark for this audience."""
         return "".join(f"[{self._sign}{{{seat}}}:{value}]" for seat in self._seats) or value
 
 
@@ -71,7 +71,7 @@ def _read_cards(word: str) -> Cards:
 
 
 _Writer = Callable[[Any], str] | None
-# The types that a field may have: how each is read, and how it is written if `str` won't do.
+# Each type that a field may have, with its reader, and its writer if `str` is not enough.
 _CODECS: Final[dict[object, tuple[Callable[[str], Any], _Writer]]] = {
     int: (int, None),
     int | None: (lambda word: None if word == "None" else int(word), None),
@@ -109,13 +109,13 @@ class Announcement:
 
     type: ClassVar[str]
     audiences: ClassVar[dict[str, Audience]]
-    """By field, in the order of the journal and the log."""
+    """Each field's audience, in the order that the journal and the log use."""
     completes_event: ClassVar[bool] = False
-    """Whether a viewer shows what it does as part of the event before it."""
+    """Whether a replay shows its effect as part of the event before it."""
     _readers: ClassVar[dict[str, Callable[[str], Any]]]
 
     def __init__(self) -> None:
-        """Each subclass gets its own, which takes its fields in order."""
+        """Each subclass gets a generated `__init__`, which takes its fields in order."""
         self.text = ""
         """Its entry in the journal, with nothing hidden yet."""
 
@@ -163,7 +163,7 @@ class Logged(Announcement):
     """
 
     words: ClassVar[str]
-    """Its sentence, with fields in braces for the narration to spell out."""
+    """The sentence that describes it, with fields in braces for the narration to fill in."""
     callout: ClassVar[str] = ""
     """A word or two for a replay to show beside its seat."""
 
@@ -176,7 +176,7 @@ class Logged(Announcement):
 
 
 def plain(value: object) -> object:
-    """A field's value in JSON's own types."""
+    """Converts a field's value to JSON's own types."""
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     return str(value) if isinstance(value, str) else value
@@ -195,7 +195,7 @@ def read_journal(journal: str) -> Iterator[Announcement]:
 @lru_cache(maxsize=1 << 13)
 def _read_entry(entry: str) -> Announcement:
     kind, *words = entry.split(" ")
-    # Not by `__init__`, which would write the entry again.
+    # This skips `__init__`, which would format the entry again.
     announcement = object.__new__(DECLARED[kind])
     for (name, read), word in zip(announcement._readers.items(), words, strict=True):
         if word.startswith(("[", _HIDDEN)):

@@ -8,7 +8,7 @@ from typing import Final, cast
 from arena.engine.cards import COLOR_NAMES, Card, Color, Notation, NotationError
 
 WORDS: Final[dict[str, str]] = {}
-"""Every move of every edition that is a single word, and how to offer it to a person."""
+"""Every one-word move of every edition, with the label that a person is shown for it."""
 _NAME_NO_COLOR: Final[set[Card]] = set()
 _PLAY: Final = re.compile(r"([^:>!]+)(?::([A-Z]))?(?:>([0-9]))?(!)?")
 
@@ -27,7 +27,7 @@ class Move(Notation):
     uno: bool
     """Whether a play carries the call."""
     bluff: bool
-    """True for a card like +4, if its player holds the colour in force. Notation omits it."""
+    """True for a card like +4 if its player holds the colour in force. Notation omits this."""
 
     def __new__(cls, notation: str) -> "Move":
         if isinstance(notation, Move):
@@ -45,7 +45,7 @@ Moves = tuple[Move, ...]
 
 @cache
 def parse_move(notation: str, bluff: bool, /) -> Move:
-    """The one object for this notation. A bluff is another, which only its player gets."""
+    """Returns the shared object for this notation. A bluff has its own, seen only by its player."""
     word, _, named = notation.partition(":")
     if notation in WORDS or (word == "color" and named in COLOR_NAMES):
         fields = {"card": None, "color": named or None, "target": None}
@@ -84,13 +84,13 @@ def naming(color: Color) -> Move:
 
 
 def define_word(word: str, label: str) -> Move:
-    """Makes a move known that is a single word, and plays no card."""
+    """Registers a move that is a single word and plays no card."""
     WORDS[word] = label
     return Move(word)
 
 
 def define_bare_wild(card: Card) -> None:
-    """Makes it known that this wild card is played without naming a colour."""
+    """Registers a wild card that is played without naming a colour."""
     _NAME_NO_COLOR.add(card)
 
 

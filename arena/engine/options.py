@@ -32,7 +32,7 @@ class Option:
     since: int = 1
     """The revision of the rules that added it."""
     before: object = None
-    """The value that plays as the revisions before that one did."""
+    """The value that gives the behaviour of the revisions before `since`."""
 
     @property
     def expected(self) -> str:

@@ -28,7 +28,7 @@ _pending: Final = cache(Pending)
 
 
 class Feat(StrEnum):
-    """Something that a seat did which is counted, but which no event may show at the time."""
+    """Something a seat did that is counted in its tally, even if no event shows it at the time."""
 
     BLUFF = "bluffs"
     BLUFF_CAUGHT = "bluffs_caught"
@@ -38,7 +38,7 @@ class Feat(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Phase:
-    """A kind of question that the round can put to a seat."""
+    """A kind of decision that a seat can be asked to make."""
 
     name: str
     offer: Callable[["Round"], Moves]
@@ -50,7 +50,7 @@ class Phase:
     answers_threat: bool = False
     """Whether the top card's threat is pending while it is asked."""
     follows_on: bool = False
-    """Whether it goes on with the same seat's move, so that others can't tell it was asked."""
+    """Whether it continues the same seat's move, so that the others can't tell it was asked."""
     play_event: str = Play.type
     """The type of the first event when a card is laid in this phase."""
 
@@ -62,7 +62,7 @@ class Threat:
     cards: int
     reason: Reason
     draw: Penalty | None = None
-    """How they are drawn, if not like the edition's other penalties."""
+    """How the cards are drawn, if that differs from the edition's other penalties."""
 
 
 NO_THREAT: Final = Threat(0, ON_TURN)
@@ -80,7 +80,7 @@ class Side:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rulebook:
-    """An edition and its options, worked out for one table size so that a turn only looks up."""
+    """Lookup tables for one edition, set of options and table size, so that turns are fast."""
 
     options: Options
     players: int
@@ -100,12 +100,12 @@ class Rulebook:
     after_draw: Callable[["Round", int], None]
 
     when_laid: Mapping[Card, Effect]
-    """Has only the cards that do something before their call is judged."""
+    """The effects that come before the UNO call is judged, for the cards that have one."""
     effects: Mapping[Card, Effect]
     """What follows a card's play. With jump-in, that is the invitation to jump."""
     own_effects: Mapping[Card, Effect]
     opening_effects: Mapping[Card, Effect]
-    """Has only the cards that may open a round."""
+    """The effect of each card that may open a round. Other cards are absent."""
     last_effects: Mapping[Card, Effect]
     threats: Mapping[Card, Threat]
 
@@ -113,15 +113,15 @@ class Rulebook:
     matching: Mapping[Color | None, Mapping[Card, frozenset[Card]]]
     """The cards that may be played, by the colour in force and the top card."""
     plays: Sequence[Sequence[Mapping[Card, Moves]]]
-    """Each card's moves, by seat and by cards held, where 3 stands for any more than two."""
+    """Each card's moves, by seat and by hand size. Index 3 is for any hand of three or more."""
     bluffs: Mapping[Card, tuple[Moves, Moves]]
-    """For each card that can be a bluff, those moves without the call and with it."""
+    """For each card that can be a bluff, its bluffing moves without the UNO call and with it."""
     own_offers: Mapping[Card, Offer]
-    """For each card whose moves depend on more than `plays` does."""
+    """The function that lists the moves of each card that `plays` can't cover."""
     common_offers: Sequence[dict[frozenset[Card], Moves]]
-    """A turn's moves, by whether a call is due and the cards that match. `offer_turn` fills it."""
+    """`offer_turn`'s cache of moves, by whether an UNO call is due and which cards match."""
     special_cards: frozenset[Card]
-    """Those whose moves depend on the rest of the hand or on the seat."""
+    """The cards whose moves depend on the rest of the hand or on the seat."""
     play_events: Sequence[Mapping[Move, Play]]
     draw_events: Sequence[Mapping[Card, Draw]]
 
@@ -163,9 +163,9 @@ class Round(Table):
 
         # The top card is last.
         self.draw_pile: list[Card] = []
-        # Those that `aside` counts.
+        # The cards that `aside` counts.
         self.cards_aside: Cards = ()
-        # Those still to be asked in the race after a missed call.
+        # The seats still to be asked in the race after a missed UNO call.
         self.racers: tuple[int, ...] = ()
         self.feats: list[tuple[int, Feat]] = []
         # Hidden state that only one edition has. It must be immutable, since copies share it.
@@ -182,7 +182,7 @@ class Round(Table):
         self.worths: tuple[int, ...] = ()
 
     def announce(self, announcement: Announcement) -> None:
-        """Makes something happen, and writes it in the journal."""
+        """Applies an announcement to the table, and writes it in the journal."""
         self.journal.append(announcement.text)
         announcement.apply(self)
 
@@ -197,7 +197,7 @@ class Round(Table):
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """For pickling and deep copies. A phase holds functions, so it goes by its name."""
+        """Supports pickling and deep copies. A phase holds functions, so it is saved by name."""
         state = {name: getattr(self, name) for name in (*Table.__slots__, *Round.__slots__)}
         return Round, (self.rulebook, self.chance, self.journal), state | {"phase": self.phase.name}
 
@@ -213,7 +213,7 @@ class Round(Table):
         self.moves = phase.offer(self)
 
     def start_turn(self, seat: int) -> None:
-        """Asks `seat` for its turn, or the next seat if it has dropped out. One left wins."""
+        """Starts the turn of `seat`, or of the next if it is out. The last seat left in wins."""
         if self.out:
             seat = self.after(seat) if seat in self.out else seat
             if self.players_left == 1:
@@ -232,7 +232,7 @@ class Round(Table):
         if self.out or self.turns >= self.max_turns:
             self.start_turn(seat)
         else:
-            # What `start_turn` comes to in nearly every case, without the call.
+            # This is the usual case of `start_turn`, inlined for speed.
             self.seat = seat
             self.phase = turn = self.rulebook.turn
             self.moves = turn.offer(self)
@@ -249,7 +249,7 @@ class Round(Table):
         return bool(self.draw_pile) or len(self.discards) > 1
 
     def take(self, count: int) -> list[Card]:
-        """Up to `count` cards from the draw pile, which is made again if it runs out."""
+        """Takes up to `count` cards from the draw pile, and reshuffles if it runs out."""
         pile = self.draw_pile
         if count > len(pile) and len(self.discards) > 1:
             self.announce(Reshuffle())
@@ -290,7 +290,7 @@ class Round(Table):
 
     @property
     def threat(self) -> Threat:
-        """That of the top card."""
+        """The threat that the top card makes."""
         return self.rulebook.threats[self.discards[-1]]
 
     def threaten(self) -> None:

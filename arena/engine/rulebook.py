@@ -1,4 +1,4 @@
-"""Working out an edition and its options for a table size, so that no turn asks which are on."""
+"""Builds a `Rulebook`, so that no turn has to check which options are on."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ from arena.engine.round import Rulebook
 
 
 def make_rulebook(edition: Edition, options: Options, players: int) -> Rulebook:
-    """Takes some milliseconds, so callers keep the result."""
+    """Builds the rulebook. It takes some milliseconds, so callers should cache the result."""
     faces = edition.faces_under(options)
     answer = STACK_OR_CHALLENGE if options.stacking else ANSWER
     phases = (edition.turn, DRAWN, RACE, answer, STACK, JUMP, NAME_COLOR, *edition.phases)

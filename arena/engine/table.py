@@ -1,4 +1,4 @@
-"""The table: the public state of a round, and the cards in each hand that its keeper can see."""
+"""The table: the public state of a round, and the cards in each hand that one observer can see."""
 
 from collections.abc import Iterable, Mapping
 from typing import Final
@@ -11,10 +11,10 @@ _NO_SEATS: Final[frozenset[int]] = frozenset()
 
 
 class Table:
-    """The one state that the referee, each bot and a replay all keep.
+    """The state of a round, of which the referee, each bot and a replay all keep a copy.
 
-    Only an event changes it, so two tables that have had the same events agree. They differ only
-    in what their keepers can see: on the referee's no card is face down.
+    Only events change it, so two tables that have had the same events agree. They differ only in
+    which cards are face down. On the referee's table, none is.
     """
 
     __slots__ = (
@@ -60,7 +60,7 @@ class Table:
             self.clear(0, 0)
 
     def clear(self, number: int, dealer: int) -> None:
-        """Makes ready for a round's deal. Only the scores stay."""
+        """Resets the table for a new deal. Only the scores are kept."""
         self.number = number
         self.dealer = dealer
 
@@ -104,12 +104,12 @@ class Table:
         self.penalty_cards = [0] * self.players
         # The seats that have dropped out of the round.
         self.out = _NO_SEATS
-        # What the table's keeper remembers, in an edition that gives it more to remember. It must
+        # What the observer remembers, in an edition with more to remember, such as Flip. It must
         # be immutable, since copies share it.
         self.edition_notes: object = None
 
     def _copy(self, other: "Table") -> None:
-        """Field by field, because a search makes thousands a second."""
+        """Copies each field by hand, for speed: a search makes thousands of copies a second."""
         self.number, self.dealer, self.scores = other.number, other.dealer, other.scores
         self.hands = [hand.copy() for hand in other.hands]
         self.face_down, self.discards = other.face_down.copy(), other.discards.copy()
@@ -163,12 +163,12 @@ class Table:
             self.hands[seat] += cards
 
     def remove(self, seat: int, card: Card) -> Card:
-        """Takes a card out of a hand for all to see. Of two alike, the one held longest goes."""
+        """Removes a card from a hand, face up. Of two identical cards, the older one is removed."""
         hand = self.hands[seat]
         if self.face_down[seat] and card not in hand:
             self.face_down[seat] -= 1
             return card
-        # The hand's own object, which in a two-sided deck knows what is on its back.
+        # Return the hand's own object, because a two-sided card carries its back.
         return hand.pop(hand.index(card))
 
     def tuck(self, seat: int, cards: Iterable[Card]) -> None:

@@ -48,7 +48,7 @@ class LoadedBot:
             raise ValueError(f"{self.name}: {error}") from None
 
     def start(self) -> Play:
-        """What to call for each decision of one game."""
+        """Returns the function to call for each decision of one new game."""
         return self._factory()
 
     def __reduce__(self) -> tuple[type["LoadedBot"], tuple[BotLike]]:
@@ -56,7 +56,7 @@ class LoadedBot:
 
 
 def _house_module(name: str) -> ModuleType:
-    # By name, since the house bots are built on everything else in `arena`.
+    # They are imported by name, since the house bots depend on everything else in `arena`.
     names = [each.name for each in pkgutil.iter_modules(import_module("arena.house").__path__)]
     if name not in names:
         raise ValueError(f"There is no house bot called {name!r}. Choose from {', '.join(names)}.")
@@ -64,7 +64,7 @@ def _house_module(name: str) -> ModuleType:
 
 
 def _file_module(path: Path) -> ModuleType:
-    """Runs a file once for each text that it has had, so that an edit is never missed."""
+    """Imports a file. It is imported again whenever its contents have changed."""
     if path.suffix != ".py":
         raise ValueError(
             f"{path} is not a .py file. For a bot of several files, import it and pass its "

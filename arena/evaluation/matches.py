@@ -22,7 +22,7 @@ from arena.rules.reading import as_rules
 
 
 class Evaluation:
-    """The result of `evaluate`. Each tuple goes by bot, in the order given."""
+    """The result of `evaluate`. Each tuple has one item for each bot, in the order given."""
 
     def __init__(self, record: Record) -> None:
         match, totals = record.match, record.totals()

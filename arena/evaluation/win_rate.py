@@ -21,7 +21,7 @@ class WinRate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays sound near 0 and 1."""
+        """The Wilson 95% interval, which stays accurate near 0 and 1."""
         if not self.games:
             return 0.0, 1.0
         pull = Z_95**2

@@ -1,1 +1,1 @@
-"""What is left of a match: its record, and the logs and replays made from that."""
+"""The stored record of a match, and the logs and replays that are made from it."""

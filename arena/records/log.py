@@ -38,7 +38,7 @@ def game_log(record: Record, index: int) -> dict[str, Any]:
 
 
 def log_lines(record: Record, *, interrupted: bool = False) -> Iterator[str]:
-    """The whole log, a line at a time. An interrupted match's says how many games it has."""
+    """Yields the log's lines. If the match was interrupted, each says how many games ended."""
     extra = {"interrupted_after": len(record.games)} if interrupted else {}
     for result in record.games:
         yield "".join(_line_pieces(record.match, result, **extra))
@@ -68,7 +68,7 @@ def _line_pieces(match: Match, result: GameResult, **extra: int) -> Iterator[str
 
 @lru_cache(maxsize=1 << 13)
 def _event_json(entry: str) -> str:
-    """A journal's entry as the log has it, or "" for bookkeeping. Most come up again and again."""
+    """The log's JSON for a journal entry, or "" for bookkeeping. Most entries repeat often."""
     return "".join(_to_json(e.as_dict()) for e in read_journal(entry) if isinstance(e, Logged))
 
 
@@ -78,7 +78,7 @@ def describe(match: Match, result: GameResult, journal: Iterable[str]) -> dict[s
 
 
 def heading(match: Match, game: Game) -> dict[str, Any]:
-    """All of a finished game's line but its rounds."""
+    """The fields of a finished game's line in the log, except for its rounds."""
     return _heading(match, game.result())
 
 
@@ -98,7 +98,7 @@ def _heading(match: Match, result: GameResult) -> dict[str, Any]:
 
 
 def logged_rounds(journal: Iterable[str]) -> list[dict[str, Any]]:
-    """A game's journal as the rounds of its line."""
+    """Converts a game's journal to the `rounds` field of its line in the log."""
     rounds: list[dict[str, Any]] = []
     for announcement in read_journal("".join(journal)):
         if isinstance(announcement, Logged):

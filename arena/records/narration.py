@@ -18,7 +18,7 @@ def narrate(event: Logged, names: Sequence[str]) -> str:
 
 
 def label(move: Move, names: Sequence[str]) -> str:
-    """The words with which to offer a move to a person."""
+    """The label that a person is shown for a move on offer."""
     if move.card is None:
         return f"Name {COLOR_NAMES[move.color]}" if move.color else WORDS[move]
     words = [f"Play {move.card.name}"]

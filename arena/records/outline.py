@@ -1,4 +1,4 @@
-"""A game's table of contents, with which any one round can be shown at the cost of that round."""
+"""A game's table of contents, which lets a replay show one round without playing the others."""
 
 import json
 import zlib
@@ -21,7 +21,7 @@ MOMENTS: Final = {
 }
 """The types of event that are worth jumping to, and what each is called."""
 MOMENTS_KEPT: Final = 50
-"""For each round."""
+"""The most moments that are kept for one round."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Moment:
     """Its place among the round's events, from 1."""
     type: str
     sentence: str
-    """With `{0}` for the name of seat 0, and so on."""
+    """Describes the event, with `{0}` in place of the name of seat 0, and so on."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class RoundOutline:
     winner: int | None
     points: int
     moments: tuple[Moment, ...]
-    """The first `MOMENTS_KEPT`."""
+    """The round's first `MOMENTS_KEPT` moments."""
     moment_count: int
 
 

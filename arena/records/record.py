@@ -20,7 +20,7 @@ class RecordError(ValueError):
 
 @dataclass(frozen=True)
 class Totals:
-    """One bot's match. A shared first place is a win for nobody."""
+    """One bot's totals for a match. A shared first place is a win for nobody."""
 
     wins: int = 0
     points: int = 0
@@ -35,7 +35,7 @@ class Totals:
 
 
 def winners(match: Match, game: GameResult) -> set[int]:
-    """The places in `match.bots` of those who won a game. A shared first place has none."""
+    """The indexes in `match.bots` of a game's winners. If first place is shared, there are none."""
     first = [bot for bot, rank in zip(match.seating(game.leg), game.ranks, strict=True) if not rank]
     return set(first) if len(first) == (2 if match.rules.partners else 1) else set()
 
@@ -46,7 +46,7 @@ class Record:
 
     match: Match
     games: tuple[GameResult, ...]
-    """By board, then leg: the order of the log's lines."""
+    """The games sorted by board and then leg, which is the order of the log's lines."""
 
     def __init__(self, match: Match, games: Iterable[GameResult]) -> None:
         in_order = tuple(sorted(games, key=lambda game: (game.board, game.leg)))
@@ -66,7 +66,7 @@ class Record:
         return [tuple(game.ranks[seat] for seat in seats[game.leg]) for game in self.games]
 
     def totals(self) -> tuple[Totals, ...]:
-        """By the bot's place in `match.bots`. A bot in both chairs wins and scores once."""
+        """Each bot's totals, in the order of `match.bots`. Partners' wins and points count once."""
         sums: list[Counter[str]] = [Counter() for _ in self.match.bots]
         for game in self.games:
             seating = self.match.seating(game.leg)

@@ -1,4 +1,4 @@
-"""A recorded game laid out for a viewer, which then needs no rules of its own."""
+"""A recorded game as a list of positions, so that a viewer needs no rules of its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,9 +24,9 @@ class Position:
     logged: Logged
     """The event, with None for what the watching seat could not see."""
     hands: tuple[tuple[Card, ...] | None, ...]
-    """Sorted, by seat. None where hidden."""
+    """Each seat's cards, sorted, or None if they are hidden."""
     backs: tuple[tuple[Card, ...] | None, ...]
-    """The same for the backs of two-sided cards."""
+    """The backs of each seat's two-sided cards, sorted, or None if they are hidden."""
     counts: tuple[int, ...]
     out: frozenset[int]
     top: Card
@@ -88,7 +88,7 @@ def journal_positions(
     scores: tuple[int, ...] | None,
     decided: Mapping[int, Sequence[tuple[int, int]]] | None = None,
 ) -> list[Position]:
-    """The same for any stretch of a journal that starts with a deal, when the scores were these."""
+    """One position for each event in a part of a journal that starts with a deal at `scores`."""
     table = Table(match.players, len(match.rules.deck))
     table.scores, decided = scores or table.scores, decided or {}
     journal = "".join(entries)

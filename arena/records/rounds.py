@@ -11,11 +11,11 @@ from arena.referee.match import Match
 
 @dataclass(frozen=True)
 class RoundStart:
-    """All that it takes to replay a round without those before it."""
+    """The state needed to replay a round without replaying the rounds before it."""
 
     checkpoint: Checkpoint
     decisions: tuple[int, ...]
-    """How many each seat has made in earlier rounds."""
+    """How many decisions each seat has made in earlier rounds."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,6 @@ def played_rounds(
 
 
 def _latest_deal(journal: list[str]) -> int:
-    """Where the next round begins, since a game deals it as soon as one has ended."""
+    """The index at which the next round begins. A game deals it as soon as one round ends."""
     opening = f"{NewRound.type} "
     return next(at for at in reversed(range(len(journal))) if journal[at].startswith(opening))

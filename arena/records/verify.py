@@ -32,7 +32,7 @@ _FIELDS = {
 
 
 class LogError(ValueError):
-    """The log is not whole, not legal or not true to its seed. The message says where."""
+    """The log is incomplete, illegal or doesn't match its seed. The message says where."""
 
 
 def read_log(lines: Iterable[str]) -> Record:
@@ -151,7 +151,7 @@ def _replay(match: Match, line: dict[str, Any]) -> GameResult:
         game.choose(claim.choice(game))
     claim.check_nothing_follows()
     truth = heading(match, game)
-    # A later revision than the rules need is no lie, since it can play them too.
+    # A log may name a later revision than its rules need, since that can play them too.
     truth |= {"rules": line["rules"], "revision": max(truth["revision"], line["revision"])}
     for name, true in truth.items():
         if not _same(line[name], true):
@@ -160,7 +160,7 @@ def _replay(match: Match, line: dict[str, Any]) -> GameResult:
 
 
 class _Claim:
-    """What a line says happened, read in step with the engine."""
+    """The events that one line of a log claims, which are checked as the engine replays them."""
 
     def __init__(self, rounds: list[Any], players: int, game: str) -> None:
         self._players = players
@@ -171,7 +171,7 @@ class _Claim:
         self._next = 0
 
     def check(self, journal: Iterable[str]) -> None:
-        """Raises LogError unless the line has these next."""
+        """Raises LogError unless the line's next events are those in `journal`."""
         for event in read_journal("".join(journal)):
             if isinstance(event, Logged):
                 claimed, true = self._peek(), event.as_dict()
@@ -205,7 +205,7 @@ class _Claim:
             elif kind in moves:
                 wanted = kind
         if wanted is None:
-            # These show only by what follows them, if at all.
+            # These moves have no event of their own, so only later events can reveal them.
             wanted = next((move for move in (PASS, ACCEPT, DRAW) if move in moves), None)
         try:
             return encode(wanted, moves)
@@ -258,7 +258,7 @@ class _Claim:
 
 
 def _same(claimed: object, true: object) -> bool:
-    """Equal as JSON values, in which true is not 1."""
+    """Compares two JSON values. Unlike in Python, true is not equal to 1."""
     if claimed != true:
         return False
     if isinstance(claimed, dict) and isinstance(true, dict):

@@ -17,13 +17,13 @@ from arena.referee.match import Match
 from arena.referee.protocol import Briefing, game_label, write_batch, write_offer
 
 GAMES_AT_ONCE: Final = 64
-# With two halves in flight, the referee works on one while a bot thinks about the other.
+# The games are split in two, so the referee works on one half while a bot thinks about the other.
 _HALVES: Final = 2
 _SLOTS_BETWEEN_TRIMS: Final = 200
 
 
 class BotFailed(Exception):  # noqa: N818 - a verdict on the bot, not an error of ours
-    """A connection's word that its bot will answer no more."""
+    """A connection raises this when its bot will give no more answers."""
 
     def __init__(self, reason: Failure) -> None:
         super().__init__(reason)
@@ -31,7 +31,7 @@ class BotFailed(Exception):  # noqa: N818 - a verdict on the bot, not an error o
 
 
 class Connection(Protocol):
-    """The way to one seat's bot. Nothing that comes back is trusted."""
+    """The connection to one seat's bot. Nothing that comes back is trusted."""
 
     def ask(self, batch: bytes, decisions: int) -> None:
         """Sends a batch without waiting. Another may follow before this one is answered."""
@@ -67,7 +67,7 @@ def play_leg(
         return None if board is None else start(board, finished.place)
 
     games = [start(board, board) for board in islice(boards, GAMES_AT_ONCE)]
-    # Up and then down, so that games running either way round the table keep moving.
+    # Seats are served up and then down, so that games keep moving in either direction of play.
     rota = seats + seats[-2:0:-1]
     halves = deque(
         _serve(games[half::_HALVES], islice(cycle(rota), half, None), replace)
@@ -93,7 +93,7 @@ class _Running:
         self.sent = [0] * game.round.players
 
     def forget_sent(self) -> None:
-        """Drops what every seat has had, or stalling bots could fill the referee's memory."""
+        """Drops the journal that every seat has been sent. Stalling bots could fill the memory."""
         game = self.game
         told = min(sent for seat, sent in enumerate(self.sent) if seat not in game.forfeits)
         del game.journal[:told]
@@ -165,7 +165,7 @@ class _Seat:
         return batch
 
     def settle(self, batch: _Batch) -> list[_Running]:
-        """Applies the answers, and returns the games in which this seat's move goes on."""
+        """Applies the answers, and returns the games in which this seat must move again."""
         if not batch.games:
             return []
         unfinished = []
@@ -200,7 +200,7 @@ class _Seat:
 
 
 def _force(game: Game, seat: int) -> bool:
-    """Takes forced moves until the seat's move is over (False) or it has a choice (True)."""
+    """Takes the seat's forced moves. Returns True if it then has a choice to make."""
     while True:
         game.take_forced_move()
         round = game.round

@@ -59,7 +59,7 @@ class Match:
         return Game(rulebook_for(self.rules, self.players), self.seed, board, leg)
 
     def rng_key(self, leg: int, seat: int) -> str:
-        """Seeds a seat's `view.rng`. The bot is told it, and can't work back to the seed."""
+        """The seed of a seat's `view.rng`. The match's seed can't be worked out from it."""
         return digest(self.seed, f"rng/{leg}/{seat}", 16).hex()
 
     def seating(self, leg: int) -> tuple[int, ...]:

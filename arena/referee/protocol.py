@@ -42,7 +42,7 @@ def write_batch(lines: Iterable[str], seat: int) -> bytes:
 
 
 def write_offer(phase: str, moves: Moves) -> str:
-    """The phase and the moves. Notation doesn't show a bluff, so each gets a mark."""
+    """Writes the phase and the moves. Bluffs get a mark, since notation doesn't show them."""
     # Bluffs come last, and most offers have none.
     if moves[-1].bluff:
         return " ".join([phase, *[move + _BLUFF * move.bluff for move in moves]])

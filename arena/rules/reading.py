@@ -1,4 +1,4 @@
-"""The one way from what people type, in a form, a flag or a TOML file, to a rule set."""
+"""Turns what people type in a form, a flag or a TOML file into a rule set."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -16,7 +16,7 @@ from arena.rules.rule_set import Rules
 REVISION: Final = max(
     *(option.since for option in OPTIONS.values()), *(preset.since for preset in PRESETS.values())
 )
-"""The latest. This release plays it, and every one before it."""
+"""The latest revision. This release plays it, and every earlier one."""
 
 _ADDED: Final = [option for option in OPTIONS.values() if option.since > 1]
 
@@ -28,14 +28,14 @@ def revision_of(rules: Rules) -> int:
 
 
 def write_rules(rules: Rules) -> dict[str, Any]:
-    """The rules as their own revision stores them, so that no later option changes an old log."""
+    """Writes only the options of the rules' own revision, so that old logs never change."""
     revision = revision_of(rules)
     later = {option.name for option in _ADDED if option.since > revision}
     return {name: value for name, value in rules.as_dict().items() if name not in later}
 
 
 def read_rules(stored: Mapping[str, object]) -> Rules:
-    """The rules that a match was played by. An option that it lacks takes no new default."""
+    """Reads stored rules. A missing option gets the value that plays as before it was added."""
     earlier = {option.name: option.before for option in _ADDED}
     return make_rules(earlier | read_settings(stored.items()))
 

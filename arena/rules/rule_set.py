@@ -113,7 +113,7 @@ class Rules(Options):
 
 @lru_cache(maxsize=32)
 def rulebook_for(rules: Rules, players: int) -> Rulebook:
-    """What the engine plays these rules by. Raises RulesError if they can't seat that many."""
+    """Returns the engine's lookup tables, or raises RulesError if that many can't play."""
     rules.check_players(players)
     return make_rulebook(rules.edition, rules, players)
 

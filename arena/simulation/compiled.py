@@ -1,4 +1,4 @@
-"""Finding the compiled kernel, which an install may lack and a league may leave out."""
+"""Loads the compiled kernel, which may be missing from an install or turned off by a league."""
 
 from functools import cache
 from hashlib import sha256
@@ -17,7 +17,7 @@ _CURE: Final = (
 
 
 def source_digest() -> str:
-    """Changes with anything that the binary is made from."""
+    """A hash of all the sources that the binary is built from."""
     return sha256(
         b"".join(path.read_bytes() for path in (*SOURCES, _HERE / "build.py"))
     ).hexdigest()
@@ -29,7 +29,7 @@ def load_kernel() -> ModuleType | None:
 
 
 def why_no_kernel() -> str | None:
-    """What is wrong and how to mend it, or None if the kernel is there."""
+    """Says why the kernel is unavailable and how to fix that, or returns None if it loads."""
     return _load()[1]
 
 

@@ -24,12 +24,12 @@ PLAYED_OPTIONS: Final = (
     "force_play",
     "partners",
 )
-# Nobody faults in the kernel, and no hand moves.
+# These options have no effect in the kernel, where nobody faults and no hands are swapped.
 _IDLE_OPTIONS: Final = ("fault_penalty", "keep_penalties")
 
 
 def is_covered(rules: Rules) -> bool:
-    """True for the classic deck, if every option that the kernel doesn't know is left alone."""
+    """True for the classic deck, if every option that the kernel lacks has its default value."""
     unknown = OPTIONS.keys() - {*PLAYED_OPTIONS, *_IDLE_OPTIONS}
     return rules.edition is CLASSIC and all(
         getattr(rules, name) == OPTIONS[name].default for name in unknown

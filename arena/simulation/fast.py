@@ -24,7 +24,7 @@ _MOVES: Final = (
 )
 _MOVE_NUMBERS: Final = {str(move): number for number, move in enumerate(_MOVES)}
 _WRONG_CALL: Final = 128
-# A signal, such as that of Ctrl-C, waits while the kernel runs.
+# Python can't handle Ctrl-C while the kernel runs, so each call is kept short.
 _DEALS_AT_A_TIME: Final = 2000
 
 
@@ -33,7 +33,7 @@ def number_cards(cards: Iterable[Card]) -> bytes:
 
 
 def number_moves(moves: Iterable[Move], offer: Moves) -> bytes:
-    """Each of `moves` must be on `offer`, or differ from one that is only by its call."""
+    """Encodes moves for the kernel. Each must be in `offer`, apart from its UNO call."""
     return bytes(
         [
             _MOVE_NUMBERS[move.removesuffix("!")] + _WRONG_CALL * (move not in offer)

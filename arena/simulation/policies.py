@@ -1,4 +1,4 @@
-"""How every seat plays on in a simulation. `kernel/policy.py` is the compiled twin."""
+"""The policies that seats play by in a simulation. `kernel/policy.py` is the compiled version."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from arena.engine.moves import Move
 from arena.engine.round import Round
 
 TRAITS: Final = ("wild", "points", "held", "lacked", "attack", "swap")
-"""What a play can be weighed by, beside its card's rank."""
+"""The features of a play that a policy can give weights to, besides its card's rank."""
 
 _RANKS: Final = frozenset(card.rank for card in FACES)
 _FEW_CARDS: Final = 2
@@ -23,7 +23,7 @@ _MAX_WEIGHT: Final = 1e9
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """Makes a fair play if there is one, except for "first", and otherwise the first move."""
+    """Chooses a fair play if there is one, or else the first move. "first" always takes that."""
 
     style: Literal["first", "random", "weights"]
     weights: Mapping[str, float] = field(default_factory=dict)

@@ -46,7 +46,7 @@ class BatchEnv:
         self._rich = rich
         seed = new_seed() if seed is None else str(seed)
         self.compiled = kernel_can_play(setup)
-        """Whether the kernel plays these games. The plain engine deals others from a seed."""
+        """Whether the kernel plays these games. From one seed, the plain engine deals others."""
         self._games = (KernelBatch if self.compiled else PlainBatch)(setup, size, seed, rich)
         self._observe()
 
@@ -83,5 +83,5 @@ class BatchEnv:
 
     def _observe(self) -> None:
         self.observations, self.masks, self.seats = self._games.observe()
-        # Our own, since a caller may well clear the actions that it never wants.
+        # Keep a private copy, since a caller may edit `masks` to rule out actions.
         self._offered = self.masks.astype(np.bool_)

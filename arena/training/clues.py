@@ -1,6 +1,6 @@
-"""What a round's events suggest about each hand, if its player draws only for want of a play.
+"""What a round's events suggest about each hand, assuming that players draw only when they must.
 
-`arena/simulation/kernel/features.py` keeps the same account in the kernel's games.
+`arena/simulation/kernel/features.py` tracks the same clues in the kernel's games.
 """
 
 from typing import Final
@@ -35,7 +35,7 @@ class HandClues:
             self.favorite = None
 
     def lose(self, card: Card) -> None:
-        """Takes out one card, which was any of those that could have had its colour."""
+        """Removes a played card, which may have been any card not ruled out for its colour."""
         ruled_out = self.ruled_out
         older = ruled_out.get(card.color, 0)
         if older > self.held - 1:  # It was there after all.

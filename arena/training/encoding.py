@@ -63,7 +63,7 @@ def _clues(view: View, layout: Layout, seats: list[int]) -> list[float]:
         *[hand.lacks(color) for hand in hands for color in layout.colors],
         *[hand.favorite == color for hand in hands for color in layout.colors],
         *[hand.lacks(None) for hand in hands],
-        # The rest describes a move, in the position after one.
+        # The remaining parts describe a move, so only `afterstates` fills them in.
         *[0] * (layout.size - layout.parts["target"].start),
     ]
 

@@ -48,7 +48,7 @@ class Episode:
 
     def __init__(self, setup: Setup, seed: str) -> None:
         match = Match(seed, setup.rules, ("",) * setup.players, games=1)
-        # First, so that unpickling loads each opponent's file before it meets their classes.
+        # This is set first, so that unpickling loads each opponent's file before its classes.
         self._setup = setup
         self.game: Game = match.new_game(board=0, leg=0)
         self._views = GameViews(self.game, match)

@@ -52,6 +52,6 @@ class KernelBatch:
 
 
 def game_seeds(seed: str, size: int) -> list[int]:
-    """Where each game's generator starts."""
+    """The seed of each game's random generator."""
     seeds: list[int] = np.frombuffer(digest(seed, "batch", 8 * size), "<u8").tolist()
     return seeds

@@ -22,7 +22,7 @@ MANY_CARDS: Final = 20
 
 
 class Layout:
-    """The place of each kind of card, phase, action and fact."""
+    """The index of each kind of card, phase, action and fact in the arrays."""
 
     def __init__(self, rules: Rules, players: int) -> None:
         edition = rules.edition

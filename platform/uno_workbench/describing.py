@@ -1,4 +1,4 @@
-"""A rule set, told by how it differs from the classic game."""
+"""Describes a rule set by how it differs from the classic game."""
 
 from arena.rules import Rules
 from arena.rules.reading import OPTIONS, PRESETS, make_rules

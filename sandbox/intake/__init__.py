@@ -1,4 +1,4 @@
-"""Turns what an author hands in into a bundle, for the form, the API and the command line alike.
+"""Turns an author's upload into a bundle, for the form, the API and the command line alike.
 
 The intake reads files and settles which one is the bot. It neither imports nor parses them:
 a hostile source can exhaust Python's own parser, so even syntax is judged in the sandbox.

@@ -62,7 +62,7 @@ def read_zip(data: bytes, limits: Limits) -> Found:
         raise
     except _DAMAGE_ERRORS as error:
         raise IntakeError(
-            "The zip is damaged or cut short. Zip the bot's folder again, and hand in the new file."
+            "The zip is damaged or cut short. Zip the bot's folder again, and upload the new file."
         ) from error
     return files
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from sandbox.bundle import is_plain_path
 from sandbox.intake.errors import IntakeError, safe_name
 
-#: What was handed in, by relative path. A link or a device is never read, and has None.
+#: The uploaded files, by relative path. A link or a device is never read, and has None.
 Found = dict[str, bytes | None]
 
 LONGEST_PATH = 255  # In bytes: the most that every file system takes as one name.

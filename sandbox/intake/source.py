@@ -10,7 +10,7 @@ from sandbox.intake.errors import IntakeError, safe_name
 from sandbox.text import decode_text, strip_code_fence
 
 _SAVE_AS_TEXT = "Save the code as plain text in a .py file."
-_USE_ZIP = "Hand in a .zip, or a single .py file."
+_USE_ZIP = "Upload a .zip, or a single .py file."
 _OTHER_FORMATS = {
     rb"\x1f\x8b": f"a gzip or tar archive. {_USE_ZIP}",
     rb"BZh[1-9](1AY&SY|\x17rE8P)": f"a bzip2 or tar archive. {_USE_ZIP}",
@@ -49,7 +49,7 @@ def refuse_other_formats(data: bytes, filename: str) -> None:
     if filename.lower().endswith(".zip"):
         raise IntakeError(
             f"{name} is {'damaged, or not a zip' if data else 'empty'}. "
-            "Zip the bot's folder again, and hand in the new file."
+            "Zip the bot's folder again, and upload the new file."
         )
 
 

@@ -1,4 +1,4 @@
-"""The self-test must be able to fail, and `doctor` must say how to mend what did."""
+"""The self-test must be able to fail, and `doctor` must say how to fix what did."""
 
 import copy
 import json

@@ -10,7 +10,7 @@ from arena.engine.scoring import side
 
 
 def judge_call(round: Round, move: Move) -> None:
-    """Judges the call on a card just laid. Only then does the top card take effect."""
+    """Judges the UNO call on the card just played. The card takes effect after that."""
     held = len(round.hands[round.player])
     if held == 0:
         round.rulebook.last_effects[round.discards[-1]](round)
@@ -25,7 +25,7 @@ def judge_call(round: Round, move: Move) -> None:
 
 
 def _punish_false_call(round: Round) -> None:
-    """Past the limit it is ignored, or a player could draw the whole deck and keep the turn."""
+    """Penalises a false call, up to a limit. Otherwise a player could draw the whole deck."""
     limit = round.options.false_uno_limit
     if limit is None or round.false_calls[round.player] < limit:
         round.penalize(round.player, round.options.false_uno_penalty, FALSE_CALL)
@@ -51,7 +51,7 @@ def _offer_race(round: Round) -> Moves:
 
 
 def _settle_race(round: Round, move: Move) -> None:
-    """The first to act ends the race."""
+    """The first seat to call or to catch ends the race."""
     if move is PASS:
         _ask_next_racer(round)
         return
@@ -79,7 +79,7 @@ def _take_effect(round: Round) -> None:
 
 
 def cancel_play(round: Round) -> None:
-    """A penalty has put the card's player out, so it sets the colour and no more."""
+    """A penalty has knocked the card's player out, so the card only sets the colour."""
     round.lift_threat()
     if round.color is None and round.players_left > 1:
         ask_for_color(round)

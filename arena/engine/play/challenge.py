@@ -56,7 +56,7 @@ def _bluffed(round: Round) -> bool:
 
 
 def _left_by_play(round: Round) -> list[Card]:
-    """The player's hand without any cards drawn since, which are neither shown nor judged."""
+    """The player's hand just after the play. Cards drawn since are neither shown nor judged."""
     return round.hands[round.player][: round.cards_left]
 
 

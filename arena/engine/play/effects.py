@@ -13,7 +13,7 @@ def no_effect(round: Round) -> None:
 
 
 def then(first: Effect, second: Effect) -> Effect:
-    """One effect after another."""
+    """Combines two effects into one that runs them in order."""
 
     def effect(round: Round) -> None:
         first(round)
@@ -50,7 +50,7 @@ def open_with_reverse(round: Round) -> None:
 
 
 def make_next_draw(round: Round) -> None:
-    """The next player draws for the top card, and for any stack under it, with no answer."""
+    """The next player draws for the top card and any stack under it, and can't respond."""
     threat = round.threat
     round.draw_pending(round.after(round.player), threat.reason, extra=threat.cards)
 

@@ -1,4 +1,4 @@
-"""The `jump_in` option: the twin of a card just played may be played out of turn."""
+"""The `jump_in` option: a card identical to the one just played may be played out of turn."""
 
 from typing import Final
 
@@ -11,7 +11,7 @@ from arena.engine.round import Phase, Round
 
 
 def invite_jumps(round: Round) -> None:
-    """Asks every seat, if only to pass: a pause for the holder alone would give them away."""
+    """Asks every seat, even if it can only pass. Asking only a holder would reveal their card."""
     round.ask(round.after(round.player), JUMP)
 
 

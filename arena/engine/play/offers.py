@@ -8,7 +8,7 @@ from arena.engine.round import Round
 
 
 def offer_plays(round: Round, cards: Collection[Card], way_out: Moves, forced: bool) -> Moves:
-    """Fair plays of `cards`, then `way_out`, then bluffs. If `forced`, a fair play bars the way."""
+    """Lists fair plays, then `way_out`, then bluffs. If `forced`, a fair play removes `way_out`."""
     rulebook, seat = round.rulebook, round.seat
     hand = round.hands[seat]
     held = len(hand)

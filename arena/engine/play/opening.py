@@ -23,7 +23,7 @@ def cut_for_deal(rulebook: Rulebook, chance: Chance) -> int:
 
 
 def deal(rulebook: Rulebook, chance: Chance) -> tuple[list[list[Card]], list[Card]]:
-    """The hands, and a draw pile that holds a card fit to open with."""
+    """Deals the hands, and a draw pile that has at least one valid opening card."""
     size = rulebook.options.hand_size
     dealt = size * rulebook.players
     while True:

@@ -17,7 +17,7 @@ def invite_stack(round: Round) -> None:
 
 
 def invite_stack_or_challenge(round: Round) -> None:
-    """The same for a wild card, which may also be challenged."""
+    """The next player adds to a wild card's threat, accepts it or challenges it."""
     threaten_wild(round)
     round.ask(round.after(round.player), STACK_OR_CHALLENGE if round.options.challenge else STACK)
 

@@ -28,7 +28,7 @@ def pass_hands_on(round: Round) -> None:
 def _receive_hands(round: Round, givers: Mapping[int, int]) -> None:
     """Each seat in `givers` has been handed the cards of the seat that it maps to."""
     if round.options.keep_penalties:
-        # All are picked before any moves, so that none is taken back twice.
+        # All the cards are picked before any is moved, so that none is taken back twice.
         picked = [
             (giver, seat, _pick_penalty(round, giver, seat)) for seat, giver in givers.items()
         ]
@@ -44,7 +44,7 @@ def _receive_hands(round: Round, givers: Mapping[int, int]) -> None:
 
 
 def _pick_penalty(round: Round, giver: int, taker: int) -> Cards:
-    """As many cards as fouls have cost the giver, picked by chance, but never the hand's last."""
+    """Picks at random as many cards as the giver drew for fouls, but never the hand's last card."""
     hand = round.hands[taker]
     count = min(round.penalty_cards[giver], len(hand) - 1)
     return tuple(round.chance.shuffled("take-back", hand)[:count]) if count else ()

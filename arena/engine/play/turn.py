@@ -15,7 +15,7 @@ _PASSES: Final = [Pass(seat) for seat in range(MAX_PLAYERS)]
 
 
 def offer_turn(round: Round) -> Moves:
-    """The cards that match, and the draw, which only `force_play` can bar."""
+    """Offers the cards that match, and `draw` unless `force_play` forbids it."""
     rulebook, hand = round.rulebook, round.hands[round.seat]
     cards = rulebook.matching[round.color][round.discards[-1]].intersection(hand)
     if not cards:
@@ -24,7 +24,7 @@ def offer_turn(round: Round) -> Moves:
     if moves := common.get(cards):
         return moves
     moves = offer_plays(round, cards, _DRAW, round.options.force_play)
-    # Most offers follow from a few cards alone, and there are only some thousands of those.
+    # Most offers depend on only a few cards. There are a few thousand such sets, so cache them.
     if len(cards) <= 3 and cards.isdisjoint(rulebook.special_cards):
         common[cards] = moves
     return moves
@@ -58,7 +58,7 @@ def draw_one(round: Round) -> None:
     if not round.draw_pile:
         consider_drawn(round, round.take(1))
         return
-    # The commonest draw, so its events are ready made.
+    # This is the most common draw, so its events are made in advance.
     card = round.draw_pile.pop()
     drawn = round.rulebook.draw_events[round.seat][card]
     round.journal.append(drawn.text)

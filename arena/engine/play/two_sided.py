@@ -15,11 +15,11 @@ from arena.engine.round import Round
 from arena.engine.table import Table
 
 _Backs = tuple[Card | None, ...]
-"""None stands for one that isn't known."""
+"""The backs of some cards, with None for each that isn't known."""
 
 
 class _TwoSided(Card):
-    """A card of the referee's or of a sample's. It equals its front."""
+    """A two-sided card, as the referee or a sample holds it. It is equal to its front."""
 
     __slots__ = ("_back",)
 
@@ -51,10 +51,10 @@ class _Notes(NamedTuple):
     """The backs that a seat has seen, and can't see now."""
 
     hand: Cards = ()
-    """Its own, as it was when last noted."""
+    """The seat's own hand when these notes were last updated."""
     hand_backs: _Backs = ()
     discard_backs: _Backs = ()
-    """Those of the latest discards, with the top card's last."""
+    """The backs of the latest discards, ending with the top card's."""
 
 
 def _notes(table: Table) -> _Notes:
@@ -125,7 +125,7 @@ class TurnOver(Logged):
         table.discards = list(self.cards)
         table.previous_color, table.color = table.color, self.card.color
         table.pile_bottom = (table.draw_back,) if table.draw_back else ()
-        # Every hand is now known to all, which tells them more than any reshuffle did.
+        # Everyone has now seen every hand, so the last reshuffle tells them nothing more.
         table.reshuffled = ()
 
 
@@ -150,7 +150,7 @@ def turn_over(round: Round) -> None:
 
 
 def pair_sides(round: Round) -> None:
-    """Gives every card a back: the one that the table shows or recalls, or else one by chance."""
+    """Gives every card a back: the one that is visible or remembered, or else a random one."""
     notes, chance = _notes(round), round.chance
     known = [
         _padded(notes.hand_backs, len(hand))

@@ -1,1 +1,1 @@
-"""`uno-arena bench`: our speed beside RLCard's, measured in one run."""
+"""The measurements of `uno-arena bench`, which compare our speed with RLCard's in one run."""

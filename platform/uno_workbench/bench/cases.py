@@ -1,4 +1,4 @@
-"""What is measured, against what, and the target of each."""
+"""The cases that `bench` can run: what each measures, its baseline and its target."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -49,7 +49,7 @@ def play(plan: Plan) -> Iterator[Figure]:
 
 
 def views(plan: Plan) -> Iterator[Figure]:
-    """The same between two bots that read their views."""
+    """A sandboxed match between two bots that read their views, compared with RLCard."""
     yield _beside_env_run(plan, "play, offensive v counter", ("offensive", "counter"), None)
 
 
@@ -64,7 +64,7 @@ def _beside_env_run(plan: Plan, name: str, bots: tuple[str, str], target: Target
 
 def engine(plan: Plan) -> Iterator[Figure]:
     """Our engine alone, beside RLCard's."""
-    # Both can stop at any moment, so short turns keep a drifting machine from mattering.
+    # They take short turns, so that changes in the machine's speed affect both alike.
     turn = plan.seconds / _SHORT_TURNS
     ours, theirs = alternate(
         plan.pairs * _SHORT_TURNS, partial(sampled_rounds, turn), partial(peer.bare_game, turn)
@@ -85,7 +85,7 @@ def simulate(plan: Plan) -> Iterator[Figure]:
 
 
 def batch(plan: Plan) -> Iterator[Figure]:
-    """Many games at once, beside one at a time."""
+    """The speed of `BatchEnv`, which plays many games at once, compared with `UnoEnv`."""
     ours, theirs = alternate(
         plan.pairs, partial(batch_steps, plan.seconds), partial(single_steps, plan.seconds)
     )
@@ -175,5 +175,5 @@ NEEDS = {
     "batch": ("pettingzoo", "bench"),
     "openspiel": ("pyspiel", "openspiel"),
 }
-"""The module that a case measures us beside, and the extra that installs it."""
+"""The module that each case is compared with, and the extra that installs it."""
 NEED_NO_SANDBOX = frozenset({"engine", "batch"})

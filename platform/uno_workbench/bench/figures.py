@@ -41,7 +41,7 @@ class Figure:
 
     @property
     def ratio(self) -> Spread | None:
-        """Ours over the baseline's, within each pair, so that a drifting speed cancels out."""
+        """Our value divided by the baseline's in each pair, which cancels drift in the machine."""
         if not self.baseline:
             return None
         pairs = zip(self.values, self.baseline_values, strict=True)
@@ -66,7 +66,7 @@ class Figure:
 
 
 def alternate(pairs: int, *measures: Callable[[], float]) -> list[list[float]]:
-    """Each measure's values, taken in turns, in the opposite order every other time."""
+    """Runs the measures in turn `pairs` times, reversing their order each time."""
     values: list[list[float]] = [[] for _ in measures]
     turns = list(zip(measures, values, strict=True))
     for _ in range(pairs):

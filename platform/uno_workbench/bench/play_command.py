@@ -35,14 +35,14 @@ def time_play(bots: Sequence[str], games: int, sandbox: str) -> Timing:
 
 
 def run_play(arguments: Sequence[str], games: int, sandbox: str) -> dict[str, Any]:
-    """What `uno-arena play --json` prints. Raises HostError if a bot didn't play soundly."""
+    """Returns what `uno-arena play --json` prints. Raises HostError if any bot made a fault."""
     flags = [f"--games={games}", f"--sandbox={sandbox}", "--json"]
     done = subprocess.run([*UNO_ARENA, "play", *arguments, *flags], capture_output=True, text=True)
     if done.returncode:
         raise HostError(done.stderr.strip().removeprefix("uno-arena: "))
     match: dict[str, Any] = json.loads(done.stdout)
     for bot in match["bots"]:
-        # Forfeited games are quick, and would flatter the figure.
+        # Forfeited games are quick, and would make the figure look better than it is.
         if bot["failure"] or bot["faults"]:
             raise HostError(f"The bot {bot['name']} failed here. Run: uno-arena doctor")
     return match

@@ -1,4 +1,4 @@
-"""The kernel's two doors: `view.simulate` inside a sandbox, and `BatchEnv` beside `UnoEnv`."""
+"""Times the kernel's two uses: `view.simulate` inside a sandbox, and `BatchEnv`."""
 
 import json
 import random
@@ -18,7 +18,7 @@ BATCH_SIZE = 1024
 
 
 def simulated_rounds(seconds: float, policy: str, sandbox: str) -> float:
-    """Rounds a second by the bot's own timing, each from its first decision, dealing included."""
+    """Rounds a second, as timed by a bot that simulates from its first decision of each game."""
     games = 2 * max(1, min(_OPENINGS // 2, round(20 * seconds)))
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(simulating_bot.__file__, Path(folder, "bot.py"))
@@ -36,7 +36,7 @@ def batch_steps(seconds: float) -> float:
 
 
 def single_steps(seconds: float) -> float:
-    """The same in `UnoEnv`."""
+    """Decisions a second in `UnoEnv`, with their observations. Each takes the first action."""
     from arena.training.environment import UnoEnv
 
     env = UnoEnv()

@@ -17,7 +17,9 @@ BOT_HELP = "a .py file, a folder, a zip, or house:NAME"
 
 
 def add_league(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--league", default="main", help="as in its address (default: main)")
+    parser.add_argument(
+        "--league", default="main", help="the league's name in its URL (default: main)"
+    )
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:

@@ -20,7 +20,7 @@ def progress(total: int | None, caption: Callable[[int], str]) -> Iterator[Calla
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    # Drawn by the caller's thread: another would compete with the referee for the interpreter.
+    # The caller's thread draws the bar. A second thread would slow the referee down.
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
     task = bar.add_task(caption(0), total=total)
     next_frame = 0.0

@@ -14,7 +14,7 @@ class Status(IntEnum):
 
 
 class CommandError(Exception):
-    """Stops a command with a plain message that names the cause and the cure."""
+    """Stops a command with a plain message that gives the cause and the fix."""
 
     def __init__(self, message: str, status: Status = Status.BAD_INPUT) -> None:
         super().__init__(message)
@@ -36,7 +36,7 @@ def report(error: CommandError, *, as_json: bool) -> None:
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that users' text can't drive the terminal."""
+    """Escape control characters, so that users' text can't control the terminal."""
     return "".join(
         char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text
     )

@@ -13,7 +13,7 @@ from uno_workbench.replaying.games import cache_game
 
 @dataclass(frozen=True)
 class BotProblems:
-    """A bot's problems in words: the `cause` of its failure and its first `fault`, if any."""
+    """Messages about one bot: why it failed, its first fault, and the command to replay that."""
 
     cause: str
     fault: str

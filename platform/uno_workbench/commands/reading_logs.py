@@ -1,4 +1,4 @@
-"""What the commands that read a log say when they can't."""
+"""Turns the errors from reading a log into a command's message and exit status."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

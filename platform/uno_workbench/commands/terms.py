@@ -8,7 +8,7 @@ from sandbox.limits import Limits, LimitsError
 from uno_workbench.commands.outcome import CommandError
 from uno_workbench.rules import change_rules, load_rules
 
-#: What the site seats where a table has more chairs than entrants.
+#: The bot that the site puts in empty seats when a table is larger than the list of entrants.
 FILLER = "house:offensive"
 
 

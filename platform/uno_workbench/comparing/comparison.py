@@ -76,7 +76,7 @@ class Comparison:
 
 
 def lineups_of(opponents: Sequence[NamedBot], seats: int) -> list[Table]:
-    """Fill `seats` chairs with these opponents, in as few lineups as give each an equal part."""
+    """Fill `seats` seats with these opponents, in the fewest lineups that use each equally."""
     count = len(opponents)
     starts = range(0, count * seats, seats)
     return [

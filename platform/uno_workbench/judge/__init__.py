@@ -1,1 +1,1 @@
-"""The judge, as functions of a game's record. None of them touches the database."""
+"""Reviews a recorded game: judges each move, and estimates each seat's chance to win."""

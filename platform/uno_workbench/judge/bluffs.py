@@ -1,4 +1,4 @@
-"""How likely the next player is to challenge, and the last to have bluffed, by what was seen."""
+"""Estimates how likely a player is to bluff or to challenge, from their earlier moves."""
 
 from collections.abc import Iterator, Sequence
 from math import comb, sqrt
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena import Event, Move, View
 
-# Most bots never bluff and seldom challenge, so a stranger counts as a small part of a case.
+# The prior is a low rate with little weight, since most bots never bluff and seldom challenge.
 _CASES_ASSUMED = 1.5
 _SHARE_ASSUMED = 0.1
 _CHANGES_A_HAND = ("swap", "rotate", "receive", "take-back")
@@ -18,7 +18,7 @@ class Odds(NamedTuple):
 
 
 def odds_of_a_bluff(view: View, player: int) -> Odds:
-    """For a seat that must answer `player`'s +4, from those of theirs whose truth came out."""
+    """The chance that `player`'s +4 is a bluff, from their earlier ones that were revealed."""
     proven = [
         bluffed
         for events in (*view.history, view.events)
@@ -55,7 +55,7 @@ def _odds(cases: Sequence[bool]) -> Odds:
 
 
 def _threats(events: Sequence[Event], player: int) -> Iterator[tuple[int, str | None]]:
-    """Where the player laid a +4, and the colour that was in force before it."""
+    """Yields the index of each +4 that the player played, and the colour in force before it."""
     color = None
     for at, event in enumerate(events):
         if event.type in ("flip", "play", "color"):
@@ -65,7 +65,7 @@ def _threats(events: Sequence[Event], player: int) -> Iterator[tuple[int, str | 
 
 
 def _was_a_bluff(later: Sequence[Event], player: int, color: str | None) -> bool | None:
-    """None if the player's hand changed before it was shown, or played out."""
+    """Whether later events show a bluff, or None if the hand changed before they could."""
     for event in later:
         own = event.seat == player
         if event.type == "challenge" and event.target == player:

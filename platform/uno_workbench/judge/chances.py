@@ -20,12 +20,12 @@ _FUTURES = 1000
 # and the shape of the gamma distribution that it follows.
 CARDS_LEFT = 6.1
 SHAPE = 2.2
-#: A game is played on for this many times the rounds that it takes if they are shared evenly.
+#: Simulate this many times as many rounds as a game lasts when all sides win equally often.
 _ROUNDS_TO_SPARE = 2
 
 
 class Forecast:
-    """For one rule set and table size. Partners count as one side."""
+    """Simulated futures for one rule set and table size. Partners count as one side."""
 
     def __init__(self, rules: Rules, players: int) -> None:
         self._rules, self._players = rules, players
@@ -35,7 +35,7 @@ class Forecast:
         usual = sides * rules.target / (hand * (sides - 1))
         rounds = rules.rounds or min(ceil(_ROUNDS_TO_SPARE * usual) + 2 * sides, MAX_ROUNDS)
 
-        # Each future is used once for each turn of the table, so that level seats are level.
+        # Each future is used once for each rotation of the seats, so equal seats get equal chances.
         count = _FUTURES // sides
         rng = np.random.default_rng(0)
         hands = rng.gamma(SHAPE, hand / SHAPE, (sides, rounds, count)).astype(np.float32)
@@ -48,13 +48,13 @@ class Forecast:
         self._draws = (np.arange(count * sides) + 0.5) / (count * sides)
 
     def between_rounds(self, scores: Sequence[int], played: int) -> tuple[float, ...]:
-        """By seat, after `played` rounds of a game that goes on."""
+        """Each seat's chance to win a game that is not over after `played` rounds."""
         return self._shares(self._scores(scores), played)
 
     def in_a_round(
         self, scores: Sequence[int], played: int, going_out: Sequence[float], left: Sequence[float]
     ) -> tuple[float, ...]:
-        """By seat, given each one's chance to go out, and its hand's worth if another does."""
+        """Each seat's chance to win, given its chance to go out and its hand's points if not."""
         sides = self._sides
         by_side = np.reshape(going_out, (-1, sides)).sum(0)
         winners = np.searchsorted(by_side.cumsum()[:-1] / by_side.sum(), self._draws)
@@ -64,7 +64,7 @@ class Forecast:
 
     @property
     def usual_hand(self) -> float:
-        """What a loser's hand is worth, as a rule."""
+        """The average points in a loser's hand."""
         return self._hand * self._sides / self._players
 
     def _scores(self, scores: Sequence[int]) -> NDArray[np.float32]:
@@ -96,5 +96,5 @@ forecast_for = lru_cache(maxsize=8)(Forecast)
 
 
 def result_as_chances(ranks: Sequence[int], rules: Rules) -> tuple[float, ...]:
-    """A game that is over, in the same terms."""
+    """Each seat's chance to win a game that is over: its share of first place."""
     return tuple((1 + rules.partners) * (rank == 0) / ranks.count(0) for rank in ranks)

@@ -17,9 +17,9 @@ from arena.house.search import colors_lacked
 from arena.simulation.outcomes import Outcome
 from uno_workbench.judge.bluffs import is_bluff, odds_of_a_bluff, odds_of_a_challenge
 
-#: In points, how far either opinion may be off even with endless deals.
+#: The error, in points, that either opinion may have however many deals are played.
 OPINION_ERROR = 3.0
-#: A move is marked when it is this many errors worse than the best.
+#: A move is marked as a mistake when it is this many times that error worse than the best.
 ERRORS_FOR_A_MARK = 3.0
 
 _DEALS = 200
@@ -38,7 +38,7 @@ class Estimate(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """`worths` are in points, beside the best move. A move that can't be judged is left out."""
+    """`worths` has each move's points compared with the best move, if it could be judged."""
 
     worths: dict[Move, float]
     best: Move
@@ -56,7 +56,7 @@ def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | 
     opinions = worths_of_known_moves(view) if view.phase in PHASES else {}
     if view.simulates_fast:
         verdict = _weigh(view, played, opinions, _play_out(view, moves, _DEALS))
-        # Of hundreds of first looks, some seem bad by chance. So a mark needs fresh deals.
+        # Some moves look bad by chance, so a mistake must be confirmed on new deals.
         if verdict.worths[played] > -OPINION_ERROR * 2:
             return verdict._replace(is_mistake=False)
         return _confirm(view, played, opinions, verdict)
@@ -71,7 +71,7 @@ def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | 
 
 
 def _confirm(view: View, played: Move, opinions: Mapping[Move, float], first: Verdict) -> Verdict:
-    """Look again at the move made and its likeliest betters. The rest keep their first worth."""
+    """Judge the played move and the best alternatives on more deals. Keep the other values."""
     sound = [move for move in first.worths if not is_bluff(move, view)]
     moves = [
         *dict.fromkeys([*nlargest(_RIVALS_CONFIRMED, sound, key=first.worths.__getitem__), played])
@@ -85,7 +85,7 @@ def _weigh(
 ) -> Verdict:
     noise = max(each.error for each in rounds.values())
     trust = OPINION_ERROR**2 / (2 * OPINION_ERROR**2 + noise**2)
-    # The rounds alone place a move that the network was never trained on.
+    # A move that the network was never trained on is valued by the simulated rounds alone.
     offset = fmean([opinions[m] - rounds[m].points for m in rounds if m in opinions] or [0])
     points = {
         move: trust * (each.points + offset) + (1 - trust) * opinions[move]
@@ -109,7 +109,7 @@ def _play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estim
         return _answer_a_threat(view, deals)
     try:
         outcomes = view.simulate(deals, moves, lacks=colors_lacked(view))
-    except ValueError:  # The hunch goes against cards that this seat has been shown.
+    except ValueError:  # The guess about lacked colours contradicts cards that were shown.
         outcomes = view.simulate(deals, moves)
     rounds = {move: _in_points(view, outcomes[move], deals) for move in moves}
     # Nobody challenges in a simulation.
@@ -123,7 +123,7 @@ def _play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estim
 
 
 def _answer_a_threat(view: View, deals: int) -> dict[Move, Estimate]:
-    """Play out a bluff and a fair +4 apart, since a deal at random would nearly always bluff."""
+    """Simulate a bluff and a fair +4 separately, since a random deal is nearly always a bluff."""
     player = (view.seat - view.direction) % view.players
     odds = odds_of_a_bluff(view, player)
     color = view.previous_color or ""

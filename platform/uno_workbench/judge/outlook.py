@@ -1,16 +1,16 @@
-"""How a round stands, in the latest opinions of the seats that have had a turn."""
+"""Estimates who will win a round, by combining the opinions of the seats that have moved."""
 
 from arena import Move, View
 from arena.house.master.evaluator import PHASES, judge_moves
 from uno_workbench.judge.chances import forecast_for
 
-#: A seat sees only its own cards, so what the others thought before it still counts.
+#: The weight of the newest opinion. A seat sees only its own cards, so earlier ones still count.
 WEIGHT_OF_THE_MOVER = 0.65
 _SLIM_CHANCE = 0.02
 
 
 class Outlook:
-    """Made at a round's first decision, and told of each one."""
+    """The estimate for one round. Create it at the first decision, and `hear` every decision."""
 
     def __init__(self, view: View) -> None:
         self._forecast = forecast_for(view.rules, view.players)
@@ -22,7 +22,7 @@ class Outlook:
         return self._forecast.in_a_round(view.scores, view.round, self._going_out, self._left)
 
     def hear(self, view: View, move: Move) -> None:
-        """Take in what the seat to move thinks of the round after this move."""
+        """Update the estimate with the moving seat's opinion of the round after this move."""
         if view.phase not in PHASES or move not in view.moves:
             return
         win_rate, gain, loss = judge_moves(view)[move]

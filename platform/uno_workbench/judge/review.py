@@ -20,15 +20,15 @@ from uno_workbench.judge.moves import is_fully_judged, judge_move
 from uno_workbench.judge.outlook import Outlook
 from uno_workbench.judge.position_test import position_test
 
-#: A usual game has 600. Of one that bots have dragged out, the rest are left unjudged.
+#: A usual game has 600 decisions. In a very long game, those after this many are not judged.
 MOST_DECISIONS = 5000
-#: Without the kernel, the marks that one game may have. Each takes a hundred slow rounds.
+#: The most mistakes to mark in a game without the kernel. Each takes about 100 slow rounds.
 _MOST_SLOW_MARKS = 12
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """One choice. `round` and `decision`, which is the seat's own count, are from 0."""
+    """One judged choice. `round` and `decision`, which counts this seat's only, start at 0."""
 
     round: int
     seat: int
@@ -39,7 +39,7 @@ class Judgement:
     worths: dict[str, float]
     """The moves, best first, each with the points that it gives up as a negative number."""
     habit: str = ""
-    """Only for a clear mistake, as is `test`."""
+    """The key in `HABITS` if the move was a clear mistake. `test` is set only then too."""
     test: str = ""
 
     @property
@@ -69,13 +69,13 @@ class Account:
 class GameReview:
     judgements: Sequence[Judgement]
     accounts: Sequence[Account]
-    """By seat."""
+    """One account for each seat."""
     caveats: Sequence[str]
     """What the reader should know of the judge's limits in this game."""
 
     @property
     def mistakes(self) -> list[Judgement]:
-        """Worst first."""
+        """The clear mistakes, worst first."""
         return sorted((each for each in self.judgements if each.habit), key=lambda m: -m.loss)
 
     def pack(self) -> bytes:

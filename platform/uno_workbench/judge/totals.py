@@ -16,13 +16,13 @@ Place = TypeVar("Place")
 class Habit(Generic[Place]):
     words: str
     cost: float
-    """Points in a game."""
+    """The average points that it loses in a game."""
     examples: list[tuple[Place, Judgement]]
 
 
 @dataclass
 class Totals(Generic[Place]):
-    """One bot's figures. `margin`, `play` and `luck` are points in a game."""
+    """One bot's figures. `margin`, `play` and `luck` are average points for a game."""
 
     games: int = 0
     decisions: int = 0
@@ -60,7 +60,7 @@ class Totals(Generic[Place]):
         return self.margin - self.play
 
     def habits(self) -> list[Habit[Place]]:
-        """The costliest first, each with its worst examples first."""
+        """The bot's habits, most expensive first, each with its worst examples first."""
         by_habit: dict[str, list[tuple[Place, Judgement]]] = defaultdict(list)
         for place, mistake in sorted(self.mistakes, key=lambda each: -each[1].loss):
             by_habit[mistake.habit].append((place, mistake))

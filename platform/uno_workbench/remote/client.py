@@ -103,7 +103,7 @@ class Client:
         """The ids of a league's latest finished matches, or of one bot's, newest first."""
         route = f"{_league_route(league)}/matches"
         matches = self._list(Page[Match], route, most, status="finished", bot=bot_id).items
-        # One that finishes meanwhile pushes another onto the next page too.
+        # A match that finishes between two requests makes another appear on both pages.
         return list(dict.fromkeys(match.id for match in matches))
 
     def log(self, match_id: int) -> Iterator[bytes]:
@@ -198,7 +198,7 @@ def _read_body(response: requests.Response) -> bytes:
 
 
 def _root_cause(error: BaseException) -> str:
-    """The system's own few words, such as "Connection refused", from under the libraries'."""
+    """Find the system's own message, such as "Connection refused", under the libraries' errors."""
     while cause := error.__cause__ or error.__context__:
         error = cause
     return getattr(error, "strerror", None) or str(error)

@@ -1,4 +1,4 @@
-"""Saves a site's match logs in a folder. A file there is always whole."""
+"""Saves a site's match logs in a folder. An interrupted download leaves no partial file."""
 
 import time
 from dataclasses import dataclass

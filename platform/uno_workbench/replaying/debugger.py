@@ -29,7 +29,7 @@ class BotStoppedError(Exception):
 
 
 class _SessionOver(BaseException):
-    """Not an `Exception`, which would count as the bot's fault and let the game go on."""
+    """Ends the session. An `Exception` would count as the bot's fault, and the game would go on."""
 
 
 class _Debugger(pdb.Pdb):
@@ -66,7 +66,7 @@ def debug_decision(bundle: Bundle, record: Record, seat: int, decision: int) -> 
     with _session(bundle) as bot:
         player = _player(lambda: watch(bot()), record, 0, seat)
         *earlier, wanted = islice(asks(record, 0, seat), decision + 1)
-        # The earlier decisions only bring the bot's notes up to date.
+        # The earlier decisions only rebuild the bot's state, so its breakpoints are skipped.
         hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
         for batch in earlier:
             _ask(player, batch)

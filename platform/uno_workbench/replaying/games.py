@@ -43,12 +43,12 @@ class ListedGame:
         return bool(ranks) and min(ranks) > 0
 
     def deficit(self, bot: str) -> int:
-        """How far from the winner's score the bot ended. Some rules want a low one."""
+        """The gap between the bot's score and the winner's. Under some rules the lowest wins."""
         return abs(self.scores[self.ranks.index(0)] - self.scores[self.bots.index(bot)])
 
 
 def list_games(path: Path) -> list[ListedGame]:
-    """Read how each game ended. It takes the log's word, so a long one is listed quickly."""
+    """Read how each game ended. The games are not verified, so a long log is listed quickly."""
     results = read_each(read_lines(path), read_result)
     return [ListedGame(number, *result) for number, result in results]
 

@@ -17,7 +17,7 @@ class Decision:
     choice: int
 
     def describe(self, choice: int) -> str:
-        """A choice in the record's own code, as notation or as what went wrong."""
+        """Describe a recorded choice: the move's notation, or what went wrong."""
         try:
             chosen = decode(choice, self.moves)
         except ChoiceError:

@@ -1,4 +1,4 @@
-"""A replay as lines for a terminal. Cards are in notation, so colour only repeats what is said."""
+"""Formats a replay as lines for a terminal. It can be read without colour."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby

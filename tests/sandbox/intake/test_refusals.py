@@ -39,7 +39,7 @@ LONE_FILES = {
     "web page": (b"\n<!DOCTYPE html><html>", "mine.py", r"is a web page\. Download the raw"),
     "binary": (b"\xa7\r\r\n\0\0\0\0\xe3\0\1", "mine.py", "mine.py is not text"),
     "binary of even length": (b"\xa7\r\r\n\0\0\0\0\xe3\0", "mine.py", "mine.py is not text"),
-    "gzip": (gzip.compress(BOT), "mine.tar.gz", r"gzip or tar archive\. Hand in a .zip"),
+    "gzip": (gzip.compress(BOT), "mine.tar.gz", r"gzip or tar archive\. Upload a .zip"),
     "bzip2 tar": (bz2.compress(BOT), "mine.tar.bz2", "is a bzip2 or tar archive"),
     "xz tar": (lzma.compress(BOT), "mine.txz", "is an xz or tar archive"),
     "lzma tar": (lzma.compress(BOT, lzma.FORMAT_ALONE), "mine.tlz", "or tar archive"),

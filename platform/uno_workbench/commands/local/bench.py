@@ -1,4 +1,4 @@
-"""Measure our speed beside RLCard's, in alternating pairs, and print medians, ranges and ratios.
+"""Measure our speed and RLCard's in turns, and print the medians, ranges and ratios.
 
 All the cases take about a quarter of an hour, on a machine that is doing nothing else. The site
 case runs a throwaway site of its own. RLCard comes with: pip install 'uno-arena[bench]'
@@ -23,13 +23,13 @@ from uno_workbench.commands.outcome import CommandError, Status
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--case", action="append", choices=CASES, help="run only this; repeat it for several"
+        "--case", action="append", choices=CASES, help="run only this case; repeat it for several"
     )
     parser.add_argument(
         "--pairs",
         type=arguments.positive,
         metavar="N",
-        help=f"how often to take each measurement (default: {Plan.pairs})",
+        help=f"how many times to take each measurement (default: {Plan.pairs})",
     )
     arguments.add_benchmark_flags(parser)
     parser.epilog = "example: uno-arena bench --case play --case engine"

@@ -1,7 +1,7 @@
-"""Play two bots on duplicate boards until it is known which is stronger.
+"""Play two bots on the same deals, from both seats, until it is known which is stronger.
 
-The verdict is better, worse, equal (within the margin) or undecided (at the cap). The test
-allows for being checked as it runs: an equal bot is called better at most 2.5% of the time.
+The verdict is better, worse, equal (within the margin) or undecided (at --max-games). Although
+the result is checked during play, an equal bot is called better at most 2.5% of the time.
 """
 
 import argparse
@@ -53,7 +53,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=100 * DEFAULT_MARGIN,
         metavar="POINTS",
-        help="equal means within this many points of 50%%, or with opponents, of each other "
+        help="call the bots equal if NEW's win rate is within this many points of 50%%, or of "
+        "OLD's when they play other opponents "
         "(default: %(default)g)",
     )
     parser.add_argument(
@@ -61,7 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=arguments.positive,
         default=DEFAULT_CAP,
         metavar="N",
-        help="stop undecided after this many (default: %(default)s)",
+        help="stop with no verdict after this many games (default: %(default)s)",
     )
     arguments.add_seed(parser)
     add_terms(parser)
@@ -118,7 +119,7 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _lineups(args: argparse.Namespace, terms: Terms) -> list[Table]:
-    """The opponents that each of the two meets. There are none if they simply meet each other."""
+    """List the groups of opponents that both bots play. It is empty if they play each other."""
     sides = 2 if terms.rules.partners else None
     players = args.players or terms.players or (4 if sides else max(len(args.against) + 1, 2))
     terms.rules.check_players(players)
@@ -145,7 +146,7 @@ def _evidence(comparison: Comparison, seconds: float) -> str:
 
 
 def _play(comparison: Comparison, backend: Backend) -> list[str]:
-    """Play to a verdict, and return warnings: one that rests on forfeits is about a bug."""
+    """Play until there is a verdict. Return warnings, since forfeits may be what decided it."""
     test = comparison.test
     warnings: dict[str, list[str]] = {}
     forfeits: Counter[str] = Counter()

@@ -1,4 +1,4 @@
-"""Test that the sandbox's limits hold on this machine, and say how to mend those that don't.
+"""Test that the sandbox's limits hold on this machine, and say how to fix those that don't.
 
 The first run also builds the image that bots run in. The exit status is 3 if a check fails.
 """
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--sandbox",
         choices=BACKENDS,
         default=os.environ.get("UNO_ARENA_SANDBOX") or "auto",
-        help="which to test (default: UNO_ARENA_SANDBOX, or the first that works)",
+        help="the sandbox to test (default: UNO_ARENA_SANDBOX, or the first that works)",
     )
     parser.add_argument(
         "--runtime",
@@ -62,6 +62,6 @@ def _describe(sandbox: str, result: SelfTest) -> str:
     if result.ok:
         lines.append("Every limit holds. This machine can run uploaded bots.")
     else:
-        lines.append("Workers will take no uploaded bots here. To mend it:")
+        lines.append("Workers will take no uploaded bots here. To fix it:")
         lines += dict.fromkeys(f"  {check.cure}" for check in result.checks if not check.ok)
     return "\n".join(lines)

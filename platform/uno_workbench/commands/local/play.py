@@ -1,6 +1,6 @@
 """Play a match between bots, with the site's referee and limits.
 
-Every board is played once from each seat, so the luck of the deal mostly cancels.
+Every deal is played once from each seat, so the luck of the deal mostly cancels.
 Ctrl-C stops early, and keeps the results and the log of the games that have ended.
 """
 
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=arguments.positive,
         default=100,
         metavar="N",
-        help="rounded up to a multiple of the players (default: 100)",
+        help="how many games, rounded up to a multiple of the players (default: 100)",
     )
     arguments.add_seed(parser)
     add_terms(parser)
@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _seated(named: Sequence[str], terms: Terms) -> list[str]:
-    """The bots at the table. A league's spare chairs are filled as its site fills them."""
+    """List the bots at the table. With --league, empty seats are filled as the site fills them."""
     if terms.players is None or (terms.rules.partners and len(named) > 1):
         if len(named) < 2:
             raise CommandError(
@@ -126,7 +126,7 @@ def _play(match: Match, bots: Sequence[NamedBot], backend: Backend, limits: Limi
 
 
 def _check_log_path(path: Path, inputs: Sequence[str]) -> None:
-    """Refuse an unusable path before the match is played. An older log there stays whole."""
+    """Refuse an unusable path before the match is played, without erasing a log that is there."""
     with _writing(path, Status.BAD_INPUT):
         if path.suffix == ".py" or path.resolve() in {Path(each).resolve() for each in inputs}:
             raise CommandError(f"The log would replace {path}. Name a file such as match.jsonl.")

@@ -1,4 +1,4 @@
-"""Show a logged game, from one seat or with all hands open, or put a decision in it to a bot again.
+"""Show a logged game from one seat or with all hands open, or ask a bot one of its decisions.
 
 Each line has the top card, what happened, and the mover's hand. From one seat, its decisions are
 numbered too. Games, rounds and decisions count from 1, and seats from 0.
@@ -28,16 +28,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     number = arguments.positive
     parser.add_argument("log", type=Path, metavar="LOG", help="a log from `play` or from the site")
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--game", type=number, metavar="N", help="default: the first")
+    which.add_argument("--game", type=number, metavar="N", help="the game to show (default: 1)")
     which.add_argument(
-        "--lost", metavar="BOT", help="this bot's worst loss, from its seat; with --list, them all"
+        "--lost",
+        metavar="BOT",
+        help="show this bot's worst loss from its seat, or with --list, list all its losses",
     )
     parser.add_argument("--list", action="store_true", help="list the games instead")
     parser.add_argument("--seat", metavar="SEAT", help="see only what this seat, or this bot, saw")
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--round", type=number, metavar="N", help="show only this round")
-    part.add_argument("--decision", type=number, metavar="N", help="stop at the seat's decision")
-    parser.add_argument("--ask", metavar="BOT", help="put that decision to this bot")
+    part.add_argument(
+        "--decision", type=number, metavar="N", help="stop at the seat's Nth decision"
+    )
+    parser.add_argument("--ask", metavar="BOT", help="ask this bot to make that decision")
     parser.add_argument(
         "--debug", action="store_true", help="ask outside the sandbox, in Python's debugger"
     )
@@ -162,7 +166,7 @@ def _show(
 def _ask(
     bot: NamedBot, record: Record, seat: int, number: int, decision: Decision, sandbox: str
 ) -> None:
-    """Put a decision to the bot, after the earlier ones, so that its notes are as they were."""
+    """Ask the bot one decision. It is asked the earlier ones first, to rebuild its state."""
     require_unix("--ask without --debug")
     from sandbox.host.check import explain_fault
     from sandbox.host.match import ask_bot

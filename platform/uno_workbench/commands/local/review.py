@@ -1,7 +1,7 @@
-"""Judge the decisions in a log: what each bot gave away, its costliest habits, and its luck.
+"""Review the decisions in a log: the points that each bot lost, its worst habits, and its luck.
 
-Each move is judged only on what its seat knew. Figures are in points, and games, rounds and
-decisions count from 1, as `uno-arena replay` takes them.
+Each move is judged only on what its seat knew. Figures are in points. Games, rounds and
+decisions count from 1, as they do in `uno-arena replay`.
 """
 
 import argparse
@@ -30,7 +30,9 @@ Bots = Mapping[str, Totals[int]]
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", type=Path, metavar="LOG", help="a log from `play` or from the site")
-    parser.add_argument("--game", type=arguments.positive, metavar="N", help="default: all")
+    parser.add_argument(
+        "--game", type=arguments.positive, metavar="N", help="review only this game"
+    )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--tests", action="store_true", help="show the worst mistakes as tests")
     arguments.add_json(output)

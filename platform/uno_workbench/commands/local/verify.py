@@ -1,6 +1,7 @@
-"""Play a log again from its seed, and name the first event that is wrong.
+"""Replay a log from its seed, and name the first event that is wrong.
 
-A log that passes is whole, legal and true to its seed. That doesn't show who chose a move.
+A log that passes is complete, follows the rules and matches its seed. That doesn't prove who
+chose the moves.
 """
 
 import argparse

@@ -15,9 +15,18 @@ _HEADINGS = ("Bot", "Rank", "Score", "Skill", "95% interval", "Games")
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_league(parser)
     parser.add_argument(
-        "--top", type=arguments.positive, default=50, metavar="N", help="rows (default: 50)"
+        "--top",
+        type=arguments.positive,
+        default=50,
+        metavar="N",
+        help="how many bots to show (default: 50)",
     )
-    parser.add_argument("--search", default="", metavar="TEXT", help="part of a bot or an owner")
+    parser.add_argument(
+        "--search",
+        default="",
+        metavar="TEXT",
+        help="show only bots whose name or owner contains this",
+    )
     arguments.add_json(parser)
     parser.epilog = "example: uno-arena ladder --league autumn-cup --top 10"
 

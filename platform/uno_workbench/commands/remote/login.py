@@ -16,7 +16,7 @@ from uno_workbench.remote.credentials import is_token, login_file, save_login
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL", help="the site's address")
-    parser.add_argument("--token", help="the API token, if it is not to be asked for")
+    parser.add_argument("--token", help="the API token (default: ask for it)")
     parser.epilog = "example: uno-arena login http://127.0.0.1:8000"
 
 

@@ -18,16 +18,22 @@ from uno_workbench.remote.downloads import Fetched, fetch_log
 
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_league(parser)
-    parser.add_argument("--bot", metavar="NAME", help="only this bot's, as NAME or OWNER/NAME")
+    parser.add_argument(
+        "--bot", metavar="NAME", help="download only this bot's matches: NAME or OWNER/NAME"
+    )
     parser.add_argument(
         "--matches",
         type=arguments.positive,
         default=100,
         metavar="N",
-        help="how many of the newest (default: 100)",
+        help="how many of the newest matches to download (default: 100)",
     )
     parser.add_argument(
-        "--out", type=Path, default=Path("logs"), metavar="FOLDER", help="default: logs"
+        "--out",
+        type=Path,
+        default=Path("logs"),
+        metavar="FOLDER",
+        help="where to save them (default: logs)",
     )
     arguments.add_json(parser)
     parser.epilog = "example: uno-arena logs --league autumn-cup --bot mybot --out logs"

@@ -16,7 +16,7 @@ from uno_workbench.commands.remote.session import logged_in
 from uno_workbench.named_bots import NamedBot, read_named_bot
 from uno_workbench.remote.following import Follower
 
-# Only the site knows its league's limits, so here a bot is held to the widest that any can set.
+# Only the site knows the league's limits, so here a bot is checked against the highest possible.
 _WIDEST = Limits.from_dict(
     {name: BOUNDS[name].high for name in ("upload_mib", "unpacked_mib", "files")}
 )
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _upload_of(bot: NamedBot) -> tuple[str, bytes]:
-    """Choose the name and bytes to send: a lone source as itself, and more as a clean zip."""
+    """Choose the name and bytes to upload: a single source file as it is, or several as a zip."""
     bundle, path = bot.bundle, Path(bot.argument)
     if len(bundle.files) > 1:
         return "bot.zip", write_zip(bundle)
