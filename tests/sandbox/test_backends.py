@@ -17,9 +17,9 @@ from sandbox.backends.docker.attach import AttachChannel
 from sandbox.backends.process import ProcessSandbox
 from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.limits import Limits
+from tests.commands import run
 from tests.sandbox import traces
 from tests.sandbox.duel import HONEST, PLAY, report_on
-from tests.sandbox.processes import python_output
 
 
 def channel_kind(backend):
@@ -116,23 +116,20 @@ def test_a_refusal_by_the_engine_is_passed_on_and_leaves_nothing(docker, site):
 
 def test_a_user_who_may_not_use_the_engine_is_told_which_group_to_join(tmp_path, monkeypatch):
     script = """
-import os
-import sandbox.backends.docker
 from sandbox.backends import HostError, open_backend
 
-if os.geteuid() == 0:
-    os.seteuid(4321)
 try:
     open_backend("docker")
 except HostError as error:
     print(error)
-os.seteuid(os.getuid())
 """
+    # Root gives up its right to ignore permissions. Another user might not reach this checkout.
+    as_anyone = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     path = tmp_path / "sock"
     monkeypatch.setenv("DOCKER_HOST", f"unix://{path}")
     with socket.create_server(str(path), family=socket.AF_UNIX):
         path.chmod(0)
-        assert "sudo usermod -aG docker" in python_output(script)
+        assert "sudo usermod -aG docker" in run(*as_anyone, sys.executable, "-c", script)
 
 
 @pytest.fixture

@@ -3,10 +3,12 @@
 import copy
 import json
 import os
+import sys
 from pathlib import Path
 
 from sandbox.backends.base import Capacity
 from sandbox.host.selftest import canaries, self_test
+from tests.commands import run
 from tests.sandbox.backends import BareRunnerBackend
 from tests.sandbox.processes import python_output
 from uno_arena.cli import main
@@ -47,7 +49,11 @@ if os.geteuid() == 0:
     os.setuid(4321)
 print([check for check in self_test(backend).checks if not check.ok])
 """
-    assert python_output(script) == "[]\n"
+    # The script keeps root's right to read, since the checkout or Python may be in a private
+    # folder. The programs that it starts after changing user get no rights at all.
+    rights = "--securebits=+no_setuid_fixup", "--bounding-set=-all,+dac_read_search,+setuid,+setgid"
+    as_reader = ["setpriv", *rights] if os.geteuid() == 0 else []
+    assert run(*as_reader, sys.executable, "-c", script) == "[]\n"
 
 
 def test_the_self_test_notices_limits_that_an_engine_ignores(docker):
