@@ -87,7 +87,10 @@ def _read_line(text: str) -> dict[str, Any]:
     try:
         line = json.loads(text)
     except (ValueError, RecursionError):
-        raise LogError("this is not a whole line of JSON. The log is cut or garbled.") from None
+        raise LogError(
+            "this is not a whole line of JSON. The log is cut or garbled, or has been reformatted: "
+            "it needs one game on each line, and nothing else."
+        ) from None
     if not isinstance(line, dict):
         raise LogError("this is not a game. A log has one JSON object on each line.")
     for name, latest in (("format", FORMAT), ("revision", REVISION)):

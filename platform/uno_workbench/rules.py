@@ -47,4 +47,7 @@ def _read_file(path: Path) -> str:
         raise RulesError(f"The rules file can't be read: {why}.") from None
     if len(data) > _MAX_FILE_KIB * 1024:
         raise RulesError(f"A rules file can be at most {_MAX_FILE_KIB} KiB.")
-    return strip_code_fence(decode_text(data)).rstrip("\x1a")
+    text = strip_code_fence(decode_text(data)).rstrip("\x1a")
+    if not text.strip():  # It was probably never saved, and would silently give the classic rules.
+        raise RulesError("The rules file is empty. Write lines like stacking = true.")
+    return text

@@ -91,6 +91,7 @@ def test_a_huge_log_is_never_held_whole(text):
 SPOILED = {
     "event": (lambda text: text.replace('"seat":0', '"seat":1', 1).encode(), r"round 0, event \d"),
     "cut line": (lambda text: text[:-50].encode(), "Line 2: .*cut or garbled"),
+    "array": (lambda text: f"[\n{text}]".encode(), "Line 1: .*one game on each line"),
     "lost line": (lambda text: text.partition("\n")[0].encode(), "1 of 2 games"),
     "cut gzip": (lambda text: gzip.compress(text.encode())[:-20], "cut or garbled"),
     "binary": (lambda text: bytes(range(256)), "Line 1"),

@@ -137,3 +137,10 @@ def test_games_are_rounded_up_to_a_multiple_of_the_players():
     match = Match("", Rules(), ("a", "b", "c"), 100)
     assert (match.games, match.boards, match.legs) == (102, 34, 3)
     assert [match.seating(leg) for leg in range(3)] == [(0, 1, 2), (2, 0, 1), (1, 2, 0)]
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf\r\n"])
+def test_an_empty_file_is_not_taken_for_the_classic_rules(tmp_path, data):
+    (tmp_path / "rules.toml").write_bytes(data)
+    with pytest.raises(RulesError, match=r"rules\.toml: The rules file is empty"):
+        load_rules(str(tmp_path / "rules.toml"))
