@@ -25,7 +25,8 @@ from uno_arena.ladder.skill import BETA, Skill
 QUOTA = Quota(placing=600, budget=2000)
 GAMES = 100
 #: The site refits a large field every few seconds. Here, that is after this many matches, after
-#: a newcomer's first, and whenever it would go idle.
+#: a newcomer's first, and whenever it would go idle. TrueSkill's updates between two fits are left
+#: out, since they would take most of the time.
 _MATCHES_BETWEEN_FITS = 10
 
 #: Plays one match between these bots, and returns each game's ranks in the same order.

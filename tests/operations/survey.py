@@ -15,6 +15,7 @@ from uno_arena.accounts.tokens import user_for_token
 from uno_arena.bots.models import Version
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import apply_results, rebuild
+from uno_arena.ladder.season import seal
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.records import load_notes, load_record
@@ -54,6 +55,11 @@ def facts(token):
         ],
     }
     return json.loads(json.dumps(found))
+
+
+def end_every_season():
+    for league in League.objects.all():
+        seal(league)
 
 
 def update_every_ladder():

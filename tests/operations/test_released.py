@@ -29,6 +29,8 @@ def assert_whole(site, release):
     site.call(prepare_site)
     if "guide" not in stored:
         assert site.call(survey.facts, stored["token"]) == stored["facts"]
+        # That release had no fit, and a season that has ended is rebuilt without one.
+        site.call(survey.end_every_season)
         site.call(survey.rebuild_every_ladder)
         assert site.call(survey.facts, stored["token"]) == stored["facts"]
         return

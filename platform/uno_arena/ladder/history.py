@@ -1,7 +1,7 @@
 """A version's past on the ladder: its rating over time, and how it fared against whom."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import F, Window
@@ -44,10 +44,7 @@ def rating_changes(match: Match) -> dict[int, RatingChange]:
 
 
 def rating_history(bot: Bot, most: int = 200) -> list[RatingPoint]:
-    """The live rating after each match, oldest first and thinned evenly.
-
-    The last point is the rating that its version now has, which comes from the fit.
-    """
+    """List a bot's rating after each match, oldest first, skipping evenly to fit in `most`."""
     changes = RatingChange.objects.filter(version__bot=bot)
     stride = -(-changes.count() // most) or 1
     age = Window(RowNumber(), order_by=F("order").desc()) - 1
@@ -57,15 +54,11 @@ def rating_history(bot: Bot, most: int = 200) -> list[RatingPoint]:
         .order_by("order")
         .values_list("version__number", "match__finished_at", "mu", "sigma", "games")
     )
-    points = [
+    return [
         RatingPoint(number, when, Skill(mu, sigma), games)
         for number, when, mu, sigma, games in rows
         if when
     ]
-    if points:
-        now = Rating.objects.get(version__bot=bot, version__number=points[-1].version_number)
-        points[-1] = replace(points[-1], skill=now.skill)
-    return points
 
 
 def head_to_head(version: Version, most: int = 20) -> list[Rivalry]:

@@ -1,4 +1,6 @@
-"""Ratings. All of it can be worked out again from the matches' results and their stored order."""
+"""Each version's rating and its history, and how up to date a league's ratings are."""
+
+from collections.abc import Iterable
 
 from django.db import models
 
@@ -16,7 +18,7 @@ class Ladder(models.Model):
         default=0, help_text="The rating order of the last match that the ratings include."
     )
     rewinds = models.PositiveIntegerField(
-        default=0, help_text="How often results have been taken back."
+        default=0, help_text="How often a ruling or a rebuild has undone results."
     )
     ranks_noted_at = models.DateTimeField(
         null=True, blank=True, help_text="Movement is shown against the ranks at this time."
@@ -36,9 +38,9 @@ class Ladder(models.Model):
 
 
 class Rating(models.Model):
-    """A version's skill now. A version that has not played may have no row.
+    """A version's rating now. A version that has not played may have no row.
 
-    `mu` and `sigma` are its live rating, updated game by game. The standings use its fit.
+    Each fit overwrites `mu` and `sigma`, and TrueSkill updates them after each game until the next.
     """
 
     version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
@@ -49,17 +51,16 @@ class Rating(models.Model):
     fit_sigma = models.FloatField(null=True, blank=True)
     fit_games = models.PositiveIntegerField(default=0, help_text="Its games at its last fit.")
     uncounted_games = models.PositiveIntegerField(
-        default=0, help_text="Those against opponents that have left, or that failed."
+        default=0, help_text="Games against opponents that have left, or that failed."
     )
     fresh_target = models.PositiveIntegerField(
-        default=0, help_text="The counted games to reach, since much of the field is newer."
+        default=0, help_text="The counted games that it needs, if many opponents are newer."
     )
     uneven = models.BooleanField(
         default=False, help_text="Its results depend on the opponent more than skill explains."
     )
     widening = models.FloatField(
-        default=1,
-        help_text="For a season that ended with no fit, how much wider its intervals were.",
+        default=1, help_text="Multiplies the interval, in a season that ended with no fit."
     )
     noted_rank = models.PositiveIntegerField(null=True, blank=True)
     in_record = models.BooleanField(
@@ -70,24 +71,27 @@ class Rating(models.Model):
         return f"Rating of version {self.pk}"
 
     @property
-    def live_skill(self) -> Skill:
-        return Skill(self.mu, self.sigma)
-
-    @property
     def skill(self) -> Skill:
-        """What it is ranked by: its last fit or, until it has one, its live rating."""
-        if self.fit_mu is None or self.fit_sigma is None:
-            return Skill(self.mu, self.sigma, self.widening)
-        return Skill(self.fit_mu, self.fit_sigma)
+        return Skill(self.mu, self.sigma, self.widening)
 
     @property
     def counted_games(self) -> int:
-        """Its games against the present field."""
+        """Its games against versions that are still on the ladder."""
         return max(self.games - self.uncounted_games, 0)
 
 
+def save_ratings(ratings: Iterable[Rating], *fields: str) -> None:
+    """Insert the ratings that have no row yet, and update only these fields of the others."""
+    Rating.objects.bulk_create(
+        ratings, update_conflicts=True, unique_fields=["version"], update_fields=fields
+    )
+
+
 class RatingChange(models.Model):
-    """What one match did to one version's live rating. It is never edited."""
+    """A version's rating before and after one match.
+
+    The latest one always ends at the version's `Rating`, so a fit overwrites both.
+    """
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="rating_changes")
     version = models.ForeignKey(

@@ -1,4 +1,4 @@
-"""The live update: turn a match's games into new skills. No other module uses `trueskill`."""
+"""Update ratings after each game, between fits. No other module uses `trueskill`."""
 
 import functools
 import math
@@ -21,7 +21,7 @@ def _bounded(surprise: float) -> float:
 
 
 class _BoundedTrueSkill(trueskill.TrueSkill):  # type: ignore[misc]
-    """Takes an extreme result for a merely astonishing one, where the package would raise."""
+    """Caps how surprising a result can be, since the package raises an error on an extreme one."""
 
     def v_win(self, diff: float, draw_margin: float) -> float:
         return float(super().v_win(_bounded(diff), draw_margin))
@@ -52,7 +52,7 @@ def rate_match(before: Sequence[Skill], games: Iterable[Sequence[int]]) -> list[
     """Return each bot's skill after these games, updating once for each game, in order.
 
     A game is the bots' ranks, in the order of `before`: lower is better, and equal is a tie.
-    No ranks and no skills raise an error, and the same input always gives the same numbers.
+    It accepts any ranks and skills, and the same input always gives the same numbers.
     """
     teams = [(trueskill.Rating(skill.mu, skill.sigma),) for skill in before]
     for ranks in games:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, Self
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
@@ -18,7 +18,8 @@ from uno_arena.ladder.fit.fresh_games import games_owed, games_played, uncounted
 from uno_arena.ladder.fit.pairs import Result
 from uno_arena.ladder.fit.skills import fit_field, is_small
 from uno_arena.ladder.matchmaking import Quota
-from uno_arena.ladder.models import Ladder, Rating, RatingChange
+from uno_arena.ladder.models import Ladder, Rating, RatingChange, save_ratings
+from uno_arena.ladder.skill import Skill
 from uno_arena.ladder.standings import is_rebuilding, listed
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Seat
@@ -26,18 +27,15 @@ from uno_arena.matches.models import Seat
 #: After a background refit, the next waits this many times as long as it took.
 REST = 9
 
-_ALWAYS_STORED = ["uncounted_games", "fresh_target", "uneven", "widening"]
-_FIT = ["fit_mu", "fit_sigma", "fit_games"]
-
 
 @dataclass(frozen=True, slots=True)
 class _State:
-    """What a fit of a league would rest on, at one moment."""
+    """The inputs of a fit: how many results have been applied, and who is on the ladder."""
 
     ladder: Ladder
     field: list[int]
     house: list[int]
-    games: int  #: Of the whole field, added up.
+    games: int  #: The sum of every listed version's rated games.
 
     @classmethod
     def of(cls, league: League) -> Self:
@@ -62,35 +60,30 @@ class _State:
 
 
 def is_fitted(league: League) -> bool:
-    """Whether the standings take in every applied result, and every arrival and departure."""
+    """Whether the last fit had every applied result, and exactly the versions now listed."""
     return _State.of(league).fitted
 
 
 def leagues_to_refit() -> list[League]:
-    """List the leagues whose fit is out of date, and that have rested since their last."""
+    """List the leagues whose fit is out of date, and whose wait since the last fit is over."""
     rested = League.objects.exclude(ladder__next_refit_at__gt=timezone.now())
     # Only a ruling changes an ended season, and every ruling sets the time of its next refit.
     rested = rested.exclude(sealed_at__isnull=False, ladder__next_refit_at=None)
     return [league for league in rested if _is_due(league, _State.of(league))]
 
 
-def refit(league: League) -> bool:
+def refit(league: League, *, only_if_small: bool = False) -> bool:
     """Fit the league again if it is out of date, and return whether a fit was stored.
 
     It takes the league's lock only to store the numbers. Any number of processes may call it.
     """
     league = League.objects.get(pk=league.pk)
     state = _State.of(league)
-    return _is_due(league, state) and _refit(league, state)
-
-
-def refit_if_small(league: League) -> None:
-    """Refit a field that is small enough for nobody to notice the wait."""
-    league = League.objects.get(pk=league.pk)
-    state = _State.of(league)
     small = is_small(len(state.field), state.games // league.games_per_match)
-    if small and _is_due(league, state):
-        _refit(league, state)
+    if (only_if_small and not small) or not _is_due(league, state):
+        return False
+    # If another fit is stored first, it may lack the newest results. A small one is soon redone.
+    return _refit(league, state) or (small and refit(league, only_if_small=True))
 
 
 def load_results(versions: QuerySet[Version]) -> list[Result]:
@@ -119,59 +112,63 @@ def results_of(matches: QuerySet[RatingChange, Any]) -> list[Result]:
 
 
 def _is_due(league: League, state: _State) -> bool:
-    """A season that ended with no fit keeps the live ratings by which it was ranked."""
+    """A season that ended with no fit keeps the TrueSkill ratings by which it was ranked."""
     ended_unfitted = league.sealed_at and not state.ladder.fitted
     return not (state.fitted or ended_unfitted or is_rebuilding(league))
 
 
 def _refit(league: League, state: _State) -> bool:
     started = time.monotonic()
-    ratings = _fit(league, state)
-    rest = timedelta(seconds=REST * (time.monotonic() - started))
-    return _store(league, state, ratings, rest)
-
-
-def _fit(league: League, state: _State) -> list[Rating]:
-    results = load_results(listed(league))
+    applied = RatingChange.objects.filter(order__lte=state.ladder.applied)
+    results = results_of(applied.filter(version__in=listed(league)).values("match"))
     skills, uneven = fit_field(results, state.field, state.house)
+    ratings = _games_needed(league, state, results, uneven)
+    rest = timedelta(seconds=REST * (time.monotonic() - started))
+    with transaction.atomic():
+        league = lock_league(league.pk)
+        ladder = Ladder.objects.get(league=league)
+        if (ladder.fitted, ladder.rewinds) != (state.ladder.fitted, state.ladder.rewinds):
+            return False  # Another fit was stored, or a result was taken back, in the meantime.
+        save_ratings(ratings, "uncounted_games", "fresh_target", "uneven", "widening")
+        _store_skills(league, skills, state.ladder.applied)
+        ladder.fitted = state.digest
+        ladder.next_refit_at = None if league.sealed_at else timezone.now() + rest
+        ladder.save()
+    return True
+
+
+def _games_needed(
+    league: League, state: _State, results: Sequence[Result], uneven: set[int]
+) -> list[Rating]:
+    """Work out the columns that tell the matchmaker who needs more games."""
     uncounted = uncounted_games(results, state.field, state.house)
     quota = Quota(league.placing_games, league.game_budget)
     owed = games_owed(results, {pk: quota.to_judge(uneven=pk in uneven) for pk in state.field})
     games = games_played(results)
-    ratings = []
-    for version in state.field:
-        rating = Rating(
-            version_id=version, uncounted_games=uncounted[version], uneven=version in uneven
+    return [
+        Rating(
+            version_id=pk,
+            uncounted_games=uncounted[pk],
+            fresh_target=games[pk] - uncounted[pk] + owed[pk] if owed[pk] else 0,
+            uneven=pk in uneven,
         )
-        if owed[version]:
-            rating.fresh_target = games[version] - uncounted[version] + owed[version]
-        if skill := skills.get(version):
-            rating.fit_mu, rating.fit_sigma = skill.mu, skill.sigma
-            rating.fit_games = games[version]
-        ratings.append(rating)
-    return ratings
+        for pk in state.field
+    ]
 
 
-@transaction.atomic
-def _store(league: League, state: _State, ratings: Sequence[Rating], rest: timedelta) -> bool:
-    """Store a fit, unless another was stored or a result was taken back while it was made."""
-    league = lock_league(league.pk)
-    ladder = Ladder.objects.get(league=league)
-    if (ladder.fitted, ladder.rewinds) != (state.ladder.fitted, state.ladder.rewinds):
-        return False
-    # A version that has left, or all of whose opponents have, keeps its last fit. But not if some
-    # of the games in it have been struck out.
-    struck = Rating.objects.filter(version__league=league, games__lt=F("fit_games"))
-    struck.update(fit_mu=None, fit_sigma=None, fit_games=0)
-    _upsert([each for each in ratings if each.fit_mu is None], _ALWAYS_STORED)
-    _upsert([each for each in ratings if each.fit_mu is not None], _ALWAYS_STORED + _FIT)
-    ladder.fitted = state.digest
-    ladder.next_refit_at = None if league.sealed_at else timezone.now() + rest
-    ladder.save()
-    return True
+def _store_skills(league: League, skills: dict[int, Skill], applied: int) -> None:
+    """Store a fit as each version's rating, and as the outcome of its latest match.
 
-
-def _upsert(ratings: Sequence[Rating], fields: Sequence[str]) -> None:
-    Rating.objects.bulk_create(
-        ratings, update_conflicts=True, unique_fields=["version"], update_fields=fields
+    A version that is not in the fit, because it or all its opponents have left, keeps its rating.
+    """
+    during_the_fit = league.matches.filter(rating_order__gt=applied)
+    for change in RatingChange.objects.filter(match__in=during_the_fit):
+        if skill := skills.get(change.version_id):
+            skills[change.version_id] = skill.updated_like(change.before, change.after)
+    ratings = [Rating(version_id=pk, mu=each.mu, sigma=each.sigma) for pk, each in skills.items()]
+    save_ratings(ratings, "mu", "sigma")
+    latest = RatingChange.objects.filter(version=OuterRef("pk")).order_by("-order").values("pk")
+    own = Rating.objects.filter(version=OuterRef("version"))
+    RatingChange.objects.filter(pk__in=listed(league).values(latest=Subquery(latest[:1]))).update(
+        mu=Subquery(own.values("mu")), sigma=Subquery(own.values("sigma"))
     )

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import OuterRef, PositiveIntegerField, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import F, OuterRef, Subquery
 from django.utils import timezone
 
-from uno_arena.ladder.models import Ladder, Rating, RatingChange
+from uno_arena.ladder.models import Ladder, Rating, RatingChange, save_ratings
 from uno_arena.ladder.rater import rate_match
-from uno_arena.ladder.refit import refit_if_small
-from uno_arena.ladder.skill import PRIOR_MU, PRIOR_SIGMA
+from uno_arena.ladder.refit import refit
+from uno_arena.ladder.skill import Skill
 from uno_arena.ladder.standings import snapshot_ranks
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat
@@ -23,13 +22,15 @@ _BATCH_SIZE = 20
 
 @dataclass
 class _RatingBatch:
-    """The next results and what they lead to, if the ladder is still as it was seen."""
+    """The next matches to rate. The outcome is stored only if the ladder is still as `seen`."""
 
     seen: Ladder
     matches: list[Match]
     fresh: bool  #: The matches are being rated for the first time, and take their order now.
     ratings: dict[int, Rating] = field(default_factory=dict)
     changes: list[RatingChange] = field(default_factory=list)
+    #: The ratings that these matches led to before a rewind, by match, version and total games.
+    history: dict[tuple[int, int, int], Skill] = field(default_factory=dict)
 
     @property
     def ids(self) -> list[int]:
@@ -51,7 +52,7 @@ def apply_results(league: League, seconds: float | None = SECONDS_AT_A_TIME) -> 
             applied += len(batch.matches)
         if seconds is not None and time.monotonic() - started > seconds:
             break
-    refit_if_small(league)
+    refit(league, only_if_small=True)
     return applied
 
 
@@ -75,6 +76,9 @@ def _rate(batch: _RatingBatch) -> None:
     seats = Seat.objects.filter(match__in=batch.matches, rated=True)
     for seat in seats.select_related("version__bot", "version__rating"):
         tables[seat.match_id].append(seat)
+    # A league that has never been fitted has only TrueSkill's history, which a replay gives again.
+    stored = RatingChange.objects.filter(match__in=batch.matches) if batch.seen.fitted else ()
+    batch.history = {(each.match_id, each.version_id, each.games): each.after for each in stored}
     for match in batch.matches:
         table = tables[match.pk]
         disqualified = any(seat.version.bot.disqualified for seat in table)
@@ -92,8 +96,11 @@ def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> Non
         for seat in table
     ]
     games = [[ranks[seat.position] for seat in table] for ranks in match.game_ranks()]
-    skills = rate_match([rating.live_skill for rating in ratings], games)
-    for rating, skill in zip(ratings, skills, strict=True):
+    skills = rate_match([rating.skill for rating in ratings], games)
+    for rating, updated in zip(ratings, skills, strict=True):
+        rating.games += len(games)
+        # Past fits can't be made again, so a version keeps its history until its own games differ.
+        skill = batch.history.get((match.pk, rating.pk, rating.games), updated)
         batch.changes.append(
             RatingChange(
                 match=match,
@@ -103,10 +110,10 @@ def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> Non
                 sigma_before=rating.sigma,
                 mu=skill.mu,
                 sigma=skill.sigma,
-                games=rating.games + len(games),
+                games=rating.games,
             )
         )
-        rating.mu, rating.sigma, rating.games = skill.mu, skill.sigma, rating.games + len(games)
+        rating.mu, rating.sigma = skill.mu, skill.sigma
 
 
 @transaction.atomic
@@ -114,30 +121,24 @@ def _store(league: League, batch: _RatingBatch) -> bool:
     """Store a batch, or return False if another process has changed the ladder meanwhile."""
     league = lock_league(league.pk)
     ladder, _ = Ladder.objects.get_or_create(league=league)
-    if (ladder.applied, ladder.rewinds) != (batch.seen.applied, batch.seen.rewinds):
+    seen = batch.seen
+    if (ladder.applied, ladder.rewinds, ladder.fitted) != (seen.applied, seen.rewinds, seen.fitted):
         return False
     if batch.fresh:
         if Match.objects.awaiting_rating().filter(pk__in=batch.ids).count() < len(batch.ids):
             return False
         snapshot_ranks(ladder, league)
         Match.objects.bulk_update(batch.matches, ["rating_order"])
+    RatingChange.objects.filter(match__in=batch.matches).delete()
     RatingChange.objects.bulk_create(batch.changes)
-    Rating.objects.bulk_create(
-        batch.ratings.values(),
-        update_conflicts=True,
-        unique_fields=["version"],
-        update_fields=["mu", "sigma", "games"],
-    )
+    save_ratings(batch.ratings.values(), "mu", "sigma", "games")
     ladder.applied = batch.matches[-1].rating_order or 0
     ladder.save()
     return True
 
 
 def rebuild(league: League, seconds: float | None = None) -> None:
-    """Work out every rating again from the stored results, in their stored order.
-
-    Void matches and those of disqualified bots are left out; with none, nothing changes.
-    """
+    """Apply every result again and refit, without void matches and those of disqualified bots."""
     rewind(league, 1)
     apply_results(league, seconds)
 
@@ -152,19 +153,13 @@ def rewind(league: League, order: int | None) -> None:
     ladder.rewinds += 1
     ladder.next_refit_at = timezone.now()
     if order is not None and order <= ladder.applied:
-        ladder.applied = order - 1
-        undone = RatingChange.objects.filter(version__league=league, order__gte=order)
-        last_kept = RatingChange.objects.filter(version=OuterRef("pk"), order__lt=order)
-        priors = {
-            "mu": Value(PRIOR_MU),
-            "sigma": Value(PRIOR_SIGMA),
-            "games": Value(0, PositiveIntegerField()),
-        }
-        Rating.objects.filter(version__in=undone.values("version")).update(
-            **{
-                name: Coalesce(Subquery(last_kept.order_by("-order").values(name)[:1]), prior)
-                for name, prior in priors.items()
-            }
+        undone = RatingChange.objects.filter(order__range=(order, ladder.applied))
+        first = undone.filter(version=OuterRef("pk")).order_by("order")[:1]
+        affected = undone.filter(version__league=league).values("version")
+        Rating.objects.filter(version__in=affected).update(
+            mu=Subquery(first.values("mu_before")),
+            sigma=Subquery(first.values("sigma_before")),
+            games=Subquery(first.values(before=F("games") - F("match__games"))),
         )
-        undone.delete()
+        ladder.applied = order - 1
     ladder.save()

@@ -1,4 +1,4 @@
-"""What the staff can strike from a ladder. The ratings then come out as if it had never played."""
+"""Void a match or disqualify a bot. The ratings are then worked out again without those games."""
 
 from datetime import datetime
 
@@ -119,7 +119,7 @@ def _put_back(league: League, bots: QuerySet[Bot]) -> None:
 
 
 def _count_again(league: League, bot_ids: list[int]) -> None:
-    """Take back the ratings from these bots' first match on, and recount all whom they met."""
+    """Rewind the ratings to these bots' first match, and recount their opponents' totals."""
     played = Match.objects.with_seat(version__bot__in=bot_ids, rated=True)
     rewind(league, played.aggregate(first=Min("rating_order"))["first"])
     met = Seat.objects.filter(match__in=played, rated=True)

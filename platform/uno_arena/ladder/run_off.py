@@ -41,7 +41,7 @@ def line(league: League, contenders: Iterable[Contender], pending_games: int) ->
 
 
 def _started_at(league: League) -> datetime | None:
-    """When it started. One from before the league was opened again no longer counts."""
+    """When the run-off started, unless the league has been reopened since."""
     started = Ladder.objects.filter(league=league).values_list("run_off_started_at", flat=True)
     started_at = started.first()
     deadline = started_at and last_deadline(league)

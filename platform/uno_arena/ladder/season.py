@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from uno_arena.bots.models import Version
 from uno_arena.ladder import run_off
-from uno_arena.ladder.models import Ladder, Rating
+from uno_arena.ladder.models import Ladder, Rating, save_ratings
 from uno_arena.ladder.refit import is_fitted
 from uno_arena.leagues.access import last_deadline
 from uno_arena.leagues.models import League
@@ -21,9 +21,9 @@ def entries_have_closed(league: League) -> bool:
 
 
 def finish(league: League) -> None:
-    """Take a closed league that has nothing to play one step on: to its run-off, or to its end.
+    """Start the run-off of a closed league that has nothing left to play, or else end its season.
 
-    Either waits until the fit has every result. The caller holds the league's lock.
+    Both wait until the fit has every result. The caller holds the league's lock.
     """
     if is_fitted(league) and not run_off.start(league):
         seal(league)
@@ -36,13 +36,8 @@ def seal(league: League) -> None:
         void_match(match, "The season ended first.")
     Rating.objects.filter(version__league=league).update(in_record=False, noted_rank=None)
     active = league.versions.filter(status=Version.Status.ACTIVE).values_list("pk", flat=True)
-    Rating.objects.bulk_create(
-        [Rating(version_id=pk, in_record=True) for pk in active],
-        update_conflicts=True,
-        unique_fields=["version"],
-        update_fields=["in_record"],
-    )
+    save_ratings([Rating(version_id=pk, in_record=True) for pk in active], "in_record")
     Ladder.objects.filter(league=league).update(next_refit_at=None)
-    # Any corrections that it has taken are written down, since from now on it takes none.
+    # The rules are stored as they now stand, since later corrections must not change the record.
     league.rules, league.sealed_at = league.rule_set.as_dict(), timezone.now()
     league.save(update_fields=["rules", "sealed_at"])

@@ -1,4 +1,4 @@
-"""What is known of a bot's skill, and how sure that knowledge is."""
+"""An estimate of a bot's skill, with its uncertainty."""
 
 import math
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ CAUTION = 3
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """A normal belief about a bot's strength. `Skill()` is that of a bot yet to play."""
+    """A mean and a standard deviation. The defaults are those of a bot that has not played."""
 
     mu: float = PRIOR_MU
     sigma: float = PRIOR_SIGMA
@@ -46,6 +46,12 @@ class Skill:
         """The 95% interval for how much stronger this bot is than the other."""
         lead, margin = self.mu - other.mu, math.hypot(self.margin, other.margin)
         return lead - margin, lead + margin
+
+    def updated_like(self, before: "Skill", after: "Skill") -> "Skill":
+        """Add the evidence that took another estimate of this skill from `before` to `after`."""
+        precision = self.sigma**-2 + after.sigma**-2 - before.sigma**-2
+        total = self.mu / self.sigma**2 + after.mu / after.sigma**2 - before.mu / before.sigma**2
+        return Skill(total / precision, precision**-0.5)
 
     def too_close_to_call(self, other: "Skill") -> bool:
         low, high = self.lead_over(other)

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Case, F, Q, QuerySet, When
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.text import storable
 from uno_arena.ladder.fit.places import chances_of_first
-from uno_arena.ladder.models import Ladder, Rating
+from uno_arena.ladder.models import Ladder, Rating, save_ratings
 from uno_arena.ladder.skill import CAUTION, Skill
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career, Match
@@ -20,13 +19,7 @@ MOVEMENT_SPAN = timedelta(minutes=15)
 NEW_FOR = timedelta(days=1)
 
 #: `Rating.skill.score`, or null for a version with no games.
-_SCORE = Case(
-    When(
-        rating__games__gt=0,
-        then=Coalesce("rating__fit_mu", "rating__mu")
-        - CAUTION * Coalesce("rating__fit_sigma", "rating__sigma"),
-    )
-)
+_SCORE = Case(When(rating__games__gt=0, then=F("rating__mu") - CAUTION * F("rating__sigma")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +28,7 @@ class Standing:
     version: Version  #: With its bot and owner loaded.
     skill: Skill
     games: int
-    counted_games: int  #: Those against the present field, on which `skill` rests.
+    counted_games: int  #: Games against versions still on the ladder, which the fit uses.
     wins: int
     losses: int  #: The games that it did not win outright.
     provisional: bool
@@ -95,9 +88,7 @@ def chances_of_best(league: League) -> dict[int, float]:
         return {}
     entries = listed(league).filter(bot__house=False)
     ratings = Rating.objects.filter(version__in=entries, games__gt=0).order_by("pk")
-    rows = ratings.values_list(
-        "pk", Coalesce("fit_mu", "mu"), Coalesce("fit_sigma", F("sigma") * F("widening"))
-    )
+    rows = ratings.values_list("pk", "mu", F("sigma") * F("widening"))
     return chances_of_first({pk: Skill(mu, sigma) for pk, mu, sigma in rows})
 
 
@@ -108,19 +99,15 @@ def is_rebuilding(league: League) -> bool:
 
 
 def snapshot_ranks(ladder: Ladder, league: League) -> None:
-    """Save the ranks that movement is shown against, only just before new results count."""
+    """Save the ranks that movement is measured from. Call it just before applying new results."""
     now = timezone.now()
     if ladder.ranks_noted_at and now - ladder.ranks_noted_at < MOVEMENT_SPAN:
         return
     ladder.ranks_noted_at = now
     ranks = enumerate(ranked_ids(league).values_list("pk", "rating__games"), start=1)
     Rating.objects.filter(version__league=league).exclude(noted_rank=None).update(noted_rank=None)
-    Rating.objects.bulk_create(
-        [Rating(version_id=pk, noted_rank=rank) for rank, (pk, games) in ranks if games],
-        update_conflicts=True,
-        unique_fields=["version"],
-        update_fields=["noted_rank"],
-    )
+    noted = [Rating(version_id=pk, noted_rank=rank) for rank, (pk, games) in ranks if games]
+    save_ratings(noted, "noted_rank")
 
 
 def _ids_around(league: League, ranks: Sequence[int]) -> dict[int, int]:

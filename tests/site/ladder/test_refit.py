@@ -9,8 +9,9 @@ from tests.site.factories import make_league, make_match, make_version
 from tests.site.ladder.scripted import finish, run_until_idle
 from uno_arena.bots.lifecycle import restore, retire
 from uno_arena.ladder import refit as refitting
-from uno_arena.ladder.history import skill_of
-from uno_arena.ladder.models import Ladder, Rating
+from uno_arena.ladder.history import rating_changes, skill_of
+from uno_arena.ladder.models import Ladder, Rating, RatingChange
+from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.refit import is_fitted, leagues_to_refit, refit
 from uno_arena.ladder.results import apply_results, rebuild, rewind
 from uno_arena.ladder.rulings import disqualify, void_result
@@ -37,10 +38,9 @@ def table(league):
     return [(row.version.bot.name, row.skill) for row in standings(league).items]
 
 
-@pytest.fixture
-def large(monkeypatch):
-    """Every field counts as too large to fit after each match."""
-    monkeypatch.setattr(refitting, "is_small", lambda *_: False)
+def history(**where):
+    changes = RatingChange.objects.filter(**where).order_by("order", "version")
+    return [(each.match_id, each.before, each.after, each.games) for each in changes]
 
 
 def test_the_standings_are_the_same_in_whatever_order_the_matches_ended(league):
@@ -70,9 +70,28 @@ def test_a_rebuild_gives_every_version_the_same_fit(league):
     *_, c, _ = three(league)
     retire(c.bot.owner, c)
     apply_results(league)
-    before = list(Rating.objects.order_by("pk").values())
+    before = list(Rating.objects.order_by("pk").values()), history()
     rebuild(league)
-    assert list(Rating.objects.order_by("pk").values()) == before
+    assert (list(Rating.objects.order_by("pk").values()), history()) == before
+
+
+def test_a_ruling_on_other_bots_leaves_a_retired_version_its_rating_and_history(league):
+    *_, c, matches = three(league)
+    retire(c.bot.owner, c)
+    before = skill_of(c), history(version=c)
+    void_result(league.created_by, matches[0], "A test.")
+    assert (skill_of(c), history(version=c)) == before
+
+
+def test_a_retired_version_loses_what_it_gained_in_a_void_match(league):
+    a, _, c, _ = three(league)
+    before = skill_of(c)
+    gift = duel(c, a, 20, 0)
+    apply_results(league)
+    retire(c.bot.owner, c)
+    assert skill_of(c)[0].mu > before[0].mu + 1
+    void_result(league.created_by, gift, "Thrown.")
+    assert skill_of(c) == before
 
 
 def test_a_version_whose_only_games_are_struck_out_loses_its_fit(league):
@@ -96,10 +115,11 @@ def test_a_crash_gives_the_opponent_nothing_and_its_games_are_made_up(league):
 
 def test_a_large_field_is_fitted_in_the_background_with_a_rest_between(league, large):
     a, b, *_ = three(league)
-    assert skill_of(a)[0] == Rating.objects.get(version=a).live_skill
+    unfitted = skill_of(a)
+    assert not is_fitted(league)
     assert leagues_to_refit() == [league]
     assert (refit(league), refit(league), is_fitted(league)) == (True, False, True)
-    assert skill_of(a)[0] != Rating.objects.get(version=a).live_skill
+    assert skill_of(a) != unfitted
 
     assert Ladder.objects.get().next_refit_at is not None
     Ladder.objects.update(next_refit_at=timezone.now() + timedelta(minutes=1))
@@ -114,6 +134,7 @@ def test_a_fit_is_made_outside_any_transaction_and_dropped_if_a_result_is_taken_
     league, large, monkeypatch
 ):
     three(league)
+    before = table(league)
     fit_field, depth = refitting.fit_field, len(connection.atomic_blocks)
 
     def overtaken(*args):
@@ -123,7 +144,78 @@ def test_a_fit_is_made_outside_any_transaction_and_dropped_if_a_result_is_taken_
 
     monkeypatch.setattr(refitting, "fit_field", overtaken)
     assert not refit(league)
-    assert not Rating.objects.exclude(fit_mu=None).exists()
+    apply_results(league)
+    assert table(league) == before
+
+
+def test_trueskill_goes_on_from_the_last_fit(league, large):
+    a, b, *_ = three(league)
+    refit(league)
+    fitted = [skill_of(a)[0], skill_of(b)[0]]
+    match = duel(a, b, 3, 7)
+    apply_results(league)
+    expected = rate_match(fitted, match.game_ranks())
+    assert [skill_of(a)[0], skill_of(b)[0]] == expected
+    assert [rating_changes(match)[each.pk].before for each in (a, b)] == fitted
+
+
+def test_a_fit_keeps_a_result_that_was_applied_while_it_ran(league, large, monkeypatch):
+    a, b, c, _ = three(league)
+    refit(league)
+    duel(b, c, 12, 8)
+    apply_results(league)
+    fit_field, made = refitting.fit_field, {}
+
+    def overtaken(*args):
+        made["fit"] = fit_field(*args)
+        made["skills"] = [made["fit"].skills[each.pk] for each in (a, b)]
+        made["match"] = duel(a, b, 1, 9)
+        apply_results(league)
+        return made["fit"]
+
+    monkeypatch.setattr(refitting, "fit_field", overtaken)
+    assert refit(league)
+    assert not is_fitted(league)
+    expected = rate_match(made["skills"], made["match"].game_ranks())
+    for version, played, fitted, updated in zip(
+        (a, b), (50, 70), made["skills"], expected, strict=True
+    ):
+        skill, games = skill_of(version)
+        # The match's evidence is added to the fit, which comes close to rating it again.
+        assert abs(skill.mu - updated.mu) < abs(fitted.mu - updated.mu) / 4
+        assert skill.sigma < fitted.sigma
+        assert (rating_changes(made["match"])[version.pk].after, games) == (skill, played)
+
+
+def test_a_match_that_was_being_rated_when_a_fit_was_stored_is_rated_again(
+    league, large, monkeypatch
+):
+    a, b, *_ = three(league)
+    match, fitted = duel(a, b, 3, 7), []
+
+    def overtaken(before, games):
+        if refit(league):
+            fitted.extend(skill_of(each)[0] for each in (a, b))
+        return rate_match(before, games)
+
+    monkeypatch.setattr("uno_arena.ladder.results.rate_match", overtaken)
+    apply_results(league)
+    assert [skill_of(a)[0], skill_of(b)[0]] == rate_match(fitted, match.game_ranks())
+
+
+def test_a_small_field_is_fitted_again_if_an_older_fit_was_stored_first(league, monkeypatch):
+    three(league)
+    rewind(league, None)
+    fit_field = refitting.fit_field
+
+    def overtaken(*args):
+        monkeypatch.undo()
+        Ladder.objects.update(fitted="an older fit")
+        return fit_field(*args)
+
+    monkeypatch.setattr(refitting, "fit_field", overtaken)
+    apply_results(league)
+    assert is_fitted(league)
 
 
 def test_an_ended_season_is_fitted_again_only_after_a_ruling(league, large):

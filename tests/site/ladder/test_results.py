@@ -33,12 +33,12 @@ def as_if_only(script):
     return ratings(league)
 
 
-def test_a_refereed_match_is_rated_game_by_game(league):
+def test_a_refereed_match_is_rated_game_by_game(league, large):
     match = play(make_match(league, games=6))
     assert apply_results(league) == 1
     expected = rate_match([Skill(), Skill()], match.game_ranks())
     for seat, skill in zip(match.seats.all(), expected, strict=True):
-        assert (seat.version.rating.live_skill, seat.version.rating.games) == (skill, 6)
+        assert skill_of(seat.version) == (skill, 6)
         change = rating_changes(match)[seat.version_id]
         assert (change.before, change.after) == (Skill(), skill)
 
@@ -118,6 +118,24 @@ def test_work_on_a_ladder_that_changed_meanwhile_is_thrown_away(league, monkeypa
     monkeypatch.setattr(results, "rate_match", interrupted)
     apply_results(league)
     assert ratings(league) == as_if_only(SCRIPT[: 2 if meanwhile == "voided" else 3])
+
+
+def test_a_second_ruling_during_a_long_rebuild_counts_as_well(league, staff):
+    _, matches = stage(league, SCRIPT * 5)
+    void_match(matches[0], "A fault in the host.")
+    rebuild(league, seconds=0)
+    assert is_rebuilding(league)
+    void_result(staff, matches[19], "Another.")
+    apply_results(league, None)
+    assert ratings(league) == as_if_only((SCRIPT * 5)[1:19] + (SCRIPT * 5)[20:])
+
+
+def test_with_no_fit_a_ruling_gives_what_trueskill_would_have_without_the_match(
+    league, staff, large
+):
+    _, matches = stage(league, SCRIPT)
+    void_result(staff, matches[0], "A fault in the host.")
+    assert ratings(league) == as_if_only(SCRIPT[1:])
 
 
 @pytest.mark.parametrize("index", [0, 2, 4])

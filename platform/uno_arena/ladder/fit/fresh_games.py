@@ -13,11 +13,11 @@ _SHARES = (2 / 8, 3 / 8, 4 / 8, 5 / 8, 6 / 8)
 def uncounted_games(
     results: Iterable[Result], field: Collection[int], house: Collection[int] = ()
 ) -> Counter[int]:
-    """Count each version's games that say nothing of it now, and so are to be made up.
+    """Count each version's games that the fit leaves out, and that it must therefore play again.
 
     They are those against a version that has left the field, or that failed in the match. At a
-    larger table, a game is lost in proportion. A `house` bot's failures are not made up: it is
-    never retired for them, so there might be no end to it.
+    larger table, a game is lost in proportion. A `house` bot's failures are not replayed: it is
+    never retired for them, so the replays might never end.
     """
     present, uncounted = set(field), Counter[int]()
     for result in results:

@@ -55,7 +55,7 @@ class Comparisons:
         return totals
 
     def precision_matrix(self, precisions: Floats) -> Floats:
-        """What is known of the skills, given the prior and how exactly each gap is known."""
+        """Build the skills' precision matrix from the prior and the precision of each gap."""
         matrix = np.diag(self.by_bot(precisions, precisions) + PRIOR_PRECISION)
         matrix[self.one, self.other] = matrix[self.other, self.one] = -precisions
         return matrix
@@ -130,7 +130,7 @@ def normal_cdf(z: Floats) -> Floats:
 
 
 def _likeliest(games: Comparisons, skills: Floats) -> Floats:
-    """Climb by Newton's method. The posterior is log-concave, so it has one peak."""
+    """Find the maximum by Newton's method. The posterior is log-concave, so it has one peak."""
     for _ in range(_MOST_STEPS):
         slope, precision = derivatives(games.gaps(skills), games.wins, games.losses)
         gradient = games.by_bot(slope, -slope) - PRIOR_PRECISION * skills

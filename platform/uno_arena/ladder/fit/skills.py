@@ -44,7 +44,7 @@ def fit_field(
 
     The `anchors`, or failing those the whole field, have a mean rating of `PRIOR_MU`.
 
-    A failure forfeits many games at a stroke, and says nothing of the opponent. So it counts
+    A failure forfeits many games at once, and says nothing of the opponent. So it counts
     against the version that failed, and for nobody.
     """
     scores, failed = _scores(results, frozenset(field))
