@@ -31,7 +31,7 @@ def seeded_site(request):
     rng = Random(request.config.getoption("luck") + request.node.name)
     # Not the `monkeypatch` fixture, which a test may undo.
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("arena.referee.match.new_seed", "uno_arena.tournaments.planning.new_seed"):
+        for name in ("arena.referee.match.new_seed", "uno_arena.classroom.grading.new_seed"):
             patch.setattr(name, lambda: rng.randbytes(32).hex())
         patch.setattr("uno_arena.ladder.scheduling.Random", lambda: rng)
         patch.setattr("tests.site.factories._numbers", count(1))

@@ -15,6 +15,7 @@ from arena.rules import REVISION
 from sandbox.intake import house_bundle
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.entrants.models import Entrant
 from uno_arena.ladder.models import Ladder, Rating, RatingChange
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career, Match, Seat, StoredRecord
@@ -48,7 +49,7 @@ def fill(league: League, bots: int, matches: int) -> tuple[User, dict[str, str]]
     source = house_bundle("counter").pack()
     Upload.objects.create(version=settled, data=source, packed_bundle=source)
     ladder, listing = (reverse(name, args=[league.slug]) for name in ("league", "league-matches"))
-    return settled.bot.owner, {
+    return settled.bot.entrant.contact, {
         "front page": reverse("home"),
         "ladder": ladder,
         "ladder, middle page": f"{ladder}?page={bots // 50 + 1}",
@@ -73,8 +74,9 @@ def fill(league: League, bots: int, matches: int) -> tuple[User, dict[str, str]]
 
 def _enter(league: League, bots: int) -> list[Version]:
     owners = User.objects.bulk_create(User(username=f"author{league.pk}-{n}") for n in range(bots))
+    entrants = Entrant.objects.bulk_create(Entrant(league=league, contact=user) for user in owners)
     entered = Bot.objects.bulk_create(
-        Bot(league=league, owner=owner, name=f"bot{n}") for n, owner in enumerate(owners)
+        Bot(league=league, entrant=entrant, name=f"bot{n}") for n, entrant in enumerate(entrants)
     )
     return Version.objects.bulk_create(
         Version(bot=bot, league=league, number=1, status=Version.Status.ACTIVE, size=0)

@@ -50,18 +50,18 @@ def fill_ladder(slug: str, house_bots: list[str]) -> None:
         house = league.versions.filter(bot__house=True)
         withdraw(house.exclude(bot__name__in=house_bots), "Out of the benchmark's way.")
         for version in league.versions.filter(bot__house=False):
-            restore(version.bot.owner, version)
+            restore(version.bot.entrant.contact, version)
 
 
 def start_grading(slug: str, baseline: str, games: int) -> int:
+    from uno_arena.classroom.grading import plan_grading, start_run
     from uno_arena.leagues.models import League
-    from uno_arena.tournaments.planning import plan_grading, start
 
     league = League.objects.get(slug=slug)
     baselines = list(league.versions.filter(bot__house=True, bot__name=baseline))
     assert league.created_by
     plan = plan_grading(league.created_by, league, name="Marks", baselines=baselines, games=games)
-    return start(plan).pk
+    return start_run(plan).pk
 
 
 django.setup()

@@ -16,11 +16,12 @@ from sandbox.host.report import BotReport, Outcome
 from uno_arena.accounts.users import create_user
 from uno_arena.bots.lifecycle import record_verdict, retire, unchecked
 from uno_arena.bots.uploads import upload
+from uno_arena.classroom.invites import accept_invite
+from uno_arena.classroom.roster import Person, import_roster
 from uno_arena.core import leases
-from uno_arena.leagues.access import owner_for
-from uno_arena.leagues.members import accept_invite, set_role
+from uno_arena.entrants.access import entrant_of
+from uno_arena.leagues.members import set_role
 from uno_arena.leagues.models import Membership
-from uno_arena.leagues.roster import Person, add_to_roster
 from uno_arena.leagues.setup import create_league
 from uno_arena.matches.queue import queue_match, start_match
 from uno_arena.matches.results import finish_match
@@ -51,7 +52,7 @@ def make_staff(league, user):
 
 def add_student(league, name, user=None, **details):
     """Puts someone on the roster. With a `user`, they have also used their invite."""
-    (row,) = add_to_roster(league.created_by, league, [Person(name, **details)])
+    (row,) = import_roster(league.created_by, league, [Person(name, **details)]).added
     if user:
         accept_invite(user, row.invite_code)
     return row
@@ -74,7 +75,7 @@ def make_version(
         source = (
             SOURCE
             + "\n"
-            * league.versions.filter(bot__owner=owner_for(owner, league), bot__name=name).count()
+            * league.versions.filter(bot__entrant=entrant_of(owner, league), bot__name=name).count()
         )
     file = io.BytesIO(source.encode())
     version, new = upload(owner, league, name, file, "bot.py", received_at=received_at)
@@ -84,7 +85,7 @@ def make_version(
         record_verdict(held, ok=status != "rejected", **{"message": "", **verdict})
     if status == "retired":
         retire(owner, version)
-    version = league.versions.select_related("bot__owner").get(pk=version.pk)
+    version = league.versions.select_related("bot__entrant__contact").get(pk=version.pk)
     assert version.status == status, version.message or version.retired_reason
     return version
 

@@ -21,8 +21,9 @@ from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import Match
 from uno_arena.practice.tables import LEFT, close_table, open_table
 from uno_arena.practice.trials import start_trial
-from uno_arena.tournaments import planning, running
+from uno_arena.tournaments import planning
 from uno_arena.tournaments.models import Tournament
+from uno_arena.workflows.tournaments import advance
 
 PRINTED = "<b>naïve</b> \x1b[31m 牌\n"
 
@@ -44,7 +45,7 @@ def make_sample(slug="main", *, public=True):
         staff, league, name="Final", format=Tournament.Kind.ROUND_ROBIN, games=2
     )
     tournament = planning.start(plan)
-    while duels := running.advance(workers=1):
+    while duels := advance(workers=1):
         for duel in duels:
             play(Match.objects.get(pk=duel.pk))
     table = open_table(ada, league, [theirs.pk], visitor="ada")

@@ -1,6 +1,7 @@
 """Making and erasing accounts."""
 
 import re
+from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
@@ -22,6 +23,16 @@ _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,39}")
 def find_user(name: str) -> User | None:
     """Find an account by its name, whatever the case of its letters."""
     return User.objects.alias(name=Lower("username")).filter(name=storable(name).lower()).first()
+
+
+def find_users(names: Iterable[str]) -> list[User]:
+    """Find each of these accounts once, or raise for a name that no account has."""
+    wanted = dict.fromkeys(storable(name).lower() for name in names)
+    users = User.objects.alias(name=Lower("username")).filter(name__in=wanted)
+    found = {user.username.lower(): user for user in users}
+    for name in wanted.keys() - found.keys():
+        raise InvalidError(f'No account is called "{name}".', field="usernames")
+    return [found[name] for name in wanted]
 
 
 def house_user() -> User:

@@ -12,7 +12,8 @@ from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.bots import entries, models
 from uno_arena.bots.access import owns
 from uno_arena.core.errors import NotAllowedError
-from uno_arena.leagues.access import deadline_for, is_staff, owner_for
+from uno_arena.entrants.access import deadline_of, entrant_of
+from uno_arena.leagues.access import is_staff
 from uno_arena.workflows.accounts import delete_account
 from uno_arena.workflows.lookup import find, find_league, find_version
 
@@ -88,7 +89,7 @@ def change_email(request: SignedRequest, body: NewEmail) -> Account:
 def delete_own_account(request: SignedRequest, body: Proof) -> Status[None]:
     """Erases you and your code for good. Your bots' names and results stay.
 
-    A team keeps its bots, and a class keeps your name and the work that you handed in.
+    A team keeps its bots, and a class keeps your name and the work that you uploaded.
     """
     users.check_password(request.auth, body.current_password)
     delete_account(request.auth)
@@ -97,11 +98,10 @@ def delete_own_account(request: SignedRequest, body: Proof) -> Status[None]:
 
 @router.get("/me/bots", response=Page[Bot])
 def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
-    bots = (
-        models.Bot.objects.owned_by(request.auth)
-        .visible_to(request.auth)
-        .select_related("league", "owner")
-    )
+    """Your own bots and your teams', and any other to which you have uploaded a version."""
+    every = models.Bot.objects
+    own = every.owned_by(request.auth) | every.filter(pk__in=request.auth.uploads.values("bot"))
+    bots = own.visible_to(request.auth).select_related("league", "entrant__contact")
     return paging.of_rows(bots.order_by("pk"), Bot.of)
 
 
@@ -109,11 +109,11 @@ def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
 def get_entry(request: SignedRequest, league: str) -> Entry:
     """Your deadline and your final entry."""
     user, found = request.auth, find_league(request.auth, league)
-    owner = owner_for(user, found)
-    final = entries.final_entries(found, owner).get(owner.pk)
+    entrant = entrant_of(user, found)
+    final = entries.final_entry(entrant)
     return Entry(
         staff=is_staff(user, found),
-        deadline=deadline_for(user, found),
+        deadline=deadline_of(entrant, found),
         version_id=final.pk if final else None,
     )
 

@@ -1,4 +1,4 @@
-"""Bots: handing one in, its versions, and its ratings over time."""
+"""Bots: uploading one, its versions, and its ratings over time."""
 
 import io
 from datetime import datetime
@@ -9,16 +9,17 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from sandbox.limits import KIB, MIB
+from uno_arena.accounts.users import find_user
 from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import Skill, Version
 from uno_arena.bots import models
-from uno_arena.bots.access import may_inspect
+from uno_arena.bots.access import owns
 from uno_arena.bots.uploads import NAME_LENGTH, upload
 from uno_arena.core.errors import InvalidError, OversizeError
 from uno_arena.core.http import declared_size
-from uno_arena.core.text import storable
 from uno_arena.ladder import history
+from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League
 from uno_arena.workflows.lookup import find_bot, find_league
 
@@ -53,8 +54,8 @@ class Bot(BaseModel):
         return cls(
             id=bot.pk,
             name=bot.name,
-            owner=bot.owner.username,
-            team=bot.team or None,
+            owner=bot.entrant.contact.username,
+            team=bot.entrant.team_name or None,
             league=bot.league.slug,
             house=bot.house,
             disqualified=bot.disqualified,
@@ -75,7 +76,7 @@ class RatingPoint(BaseModel):
 
 
 class BotQuery(Paging):
-    owner: str | None = Field(None, description="Only this account's.")
+    owner: str | None = Field(None, description="Only this account's, or its team's.")
 
 
 @router.post(
@@ -102,9 +103,10 @@ def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
 @router.get("/leagues/{league}/bots", response=Page[Bot])
 def list_bots(request: Request, league: str, query: Query[BotQuery]) -> Page[Bot]:
     """A league's bots, oldest first, whether or not they are on the ladder."""
-    bots = find_league(request.auth, league).bots.select_related("owner").order_by("pk")
+    bots = find_league(request.auth, league).bots.select_related("entrant__contact").order_by("pk")
     if query.owner is not None:
-        bots = bots.filter(owner__username__iexact=storable(query.owner))
+        owner = find_user(query.owner)
+        bots = bots.owned_by(owner) | bots.filter(entrant__contact=owner) if owner else bots.none()
     return query.of_rows(bots, Bot.of)
 
 
@@ -116,13 +118,11 @@ def get_bot(request: Request, id: int) -> Bot:
 @router.get("/bots/{id}/versions", response=Page[Version])
 def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Version]:
     """A bot's versions, newest first."""
-    versions = (
-        find_bot(request.auth, id)
-        .versions.select_related("league", "uploaded_by")
-        .order_by("-number")
-    )
-    inspected = any(may_inspect(request.auth, version) for version in versions[:1])
-    return paging.of_rows(versions, lambda version: Version.of(version, inspected=inspected))
+    bot = find_bot(request.auth, id)
+    versions = bot.versions.select_related("league", "uploaded_by").order_by("-number")
+    every = owns(request.auth, bot) or is_staff(request.auth, bot.league)
+    own = set(versions.filter(uploaded_by=request.auth.pk or 0))
+    return paging.of_rows(versions, lambda each: Version.of(each, inspected=every or each in own))
 
 
 @router.get("/bots/{id}/ratings", response=Page[RatingPoint])

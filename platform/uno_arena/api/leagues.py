@@ -14,13 +14,13 @@ from sandbox.limits import Limits, LimitsError
 from uno_arena.api.auth import Request, SignedRequest, Token
 from uno_arena.api.paging import Count, Id, Page, Paging
 from uno_arena.api.schemas import spelt_out
+from uno_arena.classroom.invites import accept_invite
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import storable
 from uno_arena.ladder import standings
 from uno_arena.leagues import models
 from uno_arena.workflows.leagues import open_league
 from uno_arena.workflows.lookup import find_league
-from uno_arena.workflows.rosters import join_by_invite
 
 router = Router(tags=["Leagues"])
 
@@ -36,7 +36,7 @@ class League(BaseModel):
     rules: dict[str, Any] = Field(description="The preset, and every option's value.")
     limits: dict[str, bool | float]
     games_per_match: int
-    active_bots: int = Field(description="How many bots each owner may have on the ladder.")
+    active_bots: int = Field(description="How many bots each entrant may have on the ladder.")
     placing_games: int = Field(description="A rank is provisional until it has this many games.")
     run_off_games: int = Field(description="The most games to settle the top places, at the end.")
     largest_team: int
@@ -46,6 +46,7 @@ class League(BaseModel):
     archived_at: datetime | None
     opens_at: datetime | None
     closes_at: datetime | None
+    time_zone: str = Field(description="Late days are counted by its clocks. Empty for UTC.")
     sealed_at: datetime | None = Field(description="When the standings became the record.")
 
     @classmethod
@@ -75,6 +76,7 @@ class NewLeague(BaseModel, extra="forbid"):
     by_hand: ByHand | None = None
     opens_at: AwareDatetime | None = None
     closes_at: AwareDatetime | None = None
+    time_zone: str | None = Field(None, description="Such as America/New_York, to count late days.")
 
 
 class Standing(BaseModel):
@@ -109,8 +111,8 @@ class Standing(BaseModel):
         return cls(
             rank=row.rank,
             ranked=row.ranked,
-            owner=bot.owner.username,
-            team=bot.team or None,
+            owner=bot.entrant.contact.username,
+            team=bot.entrant.team_name or None,
             name=bot.name,
             version_id=row.version.pk,
             mu=row.skill.mu,
@@ -178,4 +180,4 @@ def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page
 @router.post("/invites/{code}", response=League, auth=Token())
 def join_league(request: SignedRequest, code: str) -> League:
     """Accepts an invite, whose link ends in `code`. Accepting it twice changes nothing."""
-    return League.of(join_by_invite(request.auth, code))
+    return League.of(accept_invite(request.auth, code))

@@ -1,5 +1,6 @@
 """A grading run's marks: for staff all of them, and for a student their own once released."""
 
+from datetime import datetime
 from decimal import Decimal
 from typing import Literal, Self
 
@@ -7,17 +8,17 @@ from django.http import FileResponse, Http404
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from uno_arena.accounts.users import find_user
+from uno_arena.accounts.users import find_user, find_users
 from uno_arena.api.auth import SignedRequest, Token
 from uno_arena.api.organisers import SHEET, SheetFormat
 from uno_arena.api.paging import Count, Id, Page, Paging
+from uno_arena.classroom import grading, marking, marks
+from uno_arena.classroom.gradebooks import LAYOUTS
+from uno_arena.classroom.history import history_of
+from uno_arena.classroom.models import MarkChange
 from uno_arena.core.http import sheet_download
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import RosterEntry
-from uno_arena.tournaments import marking, planning
 from uno_arena.tournaments.models import Tournament
-from uno_arena.workflows import marks
-from uno_arena.workflows.gradebooks import LAYOUTS
 from uno_arena.workflows.lookup import find, find_league, find_own_mark
 
 router = Router(tags=["Marks"], auth=Token())
@@ -25,8 +26,8 @@ router = Router(tags=["Marks"], auth=Token())
 
 class NewRun(BaseModel):
     name: str = "Grading"
-    baseline_ids: list[Id] = Field(max_length=planning.MAX_BASELINES, description="Versions.")
-    games: Count = planning.GRADING_GAMES
+    baseline_ids: list[Id] = Field(max_length=grading.MAX_BASELINES, description="Versions.")
+    games: Count = grading.GRADING_GAMES
 
 
 class Run(BaseModel):
@@ -34,7 +35,7 @@ class Run(BaseModel):
 
 
 class Target(BaseModel):
-    baseline: int = Field(ge=0, lt=planning.MAX_BASELINES, description="Its place, from 0.")
+    baseline: int = Field(ge=0, lt=grading.MAX_BASELINES, description="Its place, from 0.")
     win_percent: float = Field(ge=0, le=100)
     points: float = Field(ge=0, lt=10_000)
 
@@ -54,7 +55,8 @@ class Mark(BaseModel):
     name: str
     student_id: str
     username: str | None
-    team: str | None
+    team: str | None = Field(description="As it was when they were graded, like `teammates`.")
+    teammates: list[str]
     status: str
     version_id: int | None
     mark: float
@@ -66,21 +68,22 @@ class Mark(BaseModel):
     attempts: list[Attempt]
 
     @classmethod
-    def of(cls, row: marks.Mark, out_of: Decimal) -> Self:
-        person = row.person
+    def of(cls, row: marks.MarkRow, teammates: list[str]) -> Self:
+        person, mark = row.person, row.mark
         return cls(
             name=person.name,
-            student_id=(person.roster_entry or RosterEntry()).student_id,
+            student_id=person.details.student_id,
             username=person.user.username if person.user else None,
-            team=person.team_name or None,
-            status=person.status,
-            version_id=person.entry.pk if person.entry else None,
-            mark=float(row.mark),
-            out_of=float(out_of),
-            earned=float(row.earned),
-            days_late=row.days_late,
-            override=None if row.override is None else float(row.override),
-            comment=row.comment,
+            team=row.team or None,
+            teammates=teammates,
+            status=row.status,
+            version_id=mark.version_id,
+            mark=float(mark.value),
+            out_of=float(row.scheme.possible),
+            earned=float(mark.earned),
+            days_late=mark.days_late,
+            override=None if mark.override is None else float(mark.override),
+            comment=mark.comment,
             attempts=[
                 Attempt(
                     baseline=each.criterion.baseline,
@@ -99,6 +102,32 @@ class Mark(BaseModel):
 class Adjustment(BaseModel):
     mark: float | None = Field(None, ge=0, lt=1_000_000, description="Null for the scheme's.")
     comment: str = ""
+    reason: str = Field("", max_length=marking.LONGEST_REASON, description="For the history.")
+    force: bool = Field(False, description="Allows a mark above the scheme's total.")
+
+
+class Regrade(BaseModel):
+    usernames: list[str] = Field(min_length=1)
+
+
+class Change(BaseModel):
+    at: datetime
+    by: str
+    username: str
+    before: float
+    after: float
+    reason: str
+
+    @classmethod
+    def of(cls, change: MarkChange) -> Self:
+        return cls(
+            at=change.at,
+            by=change.by.username,
+            username=change.mark.user.username,
+            before=float(change.before),
+            after=float(change.after),
+            reason=change.reason,
+        )
 
 
 class Release(BaseModel):
@@ -110,10 +139,10 @@ def start_run(request: SignedRequest, league: str, body: NewRun) -> Status[Run]:
     """Plays every final entry against these baselines: house bots, or the staff's own."""
     found = find_league(request.auth, league)
     baselines = [find(found.versions.all(), pk=pk) for pk in dict.fromkeys(body.baseline_ids)]
-    plan = planning.plan_grading(
+    plan = grading.plan_grading(
         request.auth, found, name=body.name, baselines=baselines, games=body.games
     )
-    return Status(201, Run(id=planning.start(plan).pk))
+    return Status(201, Run(id=grading.start_run(plan).pk))
 
 
 @router.put("/tournaments/{id}/scheme", response={204: None})
@@ -129,33 +158,53 @@ def set_scheme(request: SignedRequest, id: int, body: Scheme) -> Status[None]:
 
 @router.get("/tournaments/{id}/marks", response=Page[Mark])
 def list_marks(request: SignedRequest, id: int, paging: Query[Paging]) -> Page[Mark]:
-    """Everyone's mark, with those who handed in nothing. For staff."""
-    table = marks.marks_of(_own_run(request, id))
-    return paging.of(table.rows, lambda row: Mark.of(row, table.possible))
+    """Everyone's mark, with those who uploaded nothing. For staff."""
+    rows = marks.marks_of(_own_run(request, id)).rows
+    names = {row.person.user.pk: row.person.user.username for row in rows if row.person.user}
+    return paging.of(
+        rows,
+        lambda row: Mark.of(row, sorted(names[pk] for pk in row.mark.teammates if pk in names)),
+    )
 
 
 @router.get("/tournaments/{id}/mark", response=Mark)
 def get_own_mark(request: SignedRequest, id: int) -> Mark:
     """Your own mark. 404 until the marks are released."""
-    table, row = find_own_mark(request.auth, id)
-    return Mark.of(row, table.possible)
+    _, row = find_own_mark(request.auth, id)
+    return Mark.of(row, [user.username for user in row.teammates])
 
 
 @router.put("/tournaments/{id}/marks/{username}", response={204: None})
 def adjust(request: SignedRequest, id: int, username: str, body: Adjustment) -> Status[None]:
     """Overrides one student's mark, or comments on it."""
     run, student = _own_run(request, id), find_user(username)
-    if student is None or marks.marks_of(run).of(student) is None:
-        raise Http404
+    if student is None or marks.mark_of(run, student) is None:
+        raise Http404("There is no such student.")
     mark = None if body.mark is None else _decimal(body.mark)
-    marking.adjust(request.auth, run, [student], mark, body.comment)
+    marking.adjust(
+        request.auth, run, [student], mark, body.comment, reason=body.reason, force=body.force
+    )
     return Status(204, None)
+
+
+@router.post("/tournaments/{id}/regrade", response={204: None})
+def regrade(request: SignedRequest, id: int, body: Regrade) -> Status[None]:
+    """Grades these people's present entries into this run, which runs again if it needs games."""
+    run = _own_run(request, id)
+    grading.regrade(request.auth, run, find_users(body.usernames))
+    return Status(204, None)
+
+
+@router.get("/tournaments/{id}/history", response=Page[Change])
+def list_changes(request: SignedRequest, id: int, paging: Query[Paging]) -> Page[Change]:
+    """Every change to a mark since it was first worked out, oldest first. For staff."""
+    return paging.of_rows(history_of(_own_run(request, id)), Change.of)
 
 
 @router.post("/tournaments/{id}/more-games", response={204: None})
 def play_more(request: SignedRequest, id: int) -> Status[None]:
     """Plays as many games again wherever luck could change a mark."""
-    marking.play_close_calls(request.auth, _own_run(request, id))
+    grading.play_close_calls(request.auth, _own_run(request, id))
     return Status(204, None)
 
 

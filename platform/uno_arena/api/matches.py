@@ -68,7 +68,9 @@ def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Pag
 def get_match(request: Request, id: int) -> MatchInFull:
     match = find_match(request.auth, id)
     changes = rating_changes(match)
-    seats = match.seats.select_related("version__bot__owner", "version__league").defer(None)
+    seats = match.seats.select_related("version__bot__entrant__contact", "version__league").defer(
+        None
+    )
     return MatchInFull(
         **dict(Match.of(match)),
         league=match.league.slug,
@@ -112,8 +114,8 @@ def _seat(request: Request, seat: models.Seat, changes: dict[int, RatingChange])
         position=seat.position,
         version_id=seat.version_id,
         name=seat.version.bot.name,
-        owner=seat.version.bot.owner.username,
-        team=seat.version.bot.team or None,
+        owner=seat.version.bot.entrant.contact.username,
+        team=seat.version.bot.entrant.team_name or None,
         rated=seat.rated,
         tallies={tally: getattr(seat, tally) for tally in models.TALLIES},
         rating_before=Skill.of(change.before) if change else None,

@@ -7,18 +7,19 @@ from ninja import File, Query, Router, Status
 from ninja.files import UploadedFile
 from pydantic import BaseModel, Field
 
+from uno_arena.accounts.users import find_user
 from uno_arena.api.auth import SignedRequest, Token
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import answers_with
+from uno_arena.classroom.exports import ladder_rows, tournament_rows
+from uno_arena.classroom.models import RosterEntry
+from uno_arena.classroom.roster import Person, import_roster, teams_by_user
+from uno_arena.classroom.roster_files.people import read_roster
+from uno_arena.classroom.roster_files.sheet import MAX_BYTES
 from uno_arena.core.http import SHEET_TYPES, sheet_download
-from uno_arena.leagues import models
+from uno_arena.entrants import teams
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.roster import Person
-from uno_arena.leagues.roster_files.people import read_roster
-from uno_arena.leagues.roster_files.sheet import MAX_BYTES
-from uno_arena.workflows.exports import ladder_rows, tournament_rows
-from uno_arena.workflows.lookup import find_league, find_tournament
-from uno_arena.workflows.rosters import import_roster
+from uno_arena.workflows.lookup import find, find_league, find_tournament
 
 router = Router(tags=["Organisers"], auth=Token())
 
@@ -39,20 +40,26 @@ class RosterRow(BaseModel):
     invite_code: str | None = Field(description="For `/join/CODE/`. Null once it has been used.")
 
     @classmethod
-    def of(cls, entry: models.RosterEntry) -> "RosterRow":
+    def of(cls, entry: RosterEntry, team: str = "") -> "RosterRow":
         return cls(
             id=entry.pk,
             username=entry.user.username if entry.user else None,
             invite_code=None if entry.user else entry.invite_code,
-            **Person.of(entry)._asdict(),
+            **Person.of(entry, team)._asdict(),
         )
+
+
+class Place(BaseModel):
+    team: str | None = Field(description="Null takes them out of their team.")
 
 
 @router.get("/leagues/{league}/roster", response=Page[RosterRow])
 def get_roster(request: SignedRequest, league: str, paging: Query[Paging]) -> Page[RosterRow]:
     found = find_league(request.auth, league)
     require_staff(request.auth, found)
-    return paging.of_rows(found.roster.select_related("user"), RosterRow.of)
+    team_of = teams_by_user(found)
+    rows = found.roster.select_related("user")
+    return paging.of_rows(rows, lambda row: RosterRow.of(row, team_of.get(row.user_id, "")))
 
 
 @router.post("/leagues/{league}/roster", response={201: Page[RosterRow]})
@@ -67,6 +74,16 @@ def add_roster(
     require_staff(request.auth, found)
     added = import_roster(request.auth, found, read_roster(file.read(MAX_BYTES + 1))).added
     return Status(201, Page(items=[RosterRow.of(entry) for entry in added], count=len(added)))
+
+
+@router.put("/leagues/{league}/people/{username}", response={204: None})
+def set_team(request: SignedRequest, league: str, username: str, body: Place) -> Status[None]:
+    """Puts a member in the team of this name, making it if need be. No bot or mark moves."""
+    found = find_league(request.auth, league)
+    require_staff(request.auth, found)
+    member = find(found.memberships.select_related("user"), user=find_user(username))
+    teams.assign_team(request.auth, found, member.user, body.team or "")
+    return Status(204, None)
 
 
 @router.get("/leagues/{league}/export", openapi_extra=SHEET)

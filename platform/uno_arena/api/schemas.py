@@ -59,8 +59,8 @@ class Version(BaseModel):
             version=version.number,
             status=bots.Version.Status(version.status),
             bot_id=version.bot_id,
-            owner=version.bot.owner.username,
-            team=version.bot.team or None,
+            owner=version.bot.entrant.contact.username,
+            team=version.bot.entrant.team_name or None,
             league=version.league.slug,
             received_at=version.received_at,
             checked_at=version.checked_at,
@@ -68,7 +68,7 @@ class Version(BaseModel):
         )
         if inspected:
             shown.message, shown.warnings = version.message, version.warnings
-            shown.uploaded_by = (version.uploaded_by or version.bot.owner).username
+            shown.uploaded_by = (version.uploaded_by or version.bot.entrant.contact).username
             shown.filename, shown.sha256 = version.filename, version.sha256
         return shown
 

@@ -16,7 +16,7 @@ from uno_arena.core.http import BYTES, download
 from uno_arena.ladder import challenges, history
 from uno_arena.ladder.scheduling import Progress, placing_progress
 from uno_arena.matches import profile
-from uno_arena.workflows.lookup import find_version
+from uno_arena.workflows.lookup import find_upload, find_version
 
 router = Router(tags=["Versions"])
 
@@ -48,7 +48,7 @@ class Rivalry(BaseModel):
         return cls(
             version_id=opponent.pk,
             name=opponent.bot.name,
-            owner=opponent.bot.owner.username,
+            owner=opponent.bot.entrant.contact.username,
             wins=rate.wins,
             games=rate.games,
             interval=rate.interval,
@@ -65,7 +65,7 @@ class Challenge(Schema):
 
 @router.get("/versions/{id}", response=Version)
 def get_version(request: Request, id: int) -> Version:
-    version = find_version(request.auth, id)
+    version = find_upload(request.auth, id)
     return Version.of(version, inspected=may_inspect(request.auth, version))
 
 
@@ -130,9 +130,9 @@ def challenge(request: SignedRequest, id: int, body: Challenge) -> Status[Match]
 
 
 def _readable(request: Request, pk: int) -> models.Version:
-    version = find_version(request.auth, pk)
+    version = find_upload(request.auth, pk)
     if not may_read_source(request.auth, version):
         raise NotAllowedError("A bot's source needs the token of its owner or the league's staff.")
-    if version.bot.owner.deleted_at and not version.upload.data:
+    if version.erased:
         raise GoneError("This source was erased with its owner's account.")
     return version

@@ -1,10 +1,13 @@
 """The one version that stands for an entrant in a final or a grading run."""
 
+from django.db.models import QuerySet
+
 from uno_arena.accounts.models import User
 from uno_arena.bots.access import check_may_manage
-from uno_arena.bots.models import FinalEntry, Version
+from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
-from uno_arena.leagues.access import check_may_enter, owner_for
+from uno_arena.entrants.access import check_may_enter
+from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.models import League
 
 
@@ -15,25 +18,30 @@ def choose_final_entry(actor: User, version: Version) -> None:
         raise ConflictError("Only a version that has passed its check can be a final entry.")
     if version.bot.house or version.bot.disqualified:
         raise ConflictError("Neither a house bot nor a disqualified one can be a final entry.")
-    FinalEntry.objects.update_or_create(
-        league=version.league, owner=version.bot.owner, defaults={"version": version}
-    )
+    Entrant.objects.filter(pk=version.bot.entrant_id).update(chosen_entry=version)
 
 
 def clear_final_entry(user: User, league: League) -> None:
     check_may_enter(user, league)
-    FinalEntry.objects.filter(league=league, owner=owner_for(user, league)).delete()
+    league.entrants.of(user).update(chosen_entry=None)
 
 
-def final_entries(league: League, owner: User | None = None) -> dict[int, Version]:
-    """Map each owner's id to their choice, or else their newest active version. Two queries.
+def final_entries(league: League) -> dict[int, Version]:
+    """Map the id of each entrant that has people to its final entry, in two queries."""
+    return _entries(league.entrants.with_people())
 
-    If that bot is disqualified they have none: another stands in only if someone chooses it.
+
+def final_entry(entrant: Entrant | None) -> Version | None:
+    return _entries(Entrant.objects.filter(pk=entrant.pk)).get(entrant.pk) if entrant else None
+
+
+def _entries(entrants: QuerySet[Entrant]) -> dict[int, Version]:
+    """Each entrant's choice, or else its newest active version.
+
+    If that bot is disqualified there is no entry: another stands in only if someone chooses it.
     """
-    versions = league.versions.filter(bot__house=False).select_related("bot__owner")
-    if owner:
-        versions = versions.filter(bot__owner=owner)
-    newest_last = versions.filter(status=Version.Status.ACTIVE).order_by("received_at", "pk")
-    chosen = versions.filter(pk__in=FinalEntry.objects.filter(league=league).values("version"))
-    entries = {version.bot.owner_id: version for version in [*newest_last, *chosen]}
+    versions = Version.objects.select_related("bot__entrant__contact")
+    active = versions.filter(bot__entrant__in=entrants, status=Version.Status.ACTIVE)
+    chosen = versions.filter(pk__in=entrants.values("chosen_entry"))
+    entries = {v.bot.entrant_id: v for v in [*active.order_by("received_at", "pk"), *chosen]}
     return {pk: version for pk, version in entries.items() if not version.bot.disqualified}

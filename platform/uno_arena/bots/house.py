@@ -22,8 +22,9 @@ def add_house_bots(league: League) -> None:
     """
     if lock_league(league.pk).sealed_at:
         return
+    house, _ = league.entrants.get_or_create(contact=house_user())
     for name, path in HOUSE_BOTS.items():
-        bot, _ = league.bots.get_or_create(owner=house_user(), name=name, house=True)
+        bot, _ = league.bots.get_or_create(entrant=house, name=name, house=True)
         bundle = house_bundle(name)
         source = write_zip(bundle) if path.is_dir() else path.read_bytes()
         sha256 = hashlib.sha256(source).hexdigest()

@@ -1,6 +1,6 @@
 """A version's life: checking, then rejected or active, and from active to retired and back.
 
-A bot has at most one active version, and an owner at most `League.active_bots` active bots.
+A bot has at most one active version, and an entrant at most `League.active_bots` active bots.
 """
 
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.text import storable
+from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.models import League, lock_league
 
 FAILURES_TO_RETIRE = 3
@@ -133,14 +134,14 @@ def track_failures(version: Version, failure: str) -> None:
         )
 
 
-def check_room(owner_id: int, league: League, bot: Bot | None) -> None:
-    """Raise if this bot, or a new one, would pass its owner's limit of active bots."""
-    active = league.versions.filter(status=Status.ACTIVE, bot__owner=owner_id)
+def check_room(entrant: Entrant, league: League, bot: Bot | None) -> None:
+    """Raise if this bot, or a new one, would pass its entrant's limit of active bots."""
+    active = league.versions.filter(status=Status.ACTIVE, bot__entrant=entrant)
     if bot and (bot.house or active.filter(bot=bot).exists()):
         return
     if active.filter(bot__disqualified_at=None).count() >= league.active_bots:
         raise ConflictError(
-            f"This league's limit of active bots for each owner is {league.active_bots}. "
+            f"This league's limit of active bots for each entrant is {league.active_bots}. "
             "Retire one first, or upload under the name of one that is active."
         )
 
@@ -153,12 +154,12 @@ def _check_not_overtaken(version: Version) -> None:
 
 
 def _activate(version: Version, league: League) -> None:
-    bot = Bot.objects.select_related("owner").get(pk=version.bot_id)
+    bot = Bot.objects.select_related("entrant__contact").get(pk=version.bot_id)
     if bot.disqualified:
         raise ConflictError("The bot has been disqualified.")
-    if bot.owner.deleted_at:
+    if bot.entrant.contact.deleted_at:
         raise ConflictError("Its owner's account has been deleted.")
-    check_room(bot.owner_id, league, bot)
+    check_room(bot.entrant, league, bot)
     withdraw(bot.versions.all(), f"Replaced by version {version.number}.")
     Version.objects.filter(pk=version.pk).update(
         status=Status.ACTIVE, retired_reason="", failures_in_a_row=0

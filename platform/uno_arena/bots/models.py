@@ -8,7 +8,11 @@ from django.utils import timezone
 from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.core.leases import Leased
-from uno_arena.leagues.models import League, Team
+from uno_arena.entrants.models import Entrant
+from uno_arena.leagues.models import League
+
+SITE = "site"
+"""The share of what no entrant asked for, such as the house bots' own matches."""
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
@@ -16,20 +20,14 @@ class BotQuerySet(models.QuerySet["Bot"]):
         return self.filter(league__in=League.objects.visible_to(viewer))
 
     def owned_by(self, user: User) -> Self:
-        """The user's own, and those of their teams."""
-        teams = Team.objects.filter(members__user=user)
-        same_team = teams.filter(league=models.OuterRef("league"), owner=models.OuterRef("owner"))
-        shared = models.Q(owner__in=teams.values("owner")) & models.Exists(same_team)
-        return self.filter(models.Q(owner=user) | shared)
+        """The bots of the entrants that the user enters as now."""
+        return self.filter(entrant__in=Entrant.objects.of(user))
 
 
 class Bot(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="bots", db_index=False)
-    owner = models.ForeignKey(User, models.PROTECT, related_name="bots")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="bots", db_index=False)
     name = models.CharField(max_length=40)
-    team = models.CharField(
-        max_length=100, blank=True, help_text="The name of its owner's team, for lists to show."
-    )
     house = models.BooleanField(default=False)
     disqualified_at = models.DateTimeField(null=True, blank=True)
     disqualified_reason = models.TextField(blank=True)
@@ -39,24 +37,21 @@ class Bot(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["league", "owner", "name"], name="one_bot_for_a_name")
+            models.UniqueConstraint(fields=["entrant", "name"], name="one_bot_for_a_name")
         ]
+        indexes = [models.Index(fields=["league", "id"], name="bots_by_league")]
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def author(self) -> str:
-        return self.team or self.owner.username
 
     @property
     def disqualified(self) -> bool:
         return self.disqualified_at is not None
 
     @property
-    def entrant_id(self) -> int | None:
-        """Its owner, or None for a house bot."""
-        return None if self.house else self.owner_id
+    def share(self) -> str:
+        """Whose share of the workers pays for its work."""
+        return SITE if self.house else f"entrant:{self.entrant_id}"
 
 
 class VersionQuerySet(models.QuerySet["Version"]):
@@ -94,8 +89,9 @@ class Version(Leased):
     size = models.PositiveIntegerField()
     sha256 = models.CharField(max_length=64)
     uploaded_by = models.ForeignKey(
-        User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+        User, models.PROTECT, null=True, blank=True, related_name="uploads"
     )
+    erased = models.BooleanField(default=False, help_text="Its code went with a deleted account.")
     mail_due = models.BooleanField(default=False, help_text="Its authors are yet to be told.")
     received_at = models.DateTimeField(default=timezone.now)
     checked_at = models.DateTimeField(null=True, blank=True)
@@ -138,18 +134,3 @@ class Upload(models.Model):
 
     def bundle(self) -> Bundle | None:
         return Bundle.unpack(bytes(self.packed_bundle)) if self.packed_bundle else None
-
-
-class FinalEntry(models.Model):
-    """An entrant's choice for finals. Without one, their newest active version is entered."""
-
-    league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
-    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
-    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
-
-    class Meta:
-        verbose_name_plural = "final entries"
-        constraints = [models.UniqueConstraint(fields=["league", "owner"], name="one_final_entry")]
-
-    def __str__(self) -> str:
-        return str(self.version)

@@ -1,4 +1,4 @@
-"""Taking in a bot. Its code is read and stored here, and never run."""
+"""Receiving an upload. Its code is read and stored here, and never run."""
 
 import hashlib
 import io
@@ -19,8 +19,8 @@ from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core.errors import InvalidError, NotAllowedError, OversizeError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
-from uno_arena.leagues.access import check_may_enter, owner_for, team_of
-from uno_arena.leagues.members import join
+from uno_arena.entrants.access import check_may_enter, enter, entrant_of
+from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.models import League, lock_league
 
 NAME_LENGTH = 40
@@ -47,14 +47,15 @@ def upload(
     limits = league.sandbox_limits
     data = stream.read(limits.upload_mib * MIB + 1)
     sha256 = hashlib.sha256(data).hexdigest()
-    owner = owner_for(user, league)
-    bot = _find_bot(owner, league, name)
+    entrant = entrant_of(user, league)
+    bot = _find_bot(entrant, name) if entrant else None
     if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
         return repeated, False
 
-    _check_may_add_version(owner, league, bot)
+    if entrant:
+        _check_may_add_version(entrant, league, bot)
     # Spent before the intake, which is the costly part whether or not it likes the file.
-    spend("uploads", owner.pk, settings.UPLOADS_PER_HOUR)
+    spend("uploads", user.pk, settings.UPLOADS_PER_HOUR)
     version = Version(
         league=league,
         filename=_base_name(filename),
@@ -77,7 +78,8 @@ def upload(
         sealed = lock_league(league.pk).sealed_at
         # Again, since the entrant may have been disqualified while the file was being read.
         check_may_enter(user, league, received_at)
-        bot = _find_or_create_bot(user, league, name)
+        entrant = enter(user, league)
+        bot = _find_bot(entrant, name) or league.bots.create(entrant=entrant, name=name)
         # A second click on the button may have overtaken the first.
         if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
             return repeated, False
@@ -85,8 +87,8 @@ def upload(
             # It came in time, and the season ended while it was being read. The scheduler ends
             # the season again once this version is placed.
             League.objects.filter(pk=league.pk).update(sealed_at=None)
-        join(user, league)
-        if repeated:
+        # A teammate's rejected upload stays theirs, so the same file makes a new version.
+        if repeated and repeated.uploaded_by_id == user.pk:
             return _judge_again(repeated, version, packed), False
         return store_version(bot, version, data, packed), True
 
@@ -118,24 +120,15 @@ def _judge_again(rejected: Version, resent: Version, packed_bundle: bytes) -> Ve
     return resent
 
 
-def _check_may_add_version(user: User, league: League, bot: Bot | None) -> None:
+def _check_may_add_version(entrant: Entrant, league: League, bot: Bot | None) -> None:
     if bot and bot.disqualified:
         raise NotAllowedError(f'"{bot.name}" has been disqualified, and takes no new versions.')
-    check_room(user.pk, league, bot)
+    check_room(entrant, league, bot)
 
 
-def _find_or_create_bot(user: User, league: League, name: str) -> Bot:
-    team = team_of(user, league)
-    owner, team_name = (team.owner, team.name) if team else (user, "")
-    return _find_bot(owner, league, name) or league.bots.create(
-        owner=owner, team=team_name, name=name
-    )
-
-
-def _find_bot(user: User, league: League, name: str) -> Bot | None:
-    """Find the user's bot, folding case here, since the two databases do it differently."""
-    bots = league.bots.filter(owner=user)
-    return next((bot for bot in bots if bot.name.casefold() == name.casefold()), None)
+def _find_bot(entrant: Entrant, name: str) -> Bot | None:
+    """Fold case here, since the two databases do it differently."""
+    return next((bot for bot in entrant.bots.all() if bot.name.casefold() == name.casefold()), None)
 
 
 def _checked_name(name: str) -> str:

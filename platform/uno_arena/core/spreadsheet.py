@@ -10,7 +10,8 @@ from zipfile import ZipFile
 
 Cell = str | int | float | None
 
-_FORMULA = r"\s*[=+\-@＝＋－＠]"  # noqa: RUF001 (some spreadsheets accept the wide forms)
+FORMULA_SIGNS = r"=+\-@＝＋－＠"  # noqa: RUF001 (some spreadsheets accept the wide forms)
+_FORMULA = rf"\s*[{FORMULA_SIGNS}]"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # Text that would be read as something else. A plain whole number survives, so it is left alone.
 _REREAD = re.compile(
@@ -27,6 +28,10 @@ class Identifier(str):
     """Text that a gradebook must get back exactly, though a spreadsheet may read it as a number."""
 
 
+class Verbatim(str):
+    """Text that its maker has already made harmless, in a way that its reader can undo."""
+
+
 class WorkbookError(ValueError):
     """The workbook can't be read. The message says why."""
 
@@ -39,7 +44,7 @@ def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def _as_text(cell: Cell) -> Cell:
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or isinstance(cell, Verbatim):
         return cell
     at_risk = re.match(_FORMULA, cell) if isinstance(cell, Identifier) else _REREAD.fullmatch(cell)
     return _INNER_FORMULA.sub("'", f"'{cell}" if at_risk else cell)

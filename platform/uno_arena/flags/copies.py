@@ -18,8 +18,11 @@ _EXAMPLES = 8
 
 
 def copy_flags(screening: Screening, give_way: Callable[[], None]) -> Iterator[Flag]:
+    uploaders = dict(screening.league.versions.values_list("pk", "uploaded_by"))
     for copy in find_copies(_specimens(screening), give_way):
         give_way()
+        if uploaders[copy.first.version] == uploaders[copy.second.version]:
+            continue  # They have moved to another team, and brought their own work along.
         evidence = {
             "summary": _summary(copy),
             "source": _source_evidence(copy),

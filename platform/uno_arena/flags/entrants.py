@@ -6,5 +6,5 @@ from uno_arena.leagues.models import League
 
 def owners_in(league: League) -> dict[int, Owner]:
     """Whose each of a league's versions is. This alone says what "the same entrant" means."""
-    rows = league.versions.values_list("pk", "bot", "bot__owner", "bot__house")
+    rows = league.versions.values_list("pk", "bot", "bot__entrant", "bot__house")
     return {version: Owner(bot, entrant, house) for version, bot, entrant, house in rows}

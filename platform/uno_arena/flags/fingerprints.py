@@ -11,7 +11,7 @@ from uno_arena.flags.detection.source import fingerprints
 from uno_arena.flags.detection.sparring import Connect, Deals, spar
 from uno_arena.flags.models import Fingerprint, Screening
 from uno_arena.leagues.models import League
-from uno_arena.tournaments.models import Entrant, Tournament
+from uno_arena.tournaments.models import Entry, Tournament
 
 #: Raise it when a change to `detection` alters what is stored. Every version is then taken again.
 METHOD = 1
@@ -19,8 +19,8 @@ STRONGEST_HOUSE_BOT = "master"
 
 
 def protected(league: League) -> QuerySet[Version]:
-    """The versions that nobody may hand in as their own: `master`, and grading baselines."""
-    baselines = Entrant.objects.filter(
+    """The versions that nobody may upload as their own: `master`, and grading baselines."""
+    baselines = Entry.objects.filter(
         tournament__league=league,
         tournament__format=Tournament.Kind.GRADING,
         seed__gte=F("tournament__size"),
@@ -33,8 +33,7 @@ def screened(league: League) -> QuerySet[Version]:
     """Every version that passed its check and still has its code, but the simple house bots."""
     return league.versions.filter(
         Q(bot__house=False) | Q(pk__in=protected(league)),
-        # A deleted account stays a member only of a class that has kept its work.
-        Q(bot__owner__deleted_at=None) | Q(bot__owner__in=league.memberships.values("user")),
+        erased=False,
         status__in=[Version.Status.ACTIVE, Version.Status.RETIRED],
     )
 

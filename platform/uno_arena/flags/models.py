@@ -11,6 +11,8 @@ from uno_arena.bots.models import Version
 from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
+_WHO_IS_NAMED = ("bot__entrant__contact", "uploaded_by")
+
 
 def new_secret() -> str:
     return secrets.token_hex(32)
@@ -62,7 +64,9 @@ class FlagQuerySet(models.QuerySet["Flag"]):
     def in_order(self) -> Self:
         """Open ones first, and the strongest first among them, with whom they name."""
         dismissed = models.F("dismissed_at").desc(nulls_first=True)
-        named = self.select_related("version__bot__owner", "other__bot__owner")
+        named = self.select_related(
+            *(f"{side}__{who}" for side in ("version", "other") for who in _WHO_IS_NAMED)
+        )
         return named.order_by(dismissed, "-strength", "pk")
 
 

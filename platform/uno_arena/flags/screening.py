@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
@@ -157,7 +157,6 @@ def _basis(screening: Screening) -> str:
     basis = (
         method_of(screening),
         [rows.aggregate(count=Count("pk"), last=Max("pk")) for rows in (*sets, finished)],
-        screened(league).aggregate(owners=Sum("bot__owner")),  # A team can take a bot over.
         list(Ladder.objects.filter(league=league).values_list("applied", "rewinds")),
     )
     return hashlib.sha256(repr(basis).encode()).hexdigest()

@@ -20,11 +20,10 @@ from sandbox.bundle import Bundle
 from sandbox.host.control import Progress
 from sandbox.host.watchdog import POLL_SECONDS
 from sandbox.intake import as_house
-from uno_arena.bots.models import Upload
+from uno_arena.bots.models import SITE, Upload
 from uno_arena.core import leases
 from uno_arena.core.outages import surviving_outages
 from uno_arena.matches.lanes import Lane
-from uno_arena.matches.shares import SITE
 
 P = ParamSpec("P")
 Row = TypeVar("Row", bound=leases.Leased)

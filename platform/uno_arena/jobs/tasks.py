@@ -27,9 +27,9 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.shares import forget_old_charges
 from uno_arena.replays.indexing import index_backlog
-from uno_arena.tournaments.running import advance
 from uno_arena.workflows.expiry import delete_expired
 from uno_arena.workflows.notices import send_notices
+from uno_arena.workflows.tournaments import advance
 
 
 @app.task(base=SiteTask)

@@ -1,14 +1,13 @@
-"""Unrated matches that an owner asks for."""
+"""Unrated matches that an entrant asks for."""
 
 from django.conf import settings
 from django.db import transaction
 
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.access import owns
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
-from uno_arena.leagues.access import owner_for
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
@@ -39,14 +38,14 @@ def challenge(user: User, version: Version, opponent: Version) -> Match:
         )
     table, _ = fill_table(version.league, [version, opponent])
     with transaction.atomic():
-        spend("challenges", str(version.bot.owner_id), settings.CHALLENGES_PER_HOUR)
+        spend("challenges", user.pk, settings.CHALLENGES_PER_HOUR)
         return queue_match(
             version.league,
             table,
             kind=Match.Kind.CHALLENGE,
             rated=False,
             priority=Match.Priority.PROMPT,
-            sponsor=version.bot.owner_id,
+            share=version.bot.share,
         )
 
 
@@ -69,5 +68,5 @@ def cancel_challenge(user: User, match: Match) -> None:
 
 
 def _is_own_challenge(user: User, match: Match) -> bool:
-    is_challenge = match.kind == Match.Kind.CHALLENGE
-    return is_challenge and match.sponsor_id == owner_for(user, match.league).pk
+    challenger = match.seats.filter(position=0, version__bot__in=Bot.objects.owned_by(user))
+    return match.kind == Match.Kind.CHALLENGE and challenger.exists()

@@ -15,7 +15,6 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match
 from uno_arena.matches.pacing import ladder_games, lane_of
-from uno_arena.matches.shares import share_of
 
 #: Between plain bots, sandboxes included, until a league has had a match.
 _USUAL_SECONDS_A_GAME = 0.015
@@ -55,14 +54,14 @@ def _placings(plain: float) -> dict[int, _Work]:
     rows = versions.annotate(left=left).filter(left__gt=0)
     leagues = League.objects.filter(sealed_at=None).in_bulk()
     placings = {}
-    for pk, owner, league, games, measured in rows.filter(league__in=leagues).values_list(
-        "pk", "bot__owner", "league", "left", "seconds_per_game"
+    for pk, entrant, league, games, measured in rows.filter(league__in=leagues).values_list(
+        "pk", "bot__entrant", "league", "left", "seconds_per_game"
     ):
         speed = measured or 0
         size = ladder_games(leagues[league], [speed])
         seconds = math.ceil(games / size) * size * (plain + speed) - spent.get(pk, 0)
         lane = Lane.SLOW if is_slow(speed) else Lane.QUICK
-        placings[pk] = _Work(lane, share_of(owner, league), max(seconds, 1))
+        placings[pk] = _Work(lane, f"entrant:{entrant}", max(seconds, 1))
     return placings
 
 
@@ -72,7 +71,7 @@ def _unrated_matches(plain: float) -> list[_Work]:
     return [
         _Work(
             lane_of(match.kind, match.priority, match.pace),
-            share_of(match.sponsor_id, match.league_id),
+            match.share,
             max(match.games * (plain + (speeds.get(match.pk) or 0)) - match.seconds, 1),
         )
         for match in matches

@@ -4,17 +4,18 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from uno_arena.bots.models import SITE
 from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
 from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.leagues.models import League
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match, Seat
-from uno_arena.matches.shares import seconds_used, share_of
+from uno_arena.matches.shares import seconds_used
 
 #: Seconds for a game, of those that are known to think long before any match has measured them.
 _HOUSE_SPEEDS = {"search": 1.5, "master": 0.045}
-#: What an unfinished match is charged to its sponsor, until its true time is known.
+#: What an unfinished match is charged to its share, until its true time is known.
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
 _RECENT_MATCHES = 50
@@ -24,6 +25,10 @@ _RATING_COLUMNS = (
 )
 
 
+def share_for(entrant: int | None) -> str:
+    return SITE if entrant is None else f"entrant:{entrant}"
+
+
 @dataclass(frozen=True, slots=True)
 class PendingMatch:
     """A rated match that has not reached the ratings yet."""
@@ -31,7 +36,7 @@ class PendingMatch:
     table: list[int]  #: The rated versions.
     games: int
     priority: int
-    sponsor: int | None
+    share: str
     pace: int = Match.Pace.QUICK
     slowest: float = 0  #: The seconds that its slowest bot takes for a game.
     played: bool = False
@@ -78,12 +83,12 @@ class Field:
 
     def _served(self) -> dict[int | None, float]:
         """The workers' time that each owner's share has lately had, or is about to have."""
-        league, used = self._league.pk, self._used.copy()
+        used = self._used.copy()
         for match in self.pending:
             if not match.played:
-                used[share_of(match.sponsor, league)] += _SECONDS_A_MATCH
+                used[match.share] += _SECONDS_A_MATCH
         owners = {contender.owner for contender in self.contenders.values()}
-        return {owner: used[share_of(owner, league)] for owner in owners}
+        return {owner: used[share_for(owner)] for owner in owners}
 
     @cached_property
     def _used(self) -> defaultdict[str, float]:
@@ -102,7 +107,7 @@ class Field:
 def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]:
     """The active versions, and each one's seconds for a game."""
     rows = league.versions.active().values_list(
-        *("pk", "bot__owner", "bot__house", "bot__name", "seconds_per_game"),
+        *("pk", "bot__entrant", "bot__house", "bot__name", "seconds_per_game"),
         *(f"rating__{column}" for column in _RATING_COLUMNS),
     )
     contenders, speeds = {}, {}
@@ -129,12 +134,12 @@ def _pending_matches(league: League) -> list[PendingMatch]:
     matches = league.matches.filter(status__in=unrated, rated=True, rating_order=None)
     pending: dict[int, PendingMatch] = {}
     rows = matches.filter(seats__rated=True).values_list(
-        *("pk", "status", "games", "priority", "sponsor", "pace"),
+        *("pk", "status", "games", "priority", "share", "pace"),
         *("seats__version", "seats__version__seconds_per_game"),
     )
-    for pk, status, games, priority, sponsor, pace, version, speed in rows:
+    for pk, status, games, priority, share, pace, version, speed in rows:
         played = status == Match.Status.FINISHED
-        match = pending.get(pk) or PendingMatch([], games, priority, sponsor, pace, played=played)
+        match = pending.get(pk) or PendingMatch([], games, priority, share, pace, played=played)
         slowest = max(match.slowest, speed or 0)
         pending[pk] = replace(match, table=[*match.table, version], slowest=slowest)
     return list(pending.values())

@@ -83,5 +83,5 @@ def head_to_head(version: Version, most: int = 20) -> list[Rivalry]:
                 games[opponent] += ahead + behind
 
     rivals = [opponent for opponent, _ in games.most_common(most)]
-    versions = Version.objects.select_related("bot__owner").in_bulk(rivals)
+    versions = Version.objects.select_related("bot__entrant__contact").in_bulk(rivals)
     return [Rivalry(versions[rival], WinRate(wins[rival], games[rival])) for rival in rivals]

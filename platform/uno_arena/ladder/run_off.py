@@ -6,9 +6,9 @@ from datetime import datetime
 from django.db.models import Sum
 from django.utils import timezone
 
+from uno_arena.entrants.deadlines import last_deadline
 from uno_arena.ladder.matchmaking import Candidate, Contender, run_off_line
 from uno_arena.ladder.models import Ladder
-from uno_arena.leagues.access import last_deadline
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 

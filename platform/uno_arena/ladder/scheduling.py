@@ -11,7 +11,7 @@ from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.ladder import run_off, season
 from uno_arena.ladder.estimates import seconds_to_place
-from uno_arena.ladder.field import Field, PendingMatch
+from uno_arena.ladder.field import Field, PendingMatch, share_for
 from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, choose_opponents
 from uno_arena.ladder.standings import is_rebuilding
@@ -147,7 +147,7 @@ def _match_for(
     games = pacing.ladder_games(league, speeds)
     if candidate.need is Need.RUN_OFF:  # Its budget is spent in matches of the league's own length.
         games = min(games, league.games_per_match + -league.games_per_match % league.bots_per_match)
-    owners = [contender.owner for contender in table]
+    shares = [share_for(contender.owner) for contender in table]
     # A newcomer's placing counts on this match, even if it is played for another's sake.
     places = any(
         each.owner is not None
@@ -159,7 +159,7 @@ def _match_for(
         [contender.id for contender in table],
         games,
         Priority.PROMPT if places else _priority(candidate, slow=is_slow(max(speeds))),
-        pacing.ladder_sponsor(owners[0], owners, speeds),
+        pacing.ladder_share(shares[0], shares, speeds),
         pacing.pace_of(speeds, games),
         max(speeds),
     )
@@ -186,10 +186,10 @@ def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int
     urgent = [each for each in waiting if each.priority <= match.priority]
     if match.pace != Pace.QUICK:
         slow = [each for each in urgent if each.pace != Pace.QUICK]
-        if sum(each.sponsor == match.sponsor for each in slow) >= workers:
+        if sum(each.share == match.share for each in slow) >= workers:
             return False
     before = [each for each in urgent if each.pace == match.pace]
-    own = any(each.sponsor == match.sponsor for each in before)
+    own = any(each.share == match.share for each in before)
     # One more than the workers, so that whichever finishes first finds its next match waiting.
     return len(before) < (workers + 1) * (1 if own else 2)
 
@@ -199,7 +199,7 @@ def _queue(league: League, match: PendingMatch) -> Match:
     table, fillers = fill_table(league, [versions[pk] for pk in match.table])
     priority = Priority(match.priority)
     return queue_match(
-        league, table, fillers=fillers, games=match.games, priority=priority, sponsor=match.sponsor
+        league, table, fillers=fillers, games=match.games, priority=priority, share=match.share
     )
 
 

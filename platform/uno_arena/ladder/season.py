@@ -4,11 +4,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
+from uno_arena.entrants.deadlines import last_deadline
 from uno_arena.ladder import run_off
 from uno_arena.ladder.models import Ladder, Rating, save_ratings
 from uno_arena.ladder.refit import is_fitted
-from uno_arena.leagues.access import last_deadline
-from uno_arena.leagues.models import League
+from uno_arena.leagues.models import League, is_past
 from uno_arena.matches.results import void_match
 
 
@@ -17,7 +17,7 @@ def entries_have_closed(league: League) -> bool:
     if not league.has_closed():
         return False
     deadline = last_deadline(league)
-    return deadline is not None and deadline < timezone.now()
+    return deadline is not None and is_past(deadline)
 
 
 def finish(league: League) -> None:

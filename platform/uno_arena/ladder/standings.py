@@ -25,7 +25,7 @@ _SCORE = Case(When(rating__games__gt=0, then=F("rating__mu") - CAUTION * F("rati
 @dataclass(frozen=True, slots=True)
 class Standing:
     rank: int  #: For a version that is not `ranked`, only its place in the list.
-    version: Version  #: With its bot and owner loaded.
+    version: Version  #: With its bot and entrant loaded.
     skill: Skill
     games: int
     counted_games: int  #: Games against versions still on the ladder, which the fit uses.
@@ -62,9 +62,10 @@ def ranked_ids(league: League) -> QuerySet[Version, int]:
 
 
 def standings(league: League, offset: int = 0, limit: int = 50, search: str = "") -> LadderPage:
-    """One page of the ladder, in three queries. A search by bot or owner keeps the true ranks."""
+    """One page of the ladder, in three queries. A search by bot or entrant keeps the true ranks."""
     if search := storable(search):
-        named = Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search)
+        named = Q(bot__name__icontains=search) | Q(bot__entrant__team_name__icontains=search)
+        named |= Q(bot__entrant__contact__username__icontains=search)
         found = set(listed(league).filter(named).values_list("pk", flat=True))
         ids = dict(enumerate(ranked_ids(league), start=1))
         ranks = [rank for rank, pk in ids.items() if pk in found]
@@ -118,7 +119,7 @@ def _ids_around(league: League, ranks: Sequence[int]) -> dict[int, int]:
 def _rows(league: League, ids: dict[int, int], ranks: Sequence[int]) -> list[Standing]:
     """Build the standings at these ranks. `ids` has the version at each, and its neighbours."""
     near = {rank + step for rank in ranks for step in (-1, 0, 1)} & ids.keys()
-    loaded = Version.objects.select_related("bot__owner", "rating", "career").filter(
+    loaded = Version.objects.select_related("bot__entrant__contact", "rating", "career").filter(
         pk__in=[ids[rank] for rank in near]
     )
     versions = {version.pk: version for version in loaded}

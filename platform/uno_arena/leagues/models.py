@@ -1,4 +1,4 @@
-"""A league, its members and their teams, its roster and its announcements."""
+"""A league, its members and its announcements."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -26,6 +26,17 @@ def classic_rules() -> dict[str, object]:
 
 def default_limits() -> dict[str, object]:
     return dict(Limits().as_dict())
+
+
+def last_moment(deadline: datetime) -> datetime:
+    """A deadline that is given to the minute, such as 23:59, includes all of that minute."""
+    if deadline.second or deadline.microsecond:
+        return deadline
+    return deadline.replace(second=59, microsecond=999_999)
+
+
+def is_past(deadline: datetime, at: datetime | None = None) -> bool:
+    return last_moment(deadline) < (at or timezone.now())
 
 
 class LeagueQuerySet(models.QuerySet["League"]):
@@ -63,7 +74,7 @@ class League(models.Model):
     limits = models.JSONField(default=default_limits)
     games_per_match = models.PositiveIntegerField(default=100)
     active_bots = models.PositiveSmallIntegerField(
-        default=3, help_text="How many bots each owner may have on the ladder."
+        default=3, help_text="How many bots each entrant may have on the ladder."
     )
     placing_games = models.PositiveIntegerField(
         default=600, help_text="A version's rank is provisional until it has this many games."
@@ -91,6 +102,9 @@ class League(models.Model):
     invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(
+        max_length=64, blank=True, help_text="Late days are counted by its clocks. Empty for UTC."
+    )
     rules_fixed_at = models.DateTimeField(
         null=True, blank=True, help_text="When an entrant first had a rated game."
     )
@@ -129,7 +143,7 @@ class League(models.Model):
 
     def has_closed(self, at: datetime | None = None) -> bool:
         """Whether the closing time has passed. An entrant may still have an extension."""
-        return self.closes_at is not None and self.closes_at < (at or timezone.now())
+        return self.closes_at is not None and is_past(self.closes_at, at)
 
 
 def lock_league(pk: int) -> League:
@@ -140,24 +154,6 @@ def lock_league(pk: int) -> League:
     return League.objects.select_for_update(no_key=True).get(pk=pk)
 
 
-class Team(models.Model):
-    """Entrants who enter together. The team's bots are stored as those of its `owner`.
-
-    So all that goes by a bot's owner, from quotas to pairing, goes by team.
-    """
-
-    league = models.ForeignKey(League, models.CASCADE, related_name="teams", db_index=False)
-    name = models.CharField(max_length=100)
-    owner = models.ForeignKey(User, models.PROTECT, related_name="owned_teams")
-    invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["league", "name"], name="one_team_name")]
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class Membership(models.Model):
     class Role(models.TextChoices):
         ENTRANT = "entrant"
@@ -166,50 +162,16 @@ class Membership(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=8, choices=Role, default=Role.ENTRANT)
-    deadline = models.DateTimeField(
-        null=True, blank=True, help_text="This entrant's own, if later than the league's."
-    )
-    team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="members")
     made_account = models.BooleanField(
         default=False, help_text="The account was made by following this league's invite."
     )
     joined_at = models.DateTimeField(default=timezone.now)
-    disqualified_at = models.DateTimeField(
-        null=True, blank=True, help_text="The bots that were struck out with them have this time."
-    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["league", "user"], name="join_once")]
 
     def __str__(self) -> str:
         return f"{self.user} in {self.league}"
-
-
-class RosterEntry(models.Model):
-    """Someone expected in a class. Their invite works until an account has used it."""
-
-    league = models.ForeignKey(League, models.CASCADE, related_name="roster")
-    name = models.CharField(max_length=200, blank=True)
-    email = models.CharField(max_length=254, blank=True)
-    student_id = models.CharField(max_length=100, blank=True)
-    gradebook_id = models.CharField(
-        max_length=100, blank=True, help_text="Canvas's or Moodle's own number for the student."
-    )
-    login = models.CharField(max_length=100, blank=True, help_text="At their school.")
-    section = models.CharField(max_length=200, blank=True)
-    team = models.CharField(max_length=100, blank=True, help_text="They are put in it on joining.")
-    invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
-    user = models.ForeignKey(
-        User, models.PROTECT, null=True, blank=True, related_name="roster_entries"
-    )
-
-    class Meta:
-        ordering = ["id"]
-        verbose_name_plural = "roster entries"
-        constraints = [models.UniqueConstraint(fields=["league", "user"], name="one_roster_row")]
-
-    def __str__(self) -> str:
-        return self.name or self.email or self.student_id or self.login or self.gradebook_id
 
 
 class Announcement(models.Model):

@@ -3,10 +3,9 @@
 from datetime import datetime
 from itertools import count
 from typing import TypedDict, Unpack
+from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
-from django.db.models import Count
-from django.utils import timezone
 from django.utils.text import slugify
 
 from arena.rules import Rules, RulesError
@@ -14,7 +13,7 @@ from sandbox.limits import Limits
 from uno_arena.accounts.models import User
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.text import check_fields, storable
-from uno_arena.leagues.access import last_deadline, may_create_league, require_staff
+from uno_arena.leagues.access import may_create_league, require_staff
 from uno_arena.leagues.models import League, Membership, lock_league
 
 RANGES = {
@@ -47,6 +46,7 @@ class Terms(TypedDict, total=False):
     public: bool
     opens_at: datetime | None
     closes_at: datetime | None
+    time_zone: str
 
 
 def free_slug(name: str) -> str:
@@ -79,7 +79,7 @@ def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
     """Change a league's terms. True if its rules or seats changed, so that ratings are void."""
     require_staff(actor, league)
     current = lock_league(league.pk)
-    rules, players, deadline = current.rule_set, current.players, last_deadline(current)
+    rules, players = current.rule_set, current.players
     _apply(current, terms)
     new_game = (current.rule_set, current.players) != (rules, players)
     if new_game and current.rules_fixed_at:
@@ -88,12 +88,6 @@ def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
             "Create a new league to play by other rules.",
             field="rules",
         )
-    largest = current.teams.annotate(size=Count("members")).order_by("-size").first()
-    if largest and largest.size > current.largest_team:
-        raise ConflictError(f"{largest} has {largest.size} members.", field="largest_team")
-    moved = last_deadline(current)
-    if moved != deadline and (moved is None or moved >= timezone.now()):
-        current.sealed_at = None
     current.save()
     league.refresh_from_db()
     return new_game
@@ -114,6 +108,8 @@ def _apply(league: League, terms: Terms) -> None:
     except RulesError as error:
         raise InvalidError(str(error), field="players") from None
     check_fields(league)
+    if terms.get("time_zone") and league.time_zone not in available_timezones():
+        raise InvalidError("Name a time zone like America/New_York.", field="time_zone")
     if league.game_budget < league.placing_games:
         raise InvalidError(
             f"The budget must cover the {league.placing_games:,} games that place a version.",

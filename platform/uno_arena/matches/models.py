@@ -13,7 +13,7 @@ from arena.rules import Rules
 from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.models import Bot, Version
+from uno_arena.bots.models import SITE, Version
 from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
@@ -23,13 +23,8 @@ class MatchQuerySet(models.QuerySet["Match"]):
         public = Q(staff_only=False, league__in=League.objects.visible_to(viewer))
         if not isinstance(viewer, User):
             return self.filter(public)
-        # A grading run seats the entry first.
-        entries = Seat.objects.filter(position=0, version__bot__in=Bot.objects.owned_by(viewer))
-        own = entries.filter(match=models.OuterRef("pk"))
-        released = Q(released=True, league__in=League.objects.visible_to(viewer)) & models.Exists(
-            own
-        )
-        return self.filter(public | released | Q(league__in=League.objects.run_by(viewer)))
+        shown = Q(pk__in=viewer.shown_matches.values("pk"))
+        return self.filter(public | shown | Q(league__in=League.objects.run_by(viewer)))
 
     def with_seat(self, **lookup: object) -> Self:
         """Those that have such a seat. A join would list a match once for each of them."""
@@ -86,18 +81,12 @@ class Match(Leased):
     staff_only = models.BooleanField(
         default=False, help_text="It is a grading run's, or a hidden final's."
     )
-    released = models.BooleanField(default=False, help_text="Its entrant may see it as well.")
+    readers = models.ManyToManyField(
+        User, blank=True, related_name="shown_matches", help_text="They see it as well as staff."
+    )
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
     pace = models.PositiveSmallIntegerField(choices=Pace, default=Pace.QUICK)
-    sponsor = models.ForeignKey(
-        User,
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="+",
-        db_index=False,
-        help_text="Whose share of the workers it uses.",
-    )
+    share = models.CharField(max_length=40, default=SITE, help_text="Who pays for the work.")
 
     seed = models.CharField(max_length=200, help_text="A secret until the match has been played.")
     commitment = models.CharField(max_length=64)

@@ -48,15 +48,13 @@ def ladder_games(league: League, speeds: Sequence[float]) -> int:
     return games + -games % league.bots_per_match
 
 
-def ladder_sponsor(
-    sponsor: int | None, owners: Sequence[int | None], speeds: Sequence[float]
-) -> int | None:
-    """Whose turns a ladder match uses: `sponsor`'s, unless another's bot is by far the slowest."""
+def ladder_share(share: str, shares: Sequence[str], speeds: Sequence[float]) -> str:
+    """Who pays for a ladder match: `share`, unless another's bot is by far the slowest."""
     slowest = max(speeds)
-    own = (speed for owner, speed in zip(owners, speeds, strict=True) if owner == sponsor)
+    own = (speed for each, speed in zip(shares, speeds, strict=True) if each == share)
     if is_far_slower(slowest, max(own, default=0)):
-        return owners[speeds.index(slowest)]
-    return sponsor
+        return shares[speeds.index(slowest)]
+    return share
 
 
 def _usual_games(league: League) -> int:

@@ -61,7 +61,9 @@ def _style(careers: QuerySet[Career]) -> Style:
 
 def seats_with_bots(path: str = "seats") -> "Prefetch[str]":
     """Prefetch matches' seats, with their versions, bots and owners, in one more query."""
-    return Prefetch(path, Seat.objects.select_related("version__bot__owner").defer("cause"))
+    return Prefetch(
+        path, Seat.objects.select_related("version__bot__entrant__contact").defer("cause")
+    )
 
 
 def worst_losses(version: Version, most: int = 5) -> list[Seat]:

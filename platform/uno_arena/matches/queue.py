@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from arena.referee import match as plans
 from arena.rules.revisions import REVISION, revision_of, write_rules
-from uno_arena.accounts.models import User
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import SITE, Version
 from uno_arena.bots.speed import is_slow
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
@@ -39,7 +38,7 @@ def queue_match(
     games: int | None = None,
     seed: str | None = None,
     priority: Match.Priority = Match.Priority.NORMAL,
-    sponsor: User | int | None = None,
+    share: str = SITE,
     staff_only: bool = False,
 ) -> Match:
     """Queue a match, with its own copy of the rules and limits. `fillers` go unrated."""
@@ -56,7 +55,7 @@ def queue_match(
         staff_only=staff_only,
         priority=priority,
         pace=pacing.pace_of([version.seconds_per_game or 0 for version in versions], plan.games),
-        sponsor_id=sponsor.pk if isinstance(sponsor, User) else sponsor,
+        share=share,
         seed=plan.seed,
         commitment=plans.commitment(plan.seed),
         rules=write_rules(plan.rules),
@@ -85,9 +84,9 @@ def start_match(pk: int, worker: str) -> Match | None:
 def move_aside(match: Match, pace: Match.Pace, speeds: Mapping[Version, float]) -> None:
     """Record that a running match has proved slower than was known, and what its bots take."""
     lock_league(match.league_id)
-    sponsor = _sponsor(match, speeds)
-    leases.renew(match, pace=pace, sponsor=sponsor)
-    match.pace, match.sponsor_id = pace, sponsor
+    share = _share(match, speeds)
+    leases.renew(match, pace=pace, share=share)
+    match.pace, match.share = pace, share
     note_slow_bots(match, speeds)
 
 
@@ -108,7 +107,7 @@ def note_slow_bots(match: Match, speeds: Mapping[Version, float]) -> None:
         known = {version: version.seconds_per_game or 0 for version in seated}
         Match.objects.filter(pk=queued.pk, status=Status.QUEUED).update(
             pace=max(queued.pace, pacing.pace_of([known[each] for each in seated], queued.games)),
-            sponsor=_sponsor(queued, known),
+            share=_share(queued, known),
         )
 
 
@@ -153,9 +152,9 @@ def retry_match(match: Match) -> None:
     match.refresh_from_db()
 
 
-def _sponsor(match: Match, speeds: Mapping[Version, float]) -> int | None:
+def _share(match: Match, speeds: Mapping[Version, float]) -> str:
     """Who asks for a challenge or a tournament pays for it, however slow another's bot is."""
     if match.kind != Match.Kind.LADDER:
-        return match.sponsor_id
-    owners = [version.bot.entrant_id for version in speeds]
-    return pacing.ladder_sponsor(match.sponsor_id, owners, list(speeds.values()))
+        return match.share
+    shares = [version.bot.share for version in speeds]
+    return pacing.ladder_share(match.share, shares, list(speeds.values()))

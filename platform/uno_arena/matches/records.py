@@ -49,7 +49,7 @@ def load_record(match: Match) -> Record:
 
 def may_read_notes(viewer: Viewer, seat: Seat) -> bool:
     """Whether the viewer may see a bot's output. It can print cards, so secret boards hide it."""
-    if seat.match.staff_only and not seat.match.released:
+    if seat.match.staff_only and not seat.match.readers.filter(pk=viewer.pk or 0).exists():
         return is_staff(viewer, seat.match.league)
     return may_inspect(viewer, seat.version)
 

@@ -22,7 +22,7 @@ _COUNTED_BY_REFEREE = set(TALLIES) - {"games", "decisions", "cpu_seconds"}
 
 def finish_match(match: Match, outcome: Outcome) -> None:
     """Store all of a result or, if the lease has been lost, raise and store none."""
-    seats = list(match.seats.select_related("version__bot__owner"))
+    seats = list(match.seats.select_related("version__bot"))
     for seat, totals, report in zip(seats, outcome.record.totals(), outcome.reports, strict=True):
         for tally in _COUNTED_BY_REFEREE:
             setattr(seat, tally, getattr(totals, tally))
@@ -34,7 +34,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
     notes = [
         StoredNotes(seat=seat, data=pack_notes(report.notes))
         for seat, report in zip(seats, outcome.reports, strict=True)
-        if report.notes and not seat.version.bot.owner.deleted_at
+        if report.notes and not seat.version.erased
     ]
     with transaction.atomic():
         league = lock_league(match.league_id)

@@ -7,19 +7,17 @@ from datetime import timedelta
 from django.db.models import Sum
 from django.db.models.functions import Now
 
+from uno_arena.bots.models import SITE
 from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Charge
-
-SITE = "site"
-"""The share of what no entrant asked for, such as the house bots' own matches."""
 
 WINDOW = timedelta(minutes=10)
 """How far back a share's use of the workers counts against its next turn."""
 
 
-def share_of(owner_id: int | None, league_id: int) -> str:
-    """Name the share that pays for an owner's work in a league. They have one for all leagues."""
-    return SITE if owner_id is None else f"user:{owner_id}"
+def share_of(user_id: int | None) -> str:
+    """Name the share that pays for what a person asks for themselves. Bots have `Bot.share`."""
+    return SITE if user_id is None else f"user:{user_id}"
 
 
 def charge(lane: Lane, seconds: Mapping[str, float]) -> None:

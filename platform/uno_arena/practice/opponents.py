@@ -11,7 +11,7 @@ ByHand = League.ByHand
 
 def opponents_for(viewer: Viewer, league: League) -> QuerySet[Version]:
     """The active versions that the league allows this viewer. A visitor gets only house bots."""
-    active = league.versions.active().select_related("bot__owner")
+    active = league.versions.active().select_related("bot__entrant__contact")
     if league.by_hand == ByHand.OFF:
         return active.none()
     if league.by_hand == ByHand.HOUSE or not isinstance(viewer, User):
@@ -19,5 +19,5 @@ def opponents_for(viewer: Viewer, league: League) -> QuerySet[Version]:
     if league.by_hand == ByHand.ALL:
         return active
     staff = league.memberships.filter(role=Membership.Role.STAFF).values("user")
-    staffs_own = Q(bot__owner__in=staff) | Q(bot__owner__is_superuser=True)
+    staffs_own = Q(uploaded_by__in=staff) | Q(uploaded_by__is_superuser=True)
     return active.filter(~staffs_own | Q(bot__in=Bot.objects.owned_by(viewer)))

@@ -18,7 +18,6 @@ from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
-from uno_arena.leagues.access import owner_for
 from uno_arena.leagues.models import League
 from uno_arena.matches.seating import FILLER_BOT
 from uno_arena.practice.game import HandGame
@@ -65,7 +64,7 @@ def open_table(
     )
     spend("tables", visitor, settings.TABLES_PER_HOUR)
     if user and table.uploaded:
-        spend("challenges", str(owner_for(user, league).pk), settings.CHALLENGES_PER_HOUR)
+        spend("challenges", user.pk, settings.CHALLENGES_PER_HOUR)
         still_open = Table.objects.filter(user=user).exclude(status=Status.OVER)
         if sum(bool(each.uploaded) for each in still_open) >= MOST_OPEN:
             raise ConflictError(

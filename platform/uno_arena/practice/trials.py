@@ -20,7 +20,7 @@ from uno_arena.core import leases
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
-from uno_arena.leagues.access import check_may_enter
+from uno_arena.entrants.access import check_may_enter
 from uno_arena.leagues.models import League
 from uno_arena.matches.records import pack_notes
 from uno_arena.practice.models import Trial

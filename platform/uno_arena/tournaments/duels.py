@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from arena.engine.chance import digest
 from uno_arena.bots.models import Version
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 from uno_arena.matches.results import compare_ranks
 from uno_arena.matches.seating import fill_table
+from uno_arena.matches.shares import share_of
 from uno_arena.tournaments.models import Duel, Sitting, Tournament
 
 
@@ -31,23 +31,15 @@ def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Versi
             kind=Match.Kind.GRADING if tournament.is_grading else Match.Kind.TOURNAMENT,
             rated=False,
             games=-(-tournament.games // len(tables)),
-            seed=_seed(tournament, duel),
+            seed=duel.deals or None,
             staff_only=tournament.is_grading or tournament.hidden,
-            sponsor=tournament.created_by_id,
+            share=share_of(tournament.created_by_id),
         )
         duel.sittings.create(
             match=match, first_position=first_position, second_position=second_position
         )
         matches.append(match)
     return matches
-
-
-def _seed(tournament: Tournament, duel: Duel) -> str | None:
-    """A grading run gives all entries the same deals, and new ones in each later set."""
-    later_set = duel.table // tournament.size
-    if tournament.seed and later_set:
-        return digest(tournament.seed, f"set/{later_set}", 32).hex()
-    return tournament.seed or None
 
 
 def extra_sets(tournament: Tournament, matches: int) -> int:

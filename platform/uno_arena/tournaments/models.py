@@ -1,8 +1,7 @@
-"""Tournaments, their frozen entrants, duels and marking, from which places and marks derive."""
+"""Tournaments, with the versions that are entered in them and the duels between those."""
 
 from typing import Self
 
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -50,7 +49,7 @@ class Tournament(models.Model):
     seed = models.CharField(
         max_length=200,
         blank=True,
-        help_text="A grading run's boards. A secret until its marks are released.",
+        help_text="Seeds a grading run's deals. A secret until its marks are released.",
     )
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     started_at = models.DateTimeField(default=timezone.now)
@@ -92,17 +91,18 @@ class Tournament(models.Model):
                 return Grading(self.size, self.rounds)
 
 
-class Entrant(models.Model):
-    """The version that plays, whatever its owner uploads or retires afterwards."""
+class Entry(models.Model):
+    """The version that plays, whatever its entrant uploads or retires afterwards."""
 
     tournament = models.ForeignKey(
-        Tournament, models.CASCADE, related_name="entrants", db_index=False
+        Tournament, models.CASCADE, related_name="entries", db_index=False
     )
     seed = models.PositiveIntegerField(help_text="From 0. A grading run's baselines come last.")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
 
     class Meta:
         ordering = ["tournament_id", "seed"]
+        verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["tournament", "seed"], name="one_seed")]
 
     def __str__(self) -> str:
@@ -123,11 +123,12 @@ class Duel(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="duels", db_index=False)
     stage = models.CharField(max_length=6, choices=[(stage.value, stage.value) for stage in Stage])
     round = models.PositiveIntegerField()
-    table = models.PositiveIntegerField(
-        help_text="In grading: the entry's seed, plus the size for each later set."
-    )
-    first = models.PositiveIntegerField(help_text="An entrant's seed.")
+    slot = models.PositiveIntegerField(help_text="Tells it from the other duels of its round.")
+    first = models.PositiveIntegerField(help_text="An entry's seed.")
     second = models.PositiveIntegerField(null=True, blank=True)
+    deals = models.CharField(
+        max_length=200, blank=True, help_text="The seed of its matches. Empty for a new one each."
+    )
     state = models.CharField(max_length=9, choices=State, default=State.WAITING)
     first_games = models.PositiveIntegerField(default=0)
     second_games = models.PositiveIntegerField(default=0)
@@ -136,7 +137,7 @@ class Duel(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["tournament", "stage", "round", "table"], name="one_duel_at_a_table"
+                fields=["tournament", "stage", "round", "slot"], name="one_duel_in_a_slot"
             )
         ]
         indexes = [models.Index(fields=["tournament", "state", "id"], name="duels_by_state")]
@@ -155,7 +156,7 @@ class Duel(models.Model):
 
     @property
     def result(self) -> Result:
-        pairing = Pairing(self.round, self.table, self.first, self.second, Stage(self.stage))
+        pairing = Pairing(self.round, self.slot, self.first, self.second, Stage(self.stage))
         return Result(pairing, self.first_games, self.second_games)
 
 
@@ -169,40 +170,3 @@ class Sitting(models.Model):
 
     def __str__(self) -> str:
         return f"Match {self.match_id} of duel {self.duel_id}"
-
-
-class Criterion(models.Model):
-    """A line of a grading run's scheme: points for a win rate against one baseline."""
-
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="criteria")
-    baseline = models.PositiveSmallIntegerField(help_text="Among the run's baselines, from 0.")
-    win_percent = models.DecimalField(
-        max_digits=4, decimal_places=1, validators=[MinValueValidator(0), MaxValueValidator(100)]
-    )
-    points = models.DecimalField(max_digits=6, decimal_places=2, validators=[MinValueValidator(0)])
-
-    class Meta:
-        ordering = ["id"]
-        verbose_name_plural = "criteria"
-
-    def __str__(self) -> str:
-        return f"{self.points} points for {self.win_percent}%"
-
-
-class Adjustment(models.Model):
-    """The staff's comment to one student, and perhaps a mark in place of the one worked out."""
-
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="adjustments")
-    user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    mark = models.DecimalField(
-        max_digits=8, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
-    )
-    comment = models.CharField(max_length=2000, blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["tournament", "user"], name="one_adjustment")
-        ]
-
-    def __str__(self) -> str:
-        return f"Adjustment for user {self.user_id}"

@@ -9,7 +9,6 @@ from statistics import mean
 from django.db import transaction
 from django.db.models import Sum
 
-from arena.referee.match import new_seed
 from uno_arena.accounts.models import User
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.models import Version
@@ -20,12 +19,10 @@ from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career, Match
 from uno_arena.tournaments.formats.swiss import most_rounds, usual_rounds
-from uno_arena.tournaments.models import Entrant, Tournament
+from uno_arena.tournaments.models import Entry, Tournament
 
-GRADING_GAMES = 2000
 MAX_GAMES = 10_000
 MAX_DUELS = 20_000
-MAX_BASELINES = 10
 
 _RECENT_MATCHES = 50
 
@@ -57,8 +54,10 @@ def plan_tournament(
     require_staff(actor, league)
     entries = list(final_entries(league).values())
     if house_bots:
-        entries += league.versions.active().filter(bot__house=True).select_related("bot__owner")
-    entrants = _seeded(entries)[:top]
+        entries += (
+            league.versions.active().filter(bot__house=True).select_related("bot__entrant__contact")
+        )
+    entrants = seeded(entries)[:top]
     if len(entrants) < 2:
         raise ConflictError(
             "A tournament needs two entrants. Wait for more uploads, or let the house bots in."
@@ -74,43 +73,10 @@ def plan_tournament(
             "For more, choose a round robin.",
             field="rounds",
         )
-    _check_duels(size * (size - 1 if format == Tournament.Kind.ROUND_ROBIN else rounds) // 2)
-    draft = _draft(actor, league, name, format, size, rounds, games)
+    check_duels(size * (size - 1 if format == Tournament.Kind.ROUND_ROBIN else rounds) // 2)
+    draft = draft_tournament(actor, league, name, format, size, rounds, games)
     draft.hidden = hidden
     return TournamentPlan(draft, entrants)
-
-
-def plan_grading(
-    actor: User,
-    league: League,
-    *,
-    name: str,
-    baselines: Sequence[Version],
-    games: int = GRADING_GAMES,
-) -> TournamentPlan:
-    """Plan for every final entry to play each baseline, all on the same boards."""
-    require_staff(actor, league)
-    usable = set(baseline_choices(league))
-    if not 1 <= len(baselines) <= MAX_BASELINES or not usable.issuperset(baselines):
-        raise InvalidError(
-            f"Choose from 1 to {MAX_BASELINES} of this league's house bots and staff's bots.",
-            field="baselines",
-        )
-    entries = [entry for entry in final_entries(league).values() if entry not in baselines]
-    if not entries:
-        raise ConflictError("Nobody has a final entry yet, so there is nothing to grade.")
-    _check_duels(len(entries) * len(baselines))
-    kind = Tournament.Kind.GRADING
-    draft = _draft(actor, league, name, kind, len(entries), len(baselines), games)
-    draft.seed = new_seed()
-    return TournamentPlan(draft, _seeded(entries), baselines)
-
-
-def baseline_choices(league: League) -> list[Version]:
-    """The active house bots, then the staff's own, such as a model answer."""
-    staff = league.memberships.filter(role="staff").values("user")
-    active = league.versions.active().select_related("bot__owner").order_by("-bot__house", "pk")
-    return list(active.filter(bot__house=True) | active.filter(bot__owner__in=staff))
 
 
 @transaction.atomic
@@ -123,8 +89,8 @@ def start(plan: TournamentPlan) -> Tournament:
             "Some uploads that came in time are still being checked. Try again in a moment."
         )
     tournament.save()
-    Entrant.objects.bulk_create(
-        Entrant(tournament=tournament, seed=seed, version=version)
+    Entry.objects.bulk_create(
+        Entry(tournament=tournament, seed=seed, version=version)
         for seed, version in enumerate([*plan.entrants, *plan.baselines])
     )
     return tournament
@@ -161,14 +127,14 @@ def _thinking(versions: Sequence[Version], usual: float) -> float:
     return mean(measured.get(version.pk, usual) for version in versions)
 
 
-def _seeded(versions: Sequence[Version]) -> list[Version]:
+def seeded(versions: Sequence[Version]) -> list[Version]:
     """In the ladder's order, in which those with no games come last."""
     rated = Rating.objects.filter(version__in=versions, games__gt=0)
     scores = {rating.pk: rating.skill.score for rating in rated}
     return sorted(versions, key=lambda version: (-scores.get(version.pk, -math.inf), version.pk))
 
 
-def _check_duels(duels: int) -> None:
+def check_duels(duels: int) -> None:
     if duels > MAX_DUELS:
         raise InvalidError(
             f"That is {duels:,} duels, and the most is {MAX_DUELS:,}. "
@@ -176,7 +142,7 @@ def _check_duels(duels: int) -> None:
         )
 
 
-def _draft(
+def draft_tournament(
     actor: User, league: League, name: str, kind: str, size: int, rounds: int, games: int
 ) -> Tournament:
     if not 2 <= games <= MAX_GAMES:

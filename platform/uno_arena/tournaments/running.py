@@ -1,14 +1,10 @@
 """Move tournaments on. All state is in the database, so a restart resumes where it stopped."""
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.rules.revisions import revision_of
-from uno_arena.accounts.models import User
-from uno_arena.bots.models import FinalEntry, Version
+from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
-from uno_arena.core.outages import logging_faults
-from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
@@ -24,26 +20,16 @@ _MOST_SLOW_DUELS = 30
 State = Duel.State
 
 
-def advance(*, workers: int) -> list[Match]:
+def advance(tournament: Tournament, *, workers: int) -> list[Match]:
     """Decide the duels that have been played, and queue the next. Return the matches queued.
 
-    Any number of processes may call it at once, and a repeated call changes nothing. A fault in
-    one tournament is logged, and the others go on.
+    The caller is in a transaction. A repeated call changes nothing.
     """
-    queued = []
-    for tournament in Tournament.objects.filter(status=Tournament.Status.RUNNING).order_by("pk"):
-        with logging_faults(tournament=tournament.pk):
-            with transaction.atomic():
-                room = max(workers, 1) + 1
-                matches = _advance(tournament, room) if _lock(tournament) else []
-            queued += matches
-    return queued
+    return _advance(tournament, max(workers, 1) + 1) if _lock(tournament) else []
 
 
-@transaction.atomic
-def cancel(actor: User, tournament: Tournament) -> None:
+def cancel(tournament: Tournament) -> None:
     """Stop a tournament, running matches included. Duels that were played stay on show."""
-    require_staff(actor, tournament.league)
     if not _lock(tournament):
         raise ConflictError(f"This tournament is already {tournament.status}.")
     for duel in tournament.duels.filter(state=State.PLAYING):
@@ -76,7 +62,7 @@ def _advance(tournament: Tournament, room: int) -> list[Match]:
             queued += _start_duel(tournament, waiting)
         elif playing.exists():
             break
-        elif not _pair_next(tournament):
+        elif not pair_next(tournament):
             _end(tournament, Tournament.Status.FINISHED)
             break
     return queued
@@ -113,8 +99,8 @@ def _cannot_finish(match: Match, tournament: Tournament) -> bool:
 
 
 def _start_duel(tournament: Tournament, duel: Duel) -> list[Match]:
-    entrants = tournament.entrants.filter(seed__in=[duel.first, duel.second])
-    versions = {e.seed: e.version for e in entrants.select_related("version__bot__owner")}
+    entries = tournament.entries.filter(seed__in=[duel.first, duel.second])
+    versions = {e.seed: e.version for e in entries.select_related("version__bot")}
     assert duel.second is not None  # A bye never waits.
     first, second = versions[duel.first], versions[duel.second]
     matches = []
@@ -128,12 +114,11 @@ def _start_duel(tournament: Tournament, duel: Duel) -> list[Match]:
 
 
 def _may_play(version: Version) -> bool:
-    """A deleted account's entry plays only where a class has kept it."""
-    kept = FinalEntry.objects.filter(league=version.league_id, owner=version.bot.owner)
-    return not version.bot.disqualified and (not version.bot.owner.deleted_at or kept.exists())
+    return not (version.bot.disqualified or version.erased)
 
 
-def _pair_next(tournament: Tournament) -> bool:
+def pair_next(tournament: Tournament) -> bool:
+    """Store the duels that follow from the results so far, and return whether there are any."""
     results = [duel.result for duel in tournament.duels.order_by("pk")]
     pairings = tournament.format_rules.next_pairings(results)
     Duel.objects.bulk_create(
@@ -141,7 +126,8 @@ def _pair_next(tournament: Tournament) -> bool:
             tournament=tournament,
             stage=pairing.stage.value,
             round=pairing.round,
-            table=pairing.table,
+            slot=pairing.slot,
+            deals=tournament.seed,
             first=pairing.first,
             second=pairing.second,
             state=State.BYE if pairing.second is None else State.WAITING,

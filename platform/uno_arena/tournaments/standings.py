@@ -30,7 +30,7 @@ class StandingsRow:
 @dataclass(frozen=True)
 class Standings:
     tournament: Tournament
-    versions: Sequence[Version]  #: By seed, with their bots and owners loaded.
+    versions: Sequence[Version]  #: By seed, with their bots and entrants loaded.
     duels: Sequence[Duel]
     match_ids: dict[int, list[int]]  #: By duel id.
     results: Sequence[Result]
@@ -43,9 +43,9 @@ class Standings:
 
     @property
     def entries(self) -> dict[int, Version]:
-        """The entrants' versions, by their owner's id."""
+        """The versions that play, by their entrant's id."""
         entered = self.versions[: self.tournament.size]
-        return {version.bot.owner_id: version for version in entered if not version.bot.house}
+        return {version.bot.entrant_id: version for version in entered if not version.bot.house}
 
     @property
     def baselines(self) -> Sequence[Version]:
@@ -53,12 +53,12 @@ class Standings:
 
 
 def standings_of(tournament: Tournament) -> Standings:
-    """Read a tournament's entrants, duels and places, in three queries.
+    """Read a tournament's entries, duels and places, in three queries.
 
     A disqualified bot comes last, whenever the ruling was made, and its games count for nobody.
     """
-    entrants = tournament.entrants.select_related("version__bot__owner")
-    versions = [entrant.version for entrant in entrants]
+    entries = tournament.entries.select_related("version__bot__entrant__contact")
+    versions = [entry.version for entry in entries]
     duels = list(tournament.duels.order_by("pk"))
     match_ids: dict[int, list[int]] = {}
     sittings = Sitting.objects.filter(duel__tournament=tournament).order_by("pk")

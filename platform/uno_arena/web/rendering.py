@@ -9,7 +9,7 @@ from django.utils.cache import patch_vary_headers
 
 from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League
-from uno_arena.web.request import HtmxRequest, own_owner_id
+from uno_arena.web.request import HtmxRequest, own_entrant_id
 
 
 def render_live(
@@ -36,7 +36,7 @@ def league_context(request: HttpRequest, league: League, tab: str) -> dict[str, 
     return {
         "league": league,
         "is_staff": staff,
-        "own_id": own_owner_id(request, league),
+        "own_id": own_entrant_id(request, league),
         "tab": tab,
         "tabs": [(name, label, reverse(view, args=[league.slug])) for name, label, view in tabs],
     }

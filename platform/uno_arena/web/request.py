@@ -11,7 +11,7 @@ from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
 from uno_arena.accounts.models import User
-from uno_arena.leagues.access import owner_for
+from uno_arena.entrants.access import entrant_of
 from uno_arena.leagues.models import League
 
 #: Past any id, and within what both databases can compare.
@@ -30,11 +30,10 @@ def signed_in(request: HttpRequest) -> User:
     return request.user
 
 
-def own_owner_id(request: HttpRequest, league: League) -> int | None:
-    """The owner of the bots that a league's pages mark as the reader's own."""
-    if isinstance(request.user, User) and league.largest_team > 1:
-        return owner_for(request.user, league).pk
-    return request.user.pk
+def own_entrant_id(request: HttpRequest, league: League) -> int | None:
+    """The entrant whose bots a league's pages mark as the reader's own."""
+    entrant = entrant_of(request.user, league)
+    return entrant.pk if entrant else None
 
 
 def query_number(request: HttpRequest, name: str) -> int | None:

@@ -1,4 +1,4 @@
-"""Deleting an account, or taking someone out of one league. Both reach into every app."""
+"""Deleting an account, or dropping someone from one league. Both reach into every app."""
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -6,30 +6,38 @@ from django.utils import timezone
 
 from uno_arena.accounts.models import User
 from uno_arena.accounts.users import anonymise
-from uno_arena.bots.entries import final_entries
+from uno_arena.bots.entries import final_entry
 from uno_arena.bots.lifecycle import withdraw
-from uno_arena.bots.models import Bot, FinalEntry, Upload, Version
+from uno_arena.bots.models import Upload, Version
+from uno_arena.classroom.roster import form_roster_teams
 from uno_arena.core.errors import ConflictError
+from uno_arena.entrants.access import entrant_of, team_of
+from uno_arena.entrants.models import ALONE, Entrant
+from uno_arena.entrants.teams import replace_contact, take_out_of_team
 from uno_arena.flags.review import forget
-from uno_arena.leagues.access import is_staff, require_staff, team_of
+from uno_arena.leagues.access import is_staff, require_staff
+from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat, StoredNotes
 from uno_arena.matches.results import void_match
 from uno_arena.practice.models import Table, Trial
-from uno_arena.tournaments.models import Adjustment, Tournament
-from uno_arena.workflows.teams import change_owner, take_out_of_team
+from uno_arena.tournaments.models import Tournament
+
+_DELETED = "Its owner's account has been deleted."
 
 
 def leagues_keeping_work(user: User) -> QuerySet[League]:
-    """The classes that keep what this student handed in, even if the account is deleted.
+    """The classes that keep this student's uploads and marks, even if the account is deleted.
 
     A league is a class to those on its roster, and to everyone if it is private or has graded.
     """
     graded = Tournament.objects.filter(format=Tournament.Kind.GRADING).values("league")
     is_class = Q(public=False) | Q(pk__in=graded) | Q(pk__in=user.roster_entries.values("league"))
-    handed_in = League.objects.filter(pk__in=Bot.objects.owned_by(user).values("league"))
-    staffed = user.memberships.filter(role="staff").values("league")
-    return handed_in.filter(is_class).exclude(pk__in=staffed).order_by("pk")
+    owned = Entrant.objects.of(user).exclude(bots=None)
+    has_work = Q(pk__in=owned.values("league")) | Q(pk__in=user.uploads.values("league"))
+    staffed = Q(pk__in=user.memberships.filter(role="staff").values("league"))
+    marked = Q(pk__in=user.marks.values("run__league"))
+    return League.objects.filter(marked | (is_class & has_work & ~staffed)).order_by("pk")
 
 
 @transaction.atomic
@@ -42,49 +50,91 @@ def delete_account(user: User) -> None:
     admins = User.objects.filter(is_superuser=True, is_active=True)
     if user.is_admin and not admins.exclude(pk=user.pk).exists():
         raise ConflictError("You are the site's only admin. Make someone else one first.")
-    traces = (user.bots, user.memberships, user.roster_entries)
-    for pk in sorted({pk for rows in traces for pk in rows.values_list("league", flat=True)}):
+    traces = (user.uploads, user.memberships, user.roster_entries)
+    touched = {pk for rows in traces for pk in rows.values_list("league", flat=True)}
+    keeping = set(leagues_keeping_work(user).values_list("pk", flat=True))
+    for pk in sorted(touched | keeping):
         league = lock_league(pk)
-        if leagues_keeping_work(user).filter(pk=pk).exists():
+        if pk in keeping:
             _keep_record(league, user)
         else:
-            _leave(league, user, "Its owner's account has been deleted.")
-            _erase_work(league, user)
+            _erase(league, user)
     for practice in (Table, Trial):
         practice.objects.filter(user=user).delete()
     anonymise(user)
 
 
 @transaction.atomic
-def remove_from_league(actor: User, league: League, user: User) -> None:
-    """Take someone out of a league, and off its roster. A deleted account's work is erased too."""
+def drop(actor: User, league: League, user: User) -> None:
+    """Take someone out of a league and its gradebooks. Their roster row, uploads and marks stay."""
     require_staff(actor, league)
     league = lock_league(league.pk)
     if is_staff(user, league):
         raise ConflictError(f"{user.username} runs this league, so is not removed here.")
-    _leave(league, user, "Its owner was removed from the league.")
-    if user.deleted_at:
-        _erase_work(league, user)
+    team = team_of(user, league)
+    _leave(league, user)
+    if team:  # If they come back, the roster returns them to it.
+        league.roster.filter(user=user).update(team=team.team_name)
+    own = league.entrants.filter(ALONE, contact=user)
+    _stop_playing(league.versions.filter(bot__entrant__in=own), "Its owner has left the league.")
+
+
+@transaction.atomic
+def bring_back(actor: User, league: League, user: User) -> None:
+    """Undo `drop`. Bots that it retired stay retired until someone brings them back."""
+    require_staff(actor, league)
+    league = lock_league(league.pk)
+    join(user, league)
+    form_roster_teams(league)
+
+
+@transaction.atomic
+def erase_record(actor: User, league: League, user: User) -> None:
+    """Erase the roster row, the uploads and the marks that a class kept of a deleted account."""
+    require_staff(actor, league)
+    if not user.deleted_at:
+        raise ConflictError("Only the record of a deleted account can be erased.")
+    _erase(lock_league(league.pk), user)
 
 
 def _keep_record(league: League, user: User) -> None:
     """Leave a name on the roster, and an entry that can still be graded."""
     league.roster.get_or_create(user=user, defaults={"name": user.username})
     if team := team_of(user, league):
-        heir = team.members.filter(user__deleted_at=None).exclude(user=user).first()
-        if heir:
-            if team.owner_id == user.pk:
-                change_owner(team, heir.user)
-            return
-        user = team.owner
-    if entry := final_entries(league, user).get(user.pk):
-        FinalEntry.objects.update_or_create(league=league, owner=user, defaults={"version": entry})
-    withdraw(league.versions.filter(bot__owner=user), "Its owner's account has been deleted.")
+        replace_contact(team, user)
+    entrant = entrant_of(user, league)
+    if entrant and (entry := final_entry(entrant)) and entrant.contact_id == user.pk:
+        league.entrants.filter(pk=entrant.pk).update(chosen_entry=entry)
+    withdraw(league.versions.filter(bot__entrant__contact=user), _DELETED)
 
 
-def _leave(league: League, user: User, reason: str) -> None:
+def _erase(league: League, user: User) -> None:
+    """Erase all that is the user's alone. What they uploaded for a team stays while it lasts."""
+    _leave(league, user)
+    league.roster.filter(user=user).delete()
+    user.marks.filter(run__league=league).delete()
+    abandoned = league.versions.filter(bot__entrant__members=None)
+    uploaders = Q(uploaded_by=user) | Q(
+        bot__entrant__contact=user, uploaded_by__deleted_at__isnull=False
+    )
+    # A teammate may have a mark that rests on the upload.
+    versions = abandoned.filter(uploaders, marks=None)
+    _stop_playing(versions, _DELETED)
+    league.entrants.filter(chosen_entry__in=versions).update(chosen_entry=None)
+    seats = Seat.objects.filter(version__in=versions)
+    StoredNotes.objects.filter(seat__in=seats).delete()
+    seats.exclude(cause="").update(cause="")
+    Upload.objects.filter(version__in=versions).update(data=b"", packed_bundle=b"", check_output="")
+    versions.update(erased=True, message="", warnings=[], filename="deleted")
+    forget(versions)
+
+
+def _leave(league: League, user: User) -> None:
     take_out_of_team(league, user)
-    versions = league.versions.filter(bot__owner=user)
+    league.memberships.filter(user=user).delete()
+
+
+def _stop_playing(versions: QuerySet[Version], reason: str) -> None:
     withdraw(versions, reason)
     versions.filter(status=Version.Status.CHECKING).update(
         status=Version.Status.REJECTED, lease=None, lease_until=None, checked_at=timezone.now()
@@ -93,17 +143,3 @@ def _leave(league: League, user: User, reason: str) -> None:
     casual = Match.objects.pending().filter(kind__in=[Match.Kind.LADDER, Match.Kind.CHALLENGE])
     for match in casual.with_seat(version__in=versions):
         void_match(match, "An entrant has left the league.")
-    FinalEntry.objects.filter(league=league, owner=user).delete()
-    league.roster.filter(user=user).delete()
-    league.memberships.filter(user=user).delete()
-
-
-def _erase_work(league: League, user: User) -> None:
-    versions = league.versions.filter(bot__owner=user)
-    seats = Seat.objects.filter(version__in=versions)
-    StoredNotes.objects.filter(seat__in=seats).delete()
-    seats.exclude(cause="").update(cause="")
-    Upload.objects.filter(version__in=versions).update(data=b"", packed_bundle=b"", check_output="")
-    versions.update(message="", warnings=[], filename="deleted")
-    forget(versions)
-    Adjustment.objects.filter(tournament__league=league, user=user).delete()

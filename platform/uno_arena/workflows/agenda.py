@@ -8,10 +8,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from uno_arena.accounts.models import User
-from uno_arena.bots.entries import final_entries
+from uno_arena.bots.entries import final_entry
 from uno_arena.bots.models import Version
-from uno_arena.leagues.access import deadline_for, owner_for
-from uno_arena.leagues.models import League, Membership, Team
+from uno_arena.entrants.access import deadline_of, entrant_of
+from uno_arena.leagues.models import League, Membership, is_past
 from uno_arena.tournaments.models import Tournament
 
 LEAGUES_SHOWN = 8
@@ -24,7 +24,7 @@ class Step(StrEnum):
     FORM_TEAM = "form-team"
     UPLOAD = "upload"
     FOLLOW_CHECK = "follow-check"
-    MEND = "mend"
+    FIX = "fix"
     IMPROVE = "improve"
     SEE_STANDINGS = "see-standings"
 
@@ -33,7 +33,7 @@ class Step(StrEnum):
 class Assignment:
     league: League
     is_staff: bool
-    team: Team | None
+    team: str
     deadline: datetime | None
     latest: Version | None
     entry: Version | None
@@ -42,12 +42,13 @@ class Assignment:
     @property
     def late_until(self) -> datetime | None:
         """When the late window ends, if the deadline has passed and that has not."""
-        end = self.deadline and self.deadline + self.league.late_window
-        return end if end and self.deadline and self.deadline < timezone.now() <= end else None
+        if self.deadline and is_past(self.deadline) and not self.is_over:
+            return self.deadline + self.league.late_window
+        return None
 
     @property
     def is_over(self) -> bool:
-        return bool(self.deadline and self.deadline + self.league.late_window < timezone.now())
+        return bool(self.deadline and is_past(self.deadline + self.league.late_window))
 
     @property
     def step(self) -> Step:
@@ -62,12 +63,12 @@ class Assignment:
             return Step.FORM_TEAM if may_team_up else Step.UPLOAD
         if self.latest.status == Version.Status.CHECKING:
             return Step.FOLLOW_CHECK
-        return Step.MEND if self.latest.status == Version.Status.REJECTED else Step.IMPROVE
+        return Step.FIX if self.latest.status == Version.Status.REJECTED else Step.IMPROVE
 
 
 def agenda_of(user: User) -> list[Assignment]:
     """The user's leagues, but for archived ones: those still open first, by their deadlines."""
-    members = user.memberships.filter(league__archived_at=None).select_related("league", "team")
+    members = user.memberships.filter(league__archived_at=None).select_related("league")
     latest = members.order_by(F("league__sealed_at").desc(nulls_first=True), "-pk")[:LEAGUES_SHOWN]
     return sorted(
         (_assignment(user, member) for member in latest),
@@ -77,13 +78,13 @@ def agenda_of(user: User) -> list[Assignment]:
 
 def _assignment(user: User, member: Membership) -> Assignment:
     league = member.league
-    owner = owner_for(user, league) if member.team else user
+    entrant = entrant_of(user, league)
     return Assignment(
         league,
         member.role == Membership.Role.STAFF,
-        member.team,
-        deadline_for(user, league),
-        league.versions.filter(bot__owner=owner).select_related("bot").order_by("pk").last(),
-        final_entries(league, owner).get(owner.pk),
+        entrant.team_name if entrant else "",
+        deadline_of(entrant, league),
+        league.versions.filter(bot__entrant=entrant).select_related("bot").order_by("pk").last(),
+        final_entry(entrant),
         league.tournaments.exclude(released_at=None).order_by("pk").last(),
     )

@@ -3,18 +3,20 @@
 from typing import Unpack
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils import timezone
 
 from arena.rules.reading import make_rules
 from uno_arena.accounts.models import User
 from uno_arena.bots.house import add_house_bots
+from uno_arena.classroom.roster import form_roster_teams
 from uno_arena.core.errors import ConflictError
+from uno_arena.entrants.deadlines import last_deadline
 from uno_arena.ladder.results import rebuild
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import MAIN_SLUG, League, Membership, lock_league
+from uno_arena.leagues.models import MAIN_SLUG, League, Membership, is_past, lock_league
 from uno_arena.leagues.setup import Terms, create_league, update_league
 from uno_arena.matches.results import void_match
-from uno_arena.workflows.teams import form_roster_teams
 
 
 @transaction.atomic
@@ -27,10 +29,18 @@ def open_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
 @transaction.atomic
 def change_league(actor: User, league: League, **terms: Unpack[Terms]) -> None:
     """Change a league's terms. New rules void the house bots' results and restart the ladder."""
+    deadline = last_deadline(lock_league(league.pk))
     if update_league(actor, league, **terms):
         for match in league.matches.filter(rated=True):
             void_match(match, "The league's rules were changed.")
         rebuild(league)
+    largest = league.entrants.annotate(size=Count("members")).order_by("-size").first()
+    if largest and largest.size > league.largest_team:
+        raise ConflictError(f"{largest} has {largest.size} members.", field="largest_team")
+    moved = last_deadline(league)
+    if moved != deadline and not (moved and is_past(moved)):
+        league.sealed_at = None
+        league.save(update_fields=["sealed_at"])
     form_roster_teams(league)
 
 

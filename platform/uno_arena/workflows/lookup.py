@@ -10,6 +10,7 @@ from django.http import Http404
 
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Bot, Version
+from uno_arena.classroom.marks import MarkRow, mark_of
 from uno_arena.core.text import storable
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
@@ -17,7 +18,6 @@ from uno_arena.matches.profile import seats_with_bots
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.showing import require_results
 from uno_arena.tournaments.standings import Standings, standings_of
-from uno_arena.workflows.marks import Mark, Marks, marks_of
 
 Row = TypeVar("Row", bound=Model)
 
@@ -33,11 +33,19 @@ def find_league(viewer: Viewer, slug: str) -> League:
 
 
 def find_bot(viewer: Viewer, pk: int) -> Bot:
-    return find(Bot.objects.visible_to(viewer).select_related("league", "owner"), pk=pk)
+    return find(Bot.objects.visible_to(viewer).select_related("league", "entrant__contact"), pk=pk)
 
 
 def find_version(viewer: Viewer, pk: int) -> Version:
-    return find(Version.objects.visible_to(viewer).select_related("league", "bot__owner"), pk=pk)
+    return find(
+        Version.objects.visible_to(viewer).select_related("league", "bot__entrant__contact"), pk=pk
+    )
+
+
+def find_upload(viewer: Viewer, pk: int) -> Version:
+    """As `find_version`, but also what the viewer uploaded to a league that they have left."""
+    own = Version.objects.filter(uploaded_by=viewer.pk or 0, pk=pk)
+    return own.select_related("league", "bot__entrant__contact").first() or find_version(viewer, pk)
 
 
 def find_match(viewer: Viewer, pk: int) -> Match:
@@ -56,10 +64,11 @@ def find_standings(viewer: Viewer, pk: int) -> Standings:
     return standings_of(tournament)
 
 
-def find_own_mark(user: User, pk: int) -> tuple[Marks, Mark]:
-    """A released grading run's marks, and among them the user's, which alone they may be shown."""
-    runs = Tournament.objects.filter(league__in=League.objects.visible_to(user))
-    marks = marks_of(find(runs.exclude(released_at=None).select_related("league"), pk=pk))
-    if mark := marks.of(user):
-        return marks, mark
-    raise Http404
+def find_own_mark(user: User, pk: int) -> tuple[Tournament, MarkRow]:
+    """A released run, and the user's mark in it. It stays theirs to read if they are dropped."""
+    run = (
+        Tournament.objects.exclude(released_at=None).select_related("league").filter(pk=pk).first()
+    )
+    if run and (row := mark_of(run, user)):
+        return run, row
+    raise Http404("There is no such tournament.")

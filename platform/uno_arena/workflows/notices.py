@@ -7,7 +7,6 @@ from django.core.mail import EmailMessage, get_connection
 from django.urls import reverse
 
 from uno_arena.bots.models import Version
-from uno_arena.leagues.access import with_teammates
 
 _AT_A_TIME = 20
 
@@ -20,7 +19,7 @@ def send_notices() -> None:
     if not settings.MAIL_ENABLED:
         due.update(mail_due=False)
         return
-    versions = list(due.select_related("bot__owner", "league").order_by("pk")[:_AT_A_TIME])
+    versions = list(due.select_related("bot__entrant", "league").order_by("pk")[:_AT_A_TIME])
     if not versions:
         return
     try:
@@ -39,5 +38,5 @@ def _mails(version: Version) -> list[EmailMessage]:
     link = settings.SITE_URL.rstrip("/") + reverse("version", args=[version.pk])
     parts = [f"{subject}.", version.retired_reason or version.message]
     body = "\n\n".join([*parts, link] if settings.SITE_URL else parts) + "\n"
-    authors = with_teammates(version.bot.owner, version.league)
+    authors = version.bot.entrant.people()
     return [EmailMessage(subject, body, to=[user.email]) for user in authors if user.email]

@@ -51,7 +51,7 @@ def test_nothing_of_the_person_or_their_code_is_left(league):
     assert "lovelace" not in whole_database()
     assert StoredNotes.objects.get().seat.position == 1
     assert user_for_token(secret) is None
-    assert user.pk not in final_entries(league)
+    assert version.bot.entrant_id not in final_entries(league)
     assert make_user("lovelace").pk != user.pk
 
 

@@ -19,7 +19,7 @@ def test_the_ladder_is_in_order_of_mu_less_three_sigma(api, sample):
     assert scores == sorted(scores, reverse=True)
     assert [row["rank"] for row in ladder["items"]] == [1, 2, 3]
     assert {(r["version_id"], r["owner"], r["name"], r["games"]) for r in ladder["items"]} == {
-        (version.pk, version.bot.owner.username, version.bot.name, games)
+        (version.pk, version.uploaded_by.username, version.bot.name, games)
         for version, games in [(sample.mine, 2), (sample.theirs, 2), (unplayed, 0)]
     }
     assert all(row["provisional"] for row in ladder["items"])

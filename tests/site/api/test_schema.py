@@ -14,10 +14,10 @@ from schemathesis.specs.openapi import checks
 
 from tests.site.factories import make_staff, make_version, play
 from uno_arena.accounts.tokens import issue_token
+from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.marking import set_released
 from uno_arena.matches.models import Match
-from uno_arena.tournaments.marking import set_released
-from uno_arena.tournaments.planning import plan_grading, start
-from uno_arena.tournaments.running import advance
+from uno_arena.workflows.tournaments import advance
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 5))
 
@@ -54,7 +54,9 @@ def fuzz(check, cases):
 
 def released_marks(sample):
     model = make_version(sample.league, sample.staff, "model")
-    run = start(plan_grading(sample.staff, sample.league, name="Marks", baselines=[model], games=2))
+    run = start_run(
+        plan_grading(sample.staff, sample.league, name="Marks", baselines=[model], games=2)
+    )
     while duels := advance(workers=1):
         for duel in duels:
             play(Match.objects.get(pk=duel.pk))

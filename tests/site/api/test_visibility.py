@@ -10,7 +10,7 @@ from tests.site.sample import make_sample
 from uno_arena.api.urls import api as ninja
 
 #: Their own tests try these as every kind of member.
-FOR_STAFF = re.compile(r"/(roster|export|marks?|gradebook|flags)$")
+FOR_STAFF = re.compile(r"/(roster|export|marks?|gradebook|history|flags)$")
 
 
 def routes(sample):
@@ -36,7 +36,13 @@ def call(caller, method, path):
         return caller.get(path)
     if path.endswith("/roster"):
         return caller.client.post(f"/api/v1{path}", {"file": io.BytesIO(b"Name\nLi")})
-    marking = {"baseline_ids": [], "lines": [], "released": True}
+    marking = {
+        "baseline_ids": [],
+        "lines": [],
+        "released": True,
+        "usernames": ["ada"],
+        "team": None,
+    }
     by_hand = {"opponent_ids": [], "move": "draw"}
     return caller.send(method, path, opponent_id=0, version_id=None, **marking, **by_hand)
 

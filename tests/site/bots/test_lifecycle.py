@@ -10,6 +10,7 @@ from uno_arena.bots.lifecycle import claim_check, record_verdict, restore, retir
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError, NotAllowedError
+from uno_arena.entrants.access import entrant_of
 from uno_arena.leagues.models import League
 
 
@@ -102,12 +103,12 @@ def test_after_closing_only_staff_change_bots_and_after_sealing_no_one(mine, own
 def test_the_final_entry_is_the_newest_active_version_unless_another_is_chosen(mine, league, owner):
     add_house_bots(league)
     first, newest, _ = mine("a"), mine("b"), mine("b", "rejected")
-    assert final_entries(league) == {owner.pk: newest}
+    assert final_entries(league) == {entrant_of(owner, league).pk: newest}
     choose_final_entry(owner, first)
     replacement = mine("a")
-    assert final_entries(league) == {owner.pk: first}
+    assert final_entries(league) == {entrant_of(owner, league).pk: first}
     clear_final_entry(owner, league)
-    assert final_entries(league) == {owner.pk: replacement}
+    assert final_entries(league) == {entrant_of(owner, league).pk: replacement}
 
 
 def test_a_disqualified_choice_gives_way_only_to_another_choice(mine, league, owner):
@@ -116,7 +117,7 @@ def test_a_disqualified_choice_gives_way_only_to_another_choice(mine, league, ow
     Bot.objects.filter(name="cheat").update(disqualified_at=timezone.now())
     assert final_entries(league) == {}
     choose_final_entry(owner, honest)
-    assert final_entries(league) == {owner.pk: honest}
+    assert final_entries(league) == {entrant_of(owner, league).pk: honest}
 
 
 def test_only_a_house_bot_that_a_release_has_changed_gets_a_new_version(league, staff):

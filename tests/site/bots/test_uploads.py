@@ -182,7 +182,7 @@ def test_an_upload_in_time_joins_a_season_that_ended_while_it_was_read(owner):
 def test_an_entrant_who_is_disqualified_while_their_upload_is_read_gets_no_version(league, owner):
     class Slow(io.BytesIO):
         def read(self, size):
-            league.memberships.create(user=owner, disqualified_at=timezone.now())
+            league.entrants.create(contact=owner, disqualified_at=timezone.now())
             return super().read(size)
 
     with pytest.raises(NotAllowedError, match="disqualified"):

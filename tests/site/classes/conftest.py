@@ -10,9 +10,9 @@ from tests.site.factories import add_student, make_league, make_user, make_versi
 from tests.site.tournaments.contest import run_to_end
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.tournaments.marking import Target, set_scheme
-from uno_arena.tournaments.planning import plan_grading, start
-from uno_arena.workflows.teams import create_team, join_team
+from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.marking import Target, set_scheme
+from uno_arena.entrants.teams import create_team, join_team
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Course:
         """`pair` beats both baselines, and `solo` only `random`. They are worth 6 and 4."""
         add_house_bots(self.league)
         baselines = [house_versions(self.league)[name] for name in ("random", "counter")]
-        run = start(
+        run = start_run(
             plan_grading(self.staff, self.league, name="Bot", baselines=baselines, games=games)
         )
         half = Decimal(50)

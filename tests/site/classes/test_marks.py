@@ -12,20 +12,20 @@ from tests.site.factories import add_student, make_version
 from tests.site.ladder.scripted import finish
 from tests.site.tournaments.contest import run_to_end
 from uno_arena.bots.models import Upload
+from uno_arena.classroom import grading, marking
+from uno_arena.classroom.marks import marks_of
 from uno_arena.core.errors import ConflictError, NotAllowedError
-from uno_arena.leagues.members import extend_deadline
 from uno_arena.matches.models import Match
-from uno_arena.tournaments import marking
-from uno_arena.tournaments.running import advance
-from uno_arena.workflows.accounts import delete_account, remove_from_league
+from uno_arena.workflows.accounts import delete_account, erase_record
 from uno_arena.workflows.leagues import change_league
-from uno_arena.workflows.marks import marks_of
+from uno_arena.workflows.rulings import extend_deadline
+from uno_arena.workflows.tournaments import advance
 
 HOUR = timedelta(hours=1)
 
 
 def marks(run):
-    return {row.person.name: row.mark for row in marks_of(run).rows}
+    return {row.person.name: row.mark.value for row in marks_of(run).rows}
 
 
 def page(name, *args):
@@ -68,7 +68,8 @@ def test_staff_set_a_scheme_and_override_a_mark_in_the_pages(course, run, visit)
     lines |= {"form-1-baseline": 1, "form-1-win_percent": "50", "form-1-points": ""}
     assert staff.post(page("scheme", run.pk), lines).status_code == 302
     given = {"mark": "9", "comment": "<i>Neat", "whole_team": "on"}
-    staff.post(page("adjust", run.pk, course.ben.pk), given)
+    asked = staff.post(page("adjust", run.pk, course.ben.pk), given)
+    staff.post(page("adjust", run.pk, course.ben.pk), dict(asked.context["fields"]))
     assert list(marks(run).values()) == [9, 9, Decimal("2.5"), 0]
     staff.post(page("release", run.pk))
     own = visit(course.ada).get(reverse("own-mark", args=[run.pk])).text
@@ -78,17 +79,20 @@ def test_staff_set_a_scheme_and_override_a_mark_in_the_pages(course, run, visit)
 
 def test_more_games_are_played_on_new_deals_only_where_luck_could_change_a_mark(course, run):
     with pytest.raises(ConflictError, match="No mark is close"):
-        marking.play_close_calls(course.staff, run)
+        grading.play_close_calls(course.staff, run)
     run.duels.filter(first=1, round=1).update(first_games=19, second_games=21)
+    run.marks.filter(user=course.cy).update(results=[[40, 40], [19, 40]])
     assert [row.close for row in marks_of(run).rows] == [False, False, True, False]
-    assert marking.play_close_calls(course.staff, run) == 1
+    assert grading.play_close_calls(course.staff, run) == 1
     (match,) = advance(workers=1)
     assert [seat.version.bot.name for seat in match.seats.all()] == ["solo", "counter"]
     assert match.seed != run.seed
     finish(match, ranks=(0, 1))
     solo = marks_of(run_to_end(run)).of(course.cy)
     assert (solo.attempts[1].rate.wins, solo.attempts[1].rate.games) == (59, 80)
-    assert (solo.mark, solo.close) == (10, False)
+    assert (solo.mark.value, solo.close) == (10, False)
+    change = solo.mark.changes.get()
+    assert (change.by, change.before, change.reason) == (course.staff, 6, "More games were played.")
 
 
 def test_a_student_sees_only_their_own_result_and_only_once_it_is_released(course, run, visit):
@@ -117,9 +121,21 @@ def test_the_staffs_pages_and_routes_are_theirs_alone_even_after_release(course,
     api = f"/api/v1/tournaments/{run.pk}"
     reads = [page("marks", run.pk), page("scheme", run.pk), page("adjust", run.pk, course.ada.pk)]
     reads += [page("gradebook", run.pk, "moodle", "csv"), page("tournament-xlsx", run.pk)]
-    reads += [f"{api}/marks", f"{api}/gradebook", f"{api}/export?format=xlsx"]
-    writes = [("put", "scheme"), ("put", "marks/ada"), ("put", "release"), ("post", "more-games")]
-    body = {"lines": [], "released": False, "mark": 1}
+    reads += [
+        f"{api}/marks",
+        f"{api}/history",
+        page("mark-history", run.pk),
+        f"{api}/gradebook",
+        f"{api}/export?format=xlsx",
+    ]
+    writes = [
+        ("put", "scheme"),
+        ("put", "marks/ada"),
+        ("put", "release"),
+        ("post", "more-games"),
+        ("post", "regrade"),
+    ]
+    body = {"lines": [], "released": False, "mark": 1, "usernames": ["ada"]}
     assert {visit(course.staff).get(address).status_code for address in reads} == {200}
     for user in (course.ada, course.ben, course.cy, course.outsider):
         client = visit(user)
@@ -185,9 +201,9 @@ def test_a_class_keeps_the_work_of_deleted_accounts_until_its_staff_erase_it(cou
         delete_account(user)
     run = course.grade()
     assert marks(run) == {"Ada Reed": 10, "Ben Reed": 10, "Cy Reed": 6}
-    assert course.league.versions.active().filter(bot__owner=course.ben).get() == pair
+    assert course.league.versions.active().filter(bot__entrant__contact=course.ben).get() == pair
     assert visit(course.staff).get(f"/api/v1/versions/{solo.pk}/source").status_code == 200
 
-    remove_from_league(course.staff, course.league, course.cy)
+    erase_record(course.staff, course.league, course.cy)
     assert "Cy Reed" not in marks(run)
     assert not Upload.objects.get(version=solo).data

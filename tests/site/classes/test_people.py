@@ -9,11 +9,11 @@ from django.utils import timezone
 from tests.site.factories import PASSWORD, make_league, make_user, make_version
 from uno_arena.accounts.users import find_user
 from uno_arena.bots.lifecycle import retire
-from uno_arena.ladder.rulings import disqualify
-from uno_arena.leagues.members import accept_invite
+from uno_arena.classroom.invites import accept_invite
 from uno_arena.leagues.models import League
 from uno_arena.workflows.leagues import change_league
 from uno_arena.workflows.notices import send_notices
+from uno_arena.workflows.rulings import disqualify
 
 
 def page(name, *args):
@@ -106,7 +106,7 @@ def test_someone_who_came_by_the_shared_link_is_joined_to_their_row(course, visi
     row = course.league.roster.last()
     staff.post(page("link-row", "cs1", course.outsider.pk), {"row": row.pk})
     person = staff.get(page("student", "cs1", course.outsider.pk)).context["person"]
-    assert (person.name, person.team.name) == ("Eve Moss", "Larks")
+    assert (person.name, person.team) == ("Eve Moss", "Larks")
 
 
 def test_a_students_page_has_their_errors_and_removes_them(course, visit):
@@ -115,7 +115,7 @@ def test_a_students_page_has_their_errors_and_removes_them(course, visit):
     make_version(course.league, course.cy, "solo", status="rejected", message="<No play>")
     assert "&lt;No play&gt;" in staff.get(page("student", "cs1", course.cy.pk)).text
     staff.post(page("remove-student", "cs1", course.cy.pk))
-    assert "Cy Reed" not in names(staff.get(page("entrants", "cs1")))
+    assert staff.get(page("student", "cs1", course.cy.pk)).context["person"].status == "dropped"
     assert solo not in course.league.versions.active()
     assert visit(course.cy).get(reverse("league", args=["cs1"])).status_code == 404
 
@@ -186,7 +186,7 @@ def test_a_students_home_leads_to_their_next_step_in_their_own_league(course, vi
         "manage",
     ]
     make_version(course.league, course.ada, status="rejected")
-    assert step(course.ben) == "mend"
+    assert step(course.ben) == "fix"
     make_version(course.league, course.ada)
     assert step(course.ben) == "improve"
     change_league(course.staff, course.league, closes_at=timezone.now())

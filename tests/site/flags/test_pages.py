@@ -13,7 +13,7 @@ from tests.site.flags.cheats import enter, screen, source_of
 from tests.site.web.reading import at, keeps_refreshing, text_of
 from uno_arena.flags.models import Flag
 from uno_arena.ladder.results import apply_results
-from uno_arena.ladder.rulings import void_result
+from uno_arena.workflows.rulings import void_result
 
 MARKUP = "</pre><img src=x>"
 
@@ -82,10 +82,10 @@ def test_staff_dismiss_a_flag_and_reopen_it(flag, staff):
 
 @pytest.mark.parametrize("public", [True, False])
 def test_nobody_but_the_leagues_staff_learns_of_a_flag(flag, league, owner, outsider, public):
-    classmate, other_staff = make_version(league).bot.owner, make_league().created_by
+    classmate, other_staff = make_version(league).uploaded_by, make_league().created_by
     league.public = public
     league.save()
-    readers = (owner, flag.version.bot.owner, classmate, outsider, other_staff)
+    readers = (owner, flag.version.uploaded_by, classmate, outsider, other_staff)
     for reader in readers:
         client, refused = browser(reader), 404 if not public and reader in readers[3:] else 403
         assert client.get(at("organise:flags", "main")).status_code == refused
@@ -144,7 +144,7 @@ def test_games_that_a_feeder_throws_on_a_signal_are_flagged_with_the_ladder_with
     for link in (at("match", thrown.pk), at("replay", thrown.pk, lost)):
         assert f'href="{link}"' in page.text
         assert client.get(link).status_code == 200
-    assert browser(feeder.bot.owner).get(at("organise:flag", flag.pk)).status_code == 404
+    assert browser(feeder.uploaded_by).get(at("organise:flag", flag.pk)).status_code == 404
 
     void_result(league.created_by, thrown, "Thrown.")
     assert screen(league) == []

@@ -9,12 +9,12 @@ from arena.rules import Rules
 from tests.site.factories import add_student, make_league, make_version
 from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
 from uno_arena.bots.house import add_house_bots
+from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.core import leases
 from uno_arena.flags import review, screening
 from uno_arena.flags.fingerprints import screened
 from uno_arena.flags.models import Fingerprint, Flag, Screening
 from uno_arena.leagues.models import League
-from uno_arena.tournaments.planning import plan_grading, start
 from uno_arena.workflows.accounts import delete_account
 
 
@@ -110,7 +110,7 @@ def test_of_the_house_bots_only_master_and_baselines_are_screened(league, staff)
 
     assert house_bots() == {"master"}
     counter = league.versions.get(bot__house=True, bot__name="counter")
-    start(plan_grading(staff, league, name="Marks", baselines=[counter]))
+    start_run(plan_grading(staff, league, name="Marks", baselines=[counter]))
     assert house_bots() == {"master", "counter"}
 
 

@@ -15,7 +15,7 @@ def seated(match):
 def test_a_challenge_is_an_unrated_match_at_the_challengers_expense(league, owner):
     mine, theirs = make_version(league, owner), make_version(league)
     match = challenge(owner, mine, theirs)
-    assert (seated(match), match.rated, match.sponsor) == ([mine, theirs], False, owner)
+    assert (seated(match), match.rated, match.share) == ([mine, theirs], False, mine.bot.share)
 
 
 def test_an_owner_can_challenge_their_own_older_version_but_nobody_elses(league, owner):
@@ -67,9 +67,9 @@ def test_nothing_but_ones_own_unfinished_challenge_can_be_cancelled(db, owner):
     league = make_league(games_per_match=2)
     mine, theirs = make_version(league, owner), make_version(league)
     with pytest.raises(NotAllowedError):
-        cancel_challenge(theirs.bot.owner, challenge(owner, mine, theirs))
+        cancel_challenge(theirs.uploaded_by, challenge(owner, mine, theirs))
     with pytest.raises(NotAllowedError):
-        cancel_challenge(owner, make_match(league, [mine, theirs], sponsor=owner))
+        cancel_challenge(owner, make_match(league, [mine, theirs], share=mine.bot.share))
     stale = challenge(owner, mine, theirs)
     play(league.matches.get(pk=stale.pk))
     with pytest.raises(ConflictError, match="already finished"):

@@ -14,12 +14,12 @@ from uno_arena.ladder.models import Ladder, Rating, RatingChange
 from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.refit import is_fitted, leagues_to_refit, refit
 from uno_arena.ladder.results import apply_results, rebuild, rewind
-from uno_arena.ladder.rulings import disqualify, void_result
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.ladder.season import seal
 from uno_arena.ladder.skill import Skill
 from uno_arena.ladder.standings import standing_of, standings
 from uno_arena.matches.models import Seat
+from uno_arena.workflows.rulings import disqualify, void_result
 
 
 def duel(one, other, wins, losses):
@@ -55,20 +55,20 @@ def test_the_standings_are_the_same_in_whatever_order_the_matches_ended(league):
 def test_wins_against_a_bot_stop_counting_when_it_leaves_and_count_again_when_it_is_back(league):
     a, b, c, _ = three(league)
     before, last_of_c = table(league), skill_of(c)
-    retire(c.bot.owner, c)
+    retire(c.uploaded_by, c)
     apply_results(league)
     row = standing_of(a)
     assert row.skill.mu == pytest.approx(standing_of(b).skill.mu)
     assert (row.games, row.counted_games, row.wins, row.losses) == (40, 20, 28, 12)
     assert skill_of(c) == last_of_c
-    restore(c.bot.owner, c)
+    restore(c.uploaded_by, c)
     apply_results(league)
     assert table(league) == before
 
 
 def test_a_rebuild_gives_every_version_the_same_fit(league):
     *_, c, _ = three(league)
-    retire(c.bot.owner, c)
+    retire(c.uploaded_by, c)
     apply_results(league)
     before = list(Rating.objects.order_by("pk").values()), history()
     rebuild(league)
@@ -98,7 +98,7 @@ def test_a_version_whose_only_games_are_struck_out_loses_its_fit(league):
     a, b = make_version(league), make_version(league)
     match = duel(a, b, 9, 1)
     apply_results(league)
-    retire(b.bot.owner, b)
+    retire(b.uploaded_by, b)
     void_result(league.created_by, match, "A test.")
     assert skill_of(a) == skill_of(b) == (Skill(), 0)
 
@@ -262,7 +262,7 @@ def test_two_uploads_of_a_bluffer_agree_after_a_trusting_field_turns_to_doubt(db
     among_the_trusting, _ = skill_of(old)
     upload("doubting-1", "doubting-2", "doubting-3")
     for version in trusting:
-        retire(version.bot.owner, version)
+        retire(version.uploaded_by, version)
     upload()
     assert all(row.counted_games >= 600 for row in standings(league).items)
     (new,) = upload("bluffer")

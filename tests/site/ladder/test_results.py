@@ -8,11 +8,11 @@ from uno_arena.ladder.history import rating_changes, skill_of
 from uno_arena.ladder.models import RatingChange
 from uno_arena.ladder.rater import rate_match
 from uno_arena.ladder.results import apply_results, rebuild, rewind
-from uno_arena.ladder.rulings import disqualify, order_rebuild, reinstate, void_result
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.ladder.skill import Skill
 from uno_arena.ladder.standings import is_rebuilding, standings
 from uno_arena.matches.results import void_match
+from uno_arena.workflows.rulings import disqualify, order_rebuild, reinstate, void_result
 
 SCRIPT = [("ab", (0, 1)), ("bc", (0, 1)), ("ca", (0, 1)), ("ab", (1, 0)), ("cb", (0, 1))]
 
@@ -186,10 +186,10 @@ def test_only_staff_give_rulings_and_they_must_say_why(league, staff):
     versions, (match,) = stage(league, SCRIPT[:1])
     bot = versions["a"].bot
     for ruling in (
-        lambda: void_result(bot.owner, match, "I lost."),
-        lambda: disqualify(bot.owner, versions["b"].bot, "It won."),
-        lambda: reinstate(bot.owner, bot),
-        lambda: order_rebuild(bot.owner, league),
+        lambda: void_result(bot.entrant.contact, match, "I lost."),
+        lambda: disqualify(bot.entrant.contact, versions["b"].bot, "It won."),
+        lambda: reinstate(bot.entrant.contact, bot),
+        lambda: order_rebuild(bot.entrant.contact, league),
     ):
         with pytest.raises(NotAllowedError):
             ruling()

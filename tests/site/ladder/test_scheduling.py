@@ -13,9 +13,9 @@ from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import placing_progress, schedule
 from uno_arena.ladder.standings import standings
-from uno_arena.leagues.members import extend_deadline
 from uno_arena.matches.models import Match
 from uno_arena.matches.pacing import ladder_games
+from uno_arena.workflows.rulings import extend_deadline
 
 SMALL = {"games_per_match": 10, "placing_games": 30, "game_budget": 60}
 HOUR = timedelta(hours=1)
@@ -112,7 +112,9 @@ def test_an_owner_with_three_bots_gets_no_more_than_an_owner_with_one(db):
     for owner in (greedy, greedy, greedy, modest):
         make_version(league, owner)
     queued = schedule(league, workers=3)
-    assert Counter(match.sponsor for match in queued if match.sponsor) == {greedy: 2, modest: 2}
+    assert Counter(match.share for match in queued if match.share != "site") == {
+        league.bots.owned_by(user).first().share: 2 for user in (greedy, modest)
+    }
 
 
 @pytest.mark.parametrize("players", [2, 3, 10])
@@ -122,7 +124,7 @@ def test_two_bots_of_one_owner_never_meet(db, players):
         make_version(league, owner)
     run_until_idle(league)
     for match in league.matches.all():
-        owners = [s.version.bot.owner_id for s in match.seats.filter(version__bot__house=False)]
+        owners = [s.version.bot.entrant_id for s in match.seats.filter(version__bot__house=False)]
         assert len(owners) == len(set(owners))
         assert match.seats.count() == players
 
@@ -220,7 +222,7 @@ def test_long_matches_leave_room_for_a_bot_that_is_only_a_little_slow(league):
     plain = house_versions(league)["random"]
     for _ in range(4):
         hog = make_version(league)
-        make_match(league, [hog, plain], priority=Match.Priority.PROMPT, sponsor=hog.bot.owner)
+        make_match(league, [hog, plain], priority=Match.Priority.PROMPT, share=hog.bot.share)
     league.matches.update(pace=Match.Pace.LONG)
     league.versions.filter(bot__house=False).update(seconds_per_game=30)
     little = make_version(league, name="little")

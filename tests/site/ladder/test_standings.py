@@ -61,7 +61,7 @@ def test_a_page_takes_three_queries(league, django_assert_num_queries):
     for index in range(12):
         rated(league, f"bot{index}", index)
     with django_assert_num_queries(3):
-        assert len({row.version.bot.owner.username for row in standings(league).items}) == 12
+        assert len({str(row.version.bot.entrant) for row in standings(league).items}) == 12
 
 
 def test_one_versions_standing_is_its_row_of_the_ladder(league):

@@ -12,10 +12,10 @@ from tests.site.factories import make_league, make_match, outcome_of
 from tests.site.web.reading import at, text_of
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
-from uno_arena.leagues.setup import update_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import start_match
 from uno_arena.matches.results import finish_match
+from uno_arena.workflows.leagues import change_league
 
 FIRST = Rules(rounds=1, false_uno_limit=None, turn_limit=None, keep_penalties=False)
 CORRECTED = Rules(rounds=1)
@@ -49,7 +49,7 @@ def test_an_ended_season_keeps_its_rules_until_it_is_opened_again(client, league
     as_released(league, closes_at=YESTERDAY, sealed_at=YESTERDAY)
     assert league.rule_set == FIRST
     assert "it keeps the rules that it had" in text_of(client.get(at("league-rules", league.slug)))
-    update_league(staff, league, closes_at=None)
+    change_league(staff, league, closes_at=None)
     assert league.rule_set == CORRECTED
 
 

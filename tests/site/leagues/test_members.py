@@ -6,19 +6,17 @@ from django.utils import timezone
 
 from tests.site.factories import add_student, make_league, make_match, make_staff, make_user
 from uno_arena.bots.models import Bot, Version
+from uno_arena.classroom import roster
+from uno_arena.classroom.invites import accept_invite, find_invite
+from uno_arena.classroom.roster import Person, import_roster, remove_from_roster
 from uno_arena.core.errors import ConflictError, GoneError, InvalidError, NotAllowedError
-from uno_arena.leagues import roster
-from uno_arena.leagues.access import check_may_enter, is_staff, last_deadline
-from uno_arena.leagues.members import (
-    accept_invite,
-    extend_deadline,
-    find_invite,
-    renew_invite,
-    set_role,
-)
+from uno_arena.entrants.access import check_may_enter
+from uno_arena.entrants.deadlines import last_deadline
+from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.members import renew_invite, set_role
 from uno_arena.leagues.models import League
-from uno_arena.leagues.roster import Person, add_to_roster, remove_from_roster
 from uno_arena.matches.models import Match
+from uno_arena.workflows.rulings import extend_deadline
 
 NOW = timezone.now()
 HOUR = timedelta(hours=1)
@@ -67,7 +65,7 @@ def test_a_made_up_invite_finds_nothing(league, code):
 
 
 def test_a_roster_invite_works_for_one_account(league, staff, owner, outsider):
-    ada, bob = add_to_roster(staff, league, [Person("Ada"), Person("Bob")])
+    ada, bob = import_roster(staff, league, [Person("Ada"), Person("Bob")]).added
     assert accept_invite(owner, ada.invite_code) == accept_invite(owner, ada.invite_code) == league
     with pytest.raises(GoneError):
         accept_invite(outsider, ada.invite_code)
@@ -80,16 +78,16 @@ def test_a_roster_invite_works_for_one_account(league, staff, owner, outsider):
 
 def test_a_roster_pasted_again_adds_only_the_newcomers(league, staff):
     first = [Person("Kim", "a@example.org"), Person("Kim", student_id="7"), Person("Lee")]
-    assert len(add_to_roster(staff, league, first)) == 3
+    assert len(import_roster(staff, league, first).added) == 3
     again = [Person("Kim", " A@Example.org", "9"), *first[1:], Person(), Person("New\0")]
-    assert [row.name for row in add_to_roster(staff, league, again)] == ["New\ufffd"]
+    assert [row.name for row in import_roster(staff, league, again).added] == ["New\ufffd"]
 
 
 def test_a_roster_past_a_limit_adds_no_one(league, staff, monkeypatch):
     monkeypatch.setattr(roster, "MAX_ROSTER", 2)
     for people in ([Person("Ada"), Person("x" * 201)], [Person(name) for name in "abc"]):
         with pytest.raises(InvalidError):
-            add_to_roster(staff, league, people)
+            import_roster(staff, league, people)
     assert not league.roster.exists()
 
 
@@ -140,7 +138,7 @@ def test_staff_can_add_staff_but_not_leave_the_league_with_none(league, staff, o
     [
         lambda user, league: set_role(user, league, user, "staff"),
         lambda user, league: extend_deadline(user, league, user, NOW + 2 * HOUR),
-        lambda user, league: add_to_roster(user, league, [Person("Friend")]),
+        lambda user, league: import_roster(user, league, [Person("Friend")]),
         lambda user, league: remove_from_roster(user, add_student(league, "Rival")),
         renew_invite,
     ],

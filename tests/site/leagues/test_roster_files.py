@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from uno_arena.leagues.roster import Person
-from uno_arena.leagues.roster_files.people import read_roster
-from uno_arena.leagues.roster_files.sheet import MAX_BYTES, RosterError
+from uno_arena.classroom.roster import Person
+from uno_arena.classroom.roster_files.people import read_roster
+from uno_arena.classroom.roster_files.sheet import MAX_BYTES, RosterError
 
 CLEAN = "Name,Email,ID\nZoë Ångström,zoe@example.org,007\nLi Wei,li@example.org,1042\n"
 CLASS = [

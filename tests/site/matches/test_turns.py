@@ -9,6 +9,7 @@ from django.utils import timezone
 from tests.site.factories import make_league, make_match, make_user, make_version
 from tests.site.matches.simulated import CHECK_SECONDS, Workers
 from uno_arena.bots.models import Version
+from uno_arena.entrants.models import Entrant
 from uno_arena.jobs.kinds.matches import MatchJob
 from uno_arena.jobs.models import Worker, process_name
 from uno_arena.ladder.challenges import challenge
@@ -16,14 +17,14 @@ from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.scheduling import placing_progress, schedule
 from uno_arena.matches.lanes import SLICE_SECONDS, FairQueue, Lane
 from uno_arena.matches.models import Charge, Match
-from uno_arena.matches.shares import WINDOW, forget_old_charges, seconds_used, share_of
+from uno_arena.matches.shares import WINDOW, forget_old_charges, seconds_used
 
 Kind, Pace, Priority = Match.Kind, Match.Pace, Match.Priority
 SLEEPY, WHOLE_CLOCK = 4.0, 1.6
 
 
 def share(user):
-    return share_of(user.pk, 0)
+    return f"entrant:{Entrant.objects.get(contact=user).pk}"
 
 
 def measured(league, name, seconds_per_game, owner=None):
@@ -36,7 +37,7 @@ def measured(league, name, seconds_per_game, owner=None):
 def queue(versions, **options):
     """A default match for the sake of the first version, which has waited a moment already."""
     options = {"games": 100, "priority": Priority.PROMPT} | options
-    match = make_match(versions[0].league, versions, sponsor=versions[0].bot.owner, **options)
+    match = make_match(versions[0].league, versions, share=versions[0].bot.share, **options)
     Match.objects.filter(pk=match.pk).update(queued_at=timezone.now() - timedelta(seconds=1))
     return match
 
@@ -80,10 +81,10 @@ def test_the_most_urgent_goes_first_and_then_the_oldest(league, plain):
     assert workers.finished == [upload, first, second, graded, refining, background]
 
 
-def test_owners_get_equal_time_however_many_or_long_their_matches_in_any_league(db):
+def test_entrants_get_equal_time_however_many_or_long_their_matches(db):
     greedy, modest = make_user(), make_user()
+    league = make_league()
     for owner, games in [(greedy, 300), (greedy, 300), (modest, 100)]:
-        league = make_league()
         pair = [make_version(league, owner), make_version(league)]
         for _ in range(10):
             queue(pair, games=games)
@@ -98,7 +99,7 @@ def test_workers_that_choose_together_serve_different_owners(league, plain):
         queue([version, plain]), queue([version, plain])
     workers = Workers(3)
     workers.choose()
-    assert [match.sponsor for match in workers.claimed] == [each.bot.owner for each in versions]
+    assert [match.share for match in workers.claimed] == [each.bot.share for each in versions]
 
 
 def test_a_busy_worker_leaves_a_new_job_to_an_idle_one(league, plain):
@@ -132,9 +133,9 @@ def test_a_slow_opponent_pays_for_its_own_time(league):
     workers.run()
     match.refresh_from_db()
     used = seconds_used(*Lane)
-    assert match.sponsor == sleeper.bot.owner
-    assert used[share(sleeper.bot.owner)] == pytest.approx(40, abs=0.1)
-    assert used[share(newcomer.bot.owner)] < 0.1
+    assert match.share == sleeper.bot.share
+    assert used[share(sleeper.uploaded_by)] == pytest.approx(40, abs=0.1)
+    assert used[share(newcomer.uploaded_by)] < 0.1
 
 
 def test_a_challenger_pays_for_a_slow_opponent_and_cannot_make_it_look_slow(league, owner):
@@ -155,7 +156,7 @@ def test_slow_bots_keep_their_part_of_a_worker_that_quick_ones_could_fill(league
         queue(pair, games=400)
     workers = Workers(speeds=speeds)
     workers.run(80)
-    assert [workers.by_share[share(each.bot.owner)] for each in slow] == pytest.approx([8, 8])
+    assert [workers.by_share[share(each.uploaded_by)] for each in slow] == pytest.approx([8, 8])
 
 
 def test_a_match_with_no_slot_to_move_to_waits_in_the_queue_and_loses_no_attempt(league, plain):
@@ -179,7 +180,7 @@ def test_a_bot_that_has_seen_some_games_gets_no_second_try_by_going_slow(league,
 def test_endless_challenges_keep_no_slow_bot_from_its_placing(league, plain):
     for number in range(Lane.LONG.slots + 1):
         version = measured(league, "endless", 100, make_user(f"hog{number}"))
-        challenge(version.bot.owner, version, plain)
+        challenge(version.uploaded_by, version, plain)
     workers = Workers(speeds={"endless": 100, "slow": 1})
     workers.run(10)
     placing = queue([measured(league, "slow", 1), plain], games=20)
@@ -222,7 +223,7 @@ def test_a_newcomer_is_placed_nearly_as_soon_beside_slow_bots_as_on_an_idle_site
 
     idle = place_a_newcomer()
     sleepy, thinker = (make_version(league, name=name) for name in speeds)
-    challenge(sleepy.bot.owner, sleepy, thinker), challenge(thinker.bot.owner, thinker, sleepy)
+    challenge(sleepy.uploaded_by, sleepy, thinker), challenge(thinker.uploaded_by, thinker, sleepy)
     schedule(league, workers=count)
     workers.run(30)
     # The slow bots may be due one turn meanwhile.

@@ -115,7 +115,7 @@ def test_closing_and_then_extending_one_deadline(desk, league, owner):
     assert league.has_closed()
     until = timezone.now().replace(second=0, microsecond=0) + timedelta(days=1)
     desk.post(url("extend", "main", owner.pk), {"deadline": f"{until:%Y-%m-%dT%H:%M}"})
-    assert league.memberships.get(user=owner).deadline == until
+    assert league.entrants.get(contact=owner).deadline == until
 
 
 def test_the_invite_link_can_be_replaced(desk, league):
@@ -136,8 +136,8 @@ def test_the_entrants_page_takes_no_more_queries_for_more_people(
     desk, league, django_assert_max_num_queries
 ):
     for index in range(15):
-        add_student(league, f"Person {index}", make_version(league).bot.owner)
-    with django_assert_max_num_queries(13):
+        add_student(league, f"Person {index}", make_version(league).uploaded_by)
+    with django_assert_max_num_queries(15):
         assert desk.get(url("entrants", "main")).text.count("Person ") == 15
 
 
@@ -170,20 +170,21 @@ def test_every_address_refuses_entrants_and_hides_from_outsiders(
     change_league(staff, league, public=False)
     a, b = entries(league, "ab")
     ids = {
-        "entrants": a.bot.owner_id,
+        "entrants": a.uploaded_by_id,
         "staff": staff.pk,
+        "reinstate": a.bot.entrant_id,
         "roster": add_student(league, "Li").pk,
         "matches": make_match(league, [a, b]).pk,
         "bots": a.bot_id,
         "announcements": league.announcements.create(text="Hello").pk,
         "tournaments": started(staff, league, "swiss").pk,
     }
-    client.force_login(a.bot.owner if member else make_user())
+    client.force_login(a.uploaded_by if member else make_user())
     watchable = {"tournaments", "tournament"} if member else set()
     # A flag is a 404 even to the entrant whom it names, as `tests/site/flags` shows.
     for route in [each for each in urlpatterns[1:] if not each.name.endswith("flag")]:
         address = f"/{route.pattern}".replace("<slug:slug>", "main")
-        address = address.replace("<int:user_id>", str(a.bot.owner_id))
+        address = address.replace("<int:user_id>", str(a.uploaded_by_id))
         address = address.replace("<slug:layout>.<slug:ending>", "canvas.csv")
         for word, pk in ids.items():
             address = address.replace(f"{word}/<int:pk>", f"{word}/{pk}")

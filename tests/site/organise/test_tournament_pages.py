@@ -7,7 +7,7 @@ from tests.site.factories import make_match
 from tests.site.ladder.scripted import finish
 from tests.site.tournaments.contest import entries, run_to_end, started
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.tournaments.running import advance
+from uno_arena.workflows.tournaments import advance
 
 FORMATS = ["round-robin", "swiss", "single-elimination", "double-elimination"]
 
@@ -84,6 +84,6 @@ def test_a_grading_run_is_planned_shown_and_exported_for_the_staff_alone(client,
     assert "72.2% to 100.0%" in client.get(address(run)).text
     assert b"win_rate vs counter" in client.get(address(run) + "results.csv").getvalue()
 
-    client.force_login(a.bot.owner)
+    client.force_login(a.uploaded_by)
     assert client.get(address(run)).status_code == 404
     assert "Marks" not in client.get(reverse("organise:tournaments", args=["main"])).text

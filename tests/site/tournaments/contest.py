@@ -4,7 +4,7 @@ from tests.site.factories import make_match, make_user, make_version
 from tests.site.ladder.scripted import finish
 from uno_arena.ladder.results import apply_results
 from uno_arena.tournaments.planning import plan_tournament, start
-from uno_arena.tournaments.running import advance
+from uno_arena.workflows.tournaments import advance
 
 
 def entries(league, names):

@@ -5,8 +5,9 @@ from unittest import mock
 
 from arena.rules import Rules
 from tests.site.factories import make_league, make_user, make_version, play
-from uno_arena.tournaments import planning, running
+from uno_arena.tournaments import planning
 from uno_arena.tournaments.models import Tournament
+from uno_arena.workflows.tournaments import advance
 
 ENTRANTS = {"ada": "magpie", "ben": "heron", "cy": "wren", "dee": "plover"}
 
@@ -20,7 +21,7 @@ def hold_final(format=Tournament.Kind.SINGLE_ELIMINATION, *, public=True, finish
     )
     final = planning.start(plan)
     with mock.patch("arena.referee.match.new_seed", side_effect=map(str, count())):
-        while finish and (matches := running.advance(workers=1)):
+        while finish and (matches := advance(workers=1)):
             for match in matches:
                 play(match)
     final.refresh_from_db()

@@ -8,14 +8,14 @@ from tests.site.factories import make_version
 from tests.site.tournaments.contest import beat, entries, run_to_end, started
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.uploads import upload
+from uno_arena.classroom.exports import ladder_rows, tournament_rows
+from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.spreadsheet import to_csv
-from uno_arena.ladder import rulings
 from uno_arena.ladder.standings import ranked_ids
 from uno_arena.matches.models import Career
-from uno_arena.tournaments.planning import plan_grading, start
 from uno_arena.tournaments.standings import standings_of
-from uno_arena.workflows.exports import ladder_rows, tournament_rows
+from uno_arena.workflows import rulings
 
 FORMATS = ["round-robin", "swiss", "single-elimination", "double-elimination"]
 STRENGTH = {"a": 400, "b": 300, "c": 200, "d": 100}
@@ -76,7 +76,7 @@ def test_a_grading_run_drops_a_disqualified_entry_and_a_disqualified_baseline(le
     a, *_ = entries(league, "abc")
     easy, hard = (make_version(league, staff, name) for name in ("easy", "hard"))
     plan = plan_grading(staff, league, name="Marks", baselines=[easy, hard], games=4)
-    grading = run_to_end(start(plan), STRENGTH | {"hard": 250})
+    grading = run_to_end(start_run(plan), STRENGTH | {"hard": 250})
     assert places(grading) == [(1, "a"), (1, "b"), (3, "c")]
     rulings.disqualify(staff, a.bot, "Copied.")
     assert places(grading) == [(1, "b"), (2, "c"), (3, "a")]
@@ -109,7 +109,7 @@ def test_voiding_a_struck_match_takes_nothing_off_twice(league, staff):
 
 def test_no_other_bot_becomes_the_final_entry_until_someone_chooses_it(client, league, staff):
     (older,) = entries(league, "a")
-    newer = make_version(league, older.bot.owner, "copied")
+    newer = make_version(league, older.uploaded_by, "copied")
     client.force_login(staff)
     url = reverse("organise:disqualify", args=[newer.bot_id])
     page = client.post(url, {"reason": "Copied.", "whom": "bot"}, follow=True).text
@@ -125,7 +125,7 @@ def test_an_entrant_is_disqualified_with_all_their_bots_and_can_enter_no_other(
     client, league, staff
 ):
     a, b = entries(league, "ab")
-    owner = a.bot.owner
+    owner = a.uploaded_by
     second, earlier = (make_version(league, owner, name) for name in ("second", "earlier"))
     beat(second, b)
     rulings.disqualify(staff, earlier.bot, "It crashed the table.")
@@ -138,7 +138,7 @@ def test_an_entrant_is_disqualified_with_all_their_bots_and_can_enter_no_other(
     with pytest.raises(ConflictError, match="Reinstate owner-a first"):
         rulings.reinstate(staff, a.bot)
 
-    undo = reverse("organise:reinstate-entrant", args=[league.slug, owner.pk])
+    undo = reverse("organise:reinstate-entrant", args=[league.slug, a.bot.entrant_id])
     assert undo in client.get(reverse("organise:manage", args=[league.slug])).text
     client.post(undo)
     assert set(ranked_ids(league)) == {a.pk, b.pk, second.pk}
@@ -148,10 +148,10 @@ def test_an_entrant_is_disqualified_with_all_their_bots_and_can_enter_no_other(
 def test_only_staff_disqualify_an_entrant_and_only_with_a_reason(league, staff, outsider):
     (a,) = entries(league, "a")
     with pytest.raises(NotAllowedError):
-        rulings.disqualify_entrant(outsider, league, a.bot.owner, "I don't like them.")
+        rulings.disqualify_entrant(outsider, a.bot.entrant, "I don't like them.")
     with pytest.raises(InvalidError, match="reason"):
-        rulings.disqualify_entrant(staff, league, a.bot.owner, " ")
-    assert not league.memberships.exclude(disqualified_at=None).exists()
-    rulings.disqualify_entrant(staff, league, a.bot.owner, "Copied.")
+        rulings.disqualify_entrant(staff, a.bot.entrant, " ")
+    assert not league.entrants.exclude(disqualified_at=None).exists()
+    rulings.disqualify_entrant(staff, a.bot.entrant, "Copied.")
     with pytest.raises(NotAllowedError):
-        rulings.reinstate_entrant(a.bot.owner, league, a.bot.owner)
+        rulings.reinstate_entrant(a.uploaded_by, a.bot.entrant)

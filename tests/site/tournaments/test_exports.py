@@ -7,13 +7,13 @@ import pytest
 from tests.site.factories import SOURCE, add_student, make_user, make_version
 from tests.site.tournaments.contest import beat, entries, run_to_end
 from uno_arena.bots.house import add_house_bots, house_versions
+from uno_arena.classroom.exports import ladder_rows, tournament_rows, write_sources
+from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.roster import Person
+from uno_arena.classroom.roster_files.people import read_roster
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.spreadsheet import to_csv
-from uno_arena.ladder.rulings import disqualify
-from uno_arena.leagues.roster import Person
-from uno_arena.leagues.roster_files.people import read_roster
-from uno_arena.tournaments.planning import plan_grading, start
-from uno_arena.workflows.exports import ladder_rows, tournament_rows, write_sources
+from uno_arena.workflows.rulings import disqualify
 
 
 def read(data):
@@ -26,9 +26,9 @@ def course(league, staff):
     good, cheat, _unlisted = entries(league, ["good", "cheat", "unlisted"])
     disqualify(staff, cheat.bot, "Copied.")
     for name, user in {
-        "Zoë Good": good.bot.owner,
-        "=cheat()": cheat.bot.owner,
-        "Broken": make_version(league, status="rejected").bot.owner,
+        "Zoë Good": good.uploaded_by,
+        "=cheat()": cheat.uploaded_by,
+        "Broken": make_version(league, status="rejected").uploaded_by,
         "Idle": make_user(),
         "Absent": None,
     }.items():
@@ -40,7 +40,7 @@ def course(league, staff):
 def graded(course, staff):
     baselines = [house_versions(course)["random"]]
     plan = plan_grading(staff, course, name="Marks", baselines=baselines, games=10)
-    return run_to_end(start(plan), {"good": 100, "unlisted": -100})
+    return run_to_end(start_run(plan), {"good": 100, "unlisted": -100})
 
 
 def test_everyone_on_the_roster_has_a_row_that_says_where_they_stand(graded, staff):
@@ -70,8 +70,8 @@ def test_text_marked_for_a_spreadsheet_reads_back_unmarked():
 
 
 def test_the_zip_holds_the_sources_that_a_run_froze(graded, staff):
-    entry = graded.entrants.first().version
-    make_version(graded.league, entry.bot.owner, "good", source="# later\n" + SOURCE)
+    entry = graded.entries.first().version
+    make_version(graded.league, entry.uploaded_by, "good", source="# later\n" + SOURCE)
     sources = {}
     for tournament in (graded, None):
         out = io.BytesIO()

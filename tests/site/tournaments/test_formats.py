@@ -68,7 +68,7 @@ def test_every_format_ends_with_one_winner_whatever_the_results(entrants):
     for format_ in formats(entrants):
         results = play(format_, by_chance(entrants))
         assert [placing.place for placing in format_.placings(results)].count(1) == 1
-        slots = {(r.pairing.stage, r.pairing.round, r.pairing.table) for r in results}
+        slots = {(r.pairing.stage, r.pairing.round, r.pairing.slot) for r in results}
         assert len(slots) == len(results)
 
 

@@ -32,7 +32,7 @@ def test_the_slides_end_with_the_champions_duel_its_deciding_game_and_the_podium
         row.version for row in rows if row.place <= 3
     ]
     assert len(page.context["slides"]) + 1 == final.duels.filter(state="played").count()
-    assert champion.bot.author in text_of(page)
+    assert champion.bot.entrant.contact.username in text_of(page)
 
 
 def test_a_running_tournament_cannot_be_presented(client, db):
@@ -44,7 +44,7 @@ def test_a_running_tournament_cannot_be_presented(client, db):
 def test_hidden_results_show_nowhere_until_they_are_published(db, hidden_from_the_start):
     final = hold_final(hidden=hidden_from_the_start)
     staff, version = reader(final.created_by), standings_of(final).rows[0].version
-    entrant, match = reader(version.bot.owner), Match.objects.latest("pk")
+    entrant, match = reader(version.uploaded_by), Match.objects.latest("pk")
     if not hidden_from_the_start:
         staff.post(at("hide-results", final.pk))
     api = f"/api/v1/tournaments/{final.pk}"

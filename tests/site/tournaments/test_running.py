@@ -12,15 +12,17 @@ from tests.site.ladder.scripted import finish, ratings
 from tests.site.tournaments.contest import beat, entries, run_to_end, started
 from uno_arena.bots.entries import choose_final_entry
 from uno_arena.bots.house import add_house_bots, house_versions
+from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder.results import apply_results
-from uno_arena.ladder.rulings import disqualify, void_result
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
 from uno_arena.tournaments.models import Tournament
-from uno_arena.tournaments.planning import estimate, plan_grading, plan_tournament, start
-from uno_arena.tournaments.running import MAX_REPLAYS, advance, cancel
+from uno_arena.tournaments.planning import estimate, plan_tournament, start
+from uno_arena.tournaments.running import MAX_REPLAYS
 from uno_arena.tournaments.standings import standings_of
+from uno_arena.workflows.rulings import disqualify, void_result
+from uno_arena.workflows.tournaments import advance, cancel
 
 FORMATS = ["round-robin", "swiss", "single-elimination", "double-elimination"]
 
@@ -66,16 +68,16 @@ def test_entrants_are_the_final_entries_seeded_from_the_ladder(league, staff):
     a, b, c = entries(league, "abc")
     beat(c, b)
     beat(a, c)
-    newer = make_version(league, a.bot.owner, "other")
+    newer = make_version(league, a.uploaded_by, "other")
     assert plan(staff, league).entrants == [c, b, newer]
-    choose_final_entry(a.bot.owner, a)
+    choose_final_entry(a.uploaded_by, a)
     assert plan(staff, league, top=2).entrants == [a, c]
 
 
 def test_versions_are_frozen_at_the_start(league, staff):
     a, b = entries(league, "ab")
     started(staff, league, "swiss")
-    make_version(league, a.bot.owner, "a")
+    make_version(league, a.uploaded_by, "a")
     (match,) = advance(workers=1)
     assert [seat.version for seat in match.seats.all()] == [a, b]
 
@@ -119,7 +121,7 @@ def test_a_duel_that_stays_level_ends_after_a_bounded_number_of_sets(league, sta
 def test_a_failing_tournament_does_not_stop_the_others(league, staff, caplog):
     entries(league, "ab")
     broken, sound = (started(staff, league, "swiss") for _ in range(2))
-    broken.entrants.all().delete()
+    broken.entries.all().delete()
     assert run_to_end(sound).status == "finished"
     assert {record.tournament for record in caplog.records if record.exc_info} == {broken.pk}
 
@@ -209,7 +211,7 @@ def grading(league, staff):
     add_house_bots(league)
     entries(league, "ab")
     baselines = [house_versions(league)[name] for name in ("random", "counter")]
-    return start(plan_grading(staff, league, name="Marks", baselines=baselines, games=10))
+    return start_run(plan_grading(staff, league, name="Marks", baselines=baselines, games=10))
 
 
 def test_grading_plays_every_entry_against_every_baseline_on_the_same_boards(league, grading):
@@ -225,7 +227,7 @@ def test_grading_plays_every_entry_against_every_baseline_on_the_same_boards(lea
 def test_the_boards_stay_secret_even_when_the_run_has_ended(grading):
     match = finish(advance(workers=1)[0])
     advance(workers=1)
-    owner = match.seats.first().version.bot.owner
+    owner = match.seats.first().version.uploaded_by
     run_to_end(grading)
     assert not Match.objects.visible_to(owner).exists()
 

@@ -3,7 +3,7 @@ import pytest
 from tests.site.factories import SOURCE, make_match, make_version, play
 from tests.site.ladder.scripted import finish
 from tests.site.web.reading import at, keeps_refreshing, text_of
-from uno_arena.bots.entries import final_entries
+from uno_arena.bots.entries import final_entry
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.bots.source import MOST_LINES_COMPARED, diff
 from uno_arena.ladder.results import apply_results
@@ -25,7 +25,7 @@ def test_a_bot_being_placed_shows_its_progress_until_it_is_done(client, league, 
 def test_head_to_head_gives_the_share_won_with_its_interval(client, league, version, rival):
     play(make_match(league, [version, rival]), failing={1: "crash"})
     apply_results(league)
-    row = f"heron ({rival.bot.owner.username}) v1 100% 51%\N{EN DASH}100% 4"
+    row = f"heron ({rival.uploaded_by.username}) v1 100% 51%\N{EN DASH}100% 4"
     assert row in text_of(client.get(at("bot", version.bot_id)))
 
 
@@ -50,7 +50,7 @@ def test_worst_losses_are_rated_defeats_with_the_heaviest_first(league, version,
 
 
 def test_the_page_shows_the_playing_version_and_not_a_rejected_newer_one(client, league, version):
-    make_version(league, version.bot.owner, "magpie", status="rejected")
+    make_version(league, version.uploaded_by, "magpie", status="rejected")
     assert "Version 1 · by owner" in text_of(client.get(at("bot", version.bot_id)))
     assert "Version 2 was rejected" in text_of(client.get(at("bot", version.bot_id, v=2)))
     assert client.get(at("bot", version.bot_id, v=3)).status_code == 404
@@ -74,16 +74,16 @@ def test_another_author_is_offered_no_controls_and_is_refused(author, rival):
 def test_an_owner_chooses_a_final_entry_and_clears_it(author, league, owner, version):
     newer = make_version(league, owner, "magpie")
     assert "by your choice" in text_of(author.post(at("choose-final", version.pk), follow=True))
-    assert final_entries(league)[owner.pk] == version
+    assert final_entry(version.bot.entrant) == version
     author.post(at("clear-final", version.pk))
-    assert final_entries(league)[owner.pk] == newer
+    assert final_entry(version.bot.entrant) == newer
 
 
 def test_a_challenge_leads_to_its_unrated_match(author, version, rival):
     assert "Challenge it" in text_of(author.get(at("bot", rival.bot_id)))
     page = author.post(at("challenge", rival.pk), {"challenger": version.pk}, follow=True)
     assert (
-        f"magpie (owner) vs heron ({rival.bot.owner.username}) Challenge match, unrated"
+        f"magpie (owner) vs heron ({rival.uploaded_by.username}) Challenge match, unrated"
         in text_of(page)
     )
 

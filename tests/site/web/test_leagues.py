@@ -57,7 +57,7 @@ def test_a_refresh_gets_the_ladder_alone(client, version):
 def test_the_front_page_shows_matches_under_way(client, league, version, rival):
     assert "No match is under way" in text_of(client.get("/"))
     claim(make_match(league, [version, rival]))
-    assert f"Playing now magpie (owner) vs heron ({rival.bot.owner.username})" in text_of(
+    assert f"Playing now magpie (owner) vs heron ({rival.uploaded_by.username})" in text_of(
         client.get("/")
     )
 

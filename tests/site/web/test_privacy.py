@@ -90,7 +90,7 @@ def test_those_with_a_right_see_all_of_a_private_league(league, routes, who, req
 
 @pytest.mark.parametrize("who", ["stranger", "outsider", "opponent"])
 def test_others_see_a_public_league_but_no_source_or_output(routes, rival, who):
-    user = {"stranger": None, "outsider": make_user(), "opponent": rival.bot.owner}[who]
+    user = {"stranger": None, "outsider": make_user(), "opponent": rival.uploaded_by}[who]
     answers = visit(user, routes)
     refused = {name for name, answer in answers.items() if answer.status_code >= 400}
     assert refused == {"version-changes", "version-download"}

@@ -14,8 +14,8 @@ from tests.site.factories import make_league, make_match, play
 from tests.site.jobs import claim
 from tests.site.web.reading import at, text_of
 from uno_arena.jobs.kinds.matches import MatchJob
-from uno_arena.ladder.rulings import disqualify
 from uno_arena.workflows.leagues import change_league
+from uno_arena.workflows.rulings import disqualify
 from uno_workbench.describing import differences, play_command
 from uno_workbench.rules import load_rules
 

@@ -13,7 +13,6 @@ from uno_arena.bots.models import Version
 from uno_arena.core import leases
 from uno_arena.jobs.job import Job, Waiting, bundle_of
 from uno_arena.matches.lanes import Lane
-from uno_arena.matches.shares import share_of
 
 _FIRST_SLICE_SECONDS = 1.0
 """How much of its own time a bot may take in its trial before the check is moved aside."""
@@ -30,10 +29,10 @@ class CheckJob(Job[Version]):
 
     @classmethod
     def waiting(cls) -> Iterator[Waiting]:
-        columns = ("pk", "bot__owner", "league", "slow_check", "received_at")
-        for pk, owner, league, slow, since in leases.free(unchecked()).values_list(*columns):
+        columns = ("pk", "bot__entrant", "slow_check", "received_at")
+        for pk, entrant, slow, since in leases.free(unchecked()).values_list(*columns):
             lane = Lane.SLOW_CHECKS if slow else Lane.CHECKS
-            yield Waiting(cls, pk, lane, share_of(owner, league), since)
+            yield Waiting(cls, pk, lane, f"entrant:{entrant}", since)
 
     @classmethod
     def lease(cls, pk: int, worker: str) -> Version | None:

@@ -21,7 +21,6 @@ from uno_arena.matches.lanes import SLICE_SECONDS
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import decisions_per_game
 from uno_arena.matches.results import finish_match
-from uno_arena.matches.shares import share_of
 
 _FIRST_SLICE_SECONDS = 1.5
 """Until a bot has taken this much time of its own, a match shows nothing about its speed."""
@@ -40,14 +39,14 @@ class MatchJob(Job[Match]):
 
     @classmethod
     def waiting(cls) -> Iterator[Waiting]:
-        groups = queue.playable().values_list("kind", "priority", "pace", "sponsor", "league")
+        groups = queue.playable().values_list("kind", "priority", "pace", "share")
         oldest = list(groups.annotate(Min("pk"), Min("queued_at")))
         # Bots that simulate play worse without the kernel, so their results would depend on luck.
         only_challenges = bool(oldest) and Worker.objects.lacks_the_others_kernel(process_name())
-        for kind, priority, pace, sponsor, league, pk, since in oldest:
+        for kind, priority, pace, share, pk, since in oldest:
             if kind == Match.Kind.CHALLENGE or not only_challenges:
                 lane = pacing.lane_of(kind, priority, pace)
-                yield Waiting(cls, pk, lane, share_of(sponsor, league), since)
+                yield Waiting(cls, pk, lane, share, since)
 
     @classmethod
     def lease(cls, pk: int, worker: str) -> Match | None:
@@ -85,7 +84,7 @@ class MatchJob(Job[Match]):
         if pace > match.pace:
             queue.move_aside(match, pace, by_version)
             self.lane = pacing.lane_of(match.kind, match.priority, pace)
-            self.share = share_of(match.sponsor_id, match.league_id)
+            self.share = match.share
             self._measure_due = seconds + SLICE_SECONDS
         elif seconds >= self._measure_due:
             queue.note_slow_bots(match, by_version)
@@ -102,7 +101,7 @@ class MatchJob(Job[Match]):
             return super().payers()
         parts: dict[str, float] = defaultdict(float)
         for version, seconds in zip(self._versions, times, strict=True):
-            parts[share_of(version.bot.entrant_id, match.league_id)] += seconds / sum(times)
+            parts[version.bot.share] += seconds / sum(times)
         return parts
 
     def _speeds(self) -> list[float]:

@@ -38,8 +38,8 @@ class _PracticeJob(Job[Row]):
     @classmethod
     def waiting(cls) -> Iterator[Waiting]:
         rows = leases.free(cls.unfinished()).filter(status=Practice.Status.WAITING)
-        for pk, user, league, slow in rows.values_list("pk", "user", "league", "slow"):
-            yield Waiting(cls, pk, Lane.SLOW if slow else Lane.PRACTICE, share_of(user, league))
+        for pk, user, slow in rows.values_list("pk", "user", "slow"):
+            yield Waiting(cls, pk, Lane.SLOW if slow else Lane.PRACTICE, share_of(user))
 
     @classmethod
     def lease(cls, pk: int, worker: str) -> Row | None:

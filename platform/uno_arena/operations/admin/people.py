@@ -11,9 +11,11 @@ from django.urls import reverse
 from uno_arena.accounts.models import Token, User
 from uno_arena.accounts.tokens import revoke_token
 from uno_arena.accounts.users import HOUSE
-from uno_arena.ladder.rulings import order_rebuild
-from uno_arena.leagues.models import League, Membership, RosterEntry
+from uno_arena.classroom.models import RosterEntry
+from uno_arena.entrants.models import Entrant
+from uno_arena.leagues.models import League, Membership
 from uno_arena.operations.admin.records import Records
+from uno_arena.workflows.rulings import order_rebuild
 
 _SUMMARY = ("username", "email", "is_active", "is_organiser", "is_superuser", "date_joined")
 
@@ -69,9 +71,17 @@ class Leagues(Records):
 
 @admin.register(Membership)
 class Memberships(Records):
-    list_display = ["user", "league", "role", "deadline", "joined_at"]
+    list_display = ["user", "league", "role", "joined_at"]
     list_filter = ["role", "league"]
     search_fields = ["user__username"]
+
+
+@admin.register(Entrant)
+class Entrants(Records):
+    list_display = ["__str__", "league", "deadline", "disqualified_at"]
+    list_select_related = ["league", "contact"]
+    list_filter = ["league"]
+    search_fields = ["team_name", "contact__username"]
 
 
 @admin.register(RosterEntry)

@@ -9,19 +9,20 @@ from django.urls import reverse
 
 from uno_arena.bots import lifecycle
 from uno_arena.bots.models import Bot, Version
-from uno_arena.ladder import rulings
 from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.queue import retry_match
 from uno_arena.operations.admin.records import ReasonForm, Records, shown_fields
 from uno_arena.tournaments.models import Tournament
+from uno_arena.workflows import rulings
 
 
 @admin.register(Bot)
 class Bots(Records):
-    list_display = ["name", "owner", "league", "house", "disqualified_at", "created_at"]
+    list_display = ["name", "entrant", "league", "house", "disqualified_at", "created_at"]
+    list_select_related = ["entrant__contact", "league"]
     list_filter = ["house", "league"]
-    search_fields = ["name", "owner__username"]
+    search_fields = ["name", "entrant__team_name", "entrant__contact__username"]
     action_form = ReasonForm
     actions = ["disqualify", "reinstate"]
 
@@ -30,20 +31,20 @@ class Bots(Records):
 
     @admin.action(description="Disqualify, and rebuild the ratings")
     def disqualify(self, request: HttpRequest, bots: QuerySet[Bot]) -> None:
-        ruling = partial(rulings.disqualify, reason=request.POST.get("reason", ""))
+        ruling = partial(rulings.disqualify, reason=request.POST.get("reason", ""), seen="")
         self.apply(request, bots, "Disqualified", ruling)
 
     @admin.action(description="Reinstate, and rebuild the ratings")
     def reinstate(self, request: HttpRequest, bots: QuerySet[Bot]) -> None:
-        self.apply(request, bots, "Reinstated", rulings.reinstate)
+        self.apply(request, bots, "Reinstated", partial(rulings.reinstate, seen=""))
 
 
 @admin.register(Version)
 class Versions(Records):
-    list_display = ["__str__", "bot__owner", "league", "status", "size", "received_at"]
-    list_select_related = ["bot__owner", "league"]
+    list_display = ["__str__", "uploaded_by", "league", "status", "size", "received_at"]
+    list_select_related = ["bot", "uploaded_by", "league"]
     list_filter = ["status", "league"]
-    search_fields = ["bot__name", "bot__owner__username", "=sha256"]
+    search_fields = ["bot__name", "uploaded_by__username", "=sha256"]
     actions = ["retire", "restore"]
 
     def view_on_site(self, obj: Version) -> str:
@@ -94,7 +95,7 @@ class Ratings(Records):
     list_display = ["version", "version__league", "mu", "sigma", "games"]
     list_select_related = ["version__bot", "version__league"]
     list_filter = ["version__league"]
-    search_fields = ["version__bot__name", "version__bot__owner__username"]
+    search_fields = ["version__bot__name", "version__uploaded_by__username"]
 
 
 @admin.register(RatingChange)

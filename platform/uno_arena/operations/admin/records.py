@@ -10,6 +10,7 @@ from django.db.models import BinaryField, Model
 from django.http import HttpRequest
 
 from uno_arena.accounts.models import User
+from uno_arena.classroom.history import UnconfirmedError
 from uno_arena.core.errors import RefusalError
 
 Row = TypeVar("Row", bound=Model)
@@ -64,6 +65,9 @@ class Records(admin.ModelAdmin):  # type: ignore[type-arg]
                 operation(cast(User, request.user), row)
             except RefusalError as refusal:
                 self.message_user(request, f"{row}: {refusal}", messages.ERROR)
+            except UnconfirmedError:
+                advice = "That would change released marks. Its page on the site shows which."
+                self.message_user(request, f"{row}: {advice}", messages.ERROR)
             else:
                 self.log_change(request, row, done)
                 count += 1

@@ -17,10 +17,10 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """Two entrants who are to duel, or one who has a bye. Rounds and tables count from 0."""
+    """Two entrants who are to duel, or one who has a bye. Rounds and slots count from 0."""
 
     round: int
-    table: int
+    slot: int
     first: int
     second: int | None
     stage: Stage = Stage.MAIN

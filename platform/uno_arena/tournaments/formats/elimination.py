@@ -24,43 +24,43 @@ class Vacancy(Enum):
     UNDECIDED = "undecided"
 
 
-Slot = int | Vacancy
+Side = int | Vacancy
 
 
 @dataclass(frozen=True, slots=True)
 class Matchup:
-    """Two slots of a bracket that meet, and how it ended, as far as that is known."""
+    """The two sides that meet in one slot of a bracket, and how it ended if that is known."""
 
     stage: Stage
     round: int
-    table: int
-    first: Slot
-    second: Slot
-    winner: Slot
-    loser: Slot
+    slot: int
+    first: Side
+    second: Side
+    winner: Side
+    loser: Side
 
 
 class _Bracket:
     """Fills in a bracket round by round, as far as the results go."""
 
     def __init__(self, results: Sequence[Result]) -> None:
-        self._results = {(r.pairing.stage, r.pairing.round, r.pairing.table): r for r in results}
+        self._results = {(r.pairing.stage, r.pairing.round, r.pairing.slot): r for r in results}
         self._rounds = dict.fromkeys(Stage, 0)
         self.matchups: list[Matchup] = []
 
-    def play(self, stage: Stage, slots: Sequence[Slot]) -> tuple[list[Slot], list[Slot]]:
-        """Add a round in which neighbouring slots meet. Return its winners and its losers."""
+    def play(self, stage: Stage, sides: Sequence[Side]) -> tuple[list[Side], list[Side]]:
+        """Add a round in which neighbouring sides meet. Return its winners and its losers."""
         round_ = self._rounds[stage]
         self._rounds[stage] += 1
         matchups = []
-        for table, (first, second) in enumerate(zip(slots[::2], slots[1::2], strict=True)):
-            winner, loser = _settle(first, second, self._results.get((stage, round_, table)))
-            matchups.append(Matchup(stage, round_, table, first, second, winner, loser))
+        for slot, (first, second) in enumerate(zip(sides[::2], sides[1::2], strict=True)):
+            winner, loser = _settle(first, second, self._results.get((stage, round_, slot)))
+            matchups.append(Matchup(stage, round_, slot, first, second, winner, loser))
         self.matchups += matchups
         return [matchup.winner for matchup in matchups], [matchup.loser for matchup in matchups]
 
 
-def _settle(first: Slot, second: Slot, result: Result | None) -> tuple[Slot, Slot]:
+def _settle(first: Side, second: Side, result: Result | None) -> tuple[Side, Side]:
     if second is Vacancy.BYE:
         return first, second
     if first is Vacancy.BYE:
@@ -71,12 +71,12 @@ def _settle(first: Slot, second: Slot, result: Result | None) -> tuple[Slot, Slo
     return (first, second) if first_wins else (second, first)
 
 
-def _first_round(entrants: int) -> list[Slot]:
-    """The first round's slots: favourites meet as late as they can, and get the byes."""
+def _first_round(entrants: int) -> list[Side]:
+    """The first round's sides: favourites meet as late as they can, and get the byes."""
     seeds = [0]
     while len(seeds) < entrants:
         last = 2 * len(seeds) - 1
-        seeds = [slot for seed in seeds for slot in (seed, last - seed)]
+        seeds = [side for seed in seeds for side in (seed, last - seed)]
     return [seed if seed < entrants else Vacancy.BYE for seed in seeds]
 
 
@@ -92,14 +92,14 @@ class SingleElimination(Format):
     def bracket(self, results: Sequence[Result]) -> list[Matchup]:
         """Every matchup, played or to come. Each follows the matchups that feed it."""
         bracket = _Bracket(results)
-        slots = _first_round(self.entrants)
-        while len(slots) > 1:
-            slots, _ = bracket.play(Stage.MAIN, slots)
+        sides = _first_round(self.entrants)
+        while len(sides) > 1:
+            sides, _ = bracket.play(Stage.MAIN, sides)
         return bracket.matchups
 
     def next_pairings(self, results: Sequence[Result]) -> list[Pairing]:
         return [
-            Pairing(matchup.round, matchup.table, matchup.first, matchup.second, matchup.stage)
+            Pairing(matchup.round, matchup.slot, matchup.first, matchup.second, matchup.stage)
             for matchup in self.bracket(results)
             if matchup.winner is Vacancy.UNDECIDED
             and isinstance(matchup.first, int)
@@ -143,7 +143,7 @@ class DoubleElimination(SingleElimination):
             unbeaten, dropped = bracket.play(Stage.MAIN, unbeaten)
             # Every other drop goes to the far side of the bracket, which puts off rematches.
             pairs = zip(dropped[::-1] if crossed else dropped, beaten, strict=True)
-            beaten, _ = bracket.play(Stage.LOSERS, [slot for pair in pairs for slot in pair])
+            beaten, _ = bracket.play(Stage.LOSERS, [side for pair in pairs for side in pair])
             crossed = not crossed
         finalists = unbeaten + beaten
         winner, _ = bracket.play(Stage.FINAL, finalists)

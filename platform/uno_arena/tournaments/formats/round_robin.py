@@ -31,10 +31,10 @@ class RoundRobin(Format):
         circle = list(range(chairs))
         pairings = []
         for round_ in range(chairs - 1):
-            for table in range(chairs // 2):
-                first, second = sorted((circle[table], circle[-1 - table]))
+            for slot in range(chairs // 2):
+                first, second = sorted((circle[slot], circle[-1 - slot]))
                 if second < self.entrants:
-                    pairings.append(Pairing(round_, table, first, second))
+                    pairings.append(Pairing(round_, slot, first, second))
             circle.insert(1, circle.pop())
         return pairings
 

@@ -43,8 +43,8 @@ class Swiss(Format):
         cards = sorted(score_cards(self.entrants, results), key=lambda card: -card.points)
         pairs, bye = _pair_round(cards)
         pairings = [
-            Pairing(round_, table, first.seed, second.seed)
-            for table, (first, second) in enumerate(pairs)
+            Pairing(round_, slot, first.seed, second.seed)
+            for slot, (first, second) in enumerate(pairs)
         ]
         if bye:
             pairings.append(Pairing(round_, len(pairs), bye.seed, None))
@@ -81,23 +81,23 @@ def _pair(cards: list[ScoreCard]) -> list[Pair]:
         half = len(group) // 2
         pairs += zip(group[:half], group[half : 2 * half], strict=True)
         group = group[2 * half :]
-    for table in range(len(pairs)):
-        if not _is_first_meeting(pairs[table]):
-            _exchange(pairs, table)
+    for slot in range(len(pairs)):
+        if not _is_first_meeting(pairs[slot]):
+            _exchange(pairs, slot)
     return pairs
 
 
-def _exchange(pairs: list[Pair], table: int) -> None:
-    """Undo a rematch by exchanging opponents with the nearest table that allows it.
+def _exchange(pairs: list[Pair], slot: int) -> None:
+    """Undo a rematch by exchanging opponents with the nearest pair that allows it.
 
     One always does while each entrant has met fewer than half of those playing.
     """
-    one, two = pairs[table]
-    for other in sorted(range(len(pairs)), key=lambda other: (abs(other - table), -other))[1:]:
+    one, two = pairs[slot]
+    for other in sorted(range(len(pairs)), key=lambda other: (abs(other - slot), -other))[1:]:
         three, four = pairs[other]
         for here, there in (((one, four), (three, two)), ((one, three), (two, four))):
             if _is_first_meeting(here) and _is_first_meeting(there):
-                pairs[table], pairs[other] = here, there
+                pairs[slot], pairs[other] = here, there
                 return
 
 

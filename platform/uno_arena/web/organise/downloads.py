@@ -6,14 +6,14 @@ from functools import partial
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpRequest
 
+from uno_arena.classroom.exports import invite_rows, ladder_rows, tournament_rows, write_sources
+from uno_arena.classroom.gradebooks import LAYOUTS
+from uno_arena.classroom.marks import marks_of
 from uno_arena.core.http import SHEET_TYPES, sheet_download
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
 from uno_arena.web.organise.access import find_own_league, find_own_run, find_own_tournament
 from uno_arena.web.request import public_url, signed_in
-from uno_arena.workflows.exports import invite_rows, ladder_rows, tournament_rows, write_sources
-from uno_arena.workflows.gradebooks import LAYOUTS
-from uno_arena.workflows.marks import marks_of
 
 
 @login_required

@@ -110,7 +110,7 @@ def _excerpt(files: dict[str, list[bytes]], file: str, first: int, last: int) ->
 def _thrown_context(request: HttpRequest, flag: Flag) -> dict[str, Any]:
     page = paginate(request, flag.evidence["matches"], _PAGE_SIZE)
     rows = (flag.evidence["ladder"] or {}).get("rows", [])
-    versions = Version.objects.select_related("bot__owner").in_bulk(
+    versions = Version.objects.select_related("bot__entrant__contact", "uploaded_by").in_bulk(
         [*flag.version_ids, *(row["version_id"] for row in rows)]
     )
     matches = Match.objects.prefetch_related("seats").in_bulk([each["id"] for each in page])

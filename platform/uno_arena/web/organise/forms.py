@@ -9,8 +9,9 @@ from django.http import QueryDict
 from uno_arena.accounts.models import User
 from uno_arena.accounts.users import find_user
 from uno_arena.bots.models import Version
+from uno_arena.classroom.grading import GRADING_GAMES
 from uno_arena.tournaments.models import Tournament
-from uno_arena.tournaments.planning import GRADING_GAMES, MAX_GAMES
+from uno_arena.tournaments.planning import MAX_GAMES
 from uno_arena.web.organise.zoned_form import ZonedForm, time_field
 
 Kind = Tournament.Kind
@@ -66,7 +67,7 @@ class GradingForm(forms.Form):
         super().__init__(data, **kwargs)
         versions = {str(version.pk): version for version in choices}
         self.fields["baselines"] = forms.TypedMultipleChoiceField(
-            choices=[(pk, f"{v.bot.name} ({v.bot.owner.username})") for pk, v in versions.items()],
+            choices=[(pk, f"{v.bot.name} ({v.bot.entrant})") for pk, v in versions.items()],
             coerce=versions.__getitem__,
             widget=forms.CheckboxSelectMultiple,
             help_text="The house bots, and any that the staff have uploaded.",

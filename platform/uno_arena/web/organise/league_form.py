@@ -77,7 +77,7 @@ class LeagueForm(ZonedForm):
     games_per_match = _count_field(
         "games_per_match", "Games in a match", "At two seats. Larger tables play more."
     )
-    active_bots = _count_field("active_bots", "Active bots", "The most that one owner may have.")
+    active_bots = _count_field("active_bots", "Active bots", "The most that one entrant may have.")
     placing_games = _count_field(
         "placing_games", "Placing games", "A version is provisional until it has this many."
     )
@@ -105,6 +105,7 @@ class LeagueForm(ZonedForm):
         initial |= {"preset": league.rule_set.preset, **departures(league.rule_set)}
         initial["no_kernel"] = not league.sandbox_limits.kernel
         super().__init__(data, initial=initial | league.limits)
+        self._has_zone = bool(league.time_zone)
         self.rules_are_fixed = league.rules_fixed_at is not None
         if league.pk:
             del self.fields["slug"]
@@ -148,7 +149,11 @@ class LeagueForm(ZonedForm):
     def terms(self) -> Terms:
         names = {*_PLAIN, "rules", "players", "limits"} & self.cleaned_data.keys()
         terms: dict[str, Any] = {name: self.cleaned_data[name] for name in names}
-        return cast(Terms, terms | {name: self.time(name) for name in _TIMES})
+        terms |= {name: self.time(name) for name in _TIMES}
+        # The form opens in its reader's zone, so only a new deadline says which zone is meant.
+        if terms["closes_at"] != self.initial["closes_at"] or not self._has_zone:
+            terms["time_zone"] = self.cleaned_data["zone"]
+        return cast(Terms, terms)
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         return {

@@ -10,12 +10,13 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from uno_arena.bots.entries import final_entries
 from uno_arena.bots.models import Version
+from uno_arena.classroom.participants import DROPPED, ENTERED, NOT_JOINED, participants
+from uno_arena.entrants.deadlines import last_deadline
 from uno_arena.ladder.season import entries_have_closed
 from uno_arena.ladder.standings import is_rebuilding
 from uno_arena.leagues import members
-from uno_arena.leagues.access import last_deadline, may_create_league
+from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import free_slug
 from uno_arena.web.organise.access import find_own_league, manage_context
@@ -24,7 +25,6 @@ from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, public_url, signed_in
 from uno_arena.workflows.leagues import change_league, open_league
-from uno_arena.workflows.participants import participants
 
 
 @login_required
@@ -57,19 +57,22 @@ def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def manage(request: HtmxRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
-    statuses = Counter(person.status for person in participants(league, final_entries(league)))
+    statuses = Counter(person.status for person in participants(league))
+    del statuses[DROPPED]
     context = manage_context(request, league, "manage") | {
         "invite": public_url(request, "invite", league.invite_code),
         "expected": statuses.total(),
-        "joined": statuses.total() - statuses["not joined"],
-        "entered": statuses["entered"],
+        "joined": statuses.total() - statuses[NOT_JOINED],
+        "entered": statuses[ENTERED],
         "checking": league.versions.filter(status=Version.Status.CHECKING).count(),
         "pending": league.matches.pending().count(),
         "last_deadline": last_deadline(league),
         "entries_have_closed": entries_have_closed(league),
         "rebuilding": is_rebuilding(league),
-        "barred": league.memberships.exclude(disqualified_at=None).select_related("user"),
-        "disqualified": league.bots.exclude(disqualified_at=None).select_related("owner"),
+        "barred": league.entrants.exclude(disqualified_at=None).select_related("contact"),
+        "disqualified": league.bots.exclude(disqualified_at=None).select_related(
+            "entrant__contact"
+        ),
     }
     return render_live(request, "organise/manage.html", "organise/season.html", context)
 

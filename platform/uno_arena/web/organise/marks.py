@@ -1,5 +1,6 @@
 """Marking a grading run: its scheme, its table, one student's mark, and releasing them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -11,17 +12,22 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from uno_arena.accounts.models import User
-from uno_arena.leagues.access import with_teammates
-from uno_arena.tournaments import marking
-from uno_arena.tournaments.standings import standings_of
+from uno_arena.accounts.users import find_users
+from uno_arena.bots.entries import final_entry
+from uno_arena.classroom import grading, marking
+from uno_arena.classroom.gradebooks import for_canvas, for_moodle
+from uno_arena.classroom.history import history_of
+from uno_arena.classroom.marks import MarkRow, Marks, baselines_of, mark_of, marks_of
+from uno_arena.entrants.access import entrant_of
+from uno_arena.web.confirming import asks_before_changing_marks, seen
 from uno_arena.web.organise.access import find_own_run
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import league_context
 from uno_arena.web.request import paginate, signed_in
 from uno_arena.workflows.lookup import find
-from uno_arena.workflows.marks import marks_of
 
 MARKS_ON_A_PAGE = 200
+CHANGES_ON_A_PAGE = 100
 _SPARE_LINES = 3
 
 
@@ -54,7 +60,13 @@ class AdjustmentForm(forms.Form):
         widget=forms.Textarea({"rows": 4}),
         help_text="The student reads it once the marks are released.",
     )
-    whole_team = forms.BooleanField(label="For the whole team", required=False)
+    reason = forms.CharField(
+        label="Why",
+        max_length=marking.LONGEST_REASON,
+        required=False,
+        help_text="Kept in the history, which only staff read.",
+    )
+    whole_team = forms.BooleanField(label="For everyone who was graded with them", required=False)
 
 
 @login_required
@@ -66,14 +78,21 @@ def marks_table(request: HttpRequest, pk: int) -> HttpResponse:
         "marks": marks,
         "page": paginate(request, marks.rows, MARKS_ON_A_PAGE),
         "close": sum(row.close for row in marks.rows),
+        "other_entries": [row for row in marks.rows if row.has_other_entry],
+        "moodle_key": for_moodle(marks)[0],
+        "left_out": {
+            "Canvas": _left_out(marks, for_canvas(marks)),
+            "Moodle": _left_out(marks, for_moodle(marks)[1]),
+        },
     }
     return render(request, "organise/marks.html", context)
 
 
 @login_required
+@asks_before_changing_marks
 def scheme(request: HttpRequest, pk: int) -> HttpResponse:
     run = find_own_run(request, pk)
-    baselines = [version.bot.name for version in standings_of(run).baselines]
+    baselines = [version.bot.name for version in baselines_of(run)]
     stored = list(run.criteria.values(*marking.Target._fields))
     suggested = [{"baseline": at, "win_percent": 50, "points": 10} for at in range(len(baselines))]
     formset = forms.formset_factory(TargetForm, extra=_SPARE_LINES, max_num=marking.MAX_CRITERIA)
@@ -83,38 +102,71 @@ def scheme(request: HttpRequest, pk: int) -> HttpResponse:
     if lines.is_valid():
         with refusal_as_message(request):
             targets = [marking.Target(**line) for line in lines.cleaned_data if line.get("points")]
-            marking.set_scheme(signed_in(request), run, targets)
+            marking.set_scheme(signed_in(request), run, targets, seen=seen(request))
             return redirect("organise:marks", pk)
     context = league_context(request, run.league, "tournaments") | {"run": run, "lines": lines}
     return render(request, "organise/scheme.html", context)
 
 
 @login_required
+@asks_before_changing_marks
 def adjust(request: HttpRequest, pk: int, user_id: int) -> HttpResponse:
-    run = find_own_run(request, pk)
-    student, marks = find(User.objects.all(), pk=user_id), marks_of(run)
-    if (mark := marks.of(student)) is None:
+    run, student = find_own_run(request, pk), find(User.objects.all(), pk=user_id)
+    if (row := mark_of(run, student)) is None:
         raise Http404
-    initial = {"mark": mark.override, "comment": mark.comment}
+    initial = {"mark": row.mark.override, "comment": row.mark.comment}
     form = AdjustmentForm(request.POST or None, initial=initial)
-    if not mark.person.team:
+    if not row.teammates:
         del form.fields["whole_team"]
     if form.is_valid():
         with refusal_in_form(form):
             given = form.cleaned_data
-            students = with_teammates(student, run.league) if given.get("whole_team") else [student]
-            marking.adjust(signed_in(request), run, students, given["mark"], given["comment"])
+            marking.adjust(
+                signed_in(request),
+                run,
+                [student, *row.teammates] if given.get("whole_team") else [student],
+                given["mark"],
+                given["comment"],
+                reason=given["reason"],
+                seen=seen(request),
+            )
             return redirect("organise:marks", pk)
-    context = {"run": run, "marks": marks, "mark": mark, "form": form}
-    context |= league_context(request, run.league, "tournaments")
+    context = league_context(request, run.league, "tournaments") | {
+        "run": run,
+        "row": row,
+        "form": form,
+        "entry": final_entry(entrant_of(student, run.league)),
+        "page": paginate(request, history_of(run).filter(mark__user=student), CHANGES_ON_A_PAGE),
+    }
     return render(request, "organise/adjust.html", context)
+
+
+@login_required
+def history(request: HttpRequest, pk: int) -> HttpResponse:
+    run = find_own_run(request, pk)
+    page = paginate(request, history_of(run).reverse(), CHANGES_ON_A_PAGE)
+    context = league_context(request, run.league, "tournaments") | {"run": run, "page": page}
+    return render(request, "organise/history.html", context)
+
+
+@login_required
+@require_POST
+@asks_before_changing_marks
+def regrade(request: HttpRequest, pk: int) -> HttpResponse:
+    run = find_own_run(request, pk)
+    with refusal_as_message(request):
+        students = find_users(request.POST.getlist("username"))
+        grading.regrade(signed_in(request), run, students, seen=seen(request))
+        news = "Their games are being played." if run.is_running else "They are graded again."
+        messages.success(request, news)
+    return redirect("organise:marks", pk)
 
 
 @login_required
 @require_POST
 def play_more(request: HttpRequest, pk: int) -> HttpResponse:
     with refusal_as_message(request):
-        duels = marking.play_close_calls(signed_in(request), find_own_run(request, pk))
+        duels = grading.play_close_calls(signed_in(request), find_own_run(request, pk))
         messages.success(request, f"Playing {duels} more {pluralize(duels, 'match,matches')}.")
     return redirect("organise:marks", pk)
 
@@ -126,3 +178,9 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
     with refusal_as_message(request):
         marking.set_released(signed_in(request), find_own_run(request, pk), released=released)
     return redirect("organise:marks", pk)
+
+
+def _left_out(marks: Marks, listed: Sequence[MarkRow]) -> list[str]:
+    """Name the students who are missing from a gradebook file for want of an ID."""
+    found = {id(row) for row in listed}
+    return [row.person.name for row in marks.rows if row.is_student and id(row) not in found]

@@ -10,16 +10,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from uno_arena.accounts.models import User
-from uno_arena.bots.entries import final_entries
-from uno_arena.leagues.members import extend_deadline, set_role
+from uno_arena.classroom.participants import Participant, participants
+from uno_arena.classroom.roster import Person, remove_from_roster
+from uno_arena.entrants.access import entrant_of
+from uno_arena.leagues.members import set_role
 from uno_arena.leagues.models import Membership
-from uno_arena.leagues.roster import Person, remove_from_roster
+from uno_arena.web.confirming import asks_before_changing_marks, seen
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.organise.forms import ExtensionForm, StaffForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
 from uno_arena.workflows.lookup import find
-from uno_arena.workflows.participants import Participant, participants
+from uno_arena.workflows.rulings import extend_deadline
 
 PEOPLE_ON_A_PAGE = 100
 LONGEST_SEARCH = 100
@@ -38,7 +40,7 @@ _ORDERS: dict[str, tuple[str, Callable[[Participant], str]]] = {
 @login_required
 def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
-    everyone = participants(league, final_entries(league))
+    everyone = participants(league)
     search, order = request.GET.get("q", "").strip(), request.GET.get("sort", "")
     _, key = _ORDERS.get(order, _ORDERS["roster"])
     words = _folded(search[:LONGEST_SEARCH]).split()
@@ -56,7 +58,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _listed(person: Participant) -> Person:
-    return Person.of(person.roster_entry) if person.roster_entry else Person()
+    return Person.of(person.details)
 
 
 def _matches(person: Participant, words: Sequence[str]) -> bool:
@@ -80,16 +82,22 @@ def remove_person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 @login_required
+@asks_before_changing_marks
 def extend(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = find_own_league(request, slug)
     member = find(league.memberships.select_related("user"), user=pk)
-    form = ExtensionForm(request.POST or None, initial={"deadline": member.deadline})
+    entrant = entrant_of(member.user, league)
+    form = ExtensionForm(request.POST or None, initial={"deadline": entrant and entrant.deadline})
     if form.is_valid():
         with refusal_in_form(form):
-            extend_deadline(signed_in(request), league, member.user, form.time("deadline"))
-            messages.success(request, f"The deadline for {member.user.username} is saved.")
+            until = form.time("deadline")
+            extend_deadline(signed_in(request), league, member.user, until, seen=seen(request))
+            messages.success(request, f"The deadline for {entrant or member.user} is saved.")
             return redirect("organise:entrants", slug)
-    context = manage_context(request, league, "entrants") | {"form": form, "entrant": member.user}
+    context = manage_context(request, league, "entrants") | {
+        "form": form,
+        "entrant": entrant or member.user,
+    }
     return render(request, "organise/extend.html", context)
 
 

@@ -12,17 +12,16 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
+from uno_arena.classroom.roster import RosterUpdate, import_roster, plan_update
+from uno_arena.classroom.roster_files.headings import Meaning
+from uno_arena.classroom.roster_files.layout import Layout, guess_layout
+from uno_arena.classroom.roster_files.people import read_people
+from uno_arena.classroom.roster_files.sheet import HEADING_SEARCH, MAX_BYTES, Sheet, read_sheet
 from uno_arena.core.errors import RefusalError
 from uno_arena.leagues.models import League
-from uno_arena.leagues.roster import RosterUpdate, plan_update
-from uno_arena.leagues.roster_files.headings import Meaning
-from uno_arena.leagues.roster_files.layout import Layout, guess_layout
-from uno_arena.leagues.roster_files.people import read_people
-from uno_arena.leagues.roster_files.sheet import HEADING_SEARCH, MAX_BYTES, Sheet, read_sheet
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.request import signed_in
-from uno_arena.workflows.rosters import import_roster
 
 ROWS_SHOWN = 200
 _EXAMPLES = 3

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from uno_arena.bots.entries import final_entries
-from uno_arena.ladder import rulings
+from uno_arena.bots.entries import final_entry
+from uno_arena.web.confirming import asks_before_changing_marks, seen
 from uno_arena.web.organise.access import check_staff, find_own_league
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.request import signed_in
+from uno_arena.workflows import rulings
 from uno_arena.workflows.lookup import find, find_bot, find_match
 
 
@@ -27,21 +28,22 @@ def void(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@asks_before_changing_marks
 def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
     bot = find_bot(request.user, pk)
     check_staff(request, bot.league)
     with refusal_as_message(request):
         actor, reason = signed_in(request), request.POST.get("reason", "")
         if request.POST.get("whom") == "entrant":
-            rulings.disqualify_entrant(actor, bot.league, bot.owner, reason)
-            news = f"{bot.owner.username} is disqualified, and their bots' matches no longer count."
+            rulings.disqualify_entrant(actor, bot.entrant, reason, seen=seen(request))
+            news = f"{bot.entrant} is disqualified, and their bots' matches no longer count."
         else:
-            entry = final_entries(bot.league, bot.owner).get(bot.owner_id)
-            rulings.disqualify(actor, bot, reason)
+            entry = final_entry(bot.entrant)
+            rulings.disqualify(actor, bot, reason, seen=seen(request))
             news = f"{bot.name} is disqualified, and its matches no longer count."
             if entry and entry.bot == bot:
                 news += (
-                    f" It was the final entry of {bot.owner.username}, who now has none "
+                    f" It was the final entry of {bot.entrant}, who now has none "
                     "until they upload or choose another, or you choose one on its page."
                 )
         messages.success(request, news)
@@ -50,23 +52,25 @@ def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@asks_before_changing_marks
 def reinstate(request: HttpRequest, pk: int) -> HttpResponse:
     bot = find_bot(request.user, pk)
     check_staff(request, bot.league)
     with refusal_as_message(request):
-        rulings.reinstate(signed_in(request), bot)
+        rulings.reinstate(signed_in(request), bot, seen=seen(request))
         messages.success(request, f"{bot.name} is back, and its matches count again.")
     return redirect("bot", pk)
 
 
 @login_required
 @require_POST
+@asks_before_changing_marks
 def reinstate_entrant(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = find_own_league(request, slug)
-    entrant = find(league.memberships.select_related("user"), user=pk).user
+    entrant = find(league.entrants.all(), pk=pk)
     with refusal_as_message(request):
-        rulings.reinstate_entrant(signed_in(request), league, entrant)
-        messages.success(request, f"{entrant.username} is back, and their matches count again.")
+        rulings.reinstate_entrant(signed_in(request), entrant, seen=seen(request))
+        messages.success(request, f"{entrant} is back, and their matches count again.")
     return redirect("organise:manage", slug)
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from uno_arena.bots.models import Version
 from uno_arena.tournaments.duels import extra_sets
 from uno_arena.tournaments.formats.base import Stage
-from uno_arena.tournaments.formats.elimination import Matchup, SingleElimination, Slot, Vacancy
+from uno_arena.tournaments.formats.elimination import Matchup, SingleElimination, Vacancy
 from uno_arena.tournaments.formats.round_robin import RoundRobin
 from uno_arena.tournaments.formats.swiss import Swiss
 from uno_arena.tournaments.models import Duel
@@ -38,7 +38,7 @@ class DuelCell:
 
 
 @dataclass(frozen=True, slots=True)
-class Side:
+class BoxSide:
     version: Version | None
     seed: int | None  #: From 1.
     label: str  #: In place of a version.
@@ -50,7 +50,7 @@ class Side:
 class Box:
     """A matchup in a bracket."""
 
-    sides: tuple[Side, Side]
+    sides: tuple[BoxSide, BoxSide]
     note: str
     links: Sequence[str]
     tie_break: str  #: How a level duel was settled.
@@ -133,7 +133,7 @@ def _links(standings: Standings, duel: Duel | None) -> list[str]:
 
 
 def _brackets(standings: Standings, rules: SingleElimination) -> list[tuple[str, list[Column]]]:
-    duels = {(duel.stage, duel.round, duel.table): duel for duel in standings.duels}
+    duels = {(duel.stage, duel.round, duel.slot): duel for duel in standings.duels}
     matchups = rules.bracket(standings.results)
     brackets = []
     for stage, heading in _STAGES.items():
@@ -142,7 +142,7 @@ def _brackets(standings: Standings, rules: SingleElimination) -> list[tuple[str,
         columns = [
             Column(
                 _round_name(stage, index, len(rounds), single=rules.lives == 1),
-                [_box(standings, each, duels.get((stage, index, each.table))) for each in round_],
+                [_box(standings, each, duels.get((stage, index, each.slot))) for each in round_],
                 merges=any(len(later) < len(round_) for later in rounds[index + 1 : index + 2]),
             )
             for index, round_ in enumerate(rounds)
@@ -160,10 +160,12 @@ def _round_name(stage: Stage, index: int, rounds: int, *, single: bool) -> str:
 
 
 def _box(standings: Standings, matchup: Matchup, duel: Duel | None) -> Box:
-    def side(slot: Slot, games: int | None) -> Side:
-        if isinstance(slot, Vacancy):
-            return Side(None, None, "bye" if slot is Vacancy.BYE else "to be decided", None, False)
-        return Side(standings.versions[slot], slot + 1, "", games, slot == matchup.winner)
+    def side(seed: int | Vacancy, games: int | None) -> BoxSide:
+        if isinstance(seed, Vacancy):
+            return BoxSide(
+                None, None, "bye" if seed is Vacancy.BYE else "to be decided", None, False
+            )
+        return BoxSide(standings.versions[seed], seed + 1, "", games, seed == matchup.winner)
 
     played = duel if duel and duel.state == Duel.State.PLAYED else None
     first = side(matchup.first, played.first_games if played else None)

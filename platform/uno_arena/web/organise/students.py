@@ -1,9 +1,12 @@
 """One person in a league, as its staff see them: details, team, uploads and account."""
 
+from collections.abc import Callable
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,18 +15,17 @@ from django.views.decorators.http import require_POST
 from uno_arena.accounts import links
 from uno_arena.accounts.models import User
 from uno_arena.accounts.signin import client_address
-from uno_arena.bots.entries import final_entries
-from uno_arena.leagues import members, roster
-from uno_arena.leagues.access import owner_for
-from uno_arena.leagues.models import League, RosterEntry
+from uno_arena.classroom import roster
+from uno_arena.classroom.models import RosterEntry
+from uno_arena.classroom.participants import Participant, participants
+from uno_arena.entrants.teams import assign_team
+from uno_arena.leagues import members
+from uno_arena.leagues.models import League
 from uno_arena.web.organise.access import find_own_league, manage_context
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
-from uno_arena.workflows import rosters
-from uno_arena.workflows.accounts import remove_from_league
+from uno_arena.workflows import accounts
 from uno_arena.workflows.lookup import find
-from uno_arena.workflows.participants import participants
-from uno_arena.workflows.teams import assign_team
 
 UPLOADS_ON_A_PAGE = 20
 
@@ -45,17 +47,20 @@ def student(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 def _student_page(request: HttpRequest, league: League, pk: int, link: str = "") -> HttpResponse:
-    user = _find_member(league, pk)
-    people = participants(league, final_entries(league))
-    person = next((each for each in people if each.user == user), None)
-    if person is None:
-        raise Http404
-    uploads = league.versions.filter(bot__owner=owner_for(user, league)).order_by("-pk")
+    person = _find_person(league, pk)
+    user = person.user
+    assert user
+    uploads = league.versions.filter(Q(bot__entrant=person.entrant) | Q(uploaded_by=user))
     may_reset = signed_in(request).is_admin or members.staff_may_reset_password(user, league)
     context = manage_context(request, league, "entrants") | {
         "person": person,
-        "page": paginate(request, uploads.select_related("bot", "uploaded_by"), UPLOADS_ON_A_PAGE),
-        "teams": league.teams.order_by("name"),
+        "marks": user.marks.filter(run__league=league).select_related("run").order_by("pk"),
+        "page": paginate(
+            request,
+            uploads.select_related("bot__entrant__contact", "uploaded_by").order_by("-pk"),
+            UPLOADS_ON_A_PAGE,
+        ),
+        "teams": league.entrants.teams().order_by("team_name"),
         "unused_rows": () if person.roster_entry else league.roster.filter(user=None),
         "may_reset": may_reset and user.is_active,
         "may_mail": settings.MAIL_ENABLED and user.email,
@@ -89,7 +94,7 @@ def set_team(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     user = _find_member(league, pk)
     with refusal_as_message(request):
         assign_team(signed_in(request), league, user, request.POST.get("team", ""))
-        messages.success(request, "The team is saved.")
+        messages.success(request, "The team is saved. No bot has moved, and no mark has changed.")
     return redirect("organise:student", slug, pk)
 
 
@@ -102,7 +107,7 @@ def link_row(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if (entry := rows.get(request.POST.get("row", ""))) is None:
         raise Http404
     with refusal_as_message(request):
-        rosters.link_account(signed_in(request), entry, user)
+        roster.link_account(signed_in(request), entry, user)
         messages.success(request, f"{user.username} is {entry} on the roster.")
     return redirect("organise:student", slug, pk)
 
@@ -130,12 +135,43 @@ def reset_password(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    return _perform(request, slug, pk, accounts.drop, "{} is dropped. Their record stays.")
+
+
+@login_required
+@require_POST
+def bring_back(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    return _perform(request, slug, pk, accounts.bring_back, "{} is back in the league.")
+
+
+@login_required
+@require_POST
+def erase(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    return _perform(request, slug, pk, accounts.erase_record, "The record of {} is erased.")
+
+
+def _perform(
+    request: HttpRequest,
+    slug: str,
+    pk: int,
+    operation: Callable[[User, League, User], None],
+    done: str,
+) -> HttpResponse:
     league = find_own_league(request, slug)
-    user = _find_member(league, pk)
+    person = _find_person(league, pk)
+    assert person.user
     with refusal_as_message(request):
-        remove_from_league(signed_in(request), league, user)
-        messages.success(request, f"{user.username} is no longer in the league.")
+        operation(signed_in(request), league, person.user)
+        messages.success(request, done.format(person.name))
     return redirect("organise:entrants", slug)
+
+
+def _find_person(league: League, user_id: int) -> Participant:
+    """Find someone who is listed under Entrants, even if they have been dropped."""
+    for person in participants(league):
+        if person.user and person.user.pk == user_id:
+            return person
+    raise Http404
 
 
 def _find_member(league: League, pk: int) -> User:

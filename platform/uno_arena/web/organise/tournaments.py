@@ -9,9 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from uno_arena.classroom import grading
 from uno_arena.jobs.models import Worker
 from uno_arena.leagues.models import League
-from uno_arena.tournaments import planning, running
+from uno_arena.tournaments import planning
+from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.showing import may_see_results
 from uno_arena.tournaments.standings import standings_of
 from uno_arena.web.organise.access import find_own_league, find_own_tournament
@@ -20,6 +22,7 @@ from uno_arena.web.organise.scoreboard import scoreboard
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, paginate, public_url, signed_in
+from uno_arena.workflows import tournaments
 from uno_arena.workflows.lookup import find_league, find_tournament
 
 TOURNAMENTS_ON_A_PAGE = 30
@@ -27,8 +30,8 @@ TOURNAMENTS_ON_A_PAGE = 30
 
 def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
-    tournaments = league.tournaments.visible_to(request.user).order_by("-pk")
-    page = paginate(request, tournaments, TOURNAMENTS_ON_A_PAGE)
+    visible = league.tournaments.visible_to(request.user).order_by("-pk")
+    page = paginate(request, visible, TOURNAMENTS_ON_A_PAGE)
     context = league_context(request, league, "tournaments") | {"page": page}
     return render(request, "organise/tournaments.html", context)
 
@@ -49,14 +52,18 @@ def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
 def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
     form = TournamentForm(request.POST or None, initial={"games": league.games_per_match})
-    return _plan_then_start(request, league, form, planning.plan_tournament, "new_tournament")
+    return _plan_then_start(
+        request, league, form, planning.plan_tournament, planning.start, "new_tournament"
+    )
 
 
 @login_required
 def new_grading(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_own_league(request, slug)
-    form = GradingForm(request.POST or None, planning.baseline_choices(league))
-    return _plan_then_start(request, league, form, planning.plan_grading, "new_grading")
+    form = GradingForm(request.POST or None, grading.baseline_choices(league))
+    return _plan_then_start(
+        request, league, form, grading.plan_grading, grading.start_run, "new_grading"
+    )
 
 
 @login_required
@@ -64,7 +71,7 @@ def new_grading(request: HttpRequest, slug: str) -> HttpResponse:
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = find_own_tournament(request, pk)
     with refusal_as_message(request):
-        running.cancel(signed_in(request), tournament)
+        tournaments.cancel(signed_in(request), tournament)
     return redirect("organise:tournament", pk)
 
 
@@ -73,6 +80,7 @@ def _plan_then_start(
     league: League,
     form: Form,
     make_plan: Callable[..., planning.TournamentPlan],
+    start: Callable[[planning.TournamentPlan], Tournament],
     page: str,
 ) -> HttpResponse:
     """Show the plan that a form asks for, beside a button that starts exactly that."""
@@ -81,7 +89,7 @@ def _plan_then_start(
         with refusal_in_form(form):
             plan = make_plan(signed_in(request), league, **form.cleaned_data)
             if "start" in request.POST:
-                return redirect("organise:tournament", planning.start(plan).pk)
+                return redirect("organise:tournament", start(plan).pk)
             workers = Worker.objects.alive().referees().filter(fit=True).count()
             context |= {
                 "plan": plan,

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from arena.rules.reading import PRESETS
-from uno_arena.leagues.access import WrongTimeError
+from uno_arena.entrants.access import WrongTimeError
 from uno_arena.web.cards import draw_card
 from uno_arena.web.manual import sections
 from uno_arena.web.markdown import render_markdown

@@ -38,6 +38,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "secret": secret,
         "tokens": user.tokens.order_by("-pk"),
         "page": paginate(request, bots, BOTS_ON_A_PAGE),
+        "other_uploads": user.uploads.exclude(bot__in=bots).select_related("bot", "league"),
         "site_url": public_url(request),
     }
     return render(request, "accounts/account.html", context)

@@ -14,13 +14,14 @@ from django.views.decorators.http import require_POST
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots import entries, lifecycle
 from uno_arena.bots.access import may_read_source, owns
-from uno_arena.bots.models import Bot, FinalEntry, Version
+from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import InvalidError
+from uno_arena.entrants.access import why_not_enter
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.scheduling import placing_progress
 from uno_arena.ladder.standings import standing_of
-from uno_arena.leagues.access import is_disqualified, is_staff, owner_for, why_not_enter
+from uno_arena.leagues.access import is_staff
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
 from uno_arena.operations.status import why_no_work
 from uno_arena.practice.opponents import opponents_for
@@ -173,17 +174,14 @@ def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
     challengers = _challengers(viewer, version)
     if challenges.may_challenge(viewer, version) and challengers.exists():
         controls["challenge_form"] = ChallengeForm(challengers)
-    staff, owner = is_staff(viewer, league), version.bot.owner
+    staff, entrant = is_staff(viewer, league), version.bot.entrant
     if own or staff:
-        controls["final_entry"] = entries.final_entries(league, owner).get(owner.pk)
-        controls["final_chosen"] = FinalEntry.objects.filter(league=league, owner=owner).exists()
+        controls["final_entry"] = entries.final_entry(entrant)
+        controls["final_chosen"] = entrant.chosen_entry_id is not None
         controls["may_manage"] = staff or not why_not_enter(viewer, league)
-        controls["owner_disqualified"] = is_disqualified(owner, league)
     return controls | {"owns": own, "passed": passed, "is_staff": staff}
 
 
 def _challengers(user: User, opponent: Version) -> QuerySet[Version]:
-    own = Version.objects.filter(
-        league=opponent.league, bot__owner=owner_for(user, opponent.league)
-    ).active()
+    own = opponent.league.versions.filter(bot__in=Bot.objects.owned_by(user)).active()
     return own.exclude(pk=opponent.pk).select_related("bot").order_by("-pk")

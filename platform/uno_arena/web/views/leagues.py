@@ -24,7 +24,7 @@ from uno_arena.matches.profile import seats_with_bots
 from uno_arena.matches.seating import FILLER_BOT
 from uno_arena.practice.opponents import opponents_for
 from uno_arena.web.rendering import league_context, render_live
-from uno_arena.web.request import HtmxRequest, own_owner_id, paginate, query_number
+from uno_arena.web.request import HtmxRequest, own_entrant_id, paginate, query_number
 from uno_arena.workflows.agenda import agenda_of
 from uno_arena.workflows.lookup import find_league
 from uno_workbench.describing import differences, play_command
@@ -125,7 +125,7 @@ def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     return {
         "league": league,
         "search": search,
-        "own_id": own_owner_id(request, league),
+        "own_id": own_entrant_id(request, league),
         "page": Page(found.items, number, paginator),
         "rows": [(row, _chance_in_words(chances.get(row.version.pk))) for row in found.items],
         "has_chances": bool(chances),
@@ -156,7 +156,9 @@ def _activity(request: HttpRequest, league: League) -> dict[str, object]:
 
 def _own_versions(user: User, league: League) -> list[Version]:
     """For each of their latest bots, the version that plays, or else the newest."""
-    versions = Version.objects.filter(bot__league=league, bot__owner=user).select_related("bot")
+    versions = league.versions.filter(bot__entrant__in=league.entrants.of(user)).select_related(
+        "bot"
+    )
     shown: dict[int, Version] = {}
     for version in versions.defer("message", "warnings").order_by("-pk"):
         if version.bot_id not in shown or version.status == Version.Status.ACTIVE:

@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.web.rendering import league_context
 from uno_arena.web.request import signed_in
@@ -13,12 +12,11 @@ from uno_arena.workflows.lookup import find_own_mark
 
 @login_required
 def own_mark(request: HttpRequest, pk: int) -> HttpResponse:
-    marks, mark = find_own_mark(signed_in(request), pk)
-    played = Match.objects.filter(sitting__duel__tournament=marks.run)
-    matches = played.with_seat(position=0, version=mark.person.entry).order_by("pk")
-    context = league_context(request, marks.run.league, "tournaments") | {
-        "marks": marks,
-        "mark": mark,
+    run, row = find_own_mark(signed_in(request), pk)
+    matches = signed_in(request).shown_matches.filter(sitting__duel__tournament=run).order_by("pk")
+    context = league_context(request, run.league, "tournaments") | {
+        "run": run,
+        "row": row,
         "matches": matches.prefetch_related(seats_with_bots()),
     }
     return render(request, "leagues/mark.html", context)

@@ -13,12 +13,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from uno_arena.accounts import links, users
 from uno_arena.accounts.models import OneTimeLink, User
 from uno_arena.accounts.signin import client_address
+from uno_arena.classroom.invites import accept_invite, find_invite, joined_by
 from uno_arena.core.errors import GoneError
-from uno_arena.leagues import members
 from uno_arena.web.forms import ForgottenPasswordForm, NewPasswordForm, SignInForm, SignUpForm
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
 from uno_arena.web.request import public_url
-from uno_arena.workflows.rosters import join_by_invite
 
 _SIGNED_UP_FOR = "signed_up_for"
 
@@ -107,13 +106,13 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
     if isinstance(user, User):
         if request.method == "POST":
             made_account = request.session.pop(_SIGNED_UP_FOR, None) == request.path
-            league = join_by_invite(user, token, made_account=made_account)
+            league = accept_invite(user, token, made_account=made_account)
             messages.success(request, f"You have joined {league.name}.")
             return redirect("league", league.slug)
         # People keep their invite, and use it as their way back.
-        if own := user.roster_entries.filter(invite_code=token).first():
-            return redirect("league", own.league.slug)
-    found = members.find_invite(token)
+        if joined := joined_by(user, token):
+            return redirect("league", joined.slug)
+    found = find_invite(token)
     if found is None:
         raise GoneError(
             "It has been used or withdrawn. If you used it yourself, sign in. "

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from uno_arena.leagues.access import team_of, with_teammates
+from uno_arena.entrants import teams
+from uno_arena.entrants.access import team_of
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page, refusal_in_form
 from uno_arena.web.rendering import league_context
 from uno_arena.web.request import public_url, signed_in
-from uno_arena.workflows import teams
 from uno_arena.workflows.lookup import find_league
 
 
@@ -31,7 +31,7 @@ def own_team(request: HttpRequest, slug: str) -> HttpResponse:
     context = league_context(request, league, "team") | {
         "form": form,
         "team": team,
-        "members": with_teammates(user, league),
+        "members": team.people() if team else [],
         "invite": team and public_url(request, "team-invite", team.invite_code),
         "has_uploaded": league.bots.owned_by(user).exists(),
     }
@@ -47,7 +47,7 @@ def team_invite(request: HttpRequest, token: str) -> HttpResponse:
             teams.join_team(signed_in(request), token)
             messages.success(request, f"You have joined {team}.")
         return redirect("team", team.league.slug)
-    context = {"team": team, "members": with_teammates(team.owner, team.league)}
+    context = {"team": team, "members": team.people()}
     return render(request, "leagues/team_invite.html", context)
 
 

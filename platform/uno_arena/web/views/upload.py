@@ -1,12 +1,12 @@
-"""Handing in a bot, as a file or from the editor."""
+"""Uploading a bot, as a file or from the editor."""
 
 from http import HTTPStatus
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from sandbox.limits import MIB
@@ -14,8 +14,8 @@ from uno_arena.accounts.models import User
 from uno_arena.bots import uploads
 from uno_arena.bots.source import LARGEST_SHOWN, source_files
 from uno_arena.core.http import declared_size
-from uno_arena.leagues.access import deadline_for, team_of, why_not_enter
-from uno_arena.leagues.models import League
+from uno_arena.entrants.access import deadline_of, entrant_of, team_of, why_not_enter
+from uno_arena.leagues.models import League, is_past
 from uno_arena.operations.status import why_no_work
 from uno_arena.practice.staircase import next_to_beat, staircase
 from uno_arena.web.errors import error_page
@@ -53,7 +53,7 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES)
     else:
         form = UploadForm(initial=_starting_point(request, user, league))
-    closed, deadline = why_not_enter(user, league), deadline_for(user, league)
+    closed, deadline = why_not_enter(user, league), deadline_of(entrant_of(user, league), league)
     if form.is_valid() and not closed:
         with refusal_in_form(form):
             version, new = uploads.upload(user, league, form.cleaned_data["name"], *form.source())
@@ -67,7 +67,7 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
         "form": form,
         "closed": closed,
         "deadline": deadline,
-        "late": deadline and deadline < timezone.now(),
+        "late": deadline and is_past(deadline),
         "team": team_of(user, league),
         "stalled": why_no_work(),
         "limits": league.sandbox_limits,
@@ -78,7 +78,7 @@ def _upload(request: HttpRequest, league: League) -> HttpResponse:
 
 def _starting_point(request: HttpRequest, user: User, league: League) -> dict[str, str]:
     """Fill the editor with the starter bot, or with `?from=` one of the author's versions."""
-    own = league.versions.filter(bot__in=league.bots.owned_by(user))
+    own = league.versions.filter(Q(bot__in=league.bots.owned_by(user)) | Q(uploaded_by=user))
     version = own.filter(pk=query_number(request, "from") or 0).first()
     if version is None:
         return {"code": starter_source()}

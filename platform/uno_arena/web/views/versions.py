@@ -15,11 +15,11 @@ from uno_arena.web.highlight import highlight
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, query_number
 from uno_arena.web.views.bots import progress_context
-from uno_arena.workflows.lookup import find, find_version
+from uno_arena.workflows.lookup import find, find_upload
 
 
 def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
-    version = find_version(request.user, pk)
+    version = find_upload(request.user, pk)
     context = progress_context(version) | {
         "standing": standing_of(version),
         "owns": owns(request.user, version.bot),
@@ -41,6 +41,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
     version = _readable_version(request, pk)
     others = version.bot.versions.exclude(pk=version.pk).order_by("-number")
     old = find(others, number=query_number(request, "from") or version.number - 1)
+    _check_readable(request, old)
     text = source.diff(old, version)
     context = {
         "league": version.league,
@@ -61,7 +62,11 @@ def download(request: HttpRequest, pk: int) -> FileResponse:
 
 
 def _readable_version(request: HttpRequest, pk: int) -> Version:
-    version = find_version(request.user, pk)
+    version = find_upload(request.user, pk)
+    _check_readable(request, version)
+    return version
+
+
+def _check_readable(request: HttpRequest, version: Version) -> None:
     if not may_read_source(request.user, version):
         raise PermissionDenied("A bot's source is for its owner and its league's staff.")
-    return version

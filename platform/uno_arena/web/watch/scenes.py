@@ -38,7 +38,7 @@ def bot_names(match: Match) -> list[str]:
     names = [version.bot.name for version in versions]
     for fuller in (
         [str(version) for version in versions],
-        [f"{version.bot.owner.username}/{version}" for version in versions],
+        [f"{version.bot.entrant}/{version}" for version in versions],
         [f"{version.bot.name} #{number}" for number, version in enumerate(versions, start=1)],
     ):
         uses = Counter(names)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uno_arena.leagues.roster_files.headings import Meaning, count_known, meanings_of
-from uno_arena.leagues.roster_files.sheet import HEADING_SEARCH, Row, Sheet
+from uno_arena.classroom.roster_files.headings import Meaning, count_known, meanings_of
+from uno_arena.classroom.roster_files.sheet import HEADING_SEARCH, Row, Sheet
 
 _SHORTEST_ID = 4  # Anything shorter is more likely a mark.
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from email.utils import parseaddr
 
-from uno_arena.leagues.roster import MAX_ROSTER, Person
-from uno_arena.leagues.roster_files.headings import Meaning
-from uno_arena.leagues.roster_files.layout import Layout, guess_layout, looks_like_id
-from uno_arena.leagues.roster_files.sheet import RosterError, Row, Sheet, read_sheet
+from uno_arena.classroom.roster import MAX_ROSTER, Person
+from uno_arena.classroom.roster_files.headings import Meaning
+from uno_arena.classroom.roster_files.layout import Layout, guess_layout, looks_like_id
+from uno_arena.classroom.roster_files.sheet import RosterError, Row, Sheet, read_sheet
 
 _LONGEST = {"name": 200, "email": 254, "section": 200}
 _LONGEST_OTHER = 100

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC
 from typing import IO
 
@@ -9,17 +10,17 @@ from django.utils.text import get_valid_filename
 
 from arena.evaluation.win_rate import WinRate
 from uno_arena.accounts.models import User
-from uno_arena.bots.entries import final_entries
 from uno_arena.bots.models import Upload
+from uno_arena.classroom.marks import marks_of
+from uno_arena.classroom.participants import DROPPED, Participant, participants
 from uno_arena.core.spreadsheet import Cell, Identifier, to_csv
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.standings import chances_of_best, ranked_ids
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, RosterEntry
+from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.standings import standings_of
-from uno_arena.workflows.participants import Participant, participants
 
 _PERSON = ["name", "email", "student_id", "username", "status", "bot", "version", "received"]
 _RATE = ["wins", "games", "win_rate", "win_rate_low", "win_rate_high"]
@@ -43,13 +44,13 @@ def invite_rows(actor: User, league: League, url_for: Callable[[str], str]) -> l
 def ladder_rows(actor: User, league: League) -> Iterator[Sequence[Cell]]:
     """Export a row for each person, with their final entry's standing on the ladder."""
     require_staff(actor, league)
-    entries = final_entries(league)
+    people = _expected(league)
     ranks = {pk: rank for rank, pk in enumerate(ranked_ids(league), start=1)}
     ratings = Rating.objects.filter(version__league=league).in_bulk()
     careers = Career.objects.filter(version__league=league).in_bulk()
     chances = chances_of_best(league)
     results: dict[int, Sequence[Cell]] = {}
-    for entry in entries.values():
+    for entry in filter(None, (person.entry for person in people)):
         rating, career = ratings.get(entry.pk, Rating()), careers.get(entry.pk, Career())
         if rating.games:
             results[entry.pk] = [
@@ -59,7 +60,7 @@ def ladder_rows(actor: User, league: League) -> Iterator[Sequence[Cell]]:
                 round(chances[entry.pk], 4) if entry.pk in chances else None,
             ]
     headings = ["rank", "rating", "rating_low", "rating_high", *_RATE, "chance_best"]
-    return _rows(participants(league, entries), headings, results)
+    return _rows(people, headings, results)
 
 
 def tournament_rows(actor: User, tournament: Tournament) -> Iterator[Sequence[Cell]]:
@@ -68,7 +69,7 @@ def tournament_rows(actor: User, tournament: Tournament) -> Iterator[Sequence[Ce
     standings = standings_of(tournament)
     headings = ["place", *_RATE]
     for baseline in standings.baselines:
-        owner = "" if baseline.bot.house else f"{baseline.bot.owner.username}/"
+        owner = "" if baseline.bot.house else f"{baseline.bot.entrant.contact}/"
         headings += [f"{heading} vs {owner}{baseline.bot.name}" for heading in _RATE]
     results = {
         row.version.pk: [
@@ -78,8 +79,7 @@ def tournament_rows(actor: User, tournament: Tournament) -> Iterator[Sequence[Ce
         for row in standings.rows
         if not row.disqualified
     }
-    people = participants(tournament.league, standings.entries)
-    return _rows(people, headings, results)
+    return _rows(_people_in(tournament), headings, results)
 
 
 def write_sources(
@@ -87,19 +87,33 @@ def write_sources(
 ) -> None:
     """Zip the final entries, or those that a tournament froze: a folder each, and an index."""
     require_staff(actor, league)
-    entries = standings_of(tournament).entries if tournament else final_entries(league)
+    people = _people_in(tournament) if tournament else _expected(league)
     folders: dict[int, Sequence[Cell]] = {}
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for entry in entries.values():
+        for entry in dict.fromkeys(person.entry for person in people if person.entry):
             # One at a time, since each may be tens of megabytes.
             upload = Upload.objects.filter(version=entry).defer("data").first()
             if upload and (bundle := upload.bundle()):
-                folder = get_valid_filename(f"{entry.bot.owner.username}-{entry.pk}")
+                folder = get_valid_filename(f"{entry.uploaded_by}-{entry.pk}")
                 folders[entry.pk] = [folder, entry.sha256]
                 for path, content in bundle.files.items():
                     archive.writestr(f"{folder}/{path}", content)
-        index = _rows(participants(league, entries), ["folder", "sha256"], folders)
+        index = _rows(people, ["folder", "sha256"], folders)
         archive.writestr("index.csv", to_csv(index))
+
+
+def _expected(league: League) -> list[Participant]:
+    return [person for person in participants(league) if person.status != DROPPED]
+
+
+def _people_in(tournament: Tournament) -> list[Participant]:
+    """Everyone, with the version that played for them. A grading run has recorded which."""
+    if not tournament.is_grading:
+        return participants(tournament.league, standings_of(tournament).entries)
+    return [
+        replace(row.person, entry=row.mark.version, upload_status=row.mark.status, team=row.team)
+        for row in marks_of(tournament).rows
+    ]
 
 
 def _rows(
@@ -107,7 +121,7 @@ def _rows(
 ) -> Iterator[Sequence[Cell]]:
     yield [*_PERSON, *headings, "section", "team"]
     for person in people:
-        roster_entry, entry = person.roster_entry or RosterEntry(), person.entry
+        roster_entry, entry = person.details, person.entry
         row: list[Cell] = [
             roster_entry.name,
             roster_entry.email,

@@ -1,17 +1,20 @@
 """A class list, in which each person has an invite of their own."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from django.db import transaction
 
 from uno_arena.accounts.models import User
+from uno_arena.classroom.models import RosterEntry
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
+from uno_arena.entrants.teams import put_in_team
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, RosterEntry, lock_league
+from uno_arena.leagues.models import League, lock_league
 
 MAX_ROSTER = 5000
 
@@ -28,8 +31,10 @@ class Person(NamedTuple):
     team: str = ""
 
     @classmethod
-    def of(cls, entry: RosterEntry) -> Self:
-        return cls(*(getattr(entry, name) for name in cls._fields))
+    def of(cls, entry: RosterEntry, team: str = "") -> Self:
+        """Read a row. `team` is the one that they are in, which the row does not repeat."""
+        person = cls(*(getattr(entry, name) for name in cls._fields))
+        return person._replace(team=entry.team or team)
 
     @property
     def identifiers(self) -> list[tuple[str, str]]:
@@ -74,7 +79,7 @@ def plan_update(league: League, people: Iterable[Person]) -> RosterUpdate:
     for entry in entries:
         if not Person.of(entry).identifiers:
             namesakes[entry.name].append(entry)
-    update, matched = RosterUpdate(), set()
+    update, matched, teams = RosterUpdate(), set(), teams_by_user(league)
     for person in filter(any, map(_stored_form, people)):
         matches = {known[each] for each in person.identifiers if each in known}
         if not person.identifiers and namesakes[person.name]:
@@ -82,7 +87,7 @@ def plan_update(league: League, people: Iterable[Person]) -> RosterUpdate:
         if not matches:
             update.added.append(_checked(RosterEntry(league=league), person))
             continue
-        change = _change(person, matches)
+        change = _change(person, matches, teams)
         if change.entry in matched:
             raise ConflictError(f'Two lines of the list both match "{change.entry}".')
         matched.add(change.entry)
@@ -96,7 +101,7 @@ def plan_update(league: League, people: Iterable[Person]) -> RosterUpdate:
 
 
 @transaction.atomic
-def update_roster(
+def import_roster(
     actor: User, league: League, people: Iterable[Person], *, previewed: bool = False
 ) -> RosterUpdate:
     """Add newcomers, and update those listed, who keep their rows and invites.
@@ -104,7 +109,7 @@ def update_roster(
     A name, an address or an ID is replaced only if the organiser has `previewed` the changes.
     """
     require_staff(actor, league)
-    lock_league(league.pk)
+    league = lock_league(league.pk)
     update = plan_update(league, people)
     for change in update.changed:
         if change.alters_identity and not previewed:
@@ -115,12 +120,25 @@ def update_roster(
     RosterEntry.objects.bulk_create(update.added)
     changed = [_checked(change.entry, change.after) for change in update.changed]
     RosterEntry.objects.bulk_update(changed, Person._fields, batch_size=200)
+    form_roster_teams(league)
     return update
 
 
-def add_to_roster(actor: User, league: League, people: Iterable[Person]) -> Sequence[RosterEntry]:
-    """Update the roster from a list that nobody has previewed, and return the new rows."""
-    return update_roster(actor, league, people).added
+def teams_by_user(league: League) -> dict[int | None, str]:
+    return dict(league.team_members.values_list("user", "team__team_name"))
+
+
+def form_roster_teams(league: League) -> None:
+    """Put those who have joined in the teams that the roster names. The caller holds the lock.
+
+    Anyone who doesn't fit stays where they are, which the list of entrants shows.
+    """
+    waiting = league.roster.exclude(team="").filter(user__in=league.memberships.values("user"))
+    for row in waiting.select_related("user") if league.largest_team > 1 else ():
+        assert row.user
+        with suppress(ConflictError):
+            put_in_team(league, row.user, row.team)
+            league.roster.filter(pk=row.pk).update(team="")
 
 
 @transaction.atomic
@@ -149,6 +167,7 @@ def link_account(actor: User, entry: RosterEntry, user: User) -> None:
         raise ConflictError(f"{user.username} has a row on the roster already.")
     if not league.roster.filter(pk=entry.pk, user=None).update(user=user):
         raise ConflictError(f'Another account has the row of "{entry}".')
+    form_roster_teams(league)
 
 
 def remove_from_roster(actor: User, entry: RosterEntry) -> None:
@@ -162,9 +181,9 @@ def _stored_form(person: Person) -> Person:
     return stored._replace(email=stored.email.lower())
 
 
-def _change(person: Person, matches: set[RosterEntry]) -> Change:
+def _change(person: Person, matches: set[RosterEntry], teams: Mapping[int | None, str]) -> Change:
     entry, *others = matches
-    before = _stored_form(Person.of(entry))
+    before = _stored_form(Person.of(entry, teams.get(entry.user_id, "")))
     other_id = before.student_id and person.student_id not in ("", before.student_id)
     if others or other_id:
         listed = " and ".join(sorted(f'"{match}"' for match in matches))

@@ -1,5 +1,10 @@
-"""Void a match or disqualify a bot. The ratings are then worked out again without those games."""
+"""The staff's rulings, with what follows from each for the ratings and the marks.
 
+`seen` is as for `classroom.history.changing_marks`.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import transaction
@@ -9,10 +14,15 @@ from django.utils import timezone
 from uno_arena.accounts.models import User
 from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Version
+from uno_arena.classroom.grading import count_results_again
+from uno_arena.classroom.history import changing_marks
+from uno_arena.classroom.models import Mark
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import storable
+from uno_arena.entrants.deadlines import days_late, set_deadline
+from uno_arena.entrants.models import Entrant
 from uno_arena.ladder.results import SECONDS_AT_A_TIME, apply_results, rebuild, rewind
-from uno_arena.leagues.access import is_disqualified, require_staff, with_teammates
+from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.careers import recount_careers
 from uno_arena.matches.models import Match, Seat
@@ -39,68 +49,83 @@ def void_result(actor: User, match: Match, reason: str) -> None:
     apply_results(match.league)
 
 
-def disqualify(actor: User, bot: Bot, reason: str) -> None:
+def disqualify(actor: User, bot: Bot, reason: str, *, seen: str | None = None) -> None:
     """Take every version off the ladder, and every match that one played out of all results."""
-    require_staff(actor, bot.league)
-    with transaction.atomic():
-        league = lock_league(bot.league_id)
+    with _ruling(actor, bot.league, f"{bot} was disqualified: {reason}", seen) as league:
         _strike_out(league, league.bots.filter(pk=bot.pk), timezone.now(), reason)
     bot.refresh_from_db()
-    apply_results(league)
 
 
-def disqualify_entrant(actor: User, league: League, entrant: User, reason: str) -> None:
-    """Disqualify all the bots of an entrant or their team, and keep them from entering another."""
-    require_staff(actor, league)
-    with transaction.atomic():
-        league = lock_league(league.pk)
-        bots = league.bots.owned_by(entrant)
-        if bots.filter(house=True).exists():
+def disqualify_entrant(
+    actor: User, entrant: Entrant, reason: str, *, seen: str | None = None
+) -> None:
+    """Disqualify all of an entrant's bots, and keep it from entering another."""
+    with _ruling(actor, entrant.league, f"The entrant was disqualified: {reason}", seen) as league:
+        entrant.refresh_from_db()
+        if entrant.bots.filter(house=True).exists():
             raise ConflictError("House bots are disqualified one at a time.")
-        if is_disqualified(entrant, league):
-            raise ConflictError(f"{entrant.username} is disqualified already.")
-        now = timezone.now()
-        for user in with_teammates(entrant, league):
-            league.memberships.update_or_create(user=user, defaults={"disqualified_at": now})
-        _strike_out(league, bots, now, reason)
-    apply_results(league)
+        if entrant.disqualified_at:
+            raise ConflictError(f"{entrant} is disqualified already.")
+        entrant.disqualified_at = timezone.now()
+        entrant.save(update_fields=["disqualified_at"])
+        _strike_out(league, entrant.bots.all(), entrant.disqualified_at, reason)
 
 
-def reinstate(actor: User, bot: Bot) -> None:
+def reinstate(actor: User, bot: Bot, *, seen: str | None = None) -> None:
     """Undo a disqualification. The bot's matches count again, in their old order."""
-    require_staff(actor, bot.league)
-    with transaction.atomic():
-        league = lock_league(bot.league_id)
+    with _ruling(actor, bot.league, f"{bot} was reinstated.", seen) as league:
         bot.refresh_from_db()
         if not bot.disqualified:
             raise ConflictError("This bot is not disqualified.")
-        if is_disqualified(bot.owner, league):
-            raise ConflictError(f"Its owner is disqualified. Reinstate {bot.owner.username} first.")
+        if bot.entrant.disqualified_at:
+            raise ConflictError(f"Its owner is disqualified. Reinstate {bot.entrant} first.")
         if not bot.house and bot.versions.filter(status=Version.Status.ACTIVE).exists():
-            check_room(bot.owner_id, league, None)
+            check_room(bot.entrant, league, None)
         _put_back(league, league.bots.filter(pk=bot.pk))
     bot.refresh_from_db()
-    apply_results(league)
 
 
-def reinstate_entrant(actor: User, league: League, entrant: User) -> None:
+def reinstate_entrant(actor: User, entrant: Entrant, *, seen: str | None = None) -> None:
     """Undo an entrant's disqualification. A bot that had one of its own before stays out."""
+    with _ruling(actor, entrant.league, "The entrant was reinstated.", seen) as league:
+        entrant.refresh_from_db()
+        if not entrant.disqualified_at:
+            raise ConflictError(f"{entrant} is not disqualified.")
+        _put_back(league, entrant.bots.filter(disqualified_at=entrant.disqualified_at))
+        entrant.disqualified_at = None
+        entrant.save(update_fields=["disqualified_at"])
+
+
+@transaction.atomic
+def extend_deadline(
+    actor: User, league: League, user: User, until: datetime | None, *, seen: str | None = None
+) -> None:
+    """Set or, with None, withdraw the extension of the user's entrant, even after grading."""
     require_staff(actor, league)
-    with transaction.atomic():
-        league = lock_league(league.pk)
-        if not is_disqualified(entrant, league):
-            raise ConflictError(f"{entrant.username} is not disqualified.")
-        members = league.memberships.filter(user__in=with_teammates(entrant, league))
-        with_them = members.values("disqualified_at")
-        _put_back(league, league.bots.owned_by(entrant).filter(disqualified_at__in=with_them))
-        members.update(disqualified_at=None)
-    apply_results(league)
+    league = lock_league(league.pk)
+    entrant = set_deadline(league, user, until)
+    marks = Mark.objects.filter(version__bot__entrant=entrant).select_related("run", "version")
+    reason = "The deadline was extended." if until else "The extension was withdrawn."
+    with changing_marks(marks, actor, reason, seen):
+        for mark in marks:
+            assert mark.version
+            mark.set_lateness(days_late(entrant, league, mark.version.received_at), league)
 
 
 def order_rebuild(actor: User, league: League) -> None:
     """Start a rebuild. A short one is done on return, and the scheduler finishes a long one."""
     require_staff(actor, league)
     rebuild(league, SECONDS_AT_A_TIME)
+
+
+@contextmanager
+def _ruling(actor: User, league: League, reason: str, seen: str | None) -> Iterator[League]:
+    require_staff(actor, league)
+    with transaction.atomic():
+        league = lock_league(league.pk)
+        yield league
+        count_results_again(league, actor, reason, seen)
+    apply_results(league)
 
 
 def _strike_out(league: League, bots: QuerySet[Bot], at: datetime, reason: str) -> None:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from sandbox.text import decode_text, strip_code_fence
+from uno_arena.classroom.roster_files.headings import count_known
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.spreadsheet import WorkbookError, read_xlsx
-from uno_arena.leagues.roster_files.headings import count_known
 
 MAX_BYTES = 1024 * 1024
 MAX_LINES = 20_000
