@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_cache_path
+
 from arena.simulation.compiled import BINARY
 from sandbox.backends import contents, host_python
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
@@ -121,10 +123,8 @@ class _BubblewrapSandbox(ProcessSandbox):
 
 def _cached(name: str, fill: Callable[[Path], None]) -> Path:
     """A folder that is filled once and appears whole, even if two processes race to make it."""
-    if os.geteuid() == 0:
-        cache = Path("/var/cache/uno-arena")  # Bots run as nobody, who can't enter root's home.
-    else:
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uno-arena"
+    # Under root, bots run as nobody, who can't enter root's home.
+    cache = Path("/var/cache/uno-arena") if os.geteuid() == 0 else user_cache_path("uno-arena")
     folder = cache / name
     if folder.exists():
         return folder

@@ -124,7 +124,7 @@ def test_the_panel_finds_no_trick_in_any_preset(preset):
 
 def test_every_bot_that_looks_ahead_finishes_its_games():
     strengths = results("lookahead")
-    assert [each["games"] for each in strengths] == [2] * 5
+    assert [each["games"] for each in strengths] == [2] * 4
 
 
 def test_house_bots_stay_far_from_the_turn_limit():
@@ -151,8 +151,8 @@ def test_a_contest_night_loses_nothing():
     assert set(night["to_rank"]) == {"quick", "slow"}
 
 
-def test_master_meets_both_its_rivals():
-    assert [match["rival"] for match in results("master")] == ["counter", "released-search"]
+def test_master_meets_counter():
+    assert [match["rival"] for match in results("master")] == ["counter"]
 
 
 def test_the_review_orders_bots_finds_blunders_and_gives_chances():

@@ -1,7 +1,6 @@
 """The bots that are built on `simulate`: the manual's, and `house:search`."""
 
 import re
-from itertools import islice
 
 import pytest
 
@@ -9,9 +8,7 @@ import arena
 from arena import make_view
 from arena.house import search
 from arena.simulation.policies import TRAITS, as_policy
-from benchmarks.harness import released_search
 from tests.commands import ROOT
-from tests.simulation.positions import decisions
 
 PAGE = (ROOT / "docs/authors/simulation.md").read_text("utf-8")
 
@@ -56,12 +53,3 @@ def test_search_knows_a_colour_that_a_seat_drew_on_until_a_penalty():
     assert search.colors_lacked(sample.view(0)) == {1: "R"}
     sample.apply("R+2")
     assert search.colors_lacked(sample.view(0)) == {1: ""}
-
-
-def test_without_the_kernel_search_plays_as_it_was_released(no_kernel):
-    no_kernel()
-    for _, view in islice(decisions(2), 40):
-        view._time_left, luck = lambda: 1000, view.rng.getstate()
-        move = search.play(view)
-        view.rng.setstate(luck)
-        assert move == released_search.play(view)

@@ -34,9 +34,9 @@ def change_league(actor: User, league: League, **terms: Unpack[Terms]) -> None:
         for match in league.matches.filter(rated=True):
             void_match(match, "The league's rules were changed.")
         rebuild(league)
-    largest = league.entrants.annotate(size=Count("members")).order_by("-size").first()
-    if largest and largest.size > league.largest_team:
-        raise ConflictError(f"{largest} has {largest.size} members.", field="largest_team")
+    sizes = league.team_members.values_list("team__team_name").annotate(size=Count("pk"))
+    for team, size in sizes.filter(size__gt=league.largest_team)[:1]:
+        raise ConflictError(f"{team} has {size} members.", field="largest_team")
     moved = last_deadline(league)
     if moved != deadline and not (moved and is_past(moved)):
         league.sealed_at = None
