@@ -14,7 +14,7 @@ from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.ladder.fit.skills import fit_skills
 from uno_arena.ladder.refit import load_results, refit
 from uno_arena.ladder.results import apply_results, rebuild
-from uno_arena.ladder.rulings import void_result
+from uno_arena.workflows.rulings import void_result
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ def test_a_rebuild_gives_every_version_the_same_fit(league):
 
 def test_a_ruling_on_other_bots_leaves_a_retired_version_its_rating_and_history(league):
     *_, c, matches = three(league)
-    retire(c.bot.owner, c)
+    retire(c.uploaded_by, c)
     before = skill_of(c), history(version=c)
     void_result(league.created_by, matches[0], "A test.")
     assert (skill_of(c), history(version=c)) == before
@@ -88,7 +88,7 @@ def test_a_retired_version_loses_what_it_gained_in_a_void_match(league):
     before = skill_of(c)
     gift = duel(c, a, 20, 0)
     apply_results(league)
-    retire(c.bot.owner, c)
+    retire(c.uploaded_by, c)
     assert skill_of(c)[0].mu > before[0].mu + 1
     void_result(league.created_by, gift, "Thrown.")
     assert skill_of(c) == before
