@@ -21,14 +21,8 @@ from typing import Any, NamedTuple
 import requests
 
 from benchmarks.harness import entrants
-from benchmarks.harness.checkouts import (
-    PLAIN_HOUSE_BOTS,
-    THIS_CHECKOUT,
-    Site,
-    moment,
-    running_site,
-)
 from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.http_site import PLAIN_HOUSE_BOTS, Site, moment, running_site
 from tests.services import Postgres, Redis
 
 LEAGUE = "night"
@@ -219,19 +213,21 @@ def _spreads(waits: dict[str, list[float]]) -> dict[str, Spread]:
 
 
 def play_out(site: CountingSite, size: Size, patience: float) -> Night:
+    from benchmarks.harness.site_setup import fill_ladder, open_league, start_grading
+
     terms = {
         "placing_games": size.placing_games,
         "game_budget": size.placing_games,
         "games_per_match": size.games_per_match,
     }
-    organiser, *tokens = site.set_up("open_league", LEAGUE, terms, size.entrants)
-    site.set_up("fill_ladder", LEAGUE, PLAIN_HOUSE_BOTS)
+    organiser, *tokens = open_league(LEAGUE, terms, size.entrants)
+    fill_ladder(LEAGUE, PLAIN_HOUSE_BOTS)
     contest = Contest(site, size, patience)
     with ThreadPoolExecutor(size.entrants + _SPECTATORS) as people:
         spectators = [people.submit(contest.watch) for _ in range(_SPECTATORS)]
         try:
             list(people.map(contest.enter, range(size.entrants), tokens))
-            grading = site.set_up("start_grading", LEAGUE, "counter", size.grading_games)
+            grading = start_grading(LEAGUE, "counter", size.grading_games)
             site.server.wait_until(lambda: contest.is_finished(grading, organiser))
         finally:
             contest.over.set()
@@ -247,7 +243,7 @@ def measure(args: argparse.Namespace) -> Iterator[Night]:
     with Postgres(durable=True) as database, Redis() as broker:
         settings = {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
         settings["UNO_ARENA_SANDBOX"] = args.sandbox
-        with running_site(THIS_CHECKOUT, size.workers, **settings) as site:
+        with running_site(size.workers, **settings) as site:
             yield play_out(CountingSite(site), size, args.patience)
 
 

@@ -14,15 +14,8 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.harness import entrants
-from benchmarks.harness.checkouts import (
-    Site,
-    Wait,
-    add_checkout_flags,
-    checkouts,
-    moment,
-    running_site,
-)
 from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.http_site import Site, Wait, add_patience_flag, moment, running_site
 from tests.services import Postgres, Redis
 
 WORKERS = 2
@@ -36,7 +29,6 @@ class Reply(NamedTuple):
 
 @dataclass(frozen=True)
 class Rush(Result):
-    checkout: str
     users: int
     statuses: dict[int, int]  #: How many replies had each HTTP status.
     active: int
@@ -46,7 +38,7 @@ class Rush(Result):
 
     def __str__(self) -> str:
         return (
-            f"{self.checkout}: {self.users} uploads got {self.statuses}, and {self.active} are "
+            f"{self.users} uploads got {self.statuses}, and {self.active} are "
             f"active. A reply took {self.median_reply_seconds:.2f} s, and "
             f"{self.slowest_reply_seconds:.2f} s at worst. "
             f"From the first upload to the last check took {self.to_last_check}."
@@ -65,8 +57,10 @@ def upload(site: Site, token: str, at: float) -> Reply:
     return Reply(reply.status_code, reply.json()["id"] if reply.ok else None, time.time() - start)
 
 
-def rush(name: str, site: Site, users: int, seconds: float, patience: float) -> Rush:
-    tokens = site.set_up("add_users", [f"user{number}" for number in range(users)])
+def rush(site: Site, users: int, seconds: float, patience: float) -> Rush:
+    from benchmarks.harness.site_setup import add_users
+
+    tokens = add_users([f"user{number}" for number in range(users)])
     start = time.time()
     moments = [start + seconds * number / users for number in range(users)]
     with ThreadPoolExecutor(users) as crowd:
@@ -87,23 +81,22 @@ def rush(name: str, site: Site, users: int, seconds: float, patience: float) -> 
     statuses = Counter(reply.status for reply in replies)
     active = sum(version["status"] == "active" for version in versions)
     waits = [reply.seconds for reply in replies]
-    return Rush(name, users, dict(statuses), active, median(waits), max(waits), last_check)
+    return Rush(users, dict(statuses), active, median(waits), max(waits), last_check)
 
 
 def measure(args: argparse.Namespace) -> Iterator[Rush]:
-    for checkout in checkouts(args):
-        with ExitStack() as stack:
-            settings = {"UNO_ARENA_SANDBOX": args.sandbox}
-            if args.postgresql:
-                settings["DATABASE_URL"] = stack.enter_context(Postgres(durable=True)).url
-                settings["REDIS_URL"] = stack.enter_context(Redis()).url
-            workers, users, seconds = (1, 2, 0) if args.quick else (WORKERS, 200, 60)
-            site = stack.enter_context(running_site(checkout, workers, **settings))
-            yield rush(checkout.name, site, users, seconds, args.patience)
+    with ExitStack() as stack:
+        settings = {"UNO_ARENA_SANDBOX": args.sandbox}
+        if args.postgresql:
+            settings["DATABASE_URL"] = stack.enter_context(Postgres(durable=True)).url
+            settings["REDIS_URL"] = stack.enter_context(Redis()).url
+        workers, users, seconds = (1, 2, 0) if args.quick else (WORKERS, 200, 60)
+        site = stack.enter_context(running_site(workers, **settings))
+        yield rush(site, users, seconds, args.patience)
 
 
 if __name__ == "__main__":
     parser = new_parser(__doc__)
-    add_checkout_flags(parser, patience=300)
+    add_patience_flag(parser, 300)
     parser.add_argument("--postgresql", action="store_true", help="with Redis, and not on SQLite")
     run(measure, parser)

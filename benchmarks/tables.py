@@ -11,22 +11,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmarks.harness import entrants
-from benchmarks.harness.checkouts import (
+from benchmarks.harness.command import Result, new_parser, run
+from benchmarks.harness.http_site import (
     PLAIN_HOUSE_BOTS,
     QUIET_SECONDS,
     Site,
-    add_checkout_flags,
-    checkouts,
+    add_patience_flag,
     moment,
     running_site,
 )
-from benchmarks.harness.command import Result, new_parser, run
 from sandbox.errors import HostError
 
 
 @dataclass(frozen=True)
 class Placing(Result):
-    checkout: str
     seats: int
     games: int  #: Fewer than a placing needs, if the benchmark gave up.
     matches: int
@@ -36,7 +34,7 @@ class Placing(Result):
 
     def __str__(self) -> str:
         return (
-            f"{self.checkout}, {self.seats} seats: {self.games} games in {self.matches} "
+            f"{self.seats} seats: {self.games} games in {self.matches} "
             f"match(es) took {self.seconds:.1f} s, or {1e6 * self.seconds / self.decisions:.1f} µs "
             f"a decision. Ratio {self.ratio:.2f}."
         )
@@ -44,10 +42,12 @@ class Placing(Result):
 
 def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, float, int]:
     """Returns the games, matches, seconds and decisions of a newcomer's finished matches."""
+    from benchmarks.harness.site_setup import fill_ladder, open_league
+
     league, games = f"seats-{seats}", seats if args.quick else 600
     terms = {"placing_games": games, "game_budget": games, "games_per_match": min(games, 100)}
     newcomers = seats if args.uploaded else 1
-    _, *tokens = site.set_up("open_league", league, {"players": seats, **terms}, newcomers)
+    _, *tokens = open_league(league, {"players": seats, **terms}, newcomers)
 
     # Nobody is on the ladder until all have been checked, so that no check is timed.
     versions = []
@@ -56,7 +56,7 @@ def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, f
         site.server.wait_until(lambda: site.has_passed(versions[-1]))
         site.api(f"/versions/{versions[-1]}/retire", token, "POST")
     time.sleep(0 if args.quick else QUIET_SECONDS)
-    site.set_up("fill_ladder", league, [] if args.uploaded else PLAIN_HOUSE_BOTS)
+    fill_ladder(league, [] if args.uploaded else PLAIN_HOUSE_BOTS)
     site.wait(lambda: site.is_placed(league, versions[0]), time.time(), args.patience)
 
     played = site.every(f"/leagues/{league}/matches", version=versions[0], status="finished")
@@ -72,18 +72,16 @@ def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, f
 
 
 def measure(args: argparse.Namespace) -> Iterator[Placing]:
-    for checkout in checkouts(args):
-        costs = []
-        with running_site(checkout, 1, UNO_ARENA_SANDBOX=args.sandbox) as site:
-            for seats in (3,) if args.quick else (2, 4, 10):
-                games, matches, seconds, decisions = place(site, seats, args)
-                costs.append(seconds / decisions)
-                ratio = costs[-1] / costs[0]
-                yield Placing(checkout.name, seats, games, matches, seconds, decisions, ratio)
+    costs = []
+    with running_site(1, UNO_ARENA_SANDBOX=args.sandbox) as site:
+        for seats in (3,) if args.quick else (2, 4, 10):
+            games, matches, seconds, decisions = place(site, seats, args)
+            costs.append(seconds / decisions)
+            yield Placing(seats, games, matches, seconds, decisions, costs[-1] / costs[0])
 
 
 if __name__ == "__main__":
     parser = new_parser(__doc__)
-    add_checkout_flags(parser, patience=75)
+    add_patience_flag(parser, 75)
     parser.add_argument("--uploaded", action="store_true", help="every seat is an uploaded bot")
     run(measure, parser)

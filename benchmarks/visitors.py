@@ -8,7 +8,6 @@ first page of a stalled game pays for the outline that the scheduler would have 
 import argparse
 import gzip
 import json
-import os
 import re
 import socket
 import sqlite3
@@ -34,10 +33,9 @@ from arena.rules.revisions import read_rules
 from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.in_process import house_bot, play_rounds
 from sandbox.errors import HostError
-from uno_workbench.bench.server import UNO_ARENA, child_processes
+from uno_workbench.bench.server import UNO_ARENA, child_processes, site_environment
 
-HERE = Path(__file__).parents[1]
-RELEASED = HERE / "tests/operations/released/0.1.0"
+RELEASED = Path(__file__).parents[1] / "tests/operations/released/0.1.0"
 #: Two public matches of that database.
 USUAL, STALLED = 3, 4
 PATIENCE_SECONDS = 300
@@ -47,7 +45,6 @@ PROBE_SECONDS = 3
 
 @dataclass(frozen=True)
 class Pages(Result):
-    checkout: str
     decisions: int
     first_ms: float
     median_ms: dict[str, float]
@@ -56,14 +53,13 @@ class Pages(Result):
     def __str__(self) -> str:
         pages = ", ".join(f"{name} {ms:,.0f} ms" for name, ms in self.median_ms.items())
         return (
-            f"{self.checkout}: a game of {self.decisions:,} decisions. First page "
+            f"A game of {self.decisions:,} decisions. First page "
             f"{self.first_ms:,.0f} ms; then {pages}. Largest web process {self.peak_mib:.0f} MiB."
         )
 
 
 @dataclass(frozen=True)
 class Crowd(Result):
-    checkout: str
     clients: int
     doing: str
     first_ms: float | None
@@ -76,13 +72,13 @@ class Crowd(Result):
 
     @property
     def passed(self) -> bool:
-        return self.checkout != str(HERE) or self.first_ms is not None
+        return self.first_ms is not None
 
     def __str__(self) -> str:
         speed = f", median {self.median_ms:,.0f} ms" if self.median_ms else ""
         first = f"{self.first_ms / 1000:.1f}" if self.first_ms else f"over {FIRST_PROBE_SECONDS}"
         return (
-            f"{self.checkout}: right behind {self.clients} slow {self.doing}, a ladder took "
+            f"Right behind {self.clients} slow {self.doing}, a ladder took "
             f"{first} s. Then {self.answered} of {self.asked} came within {PROBE_SECONDS} s"
             f"{speed}. The slow ones got {self.statuses}."
         )
@@ -101,16 +97,15 @@ def measure(args: argparse.Namespace) -> Iterator[Result]:
         f"Authorization: Bearer {token}\r\nContent-Length: 1000000\r\n"
         "Content-Type: multipart/form-data; boundary=x\r\n\r\n--x\r\n",
     }
-    for checkout in [HERE, *([args.beside.resolve()] if args.beside else [])]:
-        with _site(checkout, records) as (url, pid):
-            yield _pages(checkout, url, pid, records[STALLED], min(tries, 3))
-        for doing, request in crowds.items():
-            with _site(checkout, records) as (url, _), _slow(url, request, clients) as slow:
-                first = _probe(url, FIRST_PROBE_SECONDS)
-                waits = [ms for _ in range(tries) if (ms := _probe(url, PROBE_SECONDS))]
-                median = statistics.median(waits) if waits else None
-                told = dict(Counter(map(_status, slow)))
-                yield Crowd(str(checkout), clients, doing, first, tries, len(waits), median, told)
+    with _site(records) as (url, pid):
+        yield _pages(url, pid, records[STALLED], min(tries, 3))
+    for doing, request in crowds.items():
+        with _site(records) as (url, _), _slow(url, request, clients) as slow:
+            first = _probe(url, FIRST_PROBE_SECONDS)
+            waits = [ms for _ in range(tries) if (ms := _probe(url, PROBE_SECONDS))]
+            median = statistics.median(waits) if waits else None
+            told = dict(Counter(map(_status, slow)))
+            yield Crowd(clients, doing, first, tries, len(waits), median, told)
 
 
 def _never_out(view: View) -> Move:
@@ -128,21 +123,20 @@ def _play(bot: BotFactory, games: int, rounds: int | None) -> Record:
 
 
 @contextmanager
-def _site(checkout: Path, records: dict[int, Record]) -> Iterator[tuple[str, int]]:
-    """Serves that checkout's code, and yields its address and its process."""
+def _site(records: dict[int, Record]) -> Iterator[tuple[str, int]]:
+    """Serves a site that has these records, and yields its address and its process."""
     with tempfile.TemporaryDirectory(prefix="uno-arena-bench-") as folder:
         _store(Path(folder, "arena.sqlite3"), records)
-        kept = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
         with subprocess.Popen(
-            [*UNO_ARENA, "serve", "--port=0", "--workers=0", "--no-scheduler", f"--data={folder}"],
-            env=kept | {"PYTHONPATH": f"{checkout}:{checkout / 'platform'}"},
+            [*UNO_ARENA, "serve", "--port=0", "--workers=0", "--no-scheduler"],
+            env=site_environment(folder),
             stdout=subprocess.PIPE,
             text=True,
         ) as server:
             try:
                 assert server.stdout
                 if not (found := re.search(r"is at (\S+)/ ", server.stdout.readline())):
-                    raise HostError(f"The site in {checkout} did not start.")
+                    raise HostError("The site did not start.")
                 for _ in range(8):  # Each process loads its templates.
                     _milliseconds(f"{found[1]}/matches/{USUAL}/games/1/")
                 yield found[1], server.pid
@@ -163,7 +157,7 @@ def _store(path: Path, records: dict[int, Record]) -> None:
                 database.execute(statement, (value, pk))
 
 
-def _pages(checkout: Path, url: str, pid: int, stalled: Record, tries: int) -> Pages:
+def _pages(url: str, pid: int, stalled: Record, tries: int) -> Pages:
     game, decisions = f"matches/{STALLED}/games/1", len(stalled.games[0].choices)
     pages = {
         "its last round": f"{url}/{game}/?round=200",
@@ -181,7 +175,7 @@ def _pages(checkout: Path, url: str, pid: int, stalled: Record, tries: int) -> P
         Path(f"/proc/{each}/status").read_text() for each in child_processes(gunicorn)
     )
     peak = max(map(int, re.findall(r"VmHWM:\s+(\d+) kB", statuses))) / 1024
-    return Pages(str(checkout), decisions, first, medians, peak)
+    return Pages(decisions, first, medians, peak)
 
 
 @contextmanager
@@ -217,6 +211,4 @@ def _milliseconds(url: str, patience: float = PATIENCE_SECONDS) -> float:
 
 
 if __name__ == "__main__":
-    parser = new_parser(__doc__, sandbox=False)
-    parser.add_argument("--beside", type=Path, metavar="DIR", help="measure this checkout too")
-    run(measure, parser)
+    run(measure, new_parser(__doc__, sandbox=False))

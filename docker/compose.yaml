@@ -4,13 +4,33 @@
 x-settings: &settings
   DATABASE_URL: postgres://uno:${POSTGRES_PASSWORD:?set it in docker/.env}@postgres/uno
   REDIS_URL: redis://:${REDIS_PASSWORD:?set it in docker/.env}@redis/0
-  # A name with no value is passed on from .env.
+  # A name with no value is passed on from .env. The site, the workers and the scheduler get all.
   UNO_ARENA_BOT_BASE:
+  UNO_ARENA_CHALLENGES_PER_HOUR:
+  UNO_ARENA_DEBUG:
+  # Prometheus, on the stack's own network, calls the site by this name.
+  UNO_ARENA_HOSTS: site,${UNO_ARENA_HOSTS:-}
   UNO_ARENA_LEASE_SECONDS:
+  UNO_ARENA_LOGS_PER_MINUTE:
   UNO_ARENA_LOG_LEVEL:
+  UNO_ARENA_MAIL_FROM:
+  UNO_ARENA_MAIL_URL:
+  UNO_ARENA_METRICS_TOKEN:
   UNO_ARENA_OUTPUT_DAYS:
+  UNO_ARENA_POLL_SECONDS:
+  UNO_ARENA_PROXIES:
   UNO_ARENA_RECORD_DAYS:
+  UNO_ARENA_REVIEWS_PER_HOUR:
   UNO_ARENA_RUNTIME:
+  UNO_ARENA_SANDBOX:
+  UNO_ARENA_SECRET_KEY:
+  UNO_ARENA_SIGNIN_ATTEMPTS:
+  UNO_ARENA_SIGNUPS_PER_HOUR:
+  UNO_ARENA_SPARE_SANDBOXES:
+  UNO_ARENA_TABLES_PER_HOUR:
+  UNO_ARENA_TRIALS_PER_HOUR:
+  UNO_ARENA_UPLOADS_PER_HOUR:
+  UNO_ARENA_URL:
 
 x-service: &service
   restart: unless-stopped
@@ -21,6 +41,7 @@ x-service: &service
 x-app: &app
   <<: *service
   image: ${APP_IMAGE:-uno-arena}
+  environment: *settings
   init: true
   read_only: true
   cap_drop: [ALL]
@@ -29,7 +50,6 @@ x-app: &app
 
 x-worker: &worker
   <<: *app
-  environment: *settings
   tmpfs: [/tmp]
   # The site migrates the database as it starts.
   depends_on:
@@ -49,24 +69,6 @@ services:
       args:
         BASE: ${PYTHON_IMAGE:-python:3.13-slim}
     command: uno-arena serve --host 0.0.0.0 --workers 0 --no-scheduler
-    environment:
-      <<: *settings
-      UNO_ARENA_CHALLENGES_PER_HOUR:
-      UNO_ARENA_TRIALS_PER_HOUR:
-      UNO_ARENA_TABLES_PER_HOUR:
-      UNO_ARENA_REVIEWS_PER_HOUR:
-      # Prometheus, on the stack's own network, calls it by this name.
-      UNO_ARENA_HOSTS: site,${UNO_ARENA_HOSTS:-}
-      UNO_ARENA_LOGS_PER_MINUTE:
-      UNO_ARENA_MAIL_FROM:
-      UNO_ARENA_MAIL_URL:
-      UNO_ARENA_METRICS_TOKEN:
-      UNO_ARENA_PROXIES:
-      UNO_ARENA_SECRET_KEY:
-      UNO_ARENA_SIGNIN_ATTEMPTS:
-      UNO_ARENA_SIGNUPS_PER_HOUR:
-      UNO_ARENA_UPLOADS_PER_HOUR:
-      UNO_ARENA_URL:
     ports: ["${SITE_ADDRESS:-127.0.0.1:8000}:8000"]
     # /data keeps the generated secret key. /tmp is on disk, since a restore spools there.
     volumes: ["site:/data", /tmp]
@@ -94,6 +96,8 @@ services:
   postgres:
     <<: *service
     image: ${POSTGRES_IMAGE:-postgres:17}
+    # A worker takes up to 10 connections, and the site and the scheduler 40. So 32 workers fit.
+    command: [postgres, -c, max_connections=400]
     environment:
       # From version 18, the image would put it somewhere else, outside the volume.
       PGDATA: /var/lib/postgresql/data

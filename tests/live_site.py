@@ -8,6 +8,7 @@
 `site.call(function, ...)` runs a function of an importable module on the site's own database.
 """
 
+import contextlib
 import importlib
 import os
 import pickle
@@ -24,15 +25,13 @@ import requests
 
 PATIENCE = 120
 COMMAND = (sys.executable, "-m", "uno_arena.cli")
+CELERY = (sys.executable, "-m", "celery", "-A", "uno_arena.jobs")
 
 
 class LiveSite:
-    """`settings` are environment variables. `prefix` goes before every command that it runs.
+    """`settings` are environment variables. `prefix` goes before every command that it runs."""
 
-    `python` is the interpreter of another install, which then runs the site in place of this one.
-    """
-
-    def __init__(self, folder, *, prefix=(), python=sys.executable, **settings):
+    def __init__(self, folder, *, prefix=(), **settings):
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.log = self.folder / "site.log"
@@ -50,8 +49,6 @@ class LiveSite:
             **settings,
         }
         self._prefix = list(prefix)
-        self._python = python
-        self._command = python, *COMMAND[1:]
         self._processes = []
         self._probe = self._label = None
 
@@ -62,7 +59,8 @@ class LiveSite:
         if self._probe:
             self._probe.communicate()
         for process in self._processes:
-            process.send_signal(signal.SIGCONT)
+            if process.poll() is None:
+                signal_family(process.pid, signal.SIGCONT)
             process.terminate()
         for process in self._processes:
             process.wait(PATIENCE)
@@ -71,7 +69,7 @@ class LiveSite:
         """Returns the process once the site answers, and sets `url` and `admin_link`."""
         seen = len(self.log.read_text())
         flags = "--port=0", f"--workers={workers}", *flags
-        self.server = self.spawn(*self._command, "serve", *flags)
+        self.server = self.spawn(*COMMAND, "serve", *flags)
 
         def announced():
             assert self.server.poll() is None, self.log.read_text()
@@ -98,7 +96,7 @@ class LiveSite:
     def command(self, *words, **settings):
         """Runs `uno-arena` to its end."""
         return subprocess.run(
-            [*self._prefix, *self._command, *words],
+            [*self._prefix, *COMMAND, *words],
             env=self.environment | settings,
             cwd=self.folder,
             capture_output=True,
@@ -110,7 +108,7 @@ class LiveSite:
         """Arguments and result must pickle. One process serves every call, so each is quick."""
         self._probe = self._probe or subprocess.Popen(
             # As text, since the site's user may not be able to read the checkout.
-            [*self._prefix, self._python, "-c", Path(__file__).read_text()],
+            [*self._prefix, sys.executable, "-c", Path(__file__).read_text()],
             env=self.environment | {"PYTHONSAFEPATH": "1"},
             cwd=self.folder,
             stdin=subprocess.PIPE,
@@ -150,14 +148,15 @@ class LiveSite:
         return sum(row["games"] for row in ladder if row["version_id"] == version_id)
 
     def containers(self):
-        """This site's own, running or not."""
+        """This site's own, running or not: each one's id, and the process that started it."""
         self._label = self._label or self.call(_label)
         engine = docker.from_env(timeout=PATIENCE)
         try:
             everyones = engine.api.containers(all=True)
         finally:
             engine.close()
-        return [found["Id"] for found in everyones if self._label in found["Labels"].values()]
+        own = (found for found in everyones if self._label in found["Labels"].values())
+        return {each["Id"]: int(each["Labels"]["uno-arena.owner"].split(".")[1]) for each in own}
 
     def wait_until(self, condition, seconds=PATIENCE):
         """Returns the condition's first true value, or fails with the end of the site's log."""
@@ -166,6 +165,21 @@ class LiveSite:
             assert time.monotonic() < deadline, f"Gave up.\n{self.log.read_text()[-6000:]}"
             time.sleep(0.1)
         return value
+
+
+def descendants(pid):
+    children = set()
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            children |= set(map(int, listing.read_text().split()))
+    return children.union(*map(descendants, children))
+
+
+def signal_family(pid, number):
+    """Signals a process and all that it has started, such as a worker and its pool."""
+    for each in [pid, *descendants(pid)]:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(each, number)
 
 
 def _bearer(token):

@@ -1,21 +1,23 @@
-"""What an organiser does for a benchmark's site. Its own checkout's Python runs this as a script.
+"""What an organiser does for a benchmark's site. Import this only inside `running_site`."""
 
-So it may use only what every release has. It takes a function's name and its arguments as JSON,
-and prints the result as JSON.
-"""
-
-import json
-import sys
+from collections.abc import Sequence
 from typing import Any
 
-import django
+from django.db import transaction
+
+from uno_arena.accounts.tokens import issue_token
+from uno_arena.accounts.users import create_user
+from uno_arena.bots.house import add_house_bots
+from uno_arena.bots.lifecycle import restore, withdraw
+from uno_arena.bots.models import Version
+from uno_arena.classroom.grading import plan_grading
+from uno_arena.leagues.models import League
+from uno_arena.leagues.setup import create_league
+from uno_arena.tournaments.planning import start
 
 
 def add_users(names: list[str]) -> list[str]:
     """Returns their API tokens."""
-    from uno_arena.accounts.tokens import issue_token
-    from uno_arena.accounts.users import create_user
-
     return [issue_token(create_user(name))[1] for name in names]
 
 
@@ -24,45 +26,27 @@ def open_league(slug: str, terms: dict[str, Any], entrants: int) -> list[str]:
 
     Returns the tokens of its organiser, and then of so many new accounts.
     """
-    from uno_arena.accounts.tokens import issue_token
-    from uno_arena.accounts.users import create_user
-    from uno_arena.bots.lifecycle import withdraw
-    from uno_arena.bots.models import Version
-    from uno_arena.leagues.setup import create_league
-
     withdraw(Version.objects.all(), "Out of the benchmark's way.")
     organiser = create_user(f"{slug}-organiser", admin=True)
     create_league(organiser, slug=slug, **{"name": slug, **terms})
     return [issue_token(organiser)[1], *add_users([f"{slug}-{n}" for n in range(entrants)])]
 
 
-def fill_ladder(slug: str, house_bots: list[str]) -> None:
+@transaction.atomic
+def fill_ladder(slug: str, house_bots: Sequence[str]) -> None:
     """Puts these house bots and all the uploads on the ladder, at one instant."""
-    from django.db import transaction
-
-    from uno_arena.bots.house import add_house_bots
-    from uno_arena.bots.lifecycle import restore, withdraw
-    from uno_arena.leagues.models import League
-
     league = League.objects.get(slug=slug)
-    with transaction.atomic():
-        add_house_bots(league)
-        house = league.versions.filter(bot__house=True)
-        withdraw(house.exclude(bot__name__in=house_bots), "Out of the benchmark's way.")
-        for version in league.versions.filter(bot__house=False):
-            restore(version.bot.entrant.contact, version)
+    assert league.created_by
+    add_house_bots(league)
+    house = league.versions.filter(bot__house=True)
+    withdraw(house.exclude(bot__name__in=house_bots), "Out of the benchmark's way.")
+    for version in league.versions.filter(bot__house=False):
+        restore(league.created_by, version)
 
 
 def start_grading(slug: str, baseline: str, games: int) -> int:
-    from uno_arena.classroom.grading import plan_grading, start_run
-    from uno_arena.leagues.models import League
-
     league = League.objects.get(slug=slug)
     baselines = list(league.versions.filter(bot__house=True, bot__name=baseline))
     assert league.created_by
     plan = plan_grading(league.created_by, league, name="Marks", baselines=baselines, games=games)
-    return start_run(plan).pk
-
-
-django.setup()
-print(json.dumps(globals()[sys.argv[1]](*json.load(sys.stdin))))
+    return start(plan).pk

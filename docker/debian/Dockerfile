@@ -8,7 +8,8 @@ RUN install --directory --owner postgres --mode 700 $PGDATA
 COPY start-postgres /usr/local/bin/
 USER postgres
 STOPSIGNAL SIGINT
-CMD ["start-postgres"]
+ENTRYPOINT ["start-postgres"]
+CMD ["postgres"]
 
 FROM ${BASE} AS redis
 USER redis

@@ -1,11 +1,11 @@
-"""How a caller follows a match and pauses it, so that a worker can share its time between jobs."""
+"""How a caller follows a match while it is played, and stops it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 
 class BotTime(NamedTuple):
-    """The time that a bot has taken, asleep or computing, less pauses and a busy host's delays."""
+    """The time that a bot has taken, asleep or computing, less a busy host's delays."""
 
     seconds: float = 0.0
     loading: float = 0.0  # The part of `seconds` before the bot had loaded.
@@ -25,10 +25,7 @@ class Progress(NamedTuple):
 
 
 class Control(Protocol):
-    """A caller's hold on a match. Both methods are called in the thread that plays it."""
+    """A caller's hold on a match. It is called in the thread that plays the match."""
 
     def report(self, progress: Progress) -> None:
-        """Is told about four times a second, paused or not, and may raise to stop the match."""
-
-    def is_paused(self) -> bool:
-        """Is asked every 50 ms. While it says yes, the bots are stopped and so are their clocks."""
+        """Is told about four times a second, and may raise to stop the match."""

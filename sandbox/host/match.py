@@ -58,8 +58,7 @@ def play_match(
         if control:
             control.report(progress)
 
-    is_paused = control.is_paused if control else lambda: False
-    return _MatchInPlay(match, bundles, limits, report, is_paused, find_returns).play(backend)
+    return _MatchInPlay(match, bundles, limits, report, find_returns).play(backend)
 
 
 class _MatchInPlay:
@@ -69,7 +68,6 @@ class _MatchInPlay:
         bundles: Sequence[Bundle],
         limits: Limits,
         report: Callable[[Progress], None],
-        is_paused: Callable[[], bool],
         find_returns: bool,
     ) -> None:
         self._match = match
@@ -78,7 +76,7 @@ class _MatchInPlay:
         self._report = report
         self._find_returns = find_returns
         self._house = [installed_house_bot(bundle) for bundle in bundles]
-        self._watchdog = Watchdog(self._report_progress, is_paused)
+        self._watchdog = Watchdog(self._report_progress)
         self._games: list[GameResult] = []
         self._wins = [0] * len(bundles)
         self._connections: list[list[SandboxConnection | HouseConnection]] = [[] for _ in bundles]
@@ -90,7 +88,7 @@ class _MatchInPlay:
             self._play_legs(backend)
         for reports, connections in zip(self._reports, self._connections, strict=True):
             reports += [unfinished.report() for unfinished in connections[len(reports) :]]
-        seconds = time.perf_counter() - began - self._watchdog.seconds_paused
+        seconds = time.perf_counter() - began
         record = Record(self._match, self._games)
         return Outcome(record, tuple(map(_sum_up, self._reports)), seconds)
 

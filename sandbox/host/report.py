@@ -46,4 +46,4 @@ class Outcome:
 
     record: Record
     reports: tuple[BotReport, ...]
-    seconds: float  # Pauses left out.
+    seconds: float

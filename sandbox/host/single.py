@@ -36,7 +36,7 @@ def connect_bot(
         if control and connections:
             control.report(Progress(0, (connections[0].time,)))
 
-    watchdog = Watchdog(report, control.is_paused) if control else Watchdog()
+    watchdog = Watchdog(report)
     with temporary_sandboxes(backend) as start:
         output = OutputBuffer(leg=0, seat=0, games=boards, limits=limits)
         connection = SandboxConnection(start(limits, bundle), limits, watchdog, output)

@@ -9,12 +9,13 @@ import pytest
 
 from arena.editions import DISTINCT_PRESETS, PRESETS
 from tests.commands import python
+from uno_arena.jobs.queues import cores
 
 BUBBLEWRAP = "--sandbox=bubblewrap"
 
 
-def results(benchmark, *flags):
-    output = python("-m", f"benchmarks.{benchmark}", "--quick", "--json", *flags)
+def results(benchmark, *flags, quick=True):
+    output = python("-m", f"benchmarks.{benchmark}", "--json", *["--quick"] * quick, *flags)
     return json.loads(output)["results"]
 
 
@@ -139,6 +140,11 @@ def test_a_newcomer_is_timed_idle_and_beside_slow_bots():
     assert waits["failures"] == 0
 
 
+def test_every_slow_entrant_is_played_when_nothing_else_waits():
+    (load,) = results("cores", BUBBLEWRAP)
+    assert len(load["seconds"]) == cores() + 1
+
+
 def test_a_placing_is_timed_at_a_larger_table():
     (placing,) = results("tables", BUBBLEWRAP)
     assert (placing["seats"], placing["games"], placing["matches"]) == (3, 3, 1)
@@ -151,12 +157,23 @@ def test_a_contest_night_loses_nothing():
     assert set(night["to_rank"]) == {"quick", "slow"}
 
 
-def test_master_meets_counter():
-    assert [match["rival"] for match in results("master")] == ["counter"]
+def test_master_beats_counter_by_more_than_chance_could():
+    (match,) = results("master", "--rival=counter", "--games=100", quick=False)
+    assert (match["games"], match["faults"]) == (100, 0)
+    assert 0.5 < match["interval"][0] < match["win_rate"]
 
 
-def test_the_review_orders_bots_finds_blunders_and_gives_chances():
-    order, *blunders, calibration = results("review")
-    assert len(order["losses"]) == 3
+def test_the_review_finds_every_blunder_and_least_fault_with_master():
+    order, *blunders, _ = results("review")
+    (random, _), (offensive, _), (_, master) = order["losses"]
+    assert 2 * master < min(random, offensive)
     assert sum(each["found"] for each in blunders) == sum(each["planted"] for each in blunders) > 0
-    assert all(0 <= given <= 1 for given, _ in calibration["bins"])
+    assert [each["others_marked"] for each in blunders] == [0, 0]
+
+
+def test_the_reviews_chances_foretell_who_wins():
+    (calibration,) = results("review", "--only=chances", "--games=40", quick=False)
+    gaps = [abs(given - won) for given, won in calibration["bins"]]
+    assert len(gaps) == 10
+    # Chances that knew nothing would each be won half of the time, which is off by a quarter.
+    assert sum(gaps) / len(gaps) < 0.125

@@ -13,8 +13,7 @@ from tests.site.factories import SOURCE, make_league, make_user, make_version
 from tests.site.jobs import do_all
 from uno_arena.bots.house import add_house_bots
 from uno_arena.jobs.kinds import practice
-from uno_arena.jobs.kinds.practice import TableJob, TrialJob
-from uno_arena.jobs.kinds.reviews import ReviewJob
+from uno_arena.jobs.models import Job
 from uno_arena.practice.models import Table, Trial
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
@@ -71,7 +70,7 @@ def test_a_visitor_plays_a_round_with_the_mouse_and_has_it_reviewed(page):
     assert_accessible(page)
     press(page, "Review my game")
     expect(page.locator("#review")).to_contain_text("A worker is judging")
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     expect(page.locator("#review")).to_contain_text("Luck and play")
 
 
@@ -109,7 +108,7 @@ def test_an_entrants_bot_replies_from_a_sandbox(page, sign_in, monkeypatch):
     page.goto(f"/bots/{rival.bot_id}/")
     press(page, "Sit down")
     page.wait_for_url("**/play/*/")
-    while not do_all(TableJob, open_backend("bubblewrap")):
+    while not do_all(Job.Kind.TABLE, open_backend("bubblewrap")):
         if page.locator(OFFERED).count():
             page.keyboard.press("Enter")
     expect(page.locator("#log")).to_contain_text("heron")
@@ -119,7 +118,7 @@ def test_a_bot_is_tried_from_the_editor_until_it_works(page, sign_in):
     def try_it():
         with page.expect_response("**/trials/*/"):
             press(page, "Try it")
-        do_all(TrialJob, open_backend("bubblewrap"))
+        do_all(Job.Kind.TRIAL, open_backend("bubblewrap"))
 
     add_house_bots(make_league("main"))
     sign_in(make_user())

@@ -9,7 +9,7 @@ from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.jobs import do_all
 from tests.site.tournaments.final import hold_final
 from tests.site.web.test_reviews import DRAWER
-from uno_arena.jobs.kinds.reviews import ReviewJob
+from uno_arena.jobs.models import Job
 from uno_arena.ladder.results import apply_results
 from uno_arena.tournaments.standings import standings_of
 
@@ -60,7 +60,7 @@ def test_a_review_leads_from_a_mistake_to_a_test(page, match):
     page.goto(f"/matches/{match.pk}/games/1/")
     press(page, "Review this game")
     expect(page.locator("#review")).to_contain_text("A worker is judging")
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     expect(page.locator(".graph polyline")).to_be_visible()
     page.locator("#mistakes a").first.click()
     step = page.locator("#log > [aria-current]")
@@ -73,7 +73,7 @@ def test_a_review_leads_from_a_mistake_to_a_test(page, match):
     follow(page, f"Match {match.pk}")
     press(page, "Review its first games")
     expect(page.locator("#review")).to_contain_text("still to be judged")
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     expect(page.locator("#review")).to_contain_text("Costliest habit")
     assert_accessible(page)
     follow(page, "magpie")

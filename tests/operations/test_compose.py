@@ -20,6 +20,7 @@ SCRAPE = """
 from urllib.request import Request, urlopen
 print(urlopen(Request("http://site:8000/metrics", headers={"Authorization": "Bearer m"})).status)
 """
+MAIL = "from uno_arena.settings import MAIL_ENABLED; print(MAIL_ENABLED)"
 
 
 @pytest.fixture
@@ -35,6 +36,7 @@ def compose(tmp_path):
         "REDIS_PASSWORD": secrets.token_hex(),
         "SITE_ADDRESS": f"127.0.0.1:{free_port()}",
         "UNO_ARENA_METRICS_TOKEN": "m",
+        "UNO_ARENA_MAIL_URL": "consolemail://",
         "WORKERS": "1",
     }
 
@@ -51,6 +53,7 @@ def compose(tmp_path):
             capture_output=True,
         )
 
+    compose.settings = settings
     compose.api = f"http://{settings['SITE_ADDRESS']}/api/v1"
     yield compose
     compose("down", "--volumes")
@@ -61,10 +64,15 @@ def output(done):
     return done.stdout
 
 
-def test_the_stack_checks_a_bot_is_scraped_and_is_restored_only_when_stopped(compose):
+def test_the_stack_places_a_bot_is_scraped_and_is_restored_only_when_stopped(compose):
     def status():
         url = f"{compose.api}/versions/{version}"
         return requests.get(url, timeout=PATIENCE).json()["status"]
+
+    def is_placed():
+        ladder = f"{compose.api}/leagues/main/ladder?version={version}"
+        rows = requests.get(ladder, timeout=PATIENCE).json()["items"]
+        return bool(rows) and not rows[0]["provisional"]
 
     output(compose("up", "--detach", "--no-build"))
     token = output(compose("exec", "-T", "site", "uno-arena", "adduser", "ada")).split()[-1]
@@ -76,11 +84,26 @@ def test_the_stack_checks_a_bot_is_scraped_and_is_restored_only_when_stopped(com
         timeout=PATIENCE,
     ).json()["id"]
     deadline = time.monotonic() + 4 * PATIENCE  # The worker first builds the bots' image.
-    while status() == "checking":
+    while not is_placed():
         assert time.monotonic() < deadline, output(compose("logs", "worker")).decode()
         time.sleep(1)
     assert status() == "active"
     assert output(compose("exec", "-T", "scheduler", "python", "-c", SCRAPE)) == b"200\n"
+
+    assert (
+        output(
+            compose(
+                "exec", "-T", "scheduler", "env", "UNO_ARENA_DATA=/tmp/mail", "python", "-c", MAIL
+            )
+        )
+        == b"True\n"
+    )
+    limit = "psql", "--username=uno", "--dbname=uno", "-Atc", "SHOW max_connections"
+    password = f"PGPASSWORD={compose.settings['POSTGRES_PASSWORD']}"
+    assert output(compose("exec", "-T", "-e", password, "postgres", *limit)) == b"400\n"
+    for service in ("worker", "scheduler"):
+        health = "env", "UNO_ARENA_DATA=/tmp/health", "django-admin", "check_worker"
+        output(compose("exec", "-T", service, *health))
 
     backup = output(compose("exec", "-T", "site", "uno-arena", "backup", "-"))
     restore = "run", "--rm", "-T", "site", "uno-arena", "restore", "--overwrite", "-"

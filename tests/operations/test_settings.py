@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.live_site import LiveSite
 from uno_arena.accounts.tokens import user_for_token
@@ -73,3 +74,10 @@ def test_adduser_works_before_the_first_start_and_ends_with_a_token(tmp_path):
         user = site.call(user_for_token, token)
         assert (user.username, user.is_admin) == ("ada", True)
         assert site.command("adduser", "ADA").returncode == 2
+
+
+@pytest.mark.parametrize("service", ["site", "worker", "scheduler"])
+def test_compose_passes_every_setting_to_each_service(service):
+    stack = yaml.safe_load((MANAGE.parent / "docker/compose.yaml").read_text())
+    # The image sets the data folder.
+    assert stack["services"][service]["environment"].keys() == SETTINGS.keys() - {"UNO_ARENA_DATA"}

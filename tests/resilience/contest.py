@@ -1,9 +1,9 @@
 """The load under which each fault strikes, and what must be true when the dust has settled."""
 
-import os
 import signal
 from itertools import count
 
+from tests.live_site import signal_family
 from tests.resilience import probes
 from tests.site.factories import SOURCE
 
@@ -46,13 +46,13 @@ class Contest:
         """Returns a worker's process id, and the match that it is sure not to have finished."""
 
         def caught():
-            for pid, match in self.running().items():
+            for match, pid in self.running().items():
                 if not self.site.containers():
                     continue
-                os.kill(pid, signal.SIGSTOP)
-                if self.running().get(pid) == match:
+                signal_family(pid, signal.SIGSTOP)
+                if self.running().get(match) == pid:
                     return pid, match
-                os.kill(pid, signal.SIGCONT)
+                signal_family(pid, signal.SIGCONT)
             return None
 
         return self.site.wait_until(caught)

@@ -15,8 +15,9 @@ if __name__ == "__main__":
 
     store = matches.finish_match
 
-    def store_and_die(match, outcome):
-        store(match, outcome)
+    def store_and_die(job, outcome):
+        store(job, outcome)
+        os.kill(os.getppid(), signal.SIGKILL)
         os.kill(os.getpid(), signal.SIGKILL)
 
     matches.finish_match = store_and_die

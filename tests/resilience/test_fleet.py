@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import re
 import signal
 import sys
 
 import pytest
 
-from tests.live_site import COMMAND, LiveSite
+from tests.live_site import COMMAND, LiveSite, signal_family
 from tests.resilience import probes
 from tests.resilience.contest import Contest
 from tests.resilience.faults import DockerProxy, every_message_twice, listeners
@@ -56,7 +57,6 @@ def shared_fleet(tmp_path_factory):
         Fleet(folder, database, broker, proxy) as fleet,
     ):
         fleet.retire_house_bots()
-        fleet.replace_the_dead()
         fleet.serve(workers=0)
         yield fleet
     assert "Traceback" not in fleet.log.read_text()
@@ -87,10 +87,14 @@ def test_redis_restarted_empty(fleet):
     contest = Contest(fleet).start()
     fleet.wait_until(contest.running)
     fleet.broker.stop()
-    contest.add_latecomers()
-    fleet.wait_until(lambda: contest.matches(status="finished"))
-    fleet.broker.start()
+    try:
+        contest.add_latecomers()
+        fleet.wait_until(lambda: contest.matches(status="finished"))
+        assert fleet.call(probes.jobs, kind="check_upload", ended_at=None)
+    finally:
+        fleet.broker.start()
     contest.assert_nothing_is_lost()
+    assert not contest.matches(attempts__gt=0)
     fleet.wait_until(lambda: listeners(fleet.broker.url) == WORKERS + 1)
 
 
@@ -101,9 +105,10 @@ def test_redis_frozen(fleet):
     os.kill(fleet.broker.pid, signal.SIGSTOP)
     try:
         contest.add_latecomers()
-        contest.assert_nothing_is_lost()
+        fleet.wait_until(lambda: contest.matches(status="finished"))
     finally:
         os.kill(fleet.broker.pid, signal.SIGCONT)
+    contest.assert_nothing_is_lost()
 
 
 def test_postgresql_restarted(fleet):
@@ -124,7 +129,7 @@ def test_the_docker_engine_unreachable_for_a_while(fleet):
     contest = Contest(fleet).start()
     pid, _ = contest.freeze_in_mid_match()
     fleet.proxy.cut()
-    os.kill(pid, signal.SIGCONT)
+    signal_family(pid, signal.SIGCONT)
     contest.add_latecomers()
     fleet.wait_until(lambda: "Docker engine can't be reached" in str(fleet.call(probes.obstacle)))
     fleet.proxy.mend()
@@ -138,8 +143,10 @@ def test_a_worker_frozen_past_its_lease_that_wakes_and_reports(fleet):
     try:
         (replayed,) = fleet.wait_until(lambda: contest.matches(pk=match, rating_order__gt=0))
     finally:
-        os.kill(pid, signal.SIGCONT)
-    fleet.wait_until(lambda: f'work is discarded" match={match}\n' in fleet.log.read_text())
+        signal_family(pid, signal.SIGCONT)
+    fleet.wait_until(
+        lambda: re.search(f"discarded.*play_match subject={match}\n", fleet.log.read_text())
+    )
     contest.add_latecomers()
     contest.assert_nothing_is_lost()
     assert contest.matches(pk=match) == [replayed]
@@ -148,7 +155,7 @@ def test_a_worker_frozen_past_its_lease_that_wakes_and_reports(fleet):
 def test_a_worker_killed_in_mid_match(fleet):
     contest = Contest(fleet).start()
     pid, match = contest.freeze_in_mid_match()
-    fleet.workers[pid].kill()
+    fleet.workers[pid].kill()  # Its pool's children die with it.
     fleet.workers[pid].wait()
     contest.add_latecomers()
     contest.assert_nothing_is_lost()
@@ -160,7 +167,7 @@ def test_a_worker_told_to_stop_hands_back_its_match_and_one_killed_before_rating
     pid, match = contest.freeze_in_mid_match()
     for worker in fleet.workers.values():
         worker.terminate()
-    os.kill(pid, signal.SIGCONT)
+    signal_family(pid, signal.SIGCONT)
     assert [worker.wait() for worker in fleet.workers.values()] == [0] * WORKERS
     assert not contest.running()
     assert not fleet.containers()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.live_site import LiveSite
+from tests.live_site import LiveSite, descendants, signal_family
 from tests.resilience import probes
 from tests.resilience.contest import Contest
 from tests.site.factories import SOURCE
@@ -45,14 +45,6 @@ def fill(file):
         for _ in range(DISK_MIB * 256 + 1):
             filler.write(bytes(4096))
     assert full.value.errno == errno.ENOSPC
-
-
-def descendants(pid):
-    children = set()
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        with contextlib.suppress(OSError):
-            children |= set(map(int, listing.read_text().split()))
-    return children.union(*map(descendants, children))
 
 
 def is_running(pid):
@@ -105,9 +97,7 @@ def test_the_whole_of_serve_killed(site):
     contest = Contest(site).start()
     contest.add_latecomers()
     site.wait_until(lambda: contest.running() and site.containers())
-    for pid in [site.server.pid, *descendants(site.server.pid)]:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+    signal_family(site.server.pid, signal.SIGKILL)
     site.server.wait()
     assert not site.call(probes.is_settled, contest.slug)
     site.serve(workers=2)

@@ -22,21 +22,21 @@ def site(tmp_path_factory):
     assert "Traceback" not in site.log.read_text()
 
 
-def test_a_quick_bot_is_placed_during_a_sleepers_match_which_then_goes_on(site):
+def test_a_quick_bot_is_placed_beside_a_sleepers_match_which_has_moved_to_the_slow_queue(site):
     def sleepers(**where):
         return site.call(probes.matches, "sleepy", pk=match, status="running", **where)
 
     token = site.add_user("quick")
     match = site.call(probes.open_league_with_a_sleeper, "sleepy", SLEEPY)
-    moved_aside = site.wait_until(lambda: sleepers(pace__gt=0))
+    moved = site.wait_until(lambda: sleepers(queue="slow", state="running"))
     version = site.upload(token, "mine", SOURCE, "sleepy").json()["id"]
     site.wait_until(lambda: site.games_of(version, "sleepy"))
-    assert sleepers() == moved_aside
+    assert sleepers() == moved
 
-    # Had it failed on waking, its games would be forfeited, and so over at once.
+    # Had it failed beside the other, its games would be forfeited, and so over at once.
     had = site.call(probes.seconds_had, match)
     site.wait_until(lambda: sleepers(seconds__gt=had + 1, progress=0))
-    assert "handed back" not in site.log.read_text()
+    assert moved[0]["attempts"] == 0
     site.call(probes.close_league, "sleepy")
 
 

@@ -1,4 +1,4 @@
-"""With polling turned off, only a message can start work. So these prove that messages arrive."""
+"""With beat as good as off, only a request or a job can send work. So these prove that they do."""
 
 from tests.live_site import LiveSite
 from tests.resilience import probes
@@ -6,7 +6,7 @@ from tests.resilience.contest import Contest
 from tests.resilience.faults import listeners
 from tests.services import Redis
 
-NO_POLLING = {"UNO_ARENA_POLL_SECONDS": "3600"}
+NO_POLLING = {"UNO_ARENA_POLL_SECONDS": "3600", "UNO_ARENA_LEASE_SECONDS": "3600"}
 
 
 def wait_for_the_first_poll(site):

@@ -1,10 +1,18 @@
-"""A match that is paused costs its bots nothing, and its caller hears what time each has taken."""
+"""A caller hears how a match is going and can stop it, and can freeze a bot between its moves."""
 
 import pytest
 
+from arena.records.record import Record
+from arena.records.replay import asks
+from arena.referee.leg import briefing
+from sandbox import frames
+from sandbox.backends.base import Usage
 from sandbox.host.control import BotTime
+from sandbox.host.single import connect_bot
+from sandbox.limits import Limits
 from tests.sandbox.backends import RecordingBackend
-from tests.sandbox.duel import HONEST, PLAY, duel
+from tests.sandbox.duel import HONEST, PLAY, bundle, duel
+from tests.sandbox.scripted import scripted
 
 BUSY_CHILD = f"""
 import os
@@ -14,31 +22,7 @@ if os.fork() == 0:
         pass
 {PLAY}"""
 
-
-class Pauser:
-    """Pauses the match when `when` says so, and goes on after `reports` more reports."""
-
-    def __init__(self, when, reports):
-        self.when, self.reports = when, reports
-        self.heard = []
-        self.while_paused = []
-
-    def report(self, progress):
-        self.heard.append(progress)
-        if len(self.while_paused) < self.reports and (self.while_paused or self.when(progress)):
-            self.while_paused.append(progress)
-
-    def is_paused(self):
-        return 0 < len(self.while_paused) < self.reports
-
-
-def has_answered(progress):
-    return progress.bots[0].decisions > 0
-
-
-def slowly(source):
-    """Makes a bot's second decision outlast the gap between reports, so one must hear of it."""
-    return f"""{source}
+NAPPER = """
 import time
 naps = [0.35, 0]
 def play(view):
@@ -47,60 +31,72 @@ def play(view):
 """
 
 
+class Listener:
+    def __init__(self):
+        self.heard = []
+
+    def report(self, progress):
+        self.heard.append(progress)
+
+
 @pytest.mark.parametrize("backend", ["docker", "remote_docker", "bubblewrap"], indirect=True)
-def test_every_process_of_a_paused_bot_is_stopped(backend):
-    spy = RecordingBackend(backend)
-    readings = []
-
-    class UntilStill(Pauser):
-        def is_paused(self):
-            if self.while_paused and not self.is_still():
-                assert len(readings) < 400, "The bot's child ran on."
-                readings.append(spy.sandboxes[0].usage().cpu)
-                return True
-            return False
-
-        def is_still(self):
-            return len(readings) > 60 and readings[-1] == readings[-60]
-
-    outcome = duel(spy, slowly(BUSY_CHILD), control=UntilStill(has_answered, 1), cpu_seconds=100)
-    assert len(readings) > 60
-    assert [report.failure for report in outcome.reports] == [None, None]
+def test_every_process_of_a_paused_bot_is_stopped_and_it_then_answers(backend):
+    spy, record = RecordingBackend(backend), duel(backend, HONEST).record
+    match, first_game = record.match, Record(record.match, record.games[:1])
+    told, limits = briefing(match, 0, 0), Limits(cpu_seconds=100)
+    with connect_bot(bundle(BUSY_CHILD), told, spy, limits, boards=1) as connection:
+        connection.set_paused(True)
+        readings = []
+        # The engine's own readings come once a second, so stillness must last longer than that.
+        while len(readings) <= 60 or readings[-1] != readings[-60]:
+            assert len(readings) < 400, "The bot's child ran on."
+            spy.sandboxes[0].wait_for_exit(0.05)
+            readings.append(spy.sandboxes[0].usage().cpu)
+        connection.set_paused(False)
+        connection.ask(next(iter(asks(first_game, 0, 0))), 1)
+        assert len(connection.answers()) == 1
+        assert connection.finish().failure is None
 
 
-@pytest.mark.parametrize("backend", ["bubblewrap", "plain"], indirect=True)
-def test_a_pause_longer_than_the_limits_loses_no_game(backend):
-    control = Pauser(has_answered, reports=8)
-    outcome = duel(backend, slowly(""), control=control, silence_seconds=1, waiting_factor=1)
-    assert len(control.while_paused) == 8
-    assert len({progress.bots[0].decisions for progress in control.while_paused}) == 1
-    assert outcome.record.games == duel(backend, HONEST).record.games
-
-
-def test_a_paused_match_can_be_stopped(docker):
-    class Stopper(Pauser):
+def test_a_match_can_be_stopped_while_a_bot_sleeps(docker):
+    class Stopper:
         def report(self, progress):
-            super().report(progress)
-            if len(self.while_paused) == 3:
+            if progress.bots[0].decisions:
                 raise InterruptedError
 
     spy = RecordingBackend(docker)
     with pytest.raises(InterruptedError):
-        duel(spy, slowly(""), control=Stopper(has_answered, reports=4))
+        duel(spy, NAPPER, control=Stopper())
     assert all(sandbox.wait_until_empty(0) for sandbox in spy.sandboxes)
 
 
-def test_sleeping_and_loading_count_as_a_bots_time(bubblewrap):
-    control = Pauser(lambda progress: False, 0)
-    outcome = duel(bubblewrap, slowly("import time\ntime.sleep(0.5)"), control=control)
-    sleeper, honest = (report.time for report in outcome.reports)
-    assert sleeper.seconds > sleeper.loading > honest.loading
-    assert sleeper.seconds > outcome.reports[0].cpu_seconds
-    assert sleeper.decisions == outcome.reports[0].decisions
+def test_the_last_report_agrees_with_the_outcome(bubblewrap):
+    control = Listener()
+    outcome = duel(bubblewrap, NAPPER, control=control)
+    times = tuple(report.time for report in outcome.reports)
     assert control.heard[0].games == 0
-    assert control.heard[-1] == (
-        2,
-        (sleeper, honest),
-        tuple(t.wins for t in outcome.record.totals()),
-    )
-    assert honest != BotTime()
+    assert control.heard[-1] == (2, times, tuple(t.wins for t in outcome.record.totals()))
+    assert [time.decisions for time in times] == [report.decisions for report in outcome.reports]
+
+
+def test_sleeping_and_loading_count_as_a_bots_time(monkeypatch):
+    """The clock is made up. Each wait for the bot takes 1/16 s, in which it uses no CPU time."""
+    now, replies = 0.0, []
+
+    def receive(timeout):
+        nonlocal now
+        now += 1 / 16
+        return replies.pop(0)
+
+    with scripted() as (sandbox, connection):
+        sandbox.reading = Usage(cpu=0, queued=None)
+        monkeypatch.setattr("sandbox.host.connection.monotonic", lambda: now)
+        monkeypatch.setattr(sandbox.channel, "receive", receive)
+        replies += [b""] * 7 + [frames.frame(frames.LOADED)]
+        connection.await_loading()
+        replies += [b""] * 3 + [frames.frame(frames.ANSWERS, b"\0")]
+        connection.ask(b"batch", 1)
+        connection.answers()
+        connection.check_limits()
+        report = connection.report()
+    assert (report.time, report.cpu_seconds) == (BotTime(0.75, loading=0.5, decisions=1), 0)

@@ -14,12 +14,13 @@ from arena.records.record import Record
 from arena.referee.leg import BotFailed, briefing, play_leg
 from sandbox.host.report import BotReport, Outcome
 from uno_arena.accounts.users import create_user
-from uno_arena.bots.lifecycle import record_verdict, retire, unchecked
+from uno_arena.bots.lifecycle import record_verdict, retire
 from uno_arena.bots.uploads import upload
 from uno_arena.classroom.invites import accept_invite
 from uno_arena.classroom.roster import Person, import_roster
-from uno_arena.core import leases
 from uno_arena.entrants.access import entrant_of
+from uno_arena.jobs import leases
+from uno_arena.jobs.models import Job
 from uno_arena.leagues.members import set_role
 from uno_arena.leagues.models import Membership
 from uno_arena.leagues.setup import create_league
@@ -81,8 +82,7 @@ def make_version(
     version, new = upload(owner, league, name, file, "bot.py", received_at=received_at)
     assert new
     if status != "checking":
-        held = leases.take(unchecked(), version.pk, "test")
-        record_verdict(held, ok=status != "rejected", **{"message": "", **verdict})
+        record_verdict(claim(version), ok=status != "rejected", **{"message": "", **verdict})
     if status == "retired":
         retire(owner, version)
     version = league.versions.select_related("bot__entrant__contact").get(pk=version.pk)
@@ -96,9 +96,31 @@ def make_match(league, versions=None, *, games=4, **options):
     return queue_match(league, versions, games=games, **options)
 
 
-def claim(match):
-    """This very match, whatever else is in the queue."""
-    return start_match(match.pk, "test")
+_JOB_KINDS = {
+    "version": Job.Kind.CHECK,
+    "match": Job.Kind.MATCH,
+    "trial": Job.Kind.TRIAL,
+    "table": Job.Kind.TABLE,
+    "review": Job.Kind.REVIEW,
+    "screening": Job.Kind.SCREENING,
+}
+
+
+def jobs_of(row):
+    """Those of a version, a match or any other subject, finished or not, oldest first."""
+    return Job.objects.of(_JOB_KINDS[row._meta.model_name], row.pk).order_by("pk")
+
+
+def job_of(row):
+    return jobs_of(row).last()
+
+
+def claim(row, worker="test"):
+    """Takes this very subject's job, whatever else waits. None if it is held, or finished."""
+    job = leases.take(jobs_of(row).filter(state__in=["waiting", "sent"]), worker)
+    if job and job.kind == Job.Kind.MATCH:
+        start_match(job)
+    return job
 
 
 def play(match, **options):

@@ -13,6 +13,9 @@ from uno_arena.bots.models import Version
 from uno_arena.bots.uploads import latest_version, store_version
 from uno_arena.leagues.models import League, lock_league
 
+#: Seconds for a game, of the house bots that are known to be slow before a match measures them.
+_SPEEDS = {"search": 1.5, "master": 0.045}
+
 
 @transaction.atomic
 def add_house_bots(league: League) -> None:
@@ -38,6 +41,8 @@ def add_house_bots(league: League) -> None:
             filename=f"{name}.zip" if path.is_dir() else path.name,
             size=len(source),
             sha256=sha256,
+            seconds_per_game=_SPEEDS.get(name),
+            stays_slow=name in _SPEEDS,
             checked_at=timezone.now(),
         )
         store_version(bot, version, source, bundle.pack())

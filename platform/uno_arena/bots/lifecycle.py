@@ -13,10 +13,11 @@ from django.utils import timezone
 from uno_arena.accounts.models import User
 from uno_arena.bots.access import check_may_manage, owns
 from uno_arena.bots.models import Bot, Upload, Version
-from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.text import storable
 from uno_arena.entrants.models import Entrant
+from uno_arena.jobs import leases
+from uno_arena.jobs.models import Job
 from uno_arena.leagues.models import League, lock_league
 
 FAILURES_TO_RETIRE = 3
@@ -28,18 +29,9 @@ def unchecked() -> QuerySet[Version]:
     return Version.objects.filter(status=Status.CHECKING)
 
 
-def claim_check(worker: str, **which: object) -> Version | None:
-    """Lease the oldest waiting upload, of those that the lookups in `which` select."""
-    waiting = leases.free(unchecked()).filter(**which).order_by("pk")
-    while (pk := waiting.values_list("pk", flat=True).first()) is not None:
-        if version := leases.take(unchecked(), pk, worker):
-            return version
-    return None
-
-
 @transaction.atomic
 def record_verdict(
-    version: Version,
+    job: Job,
     *,
     ok: bool,
     message: str,
@@ -48,9 +40,9 @@ def record_verdict(
     seconds_per_game: float | None = None,
 ) -> None:
     """Store a check's result. Only a version that passes takes over from the active one."""
+    version = Version.objects.get(pk=job.subject)
     league = lock_league(version.league_id)
-    leases.release(
-        version,
+    Version.objects.filter(pk=version.pk).update(
         status=Status.RETIRED if ok else Status.REJECTED,
         message=storable(message),
         warnings=[storable(warning) for warning in warnings],
@@ -59,6 +51,7 @@ def record_verdict(
         mail_due=not ok,
     )
     Upload.objects.filter(version=version).update(check_output=storable(output))
+    leases.finish(job)
     if ok:
         try:
             _check_not_overtaken(version)
@@ -67,19 +60,18 @@ def record_verdict(
             Version.objects.filter(pk=version.pk).update(retired_reason=str(obstacle))
 
 
-def check_failed(version: Version) -> None:
+@transaction.atomic
+def check_failed(job: Job) -> None:
     """Record that the host failed, not the bot. The check is tried again, but not for ever."""
-    if not leases.is_last_attempt(version):
-        leases.release_after_failure(version)
-        return
-    leases.release_after_failure(
-        version,
-        status=Status.REJECTED,
-        mail_due=True,
-        checked_at=timezone.now(),
-        message=f"The site tried {leases.MAX_ATTEMPTS} times to check this upload, and its own "
-        "machines failed each time. Upload the same file to try again, and tell an admin.",
-    )
+    if leases.is_last_attempt(job):
+        Version.objects.filter(pk=job.subject).update(
+            status=Status.REJECTED,
+            mail_due=True,
+            checked_at=timezone.now(),
+            message=f"The site tried {leases.MAX_ATTEMPTS} times to check this upload, and its own "
+            "machines failed each time. Upload the same file to try again, and tell an admin.",
+        )
+    leases.fail(job)
 
 
 @transaction.atomic

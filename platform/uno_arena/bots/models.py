@@ -7,12 +7,9 @@ from django.utils import timezone
 
 from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.core.leases import Leased
 from uno_arena.entrants.models import Entrant
+from uno_arena.jobs.models import SITE
 from uno_arena.leagues.models import League
-
-SITE = "site"
-"""The share of what no entrant asked for, such as the house bots' own matches."""
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
@@ -64,8 +61,8 @@ class VersionQuerySet(models.QuerySet["Version"]):
         return self.filter(status=Version.Status.ACTIVE, bot__disqualified_at=None)
 
 
-class Version(Leased):
-    """One upload of a bot. A worker holds its lease while checking it."""
+class Version(models.Model):
+    """One upload of a bot."""
 
     class Status(models.TextChoices):
         CHECKING = "checking"
@@ -81,7 +78,9 @@ class Version(Leased):
     warnings = models.JSONField(default=list, blank=True, help_text="Private: from the check.")
     retired_reason = models.TextField(blank=True, help_text="Public.")
     failures_in_a_row = models.PositiveSmallIntegerField(default=0)
-    slow_check = models.BooleanField(default=False, help_text="Its check was moved aside as slow.")
+    stays_slow = models.BooleanField(
+        default=False, help_text="No later match can show it to be quick."
+    )
     seconds_per_game = models.FloatField(
         null=True, blank=True, help_text="Its own time, asleep or computing, as last measured."
     )

@@ -11,7 +11,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from sandbox.intake import IntakeError, TooLargeError, read_upload
+from sandbox.bundle import Bundle
+from sandbox.intake import IntakeError, TooLargeError, as_house, read_upload
 from sandbox.limits import MIB
 from uno_arena.accounts.models import User
 from uno_arena.bots.lifecycle import check_room
@@ -21,9 +22,15 @@ from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
 from uno_arena.entrants.access import check_may_enter, enter, entrant_of
 from uno_arena.entrants.models import Entrant
+from uno_arena.jobs.dispatcher import add_job
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League, lock_league
 
 NAME_LENGTH = 40
+
+# Stands in for a deleted account's code. It fails to load, so a tournament gets a forfeit.
+_DELETED = Bundle({"bot.py": b'raise SystemExit("This bot has been deleted.")'}, "bot.py")
 
 
 def upload(
@@ -88,9 +95,14 @@ def upload(
             # the season again once this version is placed.
             League.objects.filter(pk=league.pk).update(sealed_at=None)
         # A teammate's rejected upload stays theirs, so the same file makes a new version.
-        if repeated and repeated.uploaded_by_id == user.pk:
-            return _judge_again(repeated, version, packed), False
-        return store_version(bot, version, data, packed), True
+        rejected = repeated if repeated and repeated.uploaded_by_id == user.pk else None
+        if rejected:
+            _judge_again(rejected, version, packed)
+        else:
+            store_version(bot, version, data, packed)
+        if version.status == Version.Status.CHECKING:
+            add_job(Job.Kind.CHECK, version.pk, queue=Queue.INTERACTIVE, share=bot.share)
+        return version, rejected is None
 
 
 def store_version(bot: Bot, version: Version, data: bytes, packed_bundle: bytes) -> Version:
@@ -103,6 +115,14 @@ def store_version(bot: Bot, version: Version, data: bytes, packed_bundle: bytes)
     return version
 
 
+def bundle_of(version_id: int) -> Bundle:
+    """A version's files, as they are handed to a sandbox."""
+    stored = Upload.objects.values_list("packed_bundle", "version__bot__house")
+    packed, house = stored.get(version=version_id)
+    bundle = Bundle.unpack(bytes(packed)) if packed else _DELETED
+    return as_house(bundle) if house else bundle
+
+
 def latest_version(bot: Bot) -> Version | None:
     return bot.versions.order_by("number").last()
 
@@ -112,12 +132,11 @@ def _repeated(bot: Bot | None, sha256: str) -> Version | None:
     return latest if latest and latest.sha256 == sha256 else None
 
 
-def _judge_again(rejected: Version, resent: Version, packed_bundle: bytes) -> Version:
+def _judge_again(rejected: Version, resent: Version, packed_bundle: bytes) -> None:
     """Put a resent file in its rejected version's place, with nothing left of the old verdict."""
     resent.pk, resent.bot, resent.number = rejected.pk, rejected.bot, rejected.number
     resent.save(force_update=True)
     Upload.objects.filter(version=resent).update(packed_bundle=packed_bundle, check_output="")
-    return resent
 
 
 def _check_may_add_version(entrant: Entrant, league: League, bot: Bot | None) -> None:

@@ -28,10 +28,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Status:
     with _source(args.file) as file, opened_site(args.data):
+        from uno_arena.core.running import SiteRunningError, stopped
         from uno_arena.operations.archive import UnusableBackupError
         from uno_arena.operations.damage import damaged_database_aside
         from uno_arena.operations.restore import SiteExistsError, restore
-        from uno_arena.operations.running import SiteRunningError, stopped
 
         make_way = damaged_database_aside if args.overwrite else contextlib.nullcontext
         try:

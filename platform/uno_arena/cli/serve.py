@@ -14,6 +14,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from uno_arena.cli.site import add_data_option, on_stop_signal, opened_site
+from uno_arena.jobs.queues import cores
 from uno_arena.operations.supervisor import Child, Supervisor
 from uno_workbench.commands.outcome import CommandError, Status
 
@@ -31,9 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--workers",
         type=_up_to(256),
-        default=min(_cores(), _MOST_WORKERS_BY_DEFAULT),
+        default=min(cores(), _MOST_WORKERS_BY_DEFAULT),
         metavar="N",
-        help=f"matches played at once (default: one a core, up to {_MOST_WORKERS_BY_DEFAULT})",
+        help=f"cores to keep busy with matches (default: all, up to {_MOST_WORKERS_BY_DEFAULT})",
     )
     parser.add_argument(
         "--no-scheduler", action="store_true", help="leave that to `uno-arena worker --scheduler`"
@@ -62,20 +63,22 @@ def run(args: argparse.Namespace) -> Status:
         from sandbox.backends import HostError
         from uno_arena.accounts.links import issue_admin_link
         from uno_arena.jobs.models import Installation
-        from uno_arena.jobs.sandbox_health import open_sandbox
+        from uno_arena.jobs.presence import own_broker
+        from uno_arena.jobs.sandboxes import open_sandbox
         from uno_arena.workflows.preparation import prepare_site
 
         prepare_site()
         site = Installation.current()
         site.address = settings.SITE_URL or _address(listener)
-        site.save(update_fields=["address"])
+        site.broker = own_broker()
+        site.save(update_fields=["address", "broker"])
         secret = issue_admin_link()
 
         backend = None
         if args.workers:
             print("Preparing the sandbox. The first time can take a few minutes.", flush=True)
             try:
-                backend = open_sandbox(site.label)
+                backend = open_sandbox(site.label, settings.SANDBOX)
             except HostError as error:
                 print(f"No bot can play until this is mended: {error}", file=sys.stderr)
 
@@ -97,7 +100,7 @@ def run(args: argparse.Namespace) -> Status:
 def _sole_server() -> Iterator[None]:
     from django.conf import settings
 
-    from uno_arena.operations.running import SiteRunningError, only_server
+    from uno_arena.core.running import SiteRunningError, only_server
 
     try:
         with only_server():
@@ -113,7 +116,7 @@ def _sole_server() -> Iterator[None]:
 def _children(args: argparse.Namespace, listener: socket.socket) -> list[Child]:
     gunicorn = [
         *(*_PYTHON, "gunicorn", "uno_arena.wsgi", f"--bind=fd://{listener.fileno()}"),
-        *("--preload", f"--workers={min(_cores() + 1, 4)}", "--log-level=warning"),
+        *("--preload", f"--workers={min(cores() + 1, 4)}", "--log-level=warning"),
         *("--graceful-timeout=5", "--no-control-socket"),
         # Or gunicorn would run any gunicorn.conf.py in the current folder.
         "--config=python:uno_arena",
@@ -121,7 +124,8 @@ def _children(args: argparse.Namespace, listener: socket.socket) -> list[Child]:
     ]
     worker = [*_PYTHON, "uno_arena.cli", "worker"]
     children = [Child("site", gunicorn, [listener.fileno()])]
-    children += [Child("worker", worker) for _ in range(args.workers)]
+    if args.workers:
+        children.append(Child("worker", [*worker, f"--cores={args.workers}"]))
     if not args.no_scheduler:
         children.append(Child("scheduler", [*worker, "--scheduler"]))
     return children
@@ -148,10 +152,6 @@ def _address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _up_to(most: int) -> Callable[[str], int]:

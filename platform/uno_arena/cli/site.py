@@ -29,8 +29,8 @@ def opened_site(data: Path | None, *, at_work: bool = False) -> Iterator[None]:
     from django.db import DatabaseError
 
     from uno_arena.core.errors import RefusalError
+    from uno_arena.core.running import running
     from uno_arena.environment import DATA, SettingError
-    from uno_arena.operations.running import running
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "uno_arena.settings"
     if data:

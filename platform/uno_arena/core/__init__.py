@@ -1,1 +1,1 @@
-"""What every app needs and none owns: errors, storable text, leases and limits."""
+"""What every app needs and none owns: errors, storable text, locks and limits."""

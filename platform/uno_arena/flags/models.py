@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
-from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
 _WHO_IS_NAMED = ("bot__entrant__contact", "uploaded_by")
@@ -18,8 +17,8 @@ def new_secret() -> str:
     return secrets.token_hex(32)
 
 
-class Screening(Leased):
-    """The search for cheats in one league. A worker holds its lease for one step at a time."""
+class Screening(models.Model):
+    """The search for cheats in one league. While it is due, each step is a job."""
 
     league = models.OneToOneField(League, models.CASCADE, primary_key=True)
     secret = models.CharField(

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max
 from django.utils import timezone
 
 from uno_arena.bots.models import Version
-from uno_arena.core import leases
 from uno_arena.flags.copies import copy_flags
 from uno_arena.flags.fingerprints import (
     method_of,
@@ -25,6 +24,10 @@ from uno_arena.flags.fingerprints import (
 )
 from uno_arena.flags.models import Fingerprint, Flag, Screening
 from uno_arena.flags.thrown import thrown_flags
+from uno_arena.jobs import leases
+from uno_arena.jobs.dispatcher import add_job
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.queues import Queue
 from uno_arena.ladder.models import Ladder
 from uno_arena.ladder.standings import listed
 from uno_arena.leagues.models import League, lock_league
@@ -42,26 +45,22 @@ class Findings:
     basis: str
 
 
-def unfinished() -> QuerySet[Screening]:
-    return Screening.objects.filter(due=True)
-
-
 def queue_screenings() -> None:
     """Queue each league, open or closed, that has rested and in which something has changed."""
     new = League.objects.filter(screening=None)
     Screening.objects.bulk_create([Screening(league=each) for each in new], ignore_conflicts=True)
     rested = Screening.objects.filter(due=False, turn_at__lte=timezone.now() - REST)
     for screening in rested.select_related("league"):
-        idle = Screening.objects.filter(pk=screening.pk, due=False)
-        idle.update(due=_is_stale(screening), due_since=timezone.now(), turn_at=timezone.now())
+        Screening.objects.filter(pk=screening.pk).update(turn_at=timezone.now())
+        if _is_stale(screening):
+            _make_due(screening)
 
 
 def hurry(league: League) -> Screening:
     """Queue a league now if its flags are out of date, because somebody is waiting for them."""
     screening, _ = Screening.objects.get_or_create(league=league)
     if not screening.due and _is_stale(screening):
-        screening.due, screening.due_since = True, timezone.now()
-        screening.save(update_fields=["due", "due_since"])
+        _make_due(screening)
     return screening
 
 
@@ -81,31 +80,22 @@ def compare(screening: Screening, give_way: Callable[[], None] = lambda: None) -
 
 
 @transaction.atomic
-def store_fingerprint(screening: Screening, fingerprint: Fingerprint) -> None:
+def store_fingerprint(job: Job, fingerprint: Fingerprint) -> None:
     """End a step. Raises `LeaseLostError`, and stores nothing, if it is no longer this worker's."""
-    lock_league(screening.pk)
-    leases.release(screening, attempts=0, turn_at=timezone.now())
+    league = lock_league(job.subject)
+    _end_step(job, due=True)
     # Its owner's account may have been deleted meanwhile.
-    if screened(screening.league).filter(pk=fingerprint.pk).exists():
+    if screened(league).filter(pk=fingerprint.pk).exists():
         fingerprint.save()
 
 
 @transaction.atomic
-def store_findings(screening: Screening, findings: Findings) -> None:
+def store_findings(job: Job, findings: Findings) -> None:
     """End the last step. A flag that no longer holds goes, unless staff have dismissed it."""
-    league = lock_league(screening.pk)
-    now = timezone.now()
+    league, now = lock_league(job.subject), timezone.now()
     # A version may be in the basis, but have no fingerprint yet.
-    due = without_fingerprint(screening).exists()
-    leases.release(
-        screening,
-        attempts=0,
-        due=due,
-        due_since=now,
-        turn_at=now,
-        compared_at=now,
-        compared=findings.basis,
-    )
+    due = without_fingerprint(Screening.objects.get(pk=job.subject)).exists()
+    _end_step(job, due=due, due_since=now, compared_at=now, compared=findings.basis)
     kept = set(screened(league).values_list("pk", flat=True))  # Accounts can be deleted meanwhile.
     known = {(flag.kind, flag.subject): flag for flag in league.flags.all()}
     found = {
@@ -121,14 +111,36 @@ def store_findings(screening: Screening, findings: Findings) -> None:
             flag.delete()
 
 
-def step_failed(screening: Screening) -> None:
+def step_failed(job: Job) -> None:
     """Count a failure of the host's. In the end, pass over the step, so that it blocks no other."""
-    if not leases.is_last_attempt(screening):
-        leases.release_after_failure(screening)
+    screening = Screening.objects.get(pk=job.subject)
+    if not leases.is_last_attempt(job):
+        leases.fail(job)
     elif version := next_version(screening):
-        store_fingerprint(screening, source_only(screening, version))
+        store_fingerprint(job, source_only(screening, version))
     else:
-        leases.release(screening, attempts=0, due=False, turn_at=timezone.now())
+        _end_step(job, due=False)
+
+
+@transaction.atomic
+def _make_due(screening: Screening) -> None:
+    screening.due, screening.due_since = True, timezone.now()
+    screening.save(update_fields=["due", "due_since"])
+    _add_step(screening.pk)
+
+
+@transaction.atomic
+def _end_step(job: Job, *, due: bool, **changes: object) -> None:
+    Screening.objects.filter(pk=job.subject).update(due=due, turn_at=timezone.now(), **changes)
+    leases.finish(job)
+    if due:
+        _add_step(job.subject)
+
+
+def _add_step(league: int) -> None:
+    """Each league has a share of its own, so that a large one keeps no other waiting."""
+    share, priority = f"league:{league}", Job.Priority.BACKGROUND
+    add_job(Job.Kind.SCREENING, league, queue=Queue.SLOW, share=share, priority=priority)
 
 
 def _update(known: Flag, flag: Flag) -> None:

@@ -1,9 +1,6 @@
-"""The processes that work for a site, as the database knows them."""
+"""The jobs, the workers that run them, and the site that they work for."""
 
-import functools
-import os
 import secrets
-import socket
 from datetime import timedelta
 from typing import Self
 
@@ -12,15 +9,103 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from uno_arena.jobs.queues import Queue
+
+SITE = "site"
+"""The share that pays for what nobody asked for, such as the house bots' own matches."""
+KERNEL = "kernel"
+"""A job needs this if its result would be worse without the simulation kernel."""
+
+
+def share_of(user_id: int | None) -> str:
+    """The share that pays for what a person asks for themselves. Bots have `Bot.share`."""
+    return SITE if user_id is None else f"user:{user_id}"
+
+
+def rules_revision(revision: int) -> str:
+    """A job needs this if it is played under that revision of the rules."""
+    return f"rules:{revision}"
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> Self:
+        return self.filter(ended_at=None)
+
+    def of(self, kind: "Job.Kind", subject: int) -> Self:
+        return self.filter(kind=kind, subject=subject)
+
+
+class Job(models.Model):
+    """One piece of work. Its Celery message holds only its id, so the row is the authority."""
+
+    class Kind(models.TextChoices):
+        """Each value is the name of the task that runs such jobs."""
+
+        CHECK = "check_upload"
+        MATCH = "play_match"
+        TRIAL = "play_trial"
+        TABLE = "reply_at_table"
+        REVIEW = "review_game"
+        SCREENING = "screen_league"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SENT = "sent"
+        RUNNING = "running"
+        RESTING = "resting", "Resting until a person moves"
+        DONE = "done"
+        FAILED = "failed"
+
+    class Priority(models.IntegerChoices):
+        PROMPT = 0, "Somebody is waiting for it"
+        NORMAL = 1
+        BACKGROUND = 2
+
+    kind = models.CharField(max_length=30)
+    subject = models.PositiveBigIntegerField(help_text="The id of its match, version and so on.")
+    queue = models.CharField(max_length=20)
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.PROMPT)
+    share = models.CharField(max_length=40, help_text="Who pays for its time, such as user:3.")
+    needs = models.JSONField(default=list, blank=True, help_text="What its worker must offer.")
+
+    state = models.CharField(max_length=7, choices=State, default=State.WAITING)
+    lease = models.UUIDField(null=True, blank=True, editable=False)
+    lease_until = models.DateTimeField(
+        null=True, blank=True, help_text="When it lapses or, if it is waiting, may next be sent."
+    )
+    worker = models.CharField(max_length=100, blank=True)
+    attempts = models.PositiveSmallIntegerField(
+        default=0, help_text="How often a host has failed at it."
+    )
+    seconds = models.FloatField(default=0, help_text="How long it has run, over all its starts.")
+    added_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True, db_index=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "subject"], condition=models.Q(ended_at=None), name="one_open_job"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject}"
+
+    @property
+    def is_slow(self) -> bool:
+        return self.queue == Queue.SLOW
+
+    def place_in_queue(self) -> int:
+        """Estimate its place, from 1. A share that has had less may still go ahead of it."""
+        rivals = Job.objects.unfinished().filter(queue=self.queue, state=Job.State.WAITING)
+        older = models.Q(priority=self.priority, pk__lt=self.pk)
+        return 1 + rivals.filter(older | models.Q(priority__lt=self.priority)).count()
+
 
 def new_site_label() -> str:
     return secrets.token_hex(6)
-
-
-@functools.cache
-def process_name() -> str:
-    """The name of this process in its row and its leases. Process ids alone can repeat."""
-    return f"{socket.gethostname()[:80]}:{os.getpid()}:{secrets.token_hex(2)}"
 
 
 class Installation(models.Model):
@@ -30,8 +115,8 @@ class Installation(models.Model):
     address = models.CharField(
         max_length=300, default="http://127.0.0.1:8000", help_text="Where it was last served."
     )
-    changes = models.PositiveBigIntegerField(
-        default=0, help_text="With no Redis, it goes up to wake the scheduler."
+    broker = models.CharField(
+        max_length=32, blank=True, help_text="As last served: redis, or the identity of a folder."
     )
 
     def __str__(self) -> str:
@@ -53,14 +138,12 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         """Those that take jobs."""
         return self.alive().referees().filter(fit=True)
 
-    def lacks_the_others_kernel(self, name: str) -> bool:
-        """Whether this worker has no simulation kernel, while another that is ready has one."""
-        kernels = dict(self.ready().values_list("name", "kernel"))
-        return not kernels.get(name, True) and any(kernels.values())
+    def cores(self) -> int:
+        return int(self.aggregate(total=models.Sum("cores", default=0))["total"])
 
 
 class Worker(models.Model):
-    """A running worker or scheduler. It deletes its row as it stops, unless it is killed."""
+    """A running Celery worker or beat. It deletes its row as it stops, unless it is killed."""
 
     class Role(models.TextChoices):
         REFEREE = "referee"
@@ -69,6 +152,11 @@ class Worker(models.Model):
     name = models.CharField(max_length=100, unique=True)
     role = models.CharField(max_length=10, choices=Role, default=Role.REFEREE)
     revision = models.PositiveSmallIntegerField()
+    queues = models.JSONField(default=list, blank=True, help_text="The job queues that it serves.")
+    slots = models.PositiveSmallIntegerField(default=0, help_text="Its pool's concurrency.")
+    cores = models.PositiveSmallIntegerField(
+        default=0, help_text="How many quick matches it plays at once, and how many slow ones."
+    )
     sandbox = models.CharField(max_length=20, blank=True)
     fit = models.BooleanField(default=False, help_text="Its sandbox has passed the self-test.")
     kernel = models.BooleanField(default=True, help_text="Its bots have the simulation kernel.")
@@ -83,3 +171,9 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def offers(self) -> set[str]:
+        """What it has, of the things that a job may need."""
+        revisions = {rules_revision(each) for each in range(1, self.revision + 1)}
+        return revisions | {KERNEL} if self.kernel else revisions

@@ -1,169 +1,180 @@
-"""The site's Celery tasks, and the order in which they follow each other.
+"""The site's Celery tasks: one for each kind of job, and the periodic ones that beat sends."""
 
-None takes an argument. Each does all the work of its kind that the database holds, so a message
-can be lost or repeated, and a task interrupted or run by several processes at once.
-"""
-
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
 
+from celery import Task
 from django.conf import settings
-from django.db.models import F
 from django.db.models.functions import Now
 
-from uno_arena.bots.models import Version
+from uno_arena.core.locks import only_one
 from uno_arena.core.outages import logging_faults, surviving_outages
 from uno_arena.flags.screening import queue_screenings
-from uno_arena.jobs.base import SiteTask
+from uno_arena.jobs import dispatcher, folder_broker
 from uno_arena.jobs.celery import app
-from uno_arena.jobs.job import Job
-from uno_arena.jobs.kinds import KINDS
-from uno_arena.jobs.models import Installation, Worker
-from uno_arena.jobs.referee import this_referee
+from uno_arena.jobs.models import Job, Worker
+from uno_arena.jobs.runner import DeclinedError, fail_lapsed_jobs, run_job
 from uno_arena.ladder.refit import leagues_to_refit, refit
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
-from uno_arena.matches.shares import forget_old_charges
+from uno_arena.practice.tables import close_idle_tables
 from uno_arena.replays.indexing import index_backlog
 from uno_arena.workflows.expiry import delete_expired
 from uno_arena.workflows.notices import send_notices
 from uno_arena.workflows.tournaments import advance
 
 
+class SiteTask(Task[..., None]):
+    """A task that gives up quietly while the database is away, since beat makes up for it."""
+
+    alone = False
+    """Whether to skip it while an earlier run is still going, on any worker."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        lock = only_one(self.__name__) if self.alone else nullcontext(True)
+        with surviving_outages(), lock as free:
+            if free:
+                self.run(*args, **kwargs)
+
+
+class JobTask(SiteTask):
+    """A task whose argument is a job's id."""
+
+    autoretry_for = throws = (DeclinedError,)
+    default_retry_delay = 0.1  # type: ignore[assignment]
+    max_retries = 30
+
+    def on_success(self, *_: Any, **__: Any) -> None:
+        dispatcher.dispatch()  # Its slot is free.
+
+
+@app.task(base=JobTask)
+def check_upload(job_id: int) -> None:
+    if job := run_job(job_id):
+        _advance_league(League.objects.get(versions=job.subject))
+
+
+@app.task(base=JobTask)
+def play_match(job_id: int) -> None:
+    if job := run_job(job_id):
+        match = Match.objects.only("kind", "league").get(pk=job.subject)
+        if match.kind == Match.Kind.LADDER:
+            _advance_league(match.league)
+        elif match.kind != Match.Kind.CHALLENGE:
+            _advance_tournaments()
+
+
+@app.task(base=JobTask)
+def play_trial(job_id: int) -> None:
+    run_job(job_id)
+
+
+@app.task(base=JobTask)
+def reply_at_table(job_id: int) -> None:
+    run_job(job_id)
+
+
+@app.task(base=JobTask)
+def review_game(job_id: int) -> None:
+    run_job(job_id)
+
+
+@app.task(base=JobTask)
+def screen_league(job_id: int) -> None:
+    run_job(job_id)
+
+
 @app.task(base=SiteTask)
-def referee_jobs() -> None:
-    """Check the waiting uploads and play the queued matches, in turns, until none is left."""
-    # At each claim another worker is woken, since it can take the next job.
-    this_referee().work(on_claim=lambda: wake(referee_jobs), follow_up=_follow_up)
+def dispatch_jobs() -> None:
+    """Take back the jobs of dead workers and lost messages, and send what there is room for."""
+    fail_lapsed_jobs()
+    dispatcher.expire_lost_messages()
+    dispatcher.dispatch()
 
 
 @app.task(base=SiteTask)
 def advance_leagues() -> None:
-    """Rate and pair after what no worker follows up: an organiser's change, a date, a crash."""
+    """Rate and pair after what no job follows up: an organiser's change, a date or a crash."""
     for league in League.objects.filter(sealed_at=None):
         _advance_league(league)
     _advance_tournaments()
 
 
-@app.task(base=SiteTask)
+@app.task(base=SiteTask, alone=True)
 def advance_sealed_leagues() -> None:
     """Go on with any rebuild of a past season's ratings, as after a disqualification."""
     for league in League.objects.exclude(sealed_at=None):
         _advance_league(league)
 
 
-@app.task(base=SiteTask)
+@app.task(base=SiteTask, alone=True)
 def screen_leagues() -> None:
     """Queue a search for cheats in each league that is due one."""
     queue_screenings()
 
 
-@app.task(base=SiteTask)
+@app.task(base=SiteTask, alone=True)
 def refit_leagues() -> None:
-    """Fit the ratings of fields that are too large to be fitted after each match."""
+    """Fit the ratings of leagues that are too large to be fitted after each match."""
     for league in leagues_to_refit():
         with logging_faults(league=league.slug):
             if refit(league):
-                wake(advance_leagues)
+                _advance_league(league)
 
 
-@app.task(base=SiteTask)
-def sweep_leases() -> None:
-    """Take jobs back from workers that have gone silent."""
-    for kind in KINDS:
-        kind.sweep()
-
-
-@app.task(base=SiteTask)
-def expire() -> None:
-    """Delete what is past its keeping time, and forget workers that died a day ago."""
-    delete_expired()
-    forget_old_charges()
+@app.task(base=SiteTask, alone=True)
+def tidy_up() -> None:
+    """Close abandoned games by hand, and forget old jobs, old messages and dead workers."""
+    close_idle_tables()
+    Job.objects.filter(state=Job.State.DONE, ended_at__lt=Now() - dispatcher.WINDOW).delete()
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
+    folder_broker.delete_old_messages()
 
 
-@app.task(base=SiteTask)
+@app.task(base=SiteTask, alone=True)
+def expire() -> None:
+    """Delete the replays, output and links that are past their keeping time."""
+    delete_expired()
+
+
+@app.task(base=SiteTask, alone=True)
 def index_records() -> None:
     """Get long matches ready to be shown, a little at a time, since an old site may have many."""
     index_backlog(seconds=5)
 
 
-@app.task(base=SiteTask)
+@app.task(base=SiteTask, alone=True)
 def mail_authors() -> None:
     """Tell authors of their rejected uploads, and of versions that were retired for them."""
     send_notices()
 
 
-REFEREE_TASKS = (referee_jobs,)
-SCHEDULER_TASKS = (
-    advance_leagues,
-    advance_sealed_leagues,
-    refit_leagues,
-    screen_leagues,
-    sweep_leases,
-    expire,
-    index_records,
-    mail_authors,
-)
-
-app.conf.task_routes = {
-    referee_jobs.name: {"queue": "jobs"},
-    advance_leagues.name: {"queue": "leagues"},
-    advance_sealed_leagues.name: {"queue": "sealed-leagues"},
-    screen_leagues.name: {"queue": "screenings"},
-    refit_leagues.name: {"queue": "refits"},
-    sweep_leases.name: {"queue": "leases"},
-    expire.name: {"queue": "expiry"},
-    index_records.name: {"queue": "records"},
-    mail_authors.name: {"queue": "mail"},
-}
 app.conf.beat_schedule = {
-    "leagues": {"task": advance_leagues.name, "schedule": settings.POLL_SECONDS},
-    "sealed-leagues": {"task": advance_sealed_leagues.name, "schedule": 60},
-    "screenings": {"task": screen_leagues.name, "schedule": 60},
-    "refits": {"task": refit_leagues.name, "schedule": settings.POLL_SECONDS},
-    "leases": {"task": sweep_leases.name, "schedule": settings.LEASE_SECONDS / 4},
-    "expiry": {"task": expire.name, "schedule": 3600},
-    "records": {"task": index_records.name, "schedule": 20},
-    "mail": {"task": mail_authors.name, "schedule": 60},
+    # A message that has waited for two periods is dropped, so none pile up for a worker.
+    task.__name__: {"task": task.name, "schedule": seconds, "options": {"expires": 2 * seconds}}
+    for task, seconds in [
+        (dispatch_jobs, min(settings.POLL_SECONDS, settings.LEASE_SECONDS / 4)),
+        (advance_leagues, settings.POLL_SECONDS),
+        (refit_leagues, settings.POLL_SECONDS),
+        (index_records, 20),
+        (advance_sealed_leagues, 60),
+        (screen_leagues, 60),
+        (mail_authors, 60),
+        (tidy_up, 60),
+        (expire, 3600),
+    ]
 }
-
-
-def wake(*tasks: SiteTask) -> None:
-    """Tell the workers that there is work. If the message is lost, their next poll finds it."""
-    if settings.REDIS_URL:
-        for task in tasks:
-            if not task.send():
-                break
-    elif advance_leagues in tasks:
-        # With no Redis, workers watch the database for jobs, and the scheduler watches this count.
-        with surviving_outages():
-            Installation.objects.update(changes=F("changes") + 1)
-
-
-def _follow_up(job: Job[Any]) -> None:
-    """Queue what should follow a job that has ended or been moved aside, with no hand-over."""
-    match job.row:
-        case Version(league_id=league) | Match(kind=Match.Kind.LADDER, league_id=league):
-            _advance_league(League.objects.get(pk=league))
-        case Match(kind=Match.Kind.TOURNAMENT | Match.Kind.GRADING):
-            _advance_tournaments()
 
 
 def _advance_league(league: League) -> None:
     with logging_faults(league=league.slug):
         apply_results(league)  # First, so that the matchmaker pairs on the newest ratings.
-        if schedule(league, workers=_ready_workers()):
-            wake(referee_jobs)
+        schedule(league, workers=Worker.objects.ready().cores())
 
 
 def _advance_tournaments() -> None:
     with logging_faults(tournaments="all"):
-        if advance(workers=_ready_workers()):
-            wake(referee_jobs)
-
-
-def _ready_workers() -> int:
-    return Worker.objects.ready().count()
+        advance(workers=Worker.objects.ready().cores())

@@ -44,7 +44,6 @@ def challenge(user: User, version: Version, opponent: Version) -> Match:
             table,
             kind=Match.Kind.CHALLENGE,
             rated=False,
-            priority=Match.Priority.PROMPT,
             share=version.bot.share,
         )
 

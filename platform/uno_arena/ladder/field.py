@@ -4,17 +4,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from uno_arena.bots.models import SITE
 from uno_arena.bots.speed import is_far_slower, is_slow
+from uno_arena.jobs.dispatcher import seconds_used
+from uno_arena.jobs.models import SITE, Job
+from uno_arena.jobs.queues import Queue
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
 from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.leagues.models import League
-from uno_arena.matches.lanes import Lane
 from uno_arena.matches.models import Match, Seat
-from uno_arena.matches.shares import seconds_used
 
-#: Seconds for a game, of those that are known to think long before any match has measured them.
-_HOUSE_SPEEDS = {"search": 1.5, "master": 0.045}
 #: What an unfinished match is charged to its share, until its true time is known.
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
@@ -37,13 +35,13 @@ class PendingMatch:
     games: int
     priority: int
     share: str
-    pace: int = Match.Pace.QUICK
+    queue: str
     slowest: float = 0  #: The seconds that its slowest bot takes for a game.
     played: bool = False
 
 
 class Field:
-    """A league's field in three queries. Pending games count as played, so none is asked twice.
+    """A league's field in a few queries. Pending games count as played, so none is asked twice.
 
     `speeds` has each version's seconds for a game.
     """
@@ -92,7 +90,7 @@ class Field:
 
     @cached_property
     def _used(self) -> defaultdict[str, float]:
-        return seconds_used(Lane.QUICK, Lane.SLOW, Lane.LONG, Lane.REFINING, Lane.BACKGROUND)
+        return seconds_used(Queue.MATCHES, Queue.SLOW)
 
     def met_by(self, version: int) -> Counter[int]:
         latest = RatingChange.objects.filter(version=version).order_by("-order")[:_RECENT_MATCHES]
@@ -107,15 +105,14 @@ class Field:
 def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]:
     """The active versions, and each one's seconds for a game."""
     rows = league.versions.active().values_list(
-        *("pk", "bot__entrant", "bot__house", "bot__name", "seconds_per_game"),
+        *("pk", "bot__entrant", "bot__house", "seconds_per_game"),
         *(f"rating__{column}" for column in _RATING_COLUMNS),
     )
     contenders, speeds = {}, {}
-    for pk, owner, house, name, measured, *columns in rows.order_by("pk"):
+    for pk, owner, house, measured, *columns in rows.order_by("pk"):
         known = zip(_RATING_COLUMNS, columns, strict=True)
         rating = Rating(**{column: value for column, value in known if value is not None})
-        foreseen = _HOUSE_SPEEDS.get(name, 0) if house else 0
-        speeds[pk] = measured if is_slow(measured) else max(measured or 0, foreseen)
+        speeds[pk] = measured or 0
         contenders[pk] = Contender(
             pk,
             owner=None if house else owner,
@@ -134,12 +131,19 @@ def _pending_matches(league: League) -> list[PendingMatch]:
     matches = league.matches.filter(status__in=unrated, rated=True, rating_order=None)
     pending: dict[int, PendingMatch] = {}
     rows = matches.filter(seats__rated=True).values_list(
-        *("pk", "status", "games", "priority", "share", "pace"),
-        *("seats__version", "seats__version__seconds_per_game"),
+        "pk", "status", "games", "seats__version", "seats__version__seconds_per_game"
     )
-    for pk, status, games, priority, share, pace, version, speed in rows:
+    jobs = Job.objects.unfinished().filter(
+        kind=Job.Kind.MATCH, subject__in=[row[0] for row in rows]
+    )
+    by_match = {job.subject: job for job in jobs}
+    for pk, status, games, version, speed in rows:
+        # A match that has been played has no job, and takes no room in any queue.
+        job = by_match.get(pk) or Job(priority=Job.Priority.NORMAL)
         played = status == Match.Status.FINISHED
-        match = pending.get(pk) or PendingMatch([], games, priority, share, pace, played=played)
+        match = pending.get(pk) or PendingMatch(
+            [], games, job.priority, job.share, job.queue, played=played
+        )
         slowest = max(match.slowest, speed or 0)
         pending[pk] = replace(match, table=[*match.table, version], slowest=slowest)
     return list(pending.values())

@@ -9,6 +9,8 @@ from django.db import transaction
 
 from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_far_slower, is_slow
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.queues import Queue
 from uno_arena.ladder import run_off, season
 from uno_arena.ladder.estimates import seconds_to_place
 from uno_arena.ladder.field import Field, PendingMatch, share_for
@@ -21,8 +23,7 @@ from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 from uno_arena.matches.seating import fill_table
 
-Pace = Match.Pace
-Priority = Match.Priority
+Priority = Job.Priority
 
 #: What is still played between the last deadline and the end of the season.
 _OWED_AFTER_CLOSING = (Need.PLACING, Need.HOUSE_PLACING, Need.FRESH_GAMES)
@@ -43,8 +44,9 @@ class Progress:
 def schedule(league: League, *, workers: int) -> list[Match]:
     """Queue the league's next rated matches, and end its season when the time has come.
 
-    The queue is kept only a little longer than `workers`, so that each choice is made on fresh
-    ratings. Any number of processes may call it at once. With nothing to do, it takes no lock.
+    `workers` is how many matches can be played at once. The queue is kept only a little longer, so
+    that each choice is made on fresh ratings. Any number of processes may call it at once. With
+    nothing to do, it takes no lock.
     """
     workers = max(workers, 1)
     league = League.objects.get(pk=league.pk)
@@ -160,7 +162,7 @@ def _match_for(
         games,
         Priority.PROMPT if places else _priority(candidate, slow=is_slow(max(speeds))),
         pacing.ladder_share(shares[0], shares, speeds),
-        pacing.pace_of(speeds, games),
+        pacing.queue_for(speeds, games),
         max(speeds),
     )
 
@@ -174,22 +176,16 @@ def _priority(candidate: Candidate, *, slow: bool) -> Priority:
 
 
 def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int) -> bool:
-    """Whether the queue has room. Less urgent matches take none, and no owner takes it all.
-
-    Each pace has room of its own, so that slow matches keep no quicker one out.
-    """
+    """Whether the match's queue has room. Less urgent ones take none, and no share takes it all."""
     if match.priority == Priority.BACKGROUND:
         before = [
-            each for each in waiting if each.priority == match.priority or each.pace == Pace.QUICK
+            one for one in waiting if one.priority == match.priority or one.queue != Queue.SLOW
         ]
         return len(before) < max(workers - 1, 1)
-    urgent = [each for each in waiting if each.priority <= match.priority]
-    if match.pace != Pace.QUICK:
-        slow = [each for each in urgent if each.pace != Pace.QUICK]
-        if sum(each.share == match.share for each in slow) >= workers:
-            return False
-    before = [each for each in urgent if each.pace == match.pace]
-    own = any(each.share == match.share for each in before)
+    before = [one for one in waiting if one.priority <= match.priority and one.queue == match.queue]
+    own = sum(one.share == match.share for one in before)
+    if match.queue == Queue.SLOW:  # Each share gets one, so that the dispatcher can choose fairly.
+        return not own or (own < workers and len(before) <= workers)
     # One more than the workers, so that whichever finishes first finds its next match waiting.
     return len(before) < (workers + 1) * (1 if own else 2)
 
@@ -197,9 +193,13 @@ def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int
 def _queue(league: League, match: PendingMatch) -> Match:
     versions = Version.objects.in_bulk(match.table)
     table, fillers = fill_table(league, [versions[pk] for pk in match.table])
-    priority = Priority(match.priority)
     return queue_match(
-        league, table, fillers=fillers, games=match.games, priority=priority, share=match.share
+        league,
+        table,
+        fillers=fillers,
+        games=match.games,
+        priority=match.priority,
+        share=match.share,
     )
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Self
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
-from django.db.models.functions import Now
 from django.utils import timezone
 
 import arena.referee.match
@@ -13,8 +12,9 @@ from arena.rules import Rules
 from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.models import SITE, Version
-from uno_arena.core.leases import Leased
+from uno_arena.bots.models import Version
+from uno_arena.jobs.dispatcher import cancel_jobs
+from uno_arena.jobs.models import Job
 from uno_arena.leagues.models import League
 
 
@@ -33,21 +33,27 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def pending(self) -> Self:
         return self.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
 
+    @transaction.atomic
     def drop_queued_for(self, versions: Collection[int]) -> None:
         """Void the ladder matches that wait to rate any of these, which have left the ladder."""
         queued = self.filter(status=Match.Status.QUEUED, kind=Match.Kind.LADDER)
-        queued.with_seat(version__in=versions, rated=True).update(
-            status=Match.Status.VOID,
-            void_reason="One of its bots left the ladder before it began.",
-            lease_until=None,
-            attempts=0,
+        waiting = queued.with_seat(version__in=versions, rated=True)
+        dropped = list(waiting.select_for_update(no_key=True).values_list("pk", flat=True))
+        Match.objects.filter(pk__in=dropped).update(
+            status=Match.Status.VOID, void_reason="One of its bots left the ladder before it began."
+        )
+        cancel_jobs(Job.Kind.MATCH, dropped)
+
+    def with_job(self, **lookup: object) -> Self:
+        return self.filter(
+            pk__in=Job.objects.filter(kind=Job.Kind.MATCH, **lookup).values("subject")
         )
 
     def awaiting_rating(self) -> Self:
         return self.filter(status=Match.Status.FINISHED, rated=True, rating_order=None)
 
 
-class Match(Leased):
+class Match(models.Model):
     class Status(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
@@ -60,20 +66,6 @@ class Match(Leased):
         TOURNAMENT = "tournament"
         GRADING = "grading"
 
-    class Priority(models.IntegerChoices):
-        """How much anyone is waiting for it. With its kind and pace, it decides the lane."""
-
-        PROMPT = 0
-        NORMAL = 1
-        BACKGROUND = 2
-
-    class Pace(models.IntegerChoices):
-        """How long it takes, as far as is known. It only ever goes up."""
-
-        QUICK = 0
-        SLOW = 1
-        LONG = 2
-
     league = models.ForeignKey(League, models.CASCADE, related_name="matches", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.LADDER)
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
@@ -84,9 +76,6 @@ class Match(Leased):
     readers = models.ManyToManyField(
         User, blank=True, related_name="shown_matches", help_text="They see it as well as staff."
     )
-    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
-    pace = models.PositiveSmallIntegerField(choices=Pace, default=Pace.QUICK)
-    share = models.CharField(max_length=40, default=SITE, help_text="Who pays for the work.")
 
     seed = models.CharField(max_length=200, help_text="A secret until the match has been played.")
     commitment = models.CharField(max_length=64)
@@ -211,18 +200,6 @@ class Career(Tallies):
 
     def __str__(self) -> str:
         return f"Career of version {self.pk}"
-
-
-class Charge(models.Model):
-    """Some of a worker's time, counted against a share. It is kept only while it counts."""
-
-    share = models.CharField(max_length=40)
-    lane = models.CharField(max_length=20)
-    seconds = models.FloatField()
-    at = models.DateTimeField(db_default=Now(), db_index=True)
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f} s to {self.share}"
 
 
 class StoredRecord(models.Model):

@@ -1,39 +1,28 @@
-"""What the measured speed of its bots means for a match: its pace, its size, and who pays."""
+"""What the measured speed of its bots means for a match: its queue, its length, and who pays."""
 
 import math
 from collections.abc import Sequence
 
 from uno_arena.bots.speed import is_far_slower, is_slow
+from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League
-from uno_arena.matches.lanes import Lane
-from uno_arena.matches.models import Match
 
-Pace = Match.Pace
-
-LONGEST_QUICK_SECONDS = 20.0
-LONGEST_SLOW_SECONDS = 120.0
+LONGEST_QUICK_SECONDS = 30.0
 
 _LADDER_MATCH_SECONDS = 60.0
 # Each leg starts with time on the clock, so a much shorter match would give more for a decision.
 _MOST_SHORTENING = 5
 
 
-def pace_of(speeds: Sequence[float], games: int, *, seconds_so_far: float = 0) -> Pace:
-    """Class a match by each seat's seconds for a game, and by the time that it has taken."""
-    seconds = max(games * sum(speeds), seconds_so_far)
-    if seconds > LONGEST_SLOW_SECONDS:
-        return Pace.LONG
-    return Pace.SLOW if seconds > LONGEST_QUICK_SECONDS or is_slow(max(speeds)) else Pace.QUICK
+def expected_seconds(speeds: Sequence[float], games: int) -> float:
+    """How long a match should take, given each seat's seconds for a game."""
+    referee = 0.003 * len(speeds) ** 2  # Every seat is told of every seat's moves.
+    return games * (referee + sum(speeds))
 
 
-def lane_of(kind: str, priority: int, pace: int) -> Lane:
-    if priority == Match.Priority.BACKGROUND:
-        return Lane.BACKGROUND
-    if pace != Pace.QUICK:
-        return Lane.SLOW if pace == Pace.SLOW else Lane.LONG
-    if priority == Match.Priority.PROMPT:
-        return Lane.QUICK
-    return Lane.REFINING if kind == Match.Kind.LADDER else Lane.TOURNAMENTS
+def queue_for(speeds: Sequence[float], games: int) -> Queue:
+    slow = is_slow(max(speeds)) or expected_seconds(speeds, games) > LONGEST_QUICK_SECONDS
+    return Queue.SLOW if slow else Queue.MATCHES
 
 
 def ladder_games(league: League, speeds: Sequence[float]) -> int:

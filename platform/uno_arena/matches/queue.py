@@ -1,4 +1,4 @@
-"""The queue of matches: joining it, being moved aside as slow, and coming back after a failure."""
+"""A match and its job: queueing it, starting it, and putting it back when it is cut short."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -7,17 +7,22 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.referee import match as plans
-from arena.rules.revisions import REVISION, revision_of, write_rules
-from uno_arena.bots.models import SITE, Version
+from arena.rules.revisions import revision_of, write_rules
+from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_slow
-from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError
 from uno_arena.core.text import storable
+from uno_arena.jobs import leases
+from uno_arena.jobs.dispatcher import add_job, cancel_jobs
+from uno_arena.jobs.models import KERNEL, SITE, Job, rules_revision
+from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches import pacing
 from uno_arena.matches.models import Match, Seat
 
 Status = Match.Status
+# A slow challenge can last for an hour, so it yields to the slow bots that are being placed.
+_SLOW_CHALLENGE = Job.Priority.NORMAL
 _UNSTARTED: dict[str, object] = {
     "status": Status.QUEUED,
     "started_at": None,
@@ -37,7 +42,7 @@ def queue_match(
     fillers: Collection[int] = (),
     games: int | None = None,
     seed: str | None = None,
-    priority: Match.Priority = Match.Priority.NORMAL,
+    priority: int = Job.Priority.PROMPT,
     share: str = SITE,
     staff_only: bool = False,
 ) -> Match:
@@ -53,9 +58,6 @@ def queue_match(
         kind=kind,
         rated=rated,
         staff_only=staff_only,
-        priority=priority,
-        pace=pacing.pace_of([version.seconds_per_game or 0 for version in versions], plan.games),
-        share=share,
         seed=plan.seed,
         commitment=plans.commitment(plan.seed),
         rules=write_rules(plan.rules),
@@ -67,78 +69,87 @@ def queue_match(
         Seat(match=match, position=place, version=version, rated=rated and place not in fillers)
         for place, version in enumerate(versions)
     )
+    # Bots that simulate play worse without the kernel, so their results would depend on luck.
+    needs = [rules_revision(match.revision)] + ([] if kind == Match.Kind.CHALLENGE else [KERNEL])
+    queue = pacing.queue_for([version.seconds_per_game or 0 for version in versions], plan.games)
+    if kind == Match.Kind.CHALLENGE and queue == Queue.SLOW:
+        priority = _SLOW_CHALLENGE
+    add_job(Job.Kind.MATCH, match.pk, queue=queue, share=share, priority=priority, needs=needs)
     return match
 
 
-def playable() -> QuerySet[Match]:
-    """Those that this process could start now. A later revision's wait for a newer worker."""
-    return leases.free(Match.objects.filter(status=Status.QUEUED, revision__lte=REVISION))
+@transaction.atomic
+def start_match(job: Job) -> None:
+    Match.objects.filter(pk=job.subject).update(status=Status.RUNNING, started_at=timezone.now())
+    leases.renew(job)
 
 
-def start_match(pk: int, worker: str) -> Match | None:
-    """Lease one queued match to a worker. None if it can't be played now, or another has it."""
-    return leases.take(playable(), pk, worker, status=Status.RUNNING, started_at=timezone.now())
+def note_progress(job: Job, games: int, wins: Sequence[int], seconds: float) -> None:
+    """It opens no transaction, so a worker that freezes here holds no lock."""
+    leases.renew(job)
+    running = Match.objects.filter(pk=job.subject, status=Status.RUNNING)
+    running.update(progress=games, wins_so_far=wins, seconds=seconds)
 
 
 @transaction.atomic
-def move_aside(match: Match, pace: Match.Pace, speeds: Mapping[Version, float]) -> None:
-    """Record that a running match has proved slower than was known, and what its bots take."""
-    lock_league(match.league_id)
-    share = _share(match, speeds)
-    leases.renew(match, pace=pace, share=share)
-    match.pace, match.share = pace, share
-    note_slow_bots(match, speeds)
-
-
-@transaction.atomic
-def note_slow_bots(match: Match, speeds: Mapping[Version, float]) -> None:
-    """Mark a match's slow bots, and their queued matches, so that they surprise nobody again.
-
-    Only the ladder counts, since a challenger could drag the games out to make a rival look slow.
-    """
-    slow = {version.pk: speed for version, speed in speeds.items() if is_slow(speed)}
-    if match.kind != Match.Kind.LADDER or not slow:
-        return
-    lock_league(match.league_id)
-    for pk, speed in slow.items():
-        Version.objects.filter(pk=pk).update(seconds_per_game=speed)
-    for queued in Match.objects.filter(status=Status.QUEUED).with_seat(version__in=slow):
-        seated = [seat.version for seat in queued.seats.select_related("version__bot")]
-        known = {version: version.seconds_per_game or 0 for version in seated}
-        Match.objects.filter(pk=queued.pk, status=Status.QUEUED).update(
-            pace=max(queued.pace, pacing.pace_of([known[each] for each in seated], queued.games)),
-            share=_share(queued, known),
-        )
-
-
-def place_in_queue(match: Match) -> int:
-    """Estimate a match's place in its lane, from 1. An owner who has had less may go ahead."""
-    lane = pacing.lane_of(match.kind, match.priority, match.pace)
-    older = Match.objects.filter(status=Status.QUEUED, pk__lt=match.pk)
-    classes = older.values_list("kind", "priority", "pace")
-    return 1 + sum(pacing.lane_of(*each) is lane for each in classes)
-
-
-def hand_back(match: Match) -> None:
+def hand_back(job: Job) -> None:
     """Put a match back unplayed, in its old place, with nothing counted against it."""
-    leases.release(match, **_UNSTARTED)
+    Match.objects.filter(pk=job.subject).update(**_UNSTARTED)
+    leases.hand_back(job)
 
 
-def match_failed(match: Match, host_error: str) -> None:
+@transaction.atomic
+def move_to_slow(job: Job, speeds: Mapping[Version, float]) -> None:
+    """Start a match again in the slow queue, on the same deals. `speeds` are as it showed them.
+
+    Its slow bots stay slow, so that none can get a second try more than once. A challenge marks
+    nobody, since its result counts for nothing and a challenger could set out to frame a rival.
+    """
+    match = Match.objects.get(pk=job.subject)
+    lock_league(match.league_id)
+    Match.objects.filter(pk=match.pk).update(**_UNSTARTED)
+    if match.kind == Match.Kind.CHALLENGE:
+        leases.hand_back(job, queue=Queue.SLOW, priority=_SLOW_CHALLENGE)
+        return
+    leases.hand_back(job, queue=Queue.SLOW)
+    slow = {version.pk: speed for version, speed in speeds.items() if is_slow(speed)}
+    for pk, speed in slow.items():
+        Version.objects.filter(pk=pk).update(seconds_per_game=speed, stays_slow=True)
+    for queued in Match.objects.filter(status=Status.QUEUED).with_seat(version__in=slow):
+        _requeue_as_slow(queued)
+
+
+def _requeue_as_slow(match: Match) -> None:
+    """On the ladder, a far slower bot's entrant pays. Who asks for any other match always does."""
+    unstarted = Job.objects.unfinished().of(Job.Kind.MATCH, match.pk).filter(lease=None)
+    if job := unstarted.first():
+        if match.kind == Match.Kind.LADDER:
+            versions = [seat.version for seat in match.seats.select_related("version__bot")]
+            speeds = [version.seconds_per_game or 0 for version in versions]
+            job.share = pacing.ladder_share(job.share, [one.bot.share for one in versions], speeds)
+        elif match.kind == Match.Kind.CHALLENGE:
+            job.priority = _SLOW_CHALLENGE
+        unsent = {"state": Job.State.WAITING, "lease_until": None}
+        unstarted.update(queue=Queue.SLOW, share=job.share, priority=job.priority, **unsent)
+
+
+@transaction.atomic
+def match_failed(job: Job, host_error: str) -> None:
     """Record that the host failed, not a bot. The attempt is dropped and made again.
 
     After the last attempt the match stays void until an admin retries it.
     """
     changes = {**_UNSTARTED, "host_error": storable(host_error, 2000)}
-    if leases.is_last_attempt(match):
+    if leases.is_last_attempt(job):
         changes["status"] = Status.VOID
         changes["void_reason"] = f"The site's machines failed at it {leases.MAX_ATTEMPTS} times."
-    leases.release_after_failure(match, **changes)
+    Match.objects.filter(pk=job.subject).update(**changes)
+    leases.fail(job)
 
 
 def retryable() -> QuerySet[Match]:
     """The matches that hosts gave up on. One cancelled, or with a public seed, stays void."""
-    return Match.objects.filter(status=Status.VOID, attempts__gte=leases.MAX_ATTEMPTS)
+    return Match.objects.filter(status=Status.VOID).with_job(state=Job.State.FAILED)
 
 
 @transaction.atomic
@@ -146,15 +157,11 @@ def retry_match(match: Match) -> None:
     league = lock_league(match.league_id)
     if match.rated and (league.sealed_at or match.rule_set != league.rule_set):
         raise ConflictError("The league has ended or changed its rules since this match was made.")
-    fresh = {**_UNSTARTED, "attempts": 0, "lease_until": None, "void_reason": ""}
-    if not retryable().filter(pk=match.pk).update(**fresh, queued_at=timezone.now()):
+    fresh = {**_UNSTARTED, "void_reason": "", "queued_at": timezone.now()}
+    if not retryable().filter(pk=match.pk).update(**fresh):
         raise ConflictError("Only a match that is void because its hosts failed can be retried.")
+    job = Job.objects.of(Job.Kind.MATCH, match.pk).get(state=Job.State.FAILED)
+    cancel_jobs(Job.Kind.MATCH, [match.pk])
+    queue, share, needs = Queue(job.queue), job.share, job.needs
+    add_job(Job.Kind.MATCH, match.pk, queue=queue, share=share, priority=job.priority, needs=needs)
     match.refresh_from_db()
-
-
-def _share(match: Match, speeds: Mapping[Version, float]) -> str:
-    """Who asks for a challenge or a tournament pays for it, however slow another's bot is."""
-    if match.kind != Match.Kind.LADDER:
-        return match.share
-    shares = [version.bot.share for version in speeds]
-    return pacing.ladder_share(match.share, shares, list(speeds.values()))

@@ -9,9 +9,11 @@ from django.utils import timezone
 from sandbox.host.report import Outcome
 from uno_arena.bots.lifecycle import track_failures
 from uno_arena.bots.models import Version
-from uno_arena.bots.speed import seconds_per_game
-from uno_arena.core import leases
+from uno_arena.bots.speed import is_slow, seconds_per_game
 from uno_arena.core.text import storable
+from uno_arena.jobs import leases
+from uno_arena.jobs.dispatcher import cancel_jobs
+from uno_arena.jobs.models import Job
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.careers import add_to_careers, recount_careers
 from uno_arena.matches.models import TALLIES, Match, StoredNotes, StoredRecord
@@ -20,8 +22,9 @@ from uno_arena.matches.records import pack_notes
 _COUNTED_BY_REFEREE = set(TALLIES) - {"games", "decisions", "cpu_seconds"}
 
 
-def finish_match(match: Match, outcome: Outcome) -> None:
+def finish_match(job: Job, outcome: Outcome) -> None:
     """Store all of a result or, if the lease has been lost, raise and store none."""
+    match = Match.objects.get(pk=job.subject)
     seats = list(match.seats.select_related("version__bot"))
     for seat, totals, report in zip(seats, outcome.record.totals(), outcome.reports, strict=True):
         for tally in _COUNTED_BY_REFEREE:
@@ -38,8 +41,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
     ]
     with transaction.atomic():
         league = lock_league(match.league_id)
-        leases.release(
-            match,
+        Match.objects.filter(pk=match.pk).update(
             status=Match.Status.FINISHED,
             finished_at=timezone.now(),
             progress=match.games,
@@ -47,6 +49,7 @@ def finish_match(match: Match, outcome: Outcome) -> None:
             seconds=outcome.seconds,
             packed_ranks=bytes(rank for game in outcome.record.ranks() for rank in game),
         )
+        leases.finish(job)
         record.save(force_insert=True)
         StoredNotes.objects.bulk_create(notes)
         for seat in seats:
@@ -57,13 +60,14 @@ def finish_match(match: Match, outcome: Outcome) -> None:
             track_failures(seat.version, seat.failure)
             report = outcome.reports[seat.position]
             seconds = max(report.time.seconds, report.cpu_seconds)
-            Version.objects.filter(pk=seat.version_id).update(
-                seconds_per_game=seconds_per_game(seconds, games=match.games, legs=len(seats))
-            )
+            speed = seconds_per_game(seconds, games=match.games, legs=len(seats))
+            measured = Version.objects.filter(pk=seat.version_id)
+            if not is_slow(speed):
+                measured = measured.filter(stays_slow=False)
+            measured.update(seconds_per_game=speed)
         if league.rules_fixed_at is None and not all(seat.version.bot.house for seat in rated):
             league.rules_fixed_at = timezone.now()
             league.save(update_fields=["rules_fixed_at"])
-    match.refresh_from_db()
 
 
 @transaction.atomic
@@ -75,13 +79,8 @@ def void_match(match: Match, reason: str) -> bool:
     lock_league(match.league_id)
     match.refresh_from_db()
     applied = match.status == Match.Status.FINISHED and match.rating_order is not None
-    Match.objects.filter(pk=match.pk).update(
-        status=Match.Status.VOID,
-        void_reason=storable(reason),
-        lease=None,
-        lease_until=None,
-        attempts=0,
-    )
+    Match.objects.filter(pk=match.pk).update(status=Match.Status.VOID, void_reason=storable(reason))
+    cancel_jobs(Job.Kind.MATCH, [match.pk])
     if match.played:
         recount_careers(match.seats.filter(rated=True).values_list("version", flat=True))
     match.refresh_from_db()

@@ -41,6 +41,12 @@ class _Site(Collector):
         yield _by("queue", "queue_depth", "Jobs in each queue.", depths)
         yield _by("queue", "queue_age_seconds", "The age of each queue's oldest job.", ages)
 
+        jobs = _gauge("jobs", "Unfinished jobs in Celery's queues.", labels=["queue", "state"])
+        for name, counts in status.job_queues().items():
+            for state, count in counts.items():
+                jobs.add_metric([name, state], count)
+        yield jobs
+
         yield _by("status", "matches", "Matches ever queued.", _statuses(Match))
         yield _by("status", "versions", "Versions ever uploaded.", _statuses(Version))
         yield _gauge("failed_matches", "Void matches that await a retry.", retryable().count())

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Min, QuerySet, Sum
+from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.utils import timezone
 
 from arena.rules import REVISION
 from uno_arena.bots.lifecycle import unchecked
-from uno_arena.jobs.models import Worker
+from uno_arena.jobs.models import Job, Worker
+from uno_arena.jobs.queues import JOB_QUEUES
 from uno_arena.matches.models import Match
 
 RECENT = timedelta(minutes=5)
@@ -52,6 +53,14 @@ def queues() -> list[Queue]:
         _queue("running", "Matches under way", running, "started_at"),
         _queue("ratings", "Results to rate", Match.objects.awaiting_rating(), "finished_at"),
     ]
+
+
+def job_queues() -> dict[str, dict[str, int]]:
+    """How many jobs wait and run in each of Celery's queues."""
+    started = Q(state__in=[Job.State.RUNNING, Job.State.RESTING])
+    counts = {"waiting": Count("pk", filter=~started), "running": Count("pk", filter=started)}
+    jobs = Job.objects.unfinished()
+    return {queue.value: jobs.filter(queue=queue).aggregate(**counts) for queue in JOB_QUEUES}
 
 
 def pace() -> Pace:

@@ -8,12 +8,11 @@ from django.utils import timezone
 from arena.referee.match import Match
 from arena.rules.revisions import read_rules
 from uno_arena.accounts.models import User
-from uno_arena.core.leases import Leased
 from uno_arena.leagues.models import League
 
 
-class Practice(Leased):
-    """What both have. Only the person who asked for one ever sees it."""
+class Practice(models.Model):
+    """Fields shared by tables and trials. Only the person who asked for one ever sees it."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -23,7 +22,6 @@ class Practice(Leased):
     league = models.ForeignKey(League, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
     status = models.CharField(max_length=9, choices=Status, default=Status.WAITING, db_index=True)
-    slow = models.BooleanField(default=False, help_text="It was moved aside as slow.")
     seed = models.CharField(max_length=64, help_text="A secret until it is over.")
     rules = models.JSONField()
     names = models.JSONField(help_text="The person or their bot, and then the opponents.")
@@ -64,7 +62,9 @@ class Trial(Practice):
 
     packed_bundle = models.BinaryField(help_text="Emptied once it has been played.")
     notes = models.BinaryField(default=b"", help_text="What the bot printed and raised.")
-    line = models.PositiveIntegerField(null=True, blank=True, help_text="Of `message`, in bot.py.")
+    line = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The line of bot.py that the message refers to."
+    )
 
     def __str__(self) -> str:
         return f"Trial {self.pk}"

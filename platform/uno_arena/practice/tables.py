@@ -14,10 +14,13 @@ from arena.referee.match import new_seed
 from arena.rules.revisions import write_rules
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
-from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
+from uno_arena.jobs import leases
+from uno_arena.jobs.dispatcher import add_job, cancel_jobs
+from uno_arena.jobs.models import Job, share_of
+from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League
 from uno_arena.matches.seating import FILLER_BOT
 from uno_arena.practice.game import HandGame
@@ -74,6 +77,7 @@ def open_table(
     game.play_bots()
     _take_on(table, game)
     table.save()
+    _ask_for_a_reply(table)
     return table
 
 
@@ -91,11 +95,14 @@ def make_move(table: Table, move: str, turn: int | None = None) -> None:
         raise InvalidError(storable(str(error)), field="move") from None
     game.play_bots()
     unchanged = Table.objects.filter(pk=table.pk, status=Status.YOUR_TURN, turn=table.turn)
-    if not unchanged.update(**_take_on(table, game), turn=table.turn + 1):
-        raise stale
+    with transaction.atomic():
+        if not unchanged.update(**_take_on(table, game), turn=table.turn + 1):
+            raise stale
+        _ask_for_a_reply(table)
     table.turn += 1
 
 
+@transaction.atomic
 def close_table(table: Table, why: str) -> None:
     """End a game early. Its finished rounds can still be watched and reviewed."""
     part = HandGame(table).finished_part()
@@ -104,10 +111,9 @@ def close_table(table: Table, why: str) -> None:
         status=Status.OVER,
         message=why,
         record=part.pack() if part else b"",
-        lease=None,
-        lease_until=None,
         changed_at=timezone.now(),
     )
+    cancel_jobs(Job.Kind.TABLE, [table.pk])
     table.refresh_from_db()
 
 
@@ -120,27 +126,34 @@ def close_idle_tables() -> None:
 # The worker's side
 
 
-def store_reply(table: Table, game: HandGame) -> None:
-    leases.renew(table, **_take_on(table, game), attempts=0, slow=False)
+@transaction.atomic
+def store_reply(job: Job, table: Table, game: HandGame) -> None:
+    """Store the bots' moves. The job then rests, and keeps their sandboxes for the next reply."""
+    Table.objects.filter(pk=table.pk).update(**_take_on(table, game))
+    job.state, job.attempts = Job.State.RESTING, 0
+    leases.renew(job, state=job.state, attempts=job.attempts)
 
 
-def reload_if_held(table: Table) -> bool:
-    """Read any move that the person has made. False if the table is no longer this worker's."""
-    held = Table.objects.filter(pk=table.pk, lease=table.lease)
-    if row := held.values_list("status", "choices").first():
-        table.status, table.choices = row
-    return bool(row)
+@transaction.atomic
+def let_go(job: Job) -> None:
+    """End a job. If the person has moved meanwhile, the reply gets a new one."""
+    table = Table.objects.select_for_update().get(pk=job.subject)
+    leases.finish(job)
+    _ask_for_a_reply(table)
 
 
-def let_go(table: Table) -> None:
-    """End the lease, if closing the table has not already."""
-    Table.objects.filter(pk=table.pk, lease=table.lease).update(lease=None, lease_until=None)
-
-
-def table_failed(table: Table) -> None:
-    leases.release_after_failure(table)
-    if leases.is_last_attempt(table):
+@transaction.atomic
+def table_failed(job: Job) -> None:
+    table = Table.objects.select_for_update().get(pk=job.subject)
+    leases.fail(job)
+    if leases.is_last_attempt(job):
         close_table(table, "The site's machines failed at this game. It is no fault of yours.")
+
+
+def _ask_for_a_reply(table: Table) -> None:
+    """Add a job if an uploaded bot is to move. A job that is resting sees the move by itself."""
+    if table.status == Status.WAITING:
+        add_job(Job.Kind.TABLE, table.pk, queue=Queue.INTERACTIVE, share=share_of(table.user_id))
 
 
 def _take_on(table: Table, game: HandGame) -> dict[str, object]:

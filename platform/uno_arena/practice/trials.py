@@ -5,6 +5,7 @@ import re
 from typing import BinaryIO
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
 from arena.house import HOUSE_BOTS
@@ -16,11 +17,14 @@ from sandbox.host.report import Outcome
 from sandbox.intake import IntakeError, read_upload
 from sandbox.limits import MIB
 from uno_arena.accounts.models import User
-from uno_arena.core import leases
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import storable
 from uno_arena.entrants.access import check_may_enter
+from uno_arena.jobs import leases
+from uno_arena.jobs.dispatcher import add_job
+from uno_arena.jobs.models import Job, share_of
+from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League
 from uno_arena.matches.records import pack_notes
 from uno_arena.practice.models import Trial
@@ -57,11 +61,14 @@ def start_trial(
     except IntakeError as error:
         trial.status, trial.packed_bundle = Trial.Status.OVER, b""
         trial.message, trial.line = _placed(str(error))
-    trial.save()
+    with transaction.atomic():
+        trial.save()
+        if trial.status == Trial.Status.WAITING:
+            add_job(Job.Kind.TRIAL, trial.pk, queue=Queue.INTERACTIVE, share=share_of(user.pk))
     return trial
 
 
-def finish_trial(trial: Trial, bundle: Bundle, outcome: Outcome) -> None:
+def finish_trial(job: Job, bundle: Bundle, outcome: Outcome) -> None:
     report = outcome.reports[0]
     fault = first_fault(report)
     if report.failure:
@@ -69,27 +76,22 @@ def finish_trial(trial: Trial, bundle: Bundle, outcome: Outcome) -> None:
     else:
         trouble = explain_fault(fault, bundle) if fault else "\n".join(call_warnings(report))
     message, line = _placed(trouble)
-    leases.release(
-        trial,
-        **_over(message),
-        line=line,
-        record=outcome.record.pack(),
-        notes=pack_notes(report.notes),
-    )
+    record, notes = outcome.record.pack(), pack_notes(report.notes)
+    with transaction.atomic():
+        _end(job, message, line=line, record=record, notes=notes)
+        leases.finish(job)
 
 
-def trial_failed(trial: Trial) -> None:
-    given_up = _over("The site's machines failed at this trial. It says nothing of your bot.")
-    leases.release_after_failure(trial, **given_up if leases.is_last_attempt(trial) else {})
+@transaction.atomic
+def trial_failed(job: Job) -> None:
+    if leases.is_last_attempt(job):
+        _end(job, "The site's machines failed at this trial. It says nothing of your bot.")
+    leases.fail(job)
 
 
-def _over(message: str) -> dict[str, object]:
-    return {
-        "status": Trial.Status.OVER,
-        "message": message,
-        "packed_bundle": b"",
-        "changed_at": timezone.now(),
-    }
+def _end(job: Job, message: str, **results: object) -> None:
+    over = {"status": Trial.Status.OVER, "packed_bundle": b"", "changed_at": timezone.now()}
+    Trial.objects.filter(pk=job.subject).update(message=message, **over, **results)
 
 
 def _placed(message: str) -> tuple[str, int | None]:

@@ -5,28 +5,26 @@ from functools import cached_property
 from django.db import models
 from django.utils import timezone
 
-from uno_arena.core.leases import MAX_ATTEMPTS, Leased
 from uno_arena.matches.models import StoredRecord
 from uno_workbench.judge.review import GameReview
 
 
-class Review(Leased):
+class Review(models.Model):
     """It lasts for as long as its match's record, or as its table or trial."""
 
     subject = models.CharField(max_length=30, help_text="Such as match/12, table/3 or trial/4.")
-    place = models.PositiveIntegerField(help_text="The game's, in the record, from 0.")
+    place = models.PositiveIntegerField(help_text="The index of the game in its record.")
     record = models.ForeignKey(
         StoredRecord, models.CASCADE, null=True, blank=True, related_name="reviews"
     )
-    share = models.CharField(max_length=40, help_text="Who pays for the worker's time.")
     game = models.BinaryField(help_text="A record of just this game, until it is judged.")
     done = models.BooleanField(default=False)
+    failed = models.BooleanField(default=False, help_text="The hosts gave up on it.")
     result = models.BinaryField(default=b"")
     asked_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "place"], name="one_review")]
-        indexes = [models.Index(fields=["id"], condition=models.Q(done=False), name="review_queue")]
 
     def __str__(self) -> str:
         return f"Review of game {self.place + 1} of {self.subject}"
@@ -37,7 +35,7 @@ class Review(Leased):
 
     @property
     def is_pending(self) -> bool:
-        return not self.done and self.attempts < MAX_ATTEMPTS
+        return not (self.done or self.failed)
 
 
 def subject_of(row: models.Model) -> str:

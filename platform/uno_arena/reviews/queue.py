@@ -1,4 +1,4 @@
-"""Asking for reviews, which the workers do when nobody is waiting for much else."""
+"""Asking for reviews, and storing what the workers make of them."""
 
 from collections.abc import Iterable
 
@@ -7,9 +7,12 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 
 from arena.records.record import Record
-from uno_arena.core import leases
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import digest
+from uno_arena.jobs import leases
+from uno_arena.jobs.dispatcher import add_job
+from uno_arena.jobs.models import KERNEL, Job
+from uno_arena.jobs.queues import Queue
 from uno_arena.matches.models import Match
 from uno_arena.replays.games import Games
 from uno_arena.reviews.models import Review, subject_of
@@ -27,26 +30,34 @@ def ask_for_reviews(row: models.Model, games: Games, places: Iterable[int], visi
     The caller has seen that the visitor may read the log. At the limit, those before it stay.
     """
     asked = reviews_of(row)
-    asked.filter(done=False, attempts__gte=leases.MAX_ATTEMPTS).delete()
+    asked.filter(failed=True).delete()
+    share = f"visitor:{digest(visitor)[:32]}"
     for place in places:
         if asked.filter(place=place).exists():
             continue
         game = games.open(place, visitor)
-        review = Review(
-            subject=subject_of(row),
-            place=place,
-            record_id=row.pk if isinstance(row, Match) else None,
-            share=digest(visitor)[:32],
-            game=Record(game.plan, [game.result]).pack(),
-        )
+        contents = {
+            "record_id": row.pk if isinstance(row, Match) else None,
+            "game": Record(game.plan, [game.result]).pack(),
+        }
         with transaction.atomic():
             spend("reviews", visitor, settings.REVIEWS_PER_HOUR)
-            Review.objects.bulk_create([review], ignore_conflicts=True)
+            review, new = Review.objects.get_or_create(
+                contents, subject=subject_of(row), place=place
+            )
+            if new:  # A review is kept, and one that is made without the kernel is far weaker.
+                add_job(
+                    Job.Kind.REVIEW, review.pk, queue=Queue.MATCHES, share=share, needs=[KERNEL]
+                )
 
 
-def unfinished() -> QuerySet[Review]:
-    return Review.objects.filter(done=False, attempts__lt=leases.MAX_ATTEMPTS)
+@transaction.atomic
+def store_review(job: Job, review: GameReview) -> None:
+    Review.objects.filter(pk=job.subject).update(done=True, result=review.pack(), game=b"")
+    leases.finish(job)
 
 
-def store_review(row: Review, review: GameReview) -> None:
-    leases.release(row, done=True, result=review.pack(), game=b"")
+@transaction.atomic
+def review_failed(job: Job) -> None:
+    Review.objects.filter(pk=job.subject).update(failed=leases.is_last_attempt(job))
+    leases.fail(job)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from uno_arena.bots.models import Version
+from uno_arena.jobs.models import share_of
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
 from uno_arena.matches.results import compare_ranks
 from uno_arena.matches.seating import fill_table
-from uno_arena.matches.shares import share_of
 from uno_arena.tournaments.models import Duel, Sitting, Tournament
 
 

@@ -5,6 +5,7 @@ from django.utils import timezone
 from arena.rules.revisions import revision_of
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
+from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.results import void_match
@@ -53,8 +54,8 @@ def _advance(tournament: Tournament, room: int) -> list[Match]:
     for duel in duels.filter(state=State.PLAYING):
         _update_duel(tournament, duel)
     playing = duels.filter(state=State.PLAYING)
-    # Slow duels wait in lanes of their own, so they must not keep the quick ones out.
-    slow = Match.objects.pending().exclude(pace=Match.Pace.QUICK)
+    # Slow duels wait in a queue of their own, so they must not keep the quick ones out.
+    slow = Match.objects.pending().with_job(queue=Queue.SLOW)
     quick = playing.exclude(sittings__match__in=slow)
     queued: list[Match] = []
     while quick.count() < room and playing.count() < room + _MOST_SLOW_DUELS:

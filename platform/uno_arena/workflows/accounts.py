@@ -15,6 +15,8 @@ from uno_arena.entrants.access import entrant_of, team_of
 from uno_arena.entrants.models import ALONE, Entrant
 from uno_arena.entrants.teams import replace_contact, take_out_of_team
 from uno_arena.flags.review import forget
+from uno_arena.jobs.dispatcher import cancel_jobs
+from uno_arena.jobs.models import Job
 from uno_arena.leagues.access import is_staff, require_staff
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League, lock_league
@@ -136,9 +138,11 @@ def _leave(league: League, user: User) -> None:
 
 def _stop_playing(versions: QuerySet[Version], reason: str) -> None:
     withdraw(versions, reason)
-    versions.filter(status=Version.Status.CHECKING).update(
-        status=Version.Status.REJECTED, lease=None, lease_until=None, checked_at=timezone.now()
+    checking = list(versions.filter(status=Version.Status.CHECKING).values_list("pk", flat=True))
+    versions.filter(pk__in=checking).update(
+        status=Version.Status.REJECTED, checked_at=timezone.now()
     )
+    cancel_jobs(Job.Kind.CHECK, checking)
     # A tournament needs its result, and gets it: a version with no code forfeits.
     casual = Match.objects.pending().filter(kind__in=[Match.Kind.LADDER, Match.Kind.CHALLENGE])
     for match in casual.with_seat(version__in=versions):

@@ -39,16 +39,11 @@ def site_environment(data: str, **settings: str) -> dict[str, str]:
 
 
 class Server:
-    """Runs `serve` on a free loopback port. Entering it waits until every worker is ready."""
+    """Runs `serve` on a free loopback port. Entering it waits until its worker is ready."""
 
     def __init__(
-        self,
-        data: Path,
-        workers: int,
-        python: str = sys.executable,
-        environment: Mapping[str, str] = os.environ,
+        self, data: Path, workers: int, environment: Mapping[str, str] = os.environ
     ) -> None:
-        self.python = python
         self.environment = dict(environment)
         self.url = ""
         self.workers = workers
@@ -58,16 +53,15 @@ class Server:
     def __enter__(self) -> Self:
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [self.python, *UNO_ARENA[1:], "serve", "--port=0", f"--workers={self.workers}"],
+                [*UNO_ARENA, "serve", "--port=0", f"--workers={self.workers}"],
                 env=self.environment | {"UNO_ARENA_METRICS_TOKEN": self._metrics_token},
-                cwd=self._log.parent,  # In this checkout, another's `-m` would import its code.
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
             )
         try:
             self.url = self.wait_until(lambda: re.search(r"is at (\S+)/ ", self._output()))[1]
-            self.wait_until(self._workers_are_ready)
+            self.wait_until(self._worker_is_ready)
         except BaseException:
             self.__exit__()
             raise
@@ -86,17 +80,21 @@ class Server:
             time.sleep(_POLL_SECONDS)
         return value
 
-    def peak_worker_mib(self) -> float:
-        """The most memory that any worker has held since it started. Only Linux tells."""
-        peaks: list[int] = []
-        for child in child_processes(self._process.pid):
-            words = Path(f"/proc/{child}/cmdline").read_bytes().split(b"\0")
-            if b"worker" in words and b"--scheduler" not in words:
-                status = Path(f"/proc/{child}/status").read_text()
-                peaks += map(int, re.findall(r"VmHWM:\s+(\d+) kB", status))
-        return max(peaks) / 1024
+    @property
+    def pid(self) -> int:
+        return self._process.pid
 
-    def _workers_are_ready(self) -> bool:
+    def peak_worker_mib(self) -> float:
+        """The most memory that any process of the worker's pool has held. Only Linux tells."""
+        statuses = [
+            Path(f"/proc/{process}/status").read_text()
+            for child in child_processes(self.pid)
+            if b"--cores" in Path(f"/proc/{child}/cmdline").read_bytes()
+            for process in child_processes(child)
+        ]
+        return max(map(int, re.findall(r"VmHWM:\s+(\d+) kB", "".join(statuses)))) / 1024
+
+    def _worker_is_ready(self) -> bool:
         bearer = {"Authorization": f"Bearer {self._metrics_token}"}
         reply = requests.get(f"{self.url}/metrics", headers=bearer, timeout=_PATIENCE_SECONDS)
         reply.raise_for_status()
@@ -108,7 +106,7 @@ class Server:
         }
         if workers["unfit"]:
             raise HostError("The sandbox failed its self-test here. Run: uno-arena doctor")
-        return workers["ready"] == self.workers
+        return workers["ready"] > 0
 
     def _output(self) -> str:
         return self._log.read_text(errors="replace")

@@ -12,11 +12,12 @@ from tests.site.factories import (
     make_version,
     play,
 )
+from tests.site.jobs import claim_check
 from uno_arena.accounts.tokens import issue_token, user_for_token
 from uno_arena.bots.entries import choose_final_entry, final_entries
-from uno_arena.bots.lifecycle import claim_check, record_verdict
+from uno_arena.bots.lifecycle import record_verdict
 from uno_arena.core.errors import ConflictError
-from uno_arena.core.leases import LeaseLostError
+from uno_arena.jobs.leases import LeaseLostError
 from uno_arena.ladder.results import apply_results, rebuild
 from uno_arena.ladder.season import seal
 from uno_arena.ladder.standings import standings
@@ -81,7 +82,7 @@ def test_a_finished_seasons_record_is_unchanged(league, owner):
 
 def test_a_check_under_way_cannot_bring_the_bot_back(league, owner):
     make_version(league, owner, status="checking")
-    held = claim_check("worker")
+    held = claim_check()
     delete_account(owner)
     with pytest.raises(LeaseLostError):
         record_verdict(held, ok=True, message="")

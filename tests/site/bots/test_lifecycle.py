@@ -4,13 +4,14 @@ import pytest
 from django.utils import timezone
 
 from tests.site.factories import make_version
+from tests.site.jobs import claim_check
 from uno_arena.bots.entries import choose_final_entry, clear_final_entry, final_entries
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.bots.lifecycle import claim_check, record_verdict, restore, retire
+from uno_arena.bots.lifecycle import record_verdict, restore, retire
 from uno_arena.bots.models import Bot, Version
-from uno_arena.core import leases
 from uno_arena.core.errors import ConflictError, NotAllowedError
 from uno_arena.entrants.access import entrant_of
+from uno_arena.jobs import leases
 from uno_arena.leagues.models import League
 
 
@@ -25,25 +26,24 @@ def statuses():
 
 def test_a_version_takes_over_only_when_it_passes(mine):
     mine(), mine(status="checking"), mine(status="checking")
-    record_verdict(claim_check("worker"), ok=False, message="bot.py, line 3: \0")
+    record_verdict(claim_check(), ok=False, message="bot.py, line 3: \0")
     assert statuses() == ["active", "rejected", "checking"]
-    record_verdict(claim_check("worker"), ok=True, message="", warnings=["\0"], output="\ud800")
+    record_verdict(claim_check(), ok=True, message="", warnings=["\0"], output="\ud800")
     assert statuses() == ["retired", "rejected", "active"]
 
 
 def test_an_older_version_whose_check_ends_last_does_not_take_over(mine):
-    mine(status="checking"), mine(status="checking")
-    older, newer = claim_check("slow"), claim_check("quick")
-    for version in (newer, older):
-        record_verdict(version, ok=True, message="")
+    older, _ = mine(status="checking"), mine(status="checking")
+    for job in reversed([claim_check(), claim_check()]):
+        record_verdict(job, ok=True, message="")
     older.refresh_from_db()
     assert (statuses(), older.retired_reason) == (["retired", "active"], "Replaced by version 2.")
 
 
 def test_uploads_checked_together_cannot_pass_the_limit_of_active_bots(mine):
     *_, fourth = (mine(name, "checking") for name in "abcd")
-    while version := claim_check("worker"):
-        record_verdict(version, ok=True, message="")
+    while job := claim_check():
+        record_verdict(job, ok=True, message="")
     fourth.refresh_from_db()
     assert statuses() == ["active"] * 3 + ["retired"]
     assert "Retire one first" in fourth.retired_reason
@@ -51,9 +51,9 @@ def test_uploads_checked_together_cannot_pass_the_limit_of_active_bots(mine):
 
 def test_a_verdict_from_a_worker_that_lost_its_lease_is_refused(mine):
     mine(status="checking")
-    late = claim_check("frozen")
-    leases.release(late)
-    claim_check("awake")
+    late = claim_check()
+    leases.hand_back(late)
+    claim_check()
     with pytest.raises(leases.LeaseLostError):
         record_verdict(late, ok=True, message="")
     assert statuses() == ["checking"]

@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from sandbox.limits import MIB, Limits
 from tests.site.factories import SOURCE, make_league, make_staff, make_version
+from tests.site.jobs import claim_check
 from uno_arena.bots.access import may_inspect, may_read_source
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.bots.lifecycle import check_failed, claim_check, record_verdict
+from uno_arena.bots.lifecycle import check_failed, record_verdict
 from uno_arena.bots.models import Bot, Version
 from uno_arena.bots.uploads import upload
 from uno_arena.core.errors import (
@@ -21,7 +22,7 @@ from uno_arena.core.errors import (
     OversizeError,
     RateLimitError,
 )
-from uno_arena.core.leases import MAX_ATTEMPTS
+from uno_arena.jobs.leases import MAX_ATTEMPTS
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import update_league
@@ -112,7 +113,7 @@ def test_the_time_of_receipt_decides_whether_an_upload_is_late(send):
     closed = make_league(closes_at=timezone.now() - timedelta(seconds=1))
     with pytest.raises(NotAllowedError, match="closed"):
         send(to=closed)
-    assert send(to=closed, received_at=closed.closes_at)[0] == claim_check("worker")
+    assert send(to=closed, received_at=closed.closes_at)[0].pk == claim_check().subject
 
 
 def test_a_fourth_bot_is_refused_but_a_new_version_of_the_third_is_not(send, league, owner):
@@ -133,23 +134,22 @@ def test_a_disqualified_bot_takes_no_new_version(send):
 def test_an_upload_that_hosts_kept_failing_at_is_checked_again_when_it_is_sent_again(send):
     version, _ = send()
     for _ in range(MAX_ATTEMPTS):
-        Version.objects.update(lease_until=None)
-        check_failed(claim_check("worker"))
+        check_failed(claim_check())
     version.refresh_from_db()
     assert version.status == "rejected"
     assert "same file" in version.message
     assert send() == (version, False)
-    assert claim_check("worker") == version
+    assert claim_check().subject == version.pk
 
 
 def test_a_rejected_file_is_judged_again_under_the_limits_as_they_now_are(send, league, staff):
     version, _ = send()
-    record_verdict(claim_check("worker"), ok=False, message="It used too much memory.", output="x")
+    record_verdict(claim_check(), ok=False, message="It used too much memory.", output="x")
     update_league(staff, league, limits=Limits(memory_mib=512))
     assert send() == (version, False)
     version.refresh_from_db()
     assert (version.status, version.message, version.upload.check_output) == ("checking", "", "")
-    record_verdict(claim_check("worker"), ok=True, message="")
+    record_verdict(claim_check(), ok=True, message="")
     assert list(league.versions.active()) == [version]
 
 
@@ -173,7 +173,7 @@ def test_an_upload_in_time_joins_a_season_that_ended_while_it_was_read(owner):
     version, _ = upload(owner, league, "late", file, "bot.py", received_at=league.closes_at)
     schedule(league, workers=1)
     assert not League.objects.get(pk=league.pk).sealed_at
-    record_verdict(claim_check("worker"), ok=True, message="")
+    record_verdict(claim_check(), ok=True, message="")
     schedule(league, workers=1)
     assert League.objects.get(pk=league.pk).sealed_at
     assert Version.objects.get(rating__in_record=True) == version

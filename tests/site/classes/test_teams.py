@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.site.factories import make_user, make_version
+from tests.site.factories import job_of, make_user, make_version
 from uno_arena.bots.entries import choose_final_entry, final_entries
 from uno_arena.classroom.invites import accept_invite
 from uno_arena.classroom.roster import Person, import_roster
@@ -73,7 +73,7 @@ def test_quotas_entries_challenges_and_extensions_go_by_team(course):
     choose_final_entry(course.ben, older)
     assert list(final_entries(league).values()) == [older]
     match = challenge(course.ben, newer, older)
-    assert match.share == older.bot.share == newer.bot.share
+    assert job_of(match).share == older.bot.share == newer.bot.share
     cancel_challenge(course.ben, match)
     later = league.closes_at + timedelta(days=1)
     extend_deadline(course.staff, league, course.ben, later)

@@ -6,8 +6,8 @@ from types import ModuleType
 
 from arena.bot.player import find_bot
 from benchmarks.cheats.field import read_field
+from tests.site import factories
 from tests.site.factories import make_version
-from uno_arena.core import leases
 from uno_arena.flags import screening
 from uno_arena.flags.detection.sparring import TrustedBot
 from uno_arena.flags.fingerprints import take_fingerprint
@@ -36,8 +36,9 @@ def in_process(source):
 
 
 def claim(league):
-    screening.hurry(league)
-    return leases.take(screening.unfinished(), league.pk, "test")
+    """Returns the job of the league's next step, if one is due, and its screening."""
+    row = screening.hurry(league)
+    return factories.claim(row), row
 
 
 def fingerprint_of(row, version):
@@ -47,9 +48,10 @@ def fingerprint_of(row, version):
 
 def screen(league):
     """Takes every step that is due, as a worker would, and returns the league's flags."""
-    while row := claim(league):
+    while (step := claim(league))[0]:
+        job, row = step
         if version := screening.next_version(row):
-            screening.store_fingerprint(row, fingerprint_of(row, version))
+            screening.store_fingerprint(job, fingerprint_of(row, version))
         else:
-            screening.store_findings(row, screening.compare(row))
+            screening.store_findings(job, screening.compare(row))
     return list(league.flags.all().in_order())

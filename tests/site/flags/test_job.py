@@ -1,25 +1,17 @@
 """A worker screens a league step by step, with each bot in a real sandbox."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from sandbox.backends import open_backend
 from tests.site.factories import SOURCE, make_league, make_version
 from tests.site.flags.cheats import enter, fingerprint_of, source_of
+from tests.site.jobs import start, waiting
 from uno_arena.flags.models import Fingerprint
 from uno_arena.flags.screening import hurry
-from uno_arena.jobs.job import CancelledError, Host
-from uno_arena.jobs.kinds.screening import ScreeningJob
-from uno_arena.matches.lanes import Lane
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.work import StoppedError
 
-
-def next_job():
-    waiting = next(iter(ScreeningJob.waiting()), None)
-    return waiting and ScreeningJob.claim(
-        waiting, Host("test", threading.Event(), threading.Event())
-    )
+SCREENING = Job.Kind.SCREENING
 
 
 def test_a_hidden_copy_is_found_by_playing_it_in_a_sandbox(league, tmp_path):
@@ -29,9 +21,10 @@ def test_a_hidden_copy_is_found_by_playing_it_in_a_sandbox(league, tmp_path):
     copy = make_version(league, source=f"{touch}exec({source_of('chain')!r})")
     broken = make_version(league, source=f"{SOURCE}raise SystemExit")
     screening, backend = hurry(league), open_backend("bubblewrap")
-    while job := next_job():
-        assert job.lane is Lane.BACKGROUND
-        job.run(backend)
+    while waiting(SCREENING):
+        work = start(SCREENING)
+        assert (work.job.queue, work.job.priority) == ("slow", Job.Priority.BACKGROUND)
+        work.run(backend)
 
     flag = league.flags.get()
     assert flag.version_ids == [original.pk, copy.pk]
@@ -49,24 +42,17 @@ def test_leagues_take_turns(league):
         hurry(each)
     turns = []
     for _ in range(2):
-        job = next_job()
-        turns.append(job.row.league)
-        job.run(open_backend("bubblewrap"))
-    assert turns == [league, other]
+        work = start(SCREENING)
+        turns.append((work.job.subject, work.job.share))
+        work.run(open_backend("bubblewrap"))
+    assert turns == [(each.pk, f"league:{each.pk}") for each in (league, other)]
 
 
-def test_a_paused_comparison_waits_and_can_be_cancelled(transactional_db):
-    league = make_league()
+def test_a_comparison_stops_when_its_worker_does(league):
     fingerprint_of(hurry(league), make_version(league)).save()
     hurry(league)
-    job = next_job()
-    job.paused, asked, is_paused = True, threading.Semaphore(0), job.is_paused
-    job.is_paused = lambda: asked.release() or is_paused()
-    with ThreadPoolExecutor() as pool:
-        running = pool.submit(job.run, backend=None)
-        waited = all(asked.acquire(timeout=60) for _ in range(3))
-        job.cancelled = True
-        with pytest.raises(CancelledError):
-            running.result()
-    assert waited
+    work = start(SCREENING)
+    work.stopped = True
+    with pytest.raises(StoppedError):
+        work.run(backend=None)
     assert hurry(league).compared_at is None

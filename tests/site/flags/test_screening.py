@@ -10,10 +10,10 @@ from tests.site.factories import add_student, make_league, make_version
 from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
 from uno_arena.bots.house import add_house_bots
 from uno_arena.classroom.grading import plan_grading, start_run
-from uno_arena.core import leases
 from uno_arena.flags import review, screening
 from uno_arena.flags.fingerprints import screened
 from uno_arena.flags.models import Fingerprint, Flag, Screening
+from uno_arena.jobs import leases
 from uno_arena.leagues.models import League
 from uno_arena.workflows.accounts import delete_account
 
@@ -22,14 +22,14 @@ def due_after_a_rest():
     screening.queue_screenings()
     Screening.objects.update(turn_at=timezone.now() - screening.REST)
     screening.queue_screenings()
-    return set(screening.unfinished().values_list("league__slug", flat=True))
+    return set(Screening.objects.filter(due=True).values_list("league__slug", flat=True))
 
 
 def test_a_league_is_queued_after_a_rest_and_only_if_it_has_changed(league):
     make_league("empty")
     make_version(league)
     screening.queue_screenings()
-    assert not screening.unfinished()
+    assert not Screening.objects.filter(due=True)
     assert due_after_a_rest() == {"main"}
     screen(league)
     assert due_after_a_rest() == set()
@@ -57,16 +57,16 @@ def test_new_rules_mean_new_fingerprints(league):
     version = make_version(league)
     screen(league)
     League.objects.update(rules=Rules(rounds=1).as_dict())
-    assert screening.next_version(claim(League.objects.get())) == version
+    assert screening.next_version(claim(League.objects.get())[1]) == version
 
 
 def test_a_version_that_comes_during_the_comparison_is_not_missed(league):
     enter(league, "chain")
-    row = claim(league)
-    screening.store_fingerprint(row, fingerprint_of(row, screening.next_version(row)))
-    row = claim(league)
+    job, row = claim(league)
+    screening.store_fingerprint(job, fingerprint_of(row, screening.next_version(row)))
+    job, row = claim(league)
     enter(league, "chain-renamed")
-    screening.store_findings(row, screening.compare(row))
+    screening.store_findings(job, screening.compare(row))
     assert len(screen(league)) == 1
 
 
@@ -75,14 +75,14 @@ def test_flags_are_raised_while_a_long_backlog_is_still_being_taken(league):
     enter(league, "chain-renamed")
     last = make_version(league)
     for waited in (timedelta(), screening.REST):
-        row = claim(league)
-        screening.store_fingerprint(row, fingerprint_of(row, screening.next_version(row)))
+        job, row = claim(league)
+        screening.store_fingerprint(job, fingerprint_of(row, screening.next_version(row)))
         Screening.objects.update(due_since=row.due_since - waited)
-    row = claim(league)
+    job, row = claim(league)
     assert screening.next_version(row) is None
-    screening.store_findings(row, screening.compare(row))
+    screening.store_findings(job, screening.compare(row))
     assert league.flags.count() == 1
-    assert screening.next_version(claim(league)) == last
+    assert screening.next_version(claim(league)[1]) == last
 
 
 def test_a_dismissal_stands_until_other_versions_make_a_stronger_case(league, staff, owner):
@@ -129,12 +129,12 @@ def test_a_deleted_account_leaves_no_fingerprint_or_flag_even_from_work_in_hand(
     enter(league, "chain-renamed", owner)
     assert screen(league)
     newest = make_version(league, owner)
-    row = claim(league)
+    job, row = claim(league)
     fingerprint, findings = fingerprint_of(row, newest), screening.compare(row)
 
     delete_account(owner)
-    screening.store_fingerprint(row, fingerprint)
-    screening.store_findings(claim(league), findings)
+    screening.store_fingerprint(job, fingerprint)
+    screening.store_findings(claim(league)[0], findings)
     assert [each.version for each in Fingerprint.objects.all()] == [original]
     assert not Flag.objects.exists()
 
@@ -149,10 +149,10 @@ def test_a_student_cannot_shed_a_flag_by_deleting_their_account(league, owner):
 
 def test_a_worker_that_has_lost_its_lease_stores_nothing(league):
     version = make_version(league)
-    row = claim(league)
-    Screening.objects.update(lease=None)
+    job, row = claim(league)
+    leases.hand_back(job)
     with pytest.raises(leases.LeaseLostError):
-        screening.store_fingerprint(row, fingerprint_of(row, version))
+        screening.store_fingerprint(job, fingerprint_of(row, version))
     assert not Fingerprint.objects.exists()
 
 
@@ -160,7 +160,6 @@ def test_a_version_that_the_host_cannot_play_is_compared_by_source_and_blocks_no
     enter(league, "chain")
     enter(league, "chain-renamed")
     for _ in range(leases.MAX_ATTEMPTS):
-        screening.step_failed(claim(league))
-        Screening.objects.update(lease_until=None)
+        screening.step_failed(claim(league)[0])
     (flag,) = screen(league)
     assert (flag.evidence["source"]["alike"], flag.evidence["behaviour"]["positions"]) == (True, 0)

@@ -6,7 +6,7 @@ from itertools import product
 from arena.engine.game import GameResult, Tally
 from arena.records.record import Record
 from sandbox.host.report import BotReport, Outcome
-from tests.site.factories import claim, plan_of
+from tests.site.factories import claim, job_of, plan_of
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
@@ -36,8 +36,7 @@ def finish(match, strength=None, *, ranks=None, luck=4.0, cpu_seconds=None):
         BotReport(None, "", (cpu_seconds or {}).get(name, 0), len(games), ()) for name in plan.bots
     )
     seconds = 1 + sum(report.cpu_seconds for report in reports)
-    held = match if match.status == Match.Status.RUNNING else claim(match)
-    finish_match(held, Outcome(Record(plan, games), reports, seconds))
+    finish_match(claim(match) or job_of(match), Outcome(Record(plan, games), reports, seconds))
     match.refresh_from_db()
     return match
 
@@ -46,7 +45,9 @@ def run_until_idle(league, strength=None, workers=2):
     for _ in range(500):
         apply_results(league)
         schedule(league, workers=workers)
-        match = league.matches.pending().order_by("priority", "pk").first()
+        match = min(
+            league.matches.pending(), key=lambda m: (job_of(m).priority, m.pk), default=None
+        )
         if match is None:
             league.refresh_from_db()
             return

@@ -1,9 +1,17 @@
 import pytest
 
-from tests.site.factories import claim, make_league, make_match, make_version, outcome_of, play
+from tests.site.factories import (
+    claim,
+    job_of,
+    make_league,
+    make_match,
+    make_version,
+    outcome_of,
+    play,
+)
 from uno_arena.bots.house import add_house_bots
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError, RateLimitError
-from uno_arena.core.leases import LeaseLostError
+from uno_arena.jobs.leases import LeaseLostError
 from uno_arena.ladder.challenges import cancel_challenge, challenge
 from uno_arena.matches.results import finish_match
 
@@ -15,7 +23,8 @@ def seated(match):
 def test_a_challenge_is_an_unrated_match_at_the_challengers_expense(league, owner):
     mine, theirs = make_version(league, owner), make_version(league)
     match = challenge(owner, mine, theirs)
-    assert (seated(match), match.rated, match.share) == ([mine, theirs], False, mine.bot.share)
+    assert (seated(match), match.rated) == ([mine, theirs], False)
+    assert job_of(match).share == mine.bot.share
 
 
 def test_an_owner_can_challenge_their_own_older_version_but_nobody_elses(league, owner):
@@ -55,11 +64,12 @@ def test_challenges_are_rate_limited(league, owner, settings):
 def test_an_owner_cancels_their_challenge_even_in_mid_play(db, owner):
     league = make_league(games_per_match=2)
     pair = [make_version(league, owner), make_version(league)]
-    queued, running = challenge(owner, *pair), claim(challenge(owner, *pair))
-    for match in (queued, league.matches.get(pk=running.pk)):
+    queued, running = challenge(owner, *pair), challenge(owner, *pair)
+    job = claim(running)
+    for match in (queued, running):
         cancel_challenge(owner, match)
     with pytest.raises(LeaseLostError):
-        finish_match(running, outcome_of(running))
+        finish_match(job, outcome_of(running))
     assert set(league.matches.values_list("status", flat=True)) == {"void"}
 
 

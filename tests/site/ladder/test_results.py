@@ -64,7 +64,8 @@ def test_unrated_matches_change_nothing(league):
 
 def test_a_result_in_flight_goes_to_the_version_that_played(league, owner):
     old = make_version(league, owner, "mine")
-    match = claim(make_match(league, [old, make_version(league)]))
+    match = make_match(league, [old, make_version(league)])
+    claim(match)
     new = make_version(league, owner, "mine")
     finish(match)
     apply_results(league)

@@ -5,15 +5,15 @@ import pytest
 from django.utils import timezone
 
 from arena.rules.reading import make_rules
-from tests.site.factories import make_league, make_match, make_user, make_version
+from tests.site.factories import job_of, make_league, make_match, make_user, make_version
 from tests.site.ladder.scripted import finish, ratings, run_until_idle
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.bots.lifecycle import withdraw
+from uno_arena.jobs.models import Job
 from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import placing_progress, schedule
 from uno_arena.ladder.standings import standings
-from uno_arena.matches.models import Match
 from uno_arena.matches.pacing import ladder_games
 from uno_arena.workflows.rulings import extend_deadline
 
@@ -69,7 +69,7 @@ def test_a_newcomer_fills_every_worker_with_varied_cheap_opponents(league):
     make_version(league, name="new")
     queued = schedule(league, workers=2)
     assert [names(match)[0] for match in queued] == ["new"] * 3
-    assert {match.priority for match in queued} == {Match.Priority.PROMPT}
+    assert {job_of(match).priority for match in queued} == {Job.Priority.PROMPT}
     opponents = {names(match)[1] for match in queued}
     assert len(opponents) > 1
     assert "search" not in opponents
@@ -88,8 +88,8 @@ def test_a_newcomer_does_not_wait_for_room_behind_the_house_bots(league):
 
 def test_the_costly_house_bot_plays_only_in_the_background(league):
     run_until_idle(league)
-    priorities = {m.priority for m in league.matches.all() if "search" in names(m)}
-    assert priorities == {Match.Priority.BACKGROUND}
+    priorities = {job_of(m).priority for m in league.matches.all() if "search" in names(m)}
+    assert priorities == {Job.Priority.BACKGROUND}
 
 
 def test_an_upload_found_to_be_slow_gets_short_matches_and_takes_no_room_from_a_quick_one(db):
@@ -98,7 +98,7 @@ def test_an_upload_found_to_be_slow_gets_short_matches_and_takes_no_room_from_a_
     trial = make_match(league, [slow, make_version(league, status="retired")])
     finish(trial, cpu_seconds={"slow": 8.5})
     own = [match for match in schedule(league, workers=2) if "slow" in names(match)]
-    assert [(match.games, match.pace) for match in own] == [(30, Match.Pace.SLOW)] * 2
+    assert [(match.games, job_of(match).queue) for match in own] == [(30, "slow")] * 2
     make_version(league, name="new")
     queued = schedule(league, workers=2)
     assert [(names(match)[0], match.games) for match in queued] == [("new", 100)] * 3
@@ -112,7 +112,7 @@ def test_an_owner_with_three_bots_gets_no_more_than_an_owner_with_one(db):
     for owner in (greedy, greedy, greedy, modest):
         make_version(league, owner)
     queued = schedule(league, workers=3)
-    assert Counter(match.share for match in queued if match.share != "site") == {
+    assert Counter(job_of(match).share for match in queued if job_of(match).share != "site") == {
         league.bots.owned_by(user).first().share: 2 for user in (greedy, modest)
     }
 
@@ -180,7 +180,7 @@ def test_a_league_is_not_sealed_before_its_last_extension_ends(league, staff, ow
 
 
 def test_the_costly_house_bot_does_not_keep_a_season_open(league):
-    while not league.matches.filter(priority=Match.Priority.BACKGROUND).exists():
+    while not league.matches.with_job(priority=Job.Priority.BACKGROUND).exists():
         for match in league.matches.pending():
             finish(match)
         apply_results(league)
@@ -222,8 +222,8 @@ def test_long_matches_leave_room_for_a_bot_that_is_only_a_little_slow(league):
     plain = house_versions(league)["random"]
     for _ in range(4):
         hog = make_version(league)
-        make_match(league, [hog, plain], priority=Match.Priority.PROMPT, share=hog.bot.share)
-    league.matches.update(pace=Match.Pace.LONG)
+        make_match(league, [hog, plain], priority=Job.Priority.PROMPT, share=hog.bot.share)
+    Job.objects.update(queue="slow")
     league.versions.filter(bot__house=False).update(seconds_per_game=30)
     little = make_version(league, name="little")
     league.versions.filter(pk=little.pk).update(seconds_per_game=0.1)

@@ -8,13 +8,11 @@ from django.utils import timezone
 
 from arena.rules import Rules
 from arena.rules.revisions import write_rules
-from tests.site.factories import make_league, make_match, outcome_of
+from tests.site.factories import make_league, make_match, play
 from tests.site.web.reading import at, text_of
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
-from uno_arena.matches.queue import start_match
-from uno_arena.matches.results import finish_match
 from uno_arena.workflows.leagues import change_league
 
 FIRST = Rules(rounds=1, false_uno_limit=None, turn_limit=None, keep_penalties=False)
@@ -67,7 +65,6 @@ def test_a_match_that_was_already_queued_is_played_under_its_own_rules(client, d
     assert (queued.revision, queued.rules) == (1, write_rules(FIRST))
     schedule(as_released(league), workers=1)
 
-    match = start_match(queued.pk, "worker")
-    finish_match(match, outcome_of(match))
+    match = play(queued)
     line = json.loads(client.get(f"/api/v1/matches/{match.pk}/log").getvalue().splitlines()[0])
     assert (line["revision"], line["rules"]) == (1, write_rules(FIRST))

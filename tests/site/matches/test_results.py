@@ -12,7 +12,7 @@ from sandbox.host.report import Note
 from tests.site.factories import claim, make_league, make_match, make_version, outcome_of, play
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.core.errors import ConflictError, GoneError
-from uno_arena.core.leases import LeaseLostError
+from uno_arena.jobs.leases import LeaseLostError
 from uno_arena.matches.models import Career, Match, StoredNotes, StoredRecord
 from uno_arena.matches.queue import hand_back
 from uno_arena.matches.records import expire_notes, expire_records, load_notes, load_record
@@ -57,12 +57,11 @@ def test_a_worker_whose_match_went_to_another_stores_nothing(league):
 
 
 def test_a_result_cannot_be_stored_twice(league):
-    held = claim(make_match(league))
-    twin = Match.objects.get(pk=held.pk)
-    finish_match(held, outcome_of(held))
-    for again in (held, twin):
-        with pytest.raises(LeaseLostError):
-            finish_match(again, outcome_of(held))
+    match = make_match(league)
+    held = claim(match)
+    finish_match(held, outcome_of(match))
+    with pytest.raises(LeaseLostError):
+        finish_match(held, outcome_of(match))
 
 
 def test_cancelling_a_running_match_takes_it_from_its_worker(league):
@@ -70,7 +69,7 @@ def test_cancelling_a_running_match_takes_it_from_its_worker(league):
     held = claim(match)
     assert void_match(match, "Cancelled.") is False
     with pytest.raises(LeaseLostError):
-        finish_match(held, outcome_of(held))
+        finish_match(held, outcome_of(match))
     assert (match.status, match.public_seed) == ("void", None)
 
 

@@ -2,12 +2,11 @@
 
 import pytest
 
-from arena.rules import REVISION
 from tests.site.factories import make_version
+from tests.site.jobs import add_worker
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.models import Version
-from uno_arena.jobs.models import Worker
 from uno_arena.ladder.challenges import challenge
 
 
@@ -41,7 +40,7 @@ def test_the_api_cancels_once_and_only_for_the_challenger(client, match, owner, 
 def test_a_slow_bots_page_and_profile_give_its_speed_and_its_wait(client, league):
     slow = make_version(league)
     Version.objects.filter(pk=slow.pk).update(seconds_per_game=4)
-    Worker.objects.create(name="worker", revision=REVISION, fit=True)
+    add_worker()
     page = text_of(client.get(at("bot", slow.bot_id)))
     assert "About 40 minutes to go" in page
     assert "4.00 s a game" in page

@@ -7,11 +7,12 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from arena.rules import REVISION
-from tests.site.factories import make_match, make_version, play
+from tests.site.factories import claim, make_match, make_version, play
 from uno_arena.accounts.tokens import issue_token
-from uno_arena.core.leases import MAX_ATTEMPTS
+from uno_arena.jobs.leases import MAX_ATTEMPTS
 from uno_arena.jobs.models import Worker
 from uno_arena.matches.models import Match
+from uno_arena.matches.queue import match_failed
 from uno_arena.operations import status
 
 
@@ -21,8 +22,8 @@ def make_worker(name, **fields):
 
 def failed_match(league):
     match = make_match(league)
-    failure = {"status": "void", "attempts": MAX_ATTEMPTS, "host_error": "<i>No engine.</i>"}
-    Match.objects.filter(pk=match.pk).update(**failure)
+    for _ in range(MAX_ATTEMPTS):
+        match_failed(claim(match), "<i>No engine.</i>")
     return match
 
 
@@ -90,6 +91,8 @@ def test_metrics_give_the_queues_depths_and_ages(client, admin, league, settings
     metrics = scrape(client, "for-prometheus")
     depths = [metrics["queue_depth", name] for name in ("checks", "matches", "running", "ratings")]
     assert depths == [1, 1, 0, 1]
+    waiting = [metrics["jobs", name, "waiting"] for name in ("interactive", "matches", "slow")]
+    assert waiting == [1, 1, 0]
     assert metrics["queue_age_seconds", "checks"] >= 600
     assert metrics["queue_age_seconds", "running"] == 0
     assert metrics["workers", "referee", "ready"] == metrics["failed_matches",] == 1

@@ -12,13 +12,14 @@ from arena.editions import DISTINCT_PRESETS
 from arena.records.replay import replay
 from arena.records.verify import read_game
 from arena.rules.reading import make_rules
-from tests.site.factories import make_league, make_user, make_version
-from tests.site.jobs import claim, do_all
+from tests.site.factories import claim, make_league, make_match, make_user, make_version
+from tests.site.jobs import add_worker, do_all, start, waiting
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.jobs.kinds import practice
-from uno_arena.jobs.kinds.practice import TableJob
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.runner import fail_lapsed_jobs
 from uno_arena.matches.models import Match
 from uno_arena.practice import tables
 from uno_arena.practice.models import Table
@@ -64,7 +65,7 @@ class Person:
         seen = [table]
         while (table := seen[-1])["status"] != "over":
             if table["status"] == "waiting":
-                assert do_all(TableJob, backend) == 1
+                assert do_all(Job.Kind.TABLE, backend) == 1
             seen.append((self.move(table) if table["moves"] else self.look(table)).json())
         return seen
 
@@ -152,12 +153,31 @@ def test_an_uploaded_bot_keeps_its_notes_though_each_reply_has_a_new_sandbox(
     monkeypatch.setattr(practice, "WAIT_SECONDS", 600)
     monkeypatch.setattr(practice, "_QUICK_REPLY_SECONDS", 600)
     monkeypatch.setattr(practice, "sleep", move_meanwhile)
-    job = claim(TableJob)
-    job.run(backend)
+    assert do_all(Job.Kind.TABLE, backend) == 1
     assert waits
-    assert not job.needs_turns
     assert person.look(table).json()["log"] == restarted[-1]["log"]
-    assert not Table.objects.exclude(lease=None).exists()
+    assert not Job.objects.unfinished().filter(kind=Job.Kind.TABLE)
+
+
+def test_a_resting_table_leaves_when_its_workers_pool_fills_up(
+    person, league, backend, monkeypatch
+):
+    table = person.sit(make_version(league))
+    while table["status"] == "your-turn":
+        table = person.move(table).json()
+    add_worker(slots=3)
+    states = []
+
+    def start_a_match(seconds):
+        states.append(Job.objects.get(kind=Job.Kind.TABLE).state)
+        assert len(states) < 5
+        claim(make_match(league))
+
+    monkeypatch.setattr(practice, "WAIT_SECONDS", 600)
+    monkeypatch.setattr(practice, "sleep", start_a_match)
+    do_all(Job.Kind.TABLE, backend)
+    assert states == ["resting"] * 2
+    assert person.look(table).json()["status"] == "your-turn"
 
 
 def test_a_wait_does_not_show_whether_the_bot_has_a_choice(person, league, backend):
@@ -186,12 +206,11 @@ def test_a_dead_workers_table_goes_to_another(person, league, backend):
     table = person.sit(make_version(league))
     while table["status"] == "your-turn":
         table = person.move(table).json()
-    claim(TableJob)
-    assert not list(TableJob.waiting())
-    Table.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
-    TableJob.sweep()
-    Table.objects.update(lease_until=None)
-    assert do_all(TableJob, backend) == 1
+    start(Job.Kind.TABLE)
+    assert not list(waiting(Job.Kind.TABLE))
+    Job.objects.update(lease_until=timezone.now() - timedelta(days=1))
+    fail_lapsed_jobs()
+    assert do_all(Job.Kind.TABLE, backend) == 1
     assert person.look(table).json()["status"] == "your-turn"
 
 
@@ -208,7 +227,7 @@ def test_leaving_keeps_the_finished_rounds(person, house):
 def test_an_idle_table_closes_and_an_old_one_is_deleted(person, house):
     idle, fresh = person.sit(house["random"]), person.sit(house["random"])
     Table.objects.filter(pk=idle["id"]).update(changed_at=timezone.now() - tables.IDLE_LIMIT)
-    TableJob.sweep()
+    tables.close_idle_tables()
     assert person.look(idle).json()["message"] == "Nobody moved for 30 minutes."
     Table.objects.filter(pk=idle["id"]).update(changed_at=timezone.now() - timedelta(days=8))
     delete_expired()

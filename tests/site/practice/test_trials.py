@@ -11,10 +11,10 @@ from arena import evaluate
 from arena.house import HOUSE_BOTS
 from tests.commands import ROOT
 from tests.site.factories import SOURCE, make_version
-from tests.site.jobs import do_all
+from tests.site.jobs import do_all, waiting
 from tests.site.web.reading import at, keeps_refreshing, text_of
 from uno_arena.bots.models import Version
-from uno_arena.jobs.kinds.practice import TrialJob
+from uno_arena.jobs.models import Job
 from uno_arena.ladder.models import Rating
 from uno_arena.matches.models import Match
 from uno_arena.practice.models import Trial
@@ -35,8 +35,8 @@ def try_it(client, code=SOURCE, **more):
 def test_a_trial_gives_a_result_replays_and_output_but_no_version(author, owner, league, backend):
     page = try_it(author, "def play(view):\n    print('<b>hi')\n    return view.moves[0]\n").url
     assert keeps_refreshing(author.get(page))
-    assert [each.share for each in TrialJob.waiting()] == [f"user:{owner.pk}"]
-    do_all(TrialJob, backend)
+    assert [each.share for each in waiting(Job.Kind.TRIAL)] == [f"user:{owner.pk}"]
+    do_all(Job.Kind.TRIAL, backend)
     result = author.get(page)
     assert re.search(r"It won \d+ of 20 games against random", text_of(result))
     assert "&lt;b&gt;hi" in result.text
@@ -57,7 +57,7 @@ def test_a_trial_gives_a_result_replays_and_output_but_no_version(author, owner,
 )
 def test_an_error_is_given_with_its_line(author, league, backend, code, line, cause):
     page = try_it(author, code).url
-    do_all(TrialJob, backend)
+    do_all(Job.Kind.TRIAL, backend)
     result = author.get(page)
     assert f'data-line="{line}"' in result.text
     assert cause in text_of(result)
@@ -66,13 +66,13 @@ def test_an_error_is_given_with_its_line(author, league, backend, code, line, ca
 def test_a_file_is_tried_in_place_of_the_editors_text(author, league, backend):
     file = SimpleUploadedFile("mine.py", SOURCE.replace("\n", "\r\n").encode("utf-16"))
     page = try_it(author, "nonsense(", file=file).url
-    do_all(TrialJob, backend)
+    do_all(Job.Kind.TRIAL, backend)
     assert "It won" in text_of(author.get(page))
 
 
 def test_a_trial_is_private_even_from_staff(author, league, staff, backend):
     page = try_it(author).url
-    do_all(TrialJob, backend)
+    do_all(Job.Kind.TRIAL, backend)
     author.force_login(staff)
     assert [author.get(page + rest).status_code for rest in ("", "games/1/")] == [404, 404]
 

@@ -16,7 +16,7 @@ from tests.site.factories import SOURCE, make_league, make_match, make_version, 
 from tests.site.jobs import do_all
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
-from uno_arena.jobs.kinds.reviews import ReviewJob
+from uno_arena.jobs.models import Job
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.models import League
 from uno_arena.practice.tables import open_table
@@ -43,7 +43,7 @@ def pages(league, owner, rival):
     apply_results(league)
     table = open_table(owner, league, [version.pk], visitor="test")
     ask_for_reviews(match, games_of(match), [0], "test")
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     return [
         *(at(name) for name in ("home", "leagues", "account")),
         *(at(name, "main") for name in ("league", "league-matches", "league-rules", "upload")),

@@ -9,13 +9,12 @@ from django.utils import timezone
 
 from arena.rules import Rules
 from tests.site.factories import make_league, make_match, make_version, play
-from tests.site.jobs import claim, do_all
+from tests.site.jobs import do_all, start, waiting
 from tests.site.web.reading import at, keeps_refreshing, text_of
-from uno_arena.core.leases import MAX_ATTEMPTS
-from uno_arena.jobs.job import CancelledError
-from uno_arena.jobs.kinds.reviews import ReviewJob
+from uno_arena.jobs.leases import MAX_ATTEMPTS
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.work import StoppedError
 from uno_arena.ladder.results import apply_results
-from uno_arena.matches.lanes import Lane
 from uno_arena.matches.records import expire_records
 from uno_arena.reviews.models import Review
 from uno_arena.reviews.summaries import games_to_learn_from
@@ -39,17 +38,17 @@ def test_a_visitor_asks_once_and_the_review_is_kept(client, match):
     client.post(ask)
     assert keeps_refreshing(client.get(page))
     assert client.get(ask, headers=HTMX).status_code == 204
-    assert [each.lane for each in ReviewJob.waiting()] == [Lane.REVIEWS]
-    assert do_all(ReviewJob) == 1
+    assert [each.queue for each in waiting(Job.Kind.REVIEW)] == ["matches"]
+    assert do_all(Job.Kind.REVIEW) == 1
     assert client.get(ask, headers=HTMX)["HX-Refresh"] == "true"
     client.post(ask)
-    assert do_all(ReviewJob) == 0
+    assert do_all(Job.Kind.REVIEW) == 0
     assert "Chance to win" in text_of(Client().get(page))
 
 
 def test_a_mistake_opens_at_its_step_with_the_moves_on_offer_and_a_test(client, match):
     client.post(at("review", match.pk, 1))
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     worst = next(each for each in Review.objects.get().judged.mistakes if each.move == "draw")
     page = client.get(at("replay", match.pk, 1, by=worst.seat, decision=worst.decision))
     ((_, choices, *_),) = [
@@ -67,7 +66,7 @@ def test_a_match_says_how_much_was_luck(client, match):
     assert "Review its first games" in picked
     client.post(part)
     assert "4 games still to be judged" in text_of(client.get(part, headers=HTMX))
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     (_, magpie), (_, heron) = client.get(part, headers=HTMX).context["bots"]
     seats = list(match.seats.all())
     assert magpie.margin == (seats[0].points - seats[1].points) / 4
@@ -78,7 +77,7 @@ def test_a_bots_page_names_its_costliest_habit(client, match, version):
     part = at("version-review", version.pk)
     assert part in client.get(at("bot", version.bot_id)).text
     client.post(part)
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     shown = text_of(client.get(part, headers=HTMX))
     assert "Drawing or passing with a good card to play" in shown
     assert "Lost this deal from every seat" in shown
@@ -114,7 +113,7 @@ def test_a_bots_habits_leave_out_matches_that_the_reader_may_not_see(
     hidden = play(make_match(league, [version, rival], staff_only=True, rated=False))
     client.force_login(staff)
     client.post(at("review", hidden.pk, 1))
-    do_all(ReviewJob)
+    do_all(Job.Kind.REVIEW)
     part = at("version-review", version.pk)
     games = [each.get(part, headers=HTMX).context["totals"].games for each in (client, Client())]
     assert games == [1, 0]
@@ -128,15 +127,17 @@ def test_a_review_goes_with_its_record(client, match):
 
 def test_a_review_stops_when_its_worker_does(client, match):
     client.post(at("review", match.pk, 1))
-    job = claim(ReviewJob)
-    job.cancelled = True
-    with pytest.raises(CancelledError):
+    job = start(Job.Kind.REVIEW)
+    job.stopped = True
+    with pytest.raises(StoppedError):
         job.run(None)
 
 
 def test_one_that_the_hosts_gave_up_on_can_be_asked_for_again(client, match):
     client.post(at("review", match.pk, 1))
-    Review.objects.update(attempts=MAX_ATTEMPTS)
+    for _ in range(MAX_ATTEMPTS):
+        assert Review.objects.get().is_pending
+        start(Job.Kind.REVIEW).fail("No room.")
     assert "Review this game" in text_of(client.get(at("replay", match.pk, 1)))
     client.post(at("review", match.pk, 1))
-    assert do_all(ReviewJob) == 1
+    assert do_all(Job.Kind.REVIEW) == 1

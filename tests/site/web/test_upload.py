@@ -10,8 +10,9 @@ from django.utils import timezone
 from arena.rules import REVISION
 from sandbox.limits import MIB, Limits
 from tests.site.factories import SOURCE, make_league, make_version
+from tests.site.jobs import claim_check
 from tests.site.web.reading import at, keeps_refreshing, text_of
-from uno_arena.bots.lifecycle import claim_check, record_verdict
+from uno_arena.bots.lifecycle import record_verdict
 from uno_arena.bots.models import Version
 from uno_arena.jobs.models import Worker
 from uno_workbench.starter import starter_source
@@ -50,7 +51,7 @@ def test_the_page_follows_the_check_until_it_is_rejected(author, version):
     page = send(author, "import torch\n")
     assert "Checking version 2" in text_of(page)
     assert keeps_refreshing(page)
-    record_verdict(claim_check("test"), ok=False, message='bot.py, line 1: "torch" is missing.')
+    record_verdict(claim_check(), ok=False, message='bot.py, line 1: "torch" is missing.')
     verdict = author.get(page.request["PATH_INFO"], headers={"HX-Request": "true"})
     assert 'bot.py, line 1: "torch" is missing.' in text_of(verdict)
     assert not keeps_refreshing(verdict)

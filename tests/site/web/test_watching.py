@@ -11,9 +11,10 @@ from arena.rules import Rules
 from arena.rules.reading import PRESETS, make_rules
 from sandbox.host.control import Progress
 from tests.site.factories import make_league, make_match, play
-from tests.site.jobs import claim
+from tests.site.jobs import start
 from tests.site.web.reading import at, text_of
-from uno_arena.jobs.kinds.matches import MatchJob
+from uno_arena.jobs.models import Job
+from uno_arena.matches.queue import start_match
 from uno_arena.workflows.leagues import change_league
 from uno_arena.workflows.rulings import disqualify
 from uno_workbench.describing import differences, play_command
@@ -38,14 +39,15 @@ def test_the_front_page_shows_no_disqualified_bot(client, match, staff, rival):
 
 def test_a_running_match_shows_its_score_and_no_seed(client, league, version, rival):
     match = make_match(league, [version, rival], games=100, seed="not yet for anyone")
-    job = claim(MatchJob)
-    job.report(Progress(12, (), (7, 5)))
-    job.renew()
+    work = start(Job.Kind.MATCH)
+    start_match(work.job)
+    work.report(Progress(12, (), (7, 5)))
+    work.renew()
     page, api = client.get(at("match", match.pk)), client.get(f"/api/v1/matches/{match.pk}")
     assert "magpie 7 heron 5" in text_of(page)
     assert api.json()["wins_so_far"] == [7, 5]
     assert match.seed not in page.text + api.text
-    job.hand_back()
+    work.hand_back()
     match.refresh_from_db()
     assert match.wins_so_far == []
 

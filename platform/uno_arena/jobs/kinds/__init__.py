@@ -1,19 +1,22 @@
-"""The kinds of job that a worker does."""
+"""What each kind of job does."""
 
-from typing import Any
+from uno_arena.jobs.kinds.checks import CheckUpload
+from uno_arena.jobs.kinds.matches import PlayMatch
+from uno_arena.jobs.kinds.practice import PlayTrial, ReplyAtTable
+from uno_arena.jobs.kinds.reviews import ReviewGame
+from uno_arena.jobs.kinds.screening import ScreenLeague
+from uno_arena.jobs.models import Job
+from uno_arena.jobs.work import Work
 
-from uno_arena.jobs.job import Job
-from uno_arena.jobs.kinds.checks import CheckJob
-from uno_arena.jobs.kinds.matches import MatchJob
-from uno_arena.jobs.kinds.practice import TableJob, TrialJob
-from uno_arena.jobs.kinds.reviews import ReviewJob
-from uno_arena.jobs.kinds.screening import ScreeningJob
+_KINDS: dict[str, type[Work]] = {
+    Job.Kind.CHECK: CheckUpload,
+    Job.Kind.MATCH: PlayMatch,
+    Job.Kind.TRIAL: PlayTrial,
+    Job.Kind.TABLE: ReplyAtTable,
+    Job.Kind.REVIEW: ReviewGame,
+    Job.Kind.SCREENING: ScreenLeague,
+}
 
-KINDS: tuple[type[Job[Any]], ...] = (
-    CheckJob,
-    MatchJob,
-    TableJob,
-    TrialJob,
-    ReviewJob,
-    ScreeningJob,
-)
+
+def work_for(job: Job) -> Work:
+    return _KINDS[job.kind](job)

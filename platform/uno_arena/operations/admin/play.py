@@ -1,4 +1,4 @@
-"""Admin pages for bots, matches, ratings and tournaments."""
+"""Admin pages for bots, matches, jobs, ratings and tournaments."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from uno_arena.bots import lifecycle
 from uno_arena.bots.models import Bot, Version
+from uno_arena.jobs.models import Job
 from uno_arena.ladder.models import Rating, RatingChange
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.queue import retry_match
@@ -69,7 +70,7 @@ class Seats(admin.TabularInline):  # type: ignore[type-arg]
 
 @admin.register(Match)
 class Matches(Records):
-    list_display = ["id", "league", "kind", "status", "rated", "games", "worker", "finished_at"]
+    list_display = ["id", "league", "kind", "status", "rated", "games", "finished_at"]
     list_filter = ["status", "kind", "league"]
     search_fields = ["=id"]
     fields = [*shown_fields(Match), "public_seed"]
@@ -88,6 +89,13 @@ class Matches(Records):
     @admin.action(description="Retry after its hosts failed")
     def retry(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
         self.apply(request, matches, "Queued again", lambda _, match: retry_match(match))
+
+
+@admin.register(Job)
+class Jobs(Records):
+    list_display = ["id", "kind", "subject", "queue", "state", "share", "worker", "attempts"]
+    list_filter = ["state", "queue", "kind"]
+    search_fields = ["=id", "=subject"]
 
 
 @admin.register(Rating)

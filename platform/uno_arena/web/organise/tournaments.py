@@ -90,7 +90,7 @@ def _plan_then_start(
             plan = make_plan(signed_in(request), league, **form.cleaned_data)
             if "start" in request.POST:
                 return redirect("organise:tournament", start(plan).pk)
-            workers = Worker.objects.alive().referees().filter(fit=True).count()
+            workers = Worker.objects.ready().cores()
             context |= {
                 "plan": plan,
                 "workers": workers,

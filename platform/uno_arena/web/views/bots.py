@@ -17,6 +17,7 @@ from uno_arena.bots.access import may_read_source, owns
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import InvalidError
 from uno_arena.entrants.access import why_not_enter
+from uno_arena.jobs.models import Job
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.scheduling import placing_progress
@@ -80,7 +81,9 @@ def progress_context(version: Version) -> dict[str, object]:
         "league": version.league,
         "version": version,
         "placing": placing,
-        "checks_ahead": lifecycle.unchecked().filter(pk__lt=version.pk).count() if checking else 0,
+        "job": Job.objects.unfinished().of(Job.Kind.CHECK, version.pk).first()
+        if checking
+        else None,
         "waiting": bool(checking or placing),
         "stalled": why_no_work() if checking or placing else None,
     }

@@ -14,13 +14,13 @@ from sandbox.host.clock import longest_match
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.core.errors import GoneError
+from uno_arena.jobs.models import Job
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.leagues.access import is_staff
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
-from uno_arena.matches.queue import place_in_queue
 from uno_arena.matches.records import load_notes, may_read_notes
 from uno_arena.operations.status import why_no_work
 from uno_arena.replays.games import Games, games_of
@@ -94,11 +94,11 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "match": match,
         "is_staff": is_staff(request.user, match.league),
         "waiting": queued or unrated_yet or match.status == Match.Status.RUNNING,
-        "place": place_in_queue(match) if queued else None,
         "may_cancel": challenges.may_cancel(request.user, match),
         "stalled": why_no_work() if queued else None,
     }
     if queued or match.status == Match.Status.RUNNING:
+        context["job"] = Job.objects.unfinished().of(Job.Kind.MATCH, match.pk).first()
         context["so_far"] = list(zip(bot_names(match), match.wins_so_far, strict=False))
         context["longest"] = longest_match(match.plan(bot_names(match)), match.sandbox_limits)
     games = None

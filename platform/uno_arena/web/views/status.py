@@ -38,6 +38,7 @@ def status_page(request: HtmxRequest) -> HttpResponse:
         "scheduled": Worker.objects.alive().filter(role=Worker.Role.SCHEDULER).exists(),
         "workers": status.workers(),
         "queues": status.queues(),
+        "job_queues": status.job_queues(),
         "pace": status.pace(),
         "failed": failed[:VOID_MATCHES_SHOWN],
         "failed_count": failed.count(),

@@ -1,40 +1,26 @@
-"""The site of any checkout, driven over HTTP, so that a release can be measured beside this one."""
+"""A throwaway site under `uno-arena serve`, driven over HTTP as its users would."""
 
 import argparse
-import json
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 import requests
 
+from benchmarks.harness.scratch_site import scratch_data
 from sandbox.errors import HostError
-from uno_workbench.bench.server import Server, site_environment
+from uno_workbench.bench.server import Server
 
-#: Those that every release has, and that take no time to think.
+#: The house bots that take no time to think.
 PLAIN_HOUSE_BOTS = ["random", "offensive", "defensive", "counter"]
 
 QUIET_SECONDS = 10
 """How long a worker needs to clear up and to start its spare sandboxes."""
 
-_SETUP = Path(__file__).with_name("site_setup.py")
 _REQUEST_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class Checkout:
-    name: str
-    python: str
-
-
-THIS_CHECKOUT = Checkout("This checkout", sys.executable)
 
 
 @dataclass(frozen=True)
@@ -49,13 +35,7 @@ class Wait:
         return f"{'' if self.ended else 'more than '}{self.seconds:.{digits}f} s"
 
 
-def add_checkout_flags(parser: argparse.ArgumentParser, *, patience: int) -> None:
-    parser.add_argument(
-        "--beside",
-        type=Path,
-        metavar="FOLDER",
-        help="also measure this checkout, which must be installed in FOLDER/.venv",
-    )
+def add_patience_flag(parser: argparse.ArgumentParser, patience: int) -> None:
     parser.add_argument(
         "--patience",
         type=float,
@@ -65,34 +45,11 @@ def add_checkout_flags(parser: argparse.ArgumentParser, *, patience: int) -> Non
     )
 
 
-def checkouts(args: argparse.Namespace) -> list[Checkout]:
-    found = [THIS_CHECKOUT]
-    if args.beside:
-        python = args.beside.absolute() / ".venv/bin/python"
-        if not python.exists():
-            raise HostError(f"There is no {python}. Run scripts/run in that checkout once.")
-        found.append(Checkout(str(args.beside), str(python)))
-    return found
-
-
 class Site:
     """A running site, as its users and its organiser reach it."""
 
     def __init__(self, server: Server) -> None:
         self.server = server
-
-    def set_up(self, function: str, *args: object) -> Any:
-        """Calls a function of `site_setup.py` on the site's database."""
-        done = subprocess.run(
-            [self.server.python, "-P", _SETUP, function],
-            input=json.dumps(args),
-            env=self.server.environment,
-            capture_output=True,
-            text=True,
-        )
-        if done.returncode:
-            raise HostError(f"The benchmark could not set its site up:\n{done.stderr[-2000:]}")
-        return json.loads(done.stdout)
 
     def request(self, method: str, path: str, token: str = "", **body: Any) -> requests.Response:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -150,12 +107,10 @@ class Site:
 
 
 @contextmanager
-def running_site(checkout: Checkout, workers: int, **settings: str) -> Iterator[Site]:
-    """A new site in a temporary folder. `settings` are environment variables."""
-    with tempfile.TemporaryDirectory(prefix="uno-arena-bench-") as folder:
-        environment = site_environment(folder, **settings)
-        with Server(Path(folder), workers, checkout.python, environment) as server:
-            yield Site(server)
+def running_site(workers: int, **settings: str) -> Iterator[Site]:
+    """A new site, with Django set up on it here too. `settings` are environment variables."""
+    with scratch_data(**settings) as data, Server(data, workers) as server:
+        yield Site(server)
 
 
 def moment(timestamp: str) -> float:

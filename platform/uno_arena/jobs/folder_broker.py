@@ -1,0 +1,77 @@
+"""The broker of a site with no Redis: kombu's filesystem transport, in the data folder."""
+
+import contextlib
+import secrets
+import time
+import uuid
+from pathlib import Path
+from queue import Empty
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+from uno_arena import environment
+from uno_arena.data_folder import make_folder
+
+_POLL_SECONDS = 0.05
+_LONGEST_WAIT_SECONDS = 600
+
+
+def folder() -> Path:
+    return environment.DATA.read() / "broker"
+
+
+def identity() -> str:
+    """A random name for this folder, by which a worker can tell whether it is the site's."""
+    path = make_folder(make_folder(folder().parent) / "broker") / "identity"
+    if not path.exists():
+        path.write_text(secrets.token_hex(8))
+    return path.read_text()
+
+
+def delete_old_messages() -> None:
+    """Delete what nobody will read, such as the events that are addressed to a killed worker."""
+    for path in folder().glob("*.msg*"):
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - _LONGEST_WAIT_SECONDS:
+                path.unlink()
+
+
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, payload: object, **_: object) -> None:  # type: ignore[override]
+        """Publish by a rename. kombu writes in place, and half a message would stop its reader."""
+        name = f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg"
+        draft = folder() / f"{name}.draft"
+        draft.write_text(dumps(payload))
+        draft.rename(folder() / name)
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        try:
+            return super()._get(queue)
+        except ValueError:  # A power cut left the file empty. If it was a job's, it is sent again.
+            raise Empty from None
+
+
+class Transport(filesystem.Transport):
+    """Polls from the worker's event loop, so that the pool works just as it does under Redis.
+
+    Without the event loop, the pool's children share one lock, and a killed child can keep it.
+    """
+
+    Channel = Channel
+    implements = filesystem.Transport.implements.extend(asynchronous=True)
+    polling_interval = _POLL_SECONDS
+
+    def __init__(self, client: Any, **options: Any) -> None:
+        names = ("data_folder_in", "data_folder_out", "control_folder")
+        client.transport_options = dict.fromkeys(names, str(folder()))
+        super().__init__(client, **options)
+
+    def register_with_event_loop(self, connection: object, loop: Any) -> None:
+        loop.call_repeatedly(_POLL_SECONDS, self._deliver_all)
+
+    def _deliver_all(self) -> None:
+        with contextlib.suppress(Empty):
+            while self.cycle:
+                self.cycle.get(self._deliver)
