@@ -72,18 +72,20 @@ def leagues_to_refit() -> list[League]:
     return [league for league in rested if _is_due(league, _State.of(league))]
 
 
-def refit(league: League, *, only_if_small: bool = False) -> bool:
+def refit(league: League) -> bool:
     """Fit the league again if it is out of date, and return whether a fit was stored.
 
     It takes the league's lock only to store the numbers. Any number of processes may call it.
     """
     league = League.objects.get(pk=league.pk)
     state = _State.of(league)
-    small = is_small(len(state.field), state.games // league.games_per_match)
-    if (only_if_small and not small) or not _is_due(league, state):
-        return False
-    # If another fit is stored first, it may lack the newest results. A small one is soon redone.
-    return _refit(league, state) or (small and refit(league, only_if_small=True))
+    return _is_due(league, state) and _refit(league, state)
+
+
+def has_small_field(league: League) -> bool:
+    """Whether a fit is so quick that nobody would notice the wait."""
+    state = _State.of(league)
+    return is_small(len(state.field), state.games // league.games_per_match)
 
 
 def load_results(versions: QuerySet[Version]) -> list[Result]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from uno_arena.ladder.models import Ladder, Rating, RatingChange, save_ratings
 from uno_arena.ladder.rater import rate_match
-from uno_arena.ladder.refit import refit
+from uno_arena.ladder.refit import has_small_field, refit
 from uno_arena.ladder.skill import Skill
 from uno_arena.ladder.standings import snapshot_ranks
 from uno_arena.leagues.models import League, lock_league
@@ -48,11 +48,12 @@ def apply_results(league: League, seconds: float | None = SECONDS_AT_A_TIME) -> 
     while batch := _next_batch(league):
         # The arithmetic is done before the lock is taken: on SQLite it stops every writer.
         _rate(batch)
-        if _store(league, batch):
+        if _store(league, batch, with_fit=has_small_field(league)):
             applied += len(batch.matches)
         if seconds is not None and time.monotonic() - started > seconds:
             break
-    refit(league, only_if_small=True)
+    if has_small_field(league):
+        refit(league)  # A version may have arrived or left, even with no new result.
     return applied
 
 
@@ -117,7 +118,7 @@ def _rate_table(batch: _RatingBatch, match: Match, table: Sequence[Seat]) -> Non
 
 
 @transaction.atomic
-def _store(league: League, batch: _RatingBatch) -> bool:
+def _store(league: League, batch: _RatingBatch, *, with_fit: bool) -> bool:
     """Store a batch, or return False if another process has changed the ladder meanwhile."""
     league = lock_league(league.pk)
     ladder, _ = Ladder.objects.get_or_create(league=league)
@@ -134,6 +135,8 @@ def _store(league: League, batch: _RatingBatch) -> bool:
     save_ratings(batch.ratings.values(), "mu", "sigma", "games")
     ladder.applied = batch.matches[-1].rating_order or 0
     ladder.save()
+    if with_fit:
+        refit(league)  # In the same transaction, so that nobody sees these results unfitted.
     return True
 
 

@@ -203,19 +203,20 @@ def test_a_match_that_was_being_rated_when_a_fit_was_stored_is_rated_again(
     assert [skill_of(a)[0], skill_of(b)[0]] == rate_match(fitted, match.game_ranks())
 
 
-def test_a_small_field_is_fitted_again_if_an_older_fit_was_stored_first(league, monkeypatch):
-    three(league)
-    rewind(league, None)
-    fit_field = refitting.fit_field
+def test_a_small_fields_result_is_stored_with_its_fit_or_not_at_all(league, monkeypatch):
+    a, b, *_ = three(league)
+    before = skill_of(a)
+    duel(a, b, 9, 1)
 
-    def overtaken(*args):
+    def killed(*_):
         monkeypatch.undo()
-        Ladder.objects.update(fitted="an older fit")
-        return fit_field(*args)
+        raise MemoryError
 
-    monkeypatch.setattr(refitting, "fit_field", overtaken)
-    apply_results(league)
-    assert is_fitted(league)
+    monkeypatch.setattr(refitting, "fit_field", killed)
+    with pytest.raises(MemoryError):
+        apply_results(league)
+    assert skill_of(a) == before
+    assert (apply_results(league), is_fitted(league), skill_of(a)[1]) == (1, True, 50)
 
 
 def test_an_ended_season_is_fitted_again_only_after_a_ruling(league, large):
