@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from uno_arena.environment import DATA, SettingError
+from uno_arena.environment import SettingError
 
 
 def make_folder(folder: Path) -> Path:
@@ -55,5 +55,5 @@ def file_lock(path: Path, *, shared: bool = False, wait: bool = True) -> Iterato
 def _unusable(folder: Path, error: OSError) -> SettingError:
     return SettingError(
         f"The data folder {folder} can't be used: {error.strerror}. "
-        f"Name a writable folder with --data or {DATA.name}."
+        f"Name a writable folder with --data or UNO_ARENA_DATA."
     )

@@ -1,41 +1,42 @@
 """Django's settings. What an operator can change is in `environment`."""
 
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
+import dj_database_url
 from csp.constants import NONE, SELF
 
-from uno_arena import environment as env
 from uno_arena.data_folder import make_folder, stored_secret
+from uno_arena.environment import SettingError, read_environment
 
-env.refuse_misspellings()
+env = read_environment()
 
 # The arena's own
 
-DATA_DIR = env.DATA.read()
-REDIS_URL = env.REDIS_URL.read()
-SITE_URL = env.URL.read()
-SANDBOX = env.SANDBOX.read()
-SPARE_SANDBOXES = env.SPARE_SANDBOXES.read()
-SANDBOX_RUNTIME = env.RUNTIME.read() or None
-UPLOADS_PER_HOUR = env.UPLOADS_PER_HOUR.read()
-SIGNUPS_PER_HOUR = env.SIGNUPS_PER_HOUR.read()
-SIGNIN_ATTEMPTS = env.SIGNIN_ATTEMPTS.read()
-CHALLENGES_PER_HOUR = env.CHALLENGES_PER_HOUR.read()
-TRIALS_PER_HOUR = env.TRIALS_PER_HOUR.read()
-TABLES_PER_HOUR = env.TABLES_PER_HOUR.read()
-REVIEWS_PER_HOUR = env.REVIEWS_PER_HOUR.read()
-LOGS_PER_MINUTE = env.LOGS_PER_MINUTE.read()
-LEASE_SECONDS = env.LEASE_SECONDS.read()
-POLL_SECONDS = env.POLL_SECONDS.read()
-RECORD_DAYS = env.RECORD_DAYS.read()
-OUTPUT_DAYS = env.OUTPUT_DAYS.read()
-METRICS_TOKEN = env.METRICS_TOKEN.read()
+DATA_DIR = env.data_folder
+REDIS_URL = env.redis_url
+SITE_URL = str(env.url or "").rstrip("/")
+SANDBOX = env.sandbox
+SPARE_SANDBOXES = env.spare_sandboxes
+SANDBOX_RUNTIME = env.runtime or None
+UPLOADS_PER_HOUR = env.uploads_per_hour
+SIGNUPS_PER_HOUR = env.signups_per_hour
+SIGNIN_ATTEMPTS = env.signin_attempts
+CHALLENGES_PER_HOUR = env.challenges_per_hour
+TRIALS_PER_HOUR = env.trials_per_hour
+TABLES_PER_HOUR = env.tables_per_hour
+REVIEWS_PER_HOUR = env.reviews_per_hour
+LOGS_PER_MINUTE = env.logs_per_minute
+LEASE_SECONDS = env.lease_seconds
+POLL_SECONDS = env.poll_seconds
+RECORD_DAYS = env.record_days
+OUTPUT_DAYS = env.output_days
+METRICS_TOKEN = env.metrics_token
 
 # Django
 
-DEBUG = env.DEBUG.read()
-SECRET_KEY = env.SECRET_KEY.read() or stored_secret(DATA_DIR)
+DEBUG = env.debug
+SECRET_KEY = env.secret_key or stored_secret(DATA_DIR)
 ROOT_URLCONF = "uno_arena.urls"
 WSGI_APPLICATION = "uno_arena.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -111,10 +112,14 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 
 # Database
 
-_database: dict[str, Any] = env.DATABASE_URL.read() or {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": make_folder(DATA_DIR) / "arena.sqlite3",
-}
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3"}
+if not env.database_url:
+    _database["NAME"] = make_folder(DATA_DIR) / "arena.sqlite3"
+else:
+    try:
+        _database |= dj_database_url.parse(env.database_url)
+    except ValueError as error:
+        raise SettingError(f"DATABASE_URL is wrong: {error}") from None
 if _database["ENGINE"].endswith("sqlite3"):
     # A deferred transaction that starts to write fails at once if another has, with no waiting.
     _options = {
@@ -148,35 +153,35 @@ CSRF_FAILURE_VIEW = "uno_arena.web.errors.csrf_failure"
 
 # Mail
 
-_mail = env.MAIL_URL.read()
-MAIL_ENABLED = bool(_mail)
-EMAIL_BACKEND = _mail.get("EMAIL_BACKEND", "django.core.mail.backends.dummy.EmailBackend")
-EMAIL_HOST = _mail.get("EMAIL_HOST") or "localhost"
-EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
-EMAIL_HOST_PASSWORD = _mail.get("EMAIL_HOST_PASSWORD") or ""
-EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
-EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
-EMAIL_PORT = _mail.get("EMAIL_PORT") or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+MAIL_ENABLED = env.mail_url is not None
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+if _mail := env.mail_url:
+    _backend = "console" if _mail.scheme == "consolemail" else "smtp"
+    EMAIL_BACKEND = f"django.core.mail.backends.{_backend}.EmailBackend"
+    EMAIL_HOST = (_mail.host or "localhost").strip("[]")
+    EMAIL_HOST_USER = unquote(_mail.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtp+ssl"
+    EMAIL_PORT = _mail.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.MAIL_FROM.read()
+DEFAULT_FROM_EMAIL = env.mail_from
 
 # Security
 
 _public = urlsplit(SITE_URL)
 _behind_tls = _public.scheme == "https"
-_proxies = env.PROXIES.read()
-TRUSTED_PROXIES = int(_behind_tls) if _proxies is None else _proxies
+TRUSTED_PROXIES = int(_behind_tls) if env.proxies is None else env.proxies
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.HOSTS.read()]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.hosts]
 if _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
 if _behind_tls:
     if DEBUG:
-        raise env.SettingError(
-            f"{env.DEBUG.name} would show the site's insides to anyone who visits "
-            f"{env.URL.name}. Unset one of them."
+        raise SettingError(
+            "UNO_ARENA_DEBUG would show the site's insides to anyone who visits "
+            "UNO_ARENA_URL. Unset one of them."
         )
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
@@ -212,7 +217,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "uno_arena": {"level": env.LOG_LEVEL.read().upper()},
+        "uno_arena": {"level": env.log_level.upper()},
         "django": {"handlers": [], "level": "INFO"},
         "django.request": {"level": "ERROR"},
         # It would warn of every request that waits for a thread.

@@ -9,7 +9,7 @@ import yaml
 
 from tests.live_site import LiveSite
 from uno_arena.accounts.tokens import user_for_token
-from uno_arena.environment import SETTINGS, SettingError
+from uno_arena.environment import SettingError, read_environment
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 
@@ -43,15 +43,17 @@ def test_every_change_to_a_model_has_its_migration(tmp_path):
         ("UNO_ARENA_SECRET_KEY", "hunter2", "50 random characters"),
         ("UNO_ARENA_URL", "https://uno.example.org/hunter2", "only the scheme and the host"),
         ("UNO_ARENA_HOSTS", "http://hunter2:80", "no scheme or port"),
-        ("UNO_ARENA_SANDBOX", "none", "one of auto, docker, bubblewrap"),
-        ("UNO_ARENA_LEASE_SECONDS", "1.5", "whole number from 2"),
+        ("UNO_ARENA_SANDBOX", "none", "'auto', 'docker' or 'bubblewrap'"),
+        ("UNO_ARENA_LEASE_SECONDS", "1.5", "valid integer"),
+        ("UNO_ARENA_LEASE_SECONDS", "1", "greater than or equal to 2"),
+        ("UNO_ARENA_MAIL_URL", "https://uno:hunter2@mail", "smtp"),
         ("UNO_ARENA_DEBUG", "perhaps", "true or false"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_cure_and_never_repeated(monkeypatch, name, value, cure):
     monkeypatch.setenv(name, value)
     with pytest.raises(SettingError, match=f"^{name} is wrong: .*{cure}") as refusal:
-        SETTINGS[name].read()
+        read_environment()
     assert "hunter2" not in str(refusal.value)
 
 
@@ -66,6 +68,22 @@ def test_a_wrong_setting_is_named_with_its_cure_and_never_repeated(monkeypatch, 
 def test_a_wrong_setting_stops_the_start(tmp_path, settings, said):
     done = LiveSite(tmp_path).command("serve", "--port=0", **settings)
     assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+def test_the_addresses_of_the_database_and_the_mail_server_reach_django(tmp_path):
+    shown = manage(
+        tmp_path,
+        "diffsettings",
+        DATABASE_URL="postgres://uno:a%2Fb@db:5433/arena?sslmode=require",
+        UNO_ARENA_MAIL_URL="smtp+tls://me%40example.org:p%23w@mail.example.org",
+        UNO_ARENA_URL="https://Uno.example.org/",
+    ).stdout
+    for setting in (
+        *("'PASSWORD': 'a/b'", "'PORT': 5433", "'NAME': 'arena'", "'sslmode': 'require'"),
+        *("EMAIL_HOST_USER = 'me@example.org'", "EMAIL_HOST_PASSWORD = 'p#w'", "EMAIL_PORT = 587"),
+        *("EMAIL_USE_TLS = True", "SITE_URL = 'https://uno.example.org'"),
+    ):
+        assert setting in shown
 
 
 def test_adduser_works_before_the_first_start_and_ends_with_a_token(tmp_path):

@@ -67,7 +67,10 @@ def test_the_reports_give_each_benchmarks_command_and_no_page_gives_another():
 
 def test_every_setting_is_listed_with_its_default():
     listed = re.findall(r"^\| `(\w+)` \|(?: `(.*?)`)? \|", page("settings"), re.MULTILINE)
-    assert dict(listed) == {name: setting.default for name, setting in SETTINGS.items()}
+    assert dict(listed) == {
+        name: "false" if field.default is False else str(field.default or "")
+        for name, field in SETTINGS.items()
+    }
 
 
 def test_every_command_is_listed():

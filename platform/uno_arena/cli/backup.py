@@ -27,10 +27,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
-    from uno_arena.environment import DATA
+    from uno_arena.environment import SettingError, read_environment
 
     # Opening a site would make its folder, and so hide a mistyped --data.
-    if not os.environ.get("DATABASE_URL") and not (args.data or DATA.read()).expanduser().is_dir():
+    try:
+        env = read_environment()
+    except SettingError as error:
+        raise CommandError(str(error)) from None
+    if not env.database_url and not (args.data or env.data_folder).expanduser().is_dir():
         raise CommandError(_NO_SITE)
     piped = args.file == "-"
     place = "standard output" if piped else printable(args.file)

@@ -30,11 +30,11 @@ def opened_site(data: Path | None, *, at_work: bool = False) -> Iterator[None]:
 
     from uno_arena.core.errors import RefusalError
     from uno_arena.core.running import running
-    from uno_arena.environment import DATA, SettingError
+    from uno_arena.environment import SettingError, read_environment
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "uno_arena.settings"
     if data:
-        os.environ[DATA.name] = str(data)
+        os.environ["UNO_ARENA_DATA"] = str(data)
     try:
         django.setup()
         with running() if at_work else contextlib.nullcontext():
@@ -42,7 +42,8 @@ def opened_site(data: Path | None, *, at_work: bool = False) -> Iterator[None]:
     except (SettingError, RefusalError) as error:
         raise CommandError(str(error)) from None
     except DatabaseError as error:
-        cure = "DATABASE_URL" if os.environ.get("DATABASE_URL") else f"the folder {DATA.read()}"
+        env = read_environment()
+        cure = "DATABASE_URL" if env.database_url else f"the folder {env.data_folder}"
         cause = " ".join(str(error).split())
         raise CommandError(
             f"The database can't be used ({cause}). Check {cure}.", Status.HOST_FAULT

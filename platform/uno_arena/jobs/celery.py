@@ -39,7 +39,7 @@ app.user_options["worker"].add(
     Option(["--cores"], type=IntRange(1), help="How many cores to keep busy. By default, all.")
 )
 
-if _redis_url := environment.REDIS_URL.read():
+if _redis_url := environment.read_environment().redis_url:
     app.conf["broker_url"] = _redis_url
     app.conf.broker_transport_options = {
         "max_retries": 0,

@@ -19,7 +19,7 @@ _LONGEST_WAIT_SECONDS = 600
 
 
 def folder() -> Path:
-    return environment.DATA.read() / "broker"
+    return environment.read_environment().data_folder / "broker"
 
 
 def identity() -> str:
