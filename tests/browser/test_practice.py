@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from arena.editions import DISTINCT_PRESETS
 from arena.records.log import game_log
-from arena.records.record import Record
 from arena.rules.reading import make_rules
 from sandbox.backends import open_backend
 from tests.browser.steps import assert_accessible, follow, press, write_code
@@ -14,7 +13,8 @@ from tests.site.jobs import do_all
 from uno_arena.bots.house import add_house_bots
 from uno_arena.jobs.kinds import practice
 from uno_arena.jobs.models import Job
-from uno_arena.practice.models import Table, Trial
+from uno_arena.matches.records import load_record
+from uno_arena.practice.models import PracticeGame, Trial
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 OFFERED = ".near [role=button], #choices button"
@@ -22,7 +22,7 @@ OFFERED = ".near [role=button], #choices button"
 
 @pytest.fixture(autouse=True)
 def known_cards(monkeypatch):
-    for module in ("tables", "trials"):
+    for module in ("by_hand", "trials"):
         monkeypatch.setattr(f"uno_arena.practice.{module}.new_seed", lambda: "by hand")
 
 
@@ -38,7 +38,7 @@ def play_to_the_end(page, choose, *, calls=True):
     while True:
         page.locator(f"{OFFERED}, #over:visible").first.wait_for()
         if page.locator("#over").is_visible():
-            record = Record.unpack(bytes(Table.objects.get().record))
+            record = load_record(PracticeGame.objects.get().match)
             return game_log(record, 0)["rounds"][0]["events"]
         due = calls and page.locator(".near .slot").count() == 2
         if due != (page.locator("#uno").get_attribute("aria-pressed") == "true"):

@@ -9,7 +9,7 @@ import yaml
 
 from tests.live_site import LiveSite
 from uno_arena.accounts.tokens import user_for_token
-from uno_arena.environment import SettingError, read_environment
+from uno_arena.environment import SETTINGS, SettingError, read_environment
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 

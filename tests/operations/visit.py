@@ -224,9 +224,18 @@ def _trial(owner, other, pk):
 
 def _review(reader, address):
     """A finished review is known by the graph of each seat's chance to win."""
-    page = reader.read(f"{address}?ahead=1")
+    page = reader.read(f"{_replay_of(reader, address)}?ahead=1")
     graphs = re.findall(r'<polyline[^>]* points="([^"]+)"', page)
     return {"graphs": [_digest(graph) for graph in graphs], "pending": "is judging" in page}
+
+
+def _replay_of(reader, address):
+    """Practice is reached from its own page, which knows the match that holds its games."""
+    _, kind, pk, _, game, _ = address.split("/")
+    if kind == "matches":
+        return address
+    page = reader.read(f"/play/{pk}/moves/" if kind == "play" else f"/trials/{pk}/")
+    return re.search(r"/matches/\d+/games/", page)[0] + f"{game}/"
 
 
 def _element(page, tag, name):

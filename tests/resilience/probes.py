@@ -22,7 +22,7 @@ from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.queue import retryable
 from uno_arena.matches.results import void_match
 from uno_arena.operations.status import why_no_work
-from uno_arena.practice.models import Table, Trial
+from uno_arena.practice.models import PracticeGame, Trial
 from uno_arena.reviews.models import Review
 
 GAMES = 20
@@ -175,7 +175,7 @@ def upgraded_results():
     """What became of the upload, trial, table and review that release 0.2.0 left waiting."""
     return [
         Version.objects.get(pk=33).status,
-        bool(Trial.objects.get(pk=3).record),
-        len(Table.objects.get(pk=5, status="your-turn").choices) > 2,
+        bool(Trial.objects.get(pk=3).match),
+        len(PracticeGame.objects.get(pk=5, status="your-turn").choices) > 2,
         Review.objects.get(pk=4).done,
     ]

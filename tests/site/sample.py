@@ -19,7 +19,7 @@ from uno_arena.bots.entries import choose_final_entry
 from uno_arena.jobs.models import Installation
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import Match
-from uno_arena.practice.tables import LEFT, close_table, open_table
+from uno_arena.practice.by_hand import LEFT, end_game, start_game
 from uno_arena.practice.trials import start_trial
 from uno_arena.tournaments import planning
 from uno_arena.tournaments.models import Tournament
@@ -48,8 +48,8 @@ def make_sample(slug="main", *, public=True):
     while duels := advance(workers=1):
         for duel in duels:
             play(Match.objects.get(pk=duel.pk))
-    table = open_table(ada, league, [theirs.pk], visitor="ada")
-    close_table(table, LEFT)
+    table = start_game(ada, league, [theirs.pk], visitor="ada")
+    end_game(table, LEFT)
     start_trial(ada, league, "random", io.BytesIO(b"("), "bot.py")
     Installation.current()
     old.refresh_from_db()

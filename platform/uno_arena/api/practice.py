@@ -1,4 +1,4 @@
-"""Playing by hand: a table at which the caller has one seat, and sees only what that seat may."""
+"""Playing by hand. The caller has one seat, and sees only what that seat may."""
 
 from typing import Annotated, Any, Self
 
@@ -6,32 +6,32 @@ from ninja import Router, Status
 from pydantic import BaseModel, Field
 
 from arena.records.log import game_log
-from arena.records.record import Record
 from arena.rules import MAX_PLAYERS
 from uno_arena.api.auth import SignedRequest, Token
 from uno_arena.api.paging import Id
 from uno_arena.api.schemas import spelt_out
-from uno_arena.practice import models, tables
-from uno_arena.practice.game import HandGame
+from uno_arena.matches.records import load_record
+from uno_arena.practice import by_hand, models
+from uno_arena.practice.live_game import LiveGame
 from uno_arena.replays.allowance import visitor_of
 from uno_arena.workflows.lookup import find, find_league
 
 router = Router(tags=["Practice"], auth=Token())
 
 
-class NewTable(BaseModel):
+class NewPracticeGame(BaseModel):
     opponent_ids: list[Id] = Field(max_length=MAX_PLAYERS, description="Active versions.")
     one_round: bool = Field(False, description="In place of the league's whole game.")
 
 
 class Move(BaseModel):
-    move: str = Field(max_length=40, description="One of the table's `moves`.")
-    turn: int | None = Field(None, description="The table's. If it is given, a repeat is a 409.")
+    move: str = Field(max_length=40, description="One of the game's `moves`.")
+    turn: int | None = Field(None, description="The game's. If it is given, a repeat is a 409.")
 
 
-class Table(BaseModel):
+class PracticeGame(BaseModel):
     id: int
-    status: Annotated[models.Table.Status, spelt_out(models.Table.Status)]
+    status: Annotated[models.PracticeGame.Status, spelt_out(models.PracticeGame.Status)]
     names: list[str] = Field(description="By seat.")
     seat: int
     turn: int = Field(description="How many moves you have made.")
@@ -49,14 +49,14 @@ class Table(BaseModel):
     log: dict[str, Any] | None = Field(description="Its finished rounds, as a line of a log.")
 
     @classmethod
-    def of(cls, table: models.Table) -> Self:
-        view = HandGame(table).view()
+    def of(cls, practice: models.PracticeGame) -> Self:
+        view = LiveGame(practice).view()
         return cls(
-            id=table.pk,
-            status=models.Table.Status(table.status),
-            names=table.names,
+            id=practice.pk,
+            status=models.PracticeGame.Status(practice.status),
+            names=practice.names,
             seat=view.seat,
-            turn=table.turn,
+            turn=practice.turn,
             round=view.round,
             phase=view.phase,
             hand=list(view.hand),
@@ -64,44 +64,44 @@ class Table(BaseModel):
             color=view.color,
             counts=list(view.counts),
             scores=list(view.scores),
-            moves=list(view.moves) if table.status == table.Status.YOUR_TURN else [],
+            moves=list(view.moves) if practice.status == practice.Status.YOUR_TURN else [],
             events=[event.as_dict() for event in view.events],
-            message=table.message,
-            seed=table.seed if table.status == table.Status.OVER else None,
-            log=game_log(Record.unpack(bytes(table.record)), 0) if table.record else None,
+            message=practice.message,
+            seed=practice.seed if practice.status == practice.Status.OVER else None,
+            log=game_log(load_record(practice.match), 0) if practice.match else None,
         )
 
 
-@router.post("/leagues/{league}/practice", response={201: Table})
-def open_table(request: SignedRequest, league: str, body: NewTable) -> Status[Table]:
-    """Seats you against these versions. A table with an entrant's bot counts as a challenge."""
-    table = tables.open_table(
+@router.post("/leagues/{league}/practice", response={201: PracticeGame})
+def start_game(request: SignedRequest, league: str, body: NewPracticeGame) -> Status[PracticeGame]:
+    """Seats you against these versions. A game with an entrant's bot counts as a challenge."""
+    practice = by_hand.start_game(
         request.auth,
         find_league(request.auth, league),
         body.opponent_ids,
         visitor=visitor_of(request, request.auth),
         one_round=body.one_round,
     )
-    return Status(201, Table.of(table))
+    return Status(201, PracticeGame.of(practice))
 
 
-@router.get("/practice/{id}", response=Table)
-def get_table(request: SignedRequest, id: int) -> Table:
+@router.get("/practice/{id}", response=PracticeGame)
+def get_game(request: SignedRequest, id: int) -> PracticeGame:
     """Ask again while it is `waiting`."""
-    return Table.of(find(tables.tables_of(request.auth), pk=id))
+    return PracticeGame.of(find(by_hand.games_of_person(request.auth), pk=id))
 
 
-@router.post("/practice/{id}/moves", response=Table)
-def make_move(request: SignedRequest, id: int, body: Move) -> Table:
+@router.post("/practice/{id}/moves", response=PracticeGame)
+def make_move(request: SignedRequest, id: int, body: Move) -> PracticeGame:
     """422 if the move is not on offer, and 409 if it is not your turn."""
-    table = find(tables.tables_of(request.auth), pk=id)
-    tables.make_move(table, body.move, body.turn)
-    return Table.of(table)
+    practice = find(by_hand.games_of_person(request.auth), pk=id)
+    by_hand.make_move(practice, body.move, body.turn)
+    return PracticeGame.of(practice)
 
 
-@router.post("/practice/{id}/leave", response=Table)
-def leave_table(request: SignedRequest, id: int) -> Table:
+@router.post("/practice/{id}/leave", response=PracticeGame)
+def leave_game(request: SignedRequest, id: int) -> PracticeGame:
     """Ends the game where it stands."""
-    table = find(tables.tables_of(request.auth), pk=id)
-    tables.close_table(table, tables.LEFT)
-    return Table.of(table)
+    practice = find(by_hand.games_of_person(request.auth), pk=id)
+    by_hand.end_game(practice, by_hand.LEFT)
+    return PracticeGame.of(practice)

@@ -165,7 +165,7 @@ def _is_stale(screening: Screening) -> bool:
 def _basis(screening: Screening) -> str:
     league = screening.league
     sets = screened(league), protected(league), listed(league)
-    finished = league.matches.filter(status=Match.Status.FINISHED)
+    finished = league.matches.filter(status=Match.Status.FINISHED).exclude(kind=Match.Kind.PRACTICE)
     basis = (
         method_of(screening),
         [rows.aggregate(count=Count("pk"), last=Max("pk")) for rows in (*sets, finished)],

@@ -20,7 +20,7 @@ from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
-from uno_arena.practice.tables import close_idle_tables
+from uno_arena.practice.by_hand import end_idle_games
 from uno_arena.replays.indexing import index_backlog
 from uno_arena.workflows.expiry import delete_expired
 from uno_arena.workflows.notices import send_notices
@@ -128,7 +128,7 @@ def refit_leagues() -> None:
 @app.task(base=SiteTask, alone=True)
 def tidy_up() -> None:
     """Close abandoned games by hand, and forget old jobs, old messages and dead workers."""
-    close_idle_tables()
+    end_idle_games()
     Job.objects.filter(state=Job.State.DONE, ended_at__lt=Now() - dispatcher.WINDOW).delete()
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
     folder_broker.delete_old_messages()

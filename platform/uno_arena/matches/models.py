@@ -20,11 +20,13 @@ from uno_arena.leagues.models import League
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def visible_to(self, viewer: Viewer) -> Self:
+        """Practice is left out, even for staff. It is found through its own game or trial."""
         public = Q(staff_only=False, league__in=League.objects.visible_to(viewer))
         if not isinstance(viewer, User):
             return self.filter(public)
+        staffed = Q(league__in=League.objects.run_by(viewer))
         shown = Q(pk__in=viewer.shown_matches.values("pk"))
-        return self.filter(public | shown | Q(league__in=League.objects.run_by(viewer)))
+        return self.filter(public | shown | staffed).exclude(kind=Match.Kind.PRACTICE)
 
     def with_seat(self, **lookup: object) -> Self:
         """Those that have such a seat. A join would list a match once for each of them."""
@@ -65,6 +67,7 @@ class Match(models.Model):
         CHALLENGE = "challenge"
         TOURNAMENT = "tournament"
         GRADING = "grading"
+        PRACTICE = "practice"
 
     league = models.ForeignKey(League, models.CASCADE, related_name="matches", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.LADDER)

@@ -36,7 +36,8 @@ def style_of_field(league: League) -> Style:
 
 def decisions_per_game(league_id: int) -> float:
     """How many decisions a seat is asked in a game, going by the league's latest matches."""
-    latest = Match.objects.filter(league=league_id, status=Match.Status.FINISHED).order_by("-pk")
+    latest = Match.objects.filter(league=league_id, status=Match.Status.FINISHED)
+    latest = latest.exclude(kind=Match.Kind.PRACTICE).order_by("-pk")
     seats = Seat.objects.filter(match__in=latest.values("pk")[:20], failure="", decisions__gt=0)
     total = seats.aggregate(decisions=Sum("decisions"), games=Sum("games"))
     return total["decisions"] / total["games"] if total["games"] else _CLASSIC_DECISIONS_A_GAME

@@ -6,6 +6,7 @@ from operator import gt, lt
 from django.db import transaction
 from django.utils import timezone
 
+from arena.records.record import Record
 from sandbox.host.report import Outcome
 from uno_arena.bots.lifecycle import track_failures
 from uno_arena.bots.models import Version
@@ -47,7 +48,7 @@ def finish_match(job: Job, outcome: Outcome) -> None:
             progress=match.games,
             rounds=outcome.record.rounds,
             seconds=outcome.seconds,
-            packed_ranks=bytes(rank for game in outcome.record.ranks() for rank in game),
+            packed_ranks=pack_ranks(outcome.record),
         )
         leases.finish(job)
         record.save(force_insert=True)
@@ -85,6 +86,10 @@ def void_match(match: Match, reason: str) -> bool:
         recount_careers(match.seats.filter(rated=True).values_list("version", flat=True))
     match.refresh_from_db()
     return applied
+
+
+def pack_ranks(record: Record) -> bytes:
+    return bytes(rank for game in record.ranks() for rank in game)
 
 
 def compare_ranks(own: Sequence[int], other: Sequence[int]) -> tuple[int, int]:

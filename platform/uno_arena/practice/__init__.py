@@ -1,1 +1,1 @@
-"""Games that count for nothing: a person at the table, and a bot's trial before it is entered."""
+"""Practice is not rated: a person's games by hand, and a bot's trial before it is uploaded."""

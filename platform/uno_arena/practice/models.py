@@ -1,18 +1,19 @@
-"""Tables at which a person plays by hand, and trials of a bot from the editor."""
+"""Games that a person plays by hand, and trials of a bot from the editor."""
 
 from functools import cached_property
 
 from django.db import models
 from django.utils import timezone
 
-from arena.referee.match import Match
+from arena.referee.match import Match as Plan
 from arena.rules.revisions import read_rules
 from uno_arena.accounts.models import User
 from uno_arena.leagues.models import League
+from uno_arena.matches.models import Match
 
 
 class Practice(models.Model):
-    """Fields shared by tables and trials. Only the person who asked for one ever sees it."""
+    """Fields shared by practice games and trials. Only the person who asked for one sees it."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -26,7 +27,14 @@ class Practice(models.Model):
     rules = models.JSONField()
     names = models.JSONField(help_text="The person or their bot, and then the opponents.")
     games = models.PositiveIntegerField(default=1)
-    record = models.BinaryField(default=b"", help_text="Once it is over, if anything was played.")
+    match = models.OneToOneField(
+        Match,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="%(class)s",
+        help_text="Holds its games once it is over, if any were played.",
+    )
     message = models.TextField(blank=True, help_text="What went wrong, or why it was cut short.")
     changed_at = models.DateTimeField(default=timezone.now)
 
@@ -34,12 +42,12 @@ class Practice(models.Model):
         abstract = True
 
     @cached_property
-    def plan(self) -> Match:
-        return Match(self.seed, read_rules(self.rules), tuple(self.names), self.games)
+    def plan(self) -> Plan:
+        return Plan(self.seed, read_rules(self.rules), tuple(self.names), self.games)
 
 
-class Table(Practice):
-    """One game, with a person in seat 0."""
+class PracticeGame(Practice):
+    """One game by hand, with the person in seat 0."""
 
     guest = models.CharField(
         max_length=64, blank=True, db_index=True, help_text="With no user, a key in their session."
@@ -49,7 +57,7 @@ class Table(Practice):
     turn = models.PositiveIntegerField(default=0, help_text="How many moves the person has made.")
 
     def __str__(self) -> str:
-        return f"Table {self.pk}"
+        return f"Game by hand {self.pk}"
 
     @property
     def uploaded(self) -> dict[int, int]:

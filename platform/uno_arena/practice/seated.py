@@ -1,4 +1,4 @@
-"""An uploaded bot at a table, in a sandbox that is stopped except while it is asked."""
+"""An uploaded bot in a game by hand, in a sandbox that is stopped except while it is asked."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

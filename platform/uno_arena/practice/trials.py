@@ -28,6 +28,7 @@ from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League
 from uno_arena.matches.records import pack_notes
 from uno_arena.practice.models import Trial
+from uno_arena.practice.storing import store_match
 
 OWN_NAME = "your bot"
 GAMES = 20
@@ -76,9 +77,9 @@ def finish_trial(job: Job, bundle: Bundle, outcome: Outcome) -> None:
     else:
         trouble = explain_fault(fault, bundle) if fault else "\n".join(call_warnings(report))
     message, line = _placed(trouble)
-    record, notes = outcome.record.pack(), pack_notes(report.notes)
     with transaction.atomic():
-        _end(job, message, line=line, record=record, notes=notes)
+        match = store_match(Trial.objects.get(pk=job.subject), outcome.record)
+        _end(job, message, line=line, match=match, notes=pack_notes(report.notes))
         leases.finish(job)
 
 

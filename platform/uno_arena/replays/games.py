@@ -60,11 +60,11 @@ def games_of(match: Match) -> Games:
         if indexing.is_long(record):
             indexing.split_record(match.pk, record)
         if (index := indexes.first()) is None:
-            return WholeRecord(record)
+            return _WholeRecord(record)
     return _IndexedGames(index)
 
 
-class WholeRecord(Games):
+class _WholeRecord(Games):
     """The games of a record that is short enough to read for each page."""
 
     def __init__(self, record: Record) -> None:

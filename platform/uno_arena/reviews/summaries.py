@@ -80,7 +80,7 @@ def games_to_learn_from(version: Version) -> list[tuple[Match, int]]:
 def summary_of_version(viewer: Viewer, version: Version) -> Summary:
     """With one total, over the reviews of its games that the viewer may see."""
     own = Seat.objects.filter(version=version)
-    reviews = Review.objects.filter(record__in=own.values("match")).defer("game")
+    reviews = Review.objects.filter(record__in=own.values("match"))
     visible = Match.objects.visible_to(viewer).filter(pk__in=reviews.values("record"))
     rows = list(reviews.filter(record__in=visible.values("pk")).order_by("-pk")[:MOST_SUMMED])
     totals = Totals[GameOfMatch]()

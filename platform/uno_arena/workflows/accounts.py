@@ -22,7 +22,7 @@ from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Match, Seat, StoredNotes
 from uno_arena.matches.results import void_match
-from uno_arena.practice.models import Table, Trial
+from uno_arena.practice.storing import delete_practice
 from uno_arena.tournaments.models import Tournament
 
 _DELETED = "Its owner's account has been deleted."
@@ -61,8 +61,7 @@ def delete_account(user: User) -> None:
             _keep_record(league, user)
         else:
             _erase(league, user)
-    for practice in (Table, Trial):
-        practice.objects.filter(user=user).delete()
+    delete_practice(Q(user=user))
     anonymise(user)
 
 

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
+from django.db.models import Q
 from django.utils import timezone
 
 from uno_arena.accounts.models import OneTimeLink
 from uno_arena.core.models import Attempt
 from uno_arena.matches.records import expire_notes, expire_records
-from uno_arena.practice.models import Table, Trial
-from uno_arena.reviews.models import Review
+from uno_arena.practice.storing import delete_practice
 
 PRACTICE_KEPT = timedelta(days=7)
 
@@ -26,9 +26,7 @@ def delete_expired() -> None:
         records = expire_records(now - timedelta(days=settings.RECORD_DAYS))
     if settings.OUTPUT_DAYS:
         notes = expire_notes(now - timedelta(days=settings.OUTPUT_DAYS))
-    for practice in (Table, Trial):
-        practice.objects.filter(changed_at__lt=now - PRACTICE_KEPT).delete()
-    Review.objects.filter(record=None, asked_at__lt=now - PRACTICE_KEPT).delete()
+    delete_practice(Q(changed_at__lt=now - PRACTICE_KEPT))
     Attempt.objects.filter(expires_at__lt=now).delete()
     OneTimeLink.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()

@@ -28,6 +28,6 @@ def backend():
 
 @pytest.fixture(autouse=True)
 def known_cards_and_no_waiting(monkeypatch):
-    for module in ("tables", "trials"):
+    for module in ("by_hand", "trials"):
         monkeypatch.setattr(f"uno_arena.practice.{module}.new_seed", lambda: "a secret seed")
     monkeypatch.setattr(practice, "WAIT_SECONDS", 0)

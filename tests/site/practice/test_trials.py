@@ -40,9 +40,9 @@ def test_a_trial_gives_a_result_replays_and_output_but_no_version(author, owner,
     result = author.get(page)
     assert re.search(r"It won \d+ of 20 games against random", text_of(result))
     assert "&lt;b&gt;hi" in result.text
-    assert "<b>hi" in text_of(author.get(f"{page}games/2/"))
+    assert "<b>hi" in text_of(author.get(at("replay", Trial.objects.get().match_id, 2)))
     assert not Version.objects.filter(bot__house=False).exists()
-    assert not Match.objects.exists()
+    assert not Match.objects.exclude(kind="practice", rated=False).exists()
     assert not Trial.objects.get().packed_bundle
 
 
@@ -74,7 +74,8 @@ def test_a_trial_is_private_even_from_staff(author, league, staff, backend):
     page = try_it(author).url
     do_all(Job.Kind.TRIAL, backend)
     author.force_login(staff)
-    assert [author.get(page + rest).status_code for rest in ("", "games/1/")] == [404, 404]
+    replay = at("replay", Trial.objects.get().match_id, 1)
+    assert [author.get(each).status_code for each in (page, replay)] == [404, 404]
 
 
 def test_trials_have_an_hourly_limit(author, league, settings):

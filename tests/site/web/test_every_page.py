@@ -19,8 +19,7 @@ from uno_arena.accounts.tokens import issue_token
 from uno_arena.jobs.models import Job
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.models import League
-from uno_arena.practice.tables import open_table
-from uno_arena.replays.games import games_of
+from uno_arena.practice.by_hand import start_game
 from uno_arena.reviews.queue import ask_for_reviews
 
 MARKUP = "</script><img src=x>\"'{{7}}"
@@ -41,15 +40,15 @@ def pages(league, owner, rival):
     notes = {0: [Note(0, 0, 0, 0, "print", MARKUP)]}
     match = play(make_match(league, [version, rival]), notes=notes)
     apply_results(league)
-    table = open_table(owner, league, [version.pk], visitor="test")
-    ask_for_reviews(match, games_of(match), [0], "test")
+    table = start_game(owner, league, [version.pk], visitor="test")
+    ask_for_reviews(match, [0], "test")
     do_all(Job.Kind.REVIEW)
     return [
         *(at(name) for name in ("home", "leagues", "account")),
         *(at(name, "main") for name in ("league", "league-matches", "league-rules", "upload")),
         *(at(name, version.pk) for name in ("version", "version-changes")),
         *(at(name, match.pk, 1) for name in ("replay", "transcript")),
-        at("table", table.pk),
+        at("practice", table.pk),
         at("play", "main"),
         at("version", rejected.pk),
         at("bot", version.bot_id),

@@ -1,4 +1,4 @@
-"""The two jobs that a person sits waiting for: a trial match, and the bots' side of a table."""
+"""The jobs that a person waits for: a trial match, and the bots' side of a game by hand."""
 
 from contextlib import ExitStack
 from time import monotonic, sleep
@@ -12,14 +12,14 @@ from uno_arena.bots.uploads import bundle_of
 from uno_arena.jobs.dispatcher import dispatch
 from uno_arena.jobs.models import Job, Worker
 from uno_arena.jobs.work import Work
-from uno_arena.practice import tables, trials
-from uno_arena.practice.game import HandGame
-from uno_arena.practice.models import Table, Trial
+from uno_arena.practice import by_hand, trials
+from uno_arena.practice.live_game import LiveGame
+from uno_arena.practice.models import PracticeGame, Trial
 from uno_arena.practice.seated import SandboxedSeat, seat_in_sandbox
 
-#: Between moves, a table's sandboxes wait frozen for this long.
+#: Between moves, a game's sandboxes wait frozen for this long.
 WAIT_SECONDS = 120.0
-#: A table whose bots think for longer than this joins the queue again for each reply.
+#: A game whose bots think for longer than this joins the queue again for each reply.
 _QUICK_REPLY_SECONDS = 0.5
 
 
@@ -39,47 +39,49 @@ class PlayTrial(Work):
 
 
 class ReplyAtTable(Work):
-    """Replies for a table's uploaded bots, and then rests with them until the person moves."""
+    """Replies for a game's uploaded bots, and then rests with them until the person moves."""
 
     def run(self, backend: Backend) -> None:
-        table = Table.objects.get(pk=self.job.subject)
-        if table.status != Table.Status.WAITING:  # Its last worker stopped while it rested.
-            self.store(tables.let_go)
+        practice = PracticeGame.objects.get(pk=self.job.subject)
+        if (
+            practice.status != PracticeGame.Status.WAITING
+        ):  # Its last worker stopped while it rested.
+            self.store(by_hand.let_go)
             return
         with ExitStack() as stack:
-            limits = table.league.sandbox_limits
+            limits = practice.league.sandbox_limits
             seats = {
                 seat: stack.enter_context(
-                    seat_in_sandbox(table.plan, seat, bundle_of(version), backend, limits, self)
+                    seat_in_sandbox(practice.plan, seat, bundle_of(version), backend, limits, self)
                 )
-                for seat, version in table.uploaded.items()
+                for seat, version in practice.uploaded.items()
             }
-            self._reply(table, seats)
+            self._reply(practice, seats)
             dispatch()  # A resting job counts against no cap.
-            while self._wait_for_a_move(table, seats):
-                if self._reply(table, seats) > _QUICK_REPLY_SECONDS:
+            while self._wait_for_a_move(practice, seats):
+                if self._reply(practice, seats) > _QUICK_REPLY_SECONDS:
                     break
-            self.store(tables.let_go)
+            self.store(by_hand.let_go)
 
     def fail(self, cause: str) -> None:
-        tables.table_failed(self.job)
+        by_hand.game_failed(self.job)
 
-    def _reply(self, table: Table, seats: dict[int, SandboxedSeat]) -> float:
+    def _reply(self, practice: PracticeGame, seats: dict[int, SandboxedSeat]) -> float:
         """Play until it is the person's turn, and return how long that took."""
-        began, game = monotonic(), HandGame(table)
+        began, game = monotonic(), LiveGame(practice)
         game.play_bots(lambda seat: seats[seat].choose(game.record()))
-        self.store(tables.store_reply, table, game)
+        self.store(by_hand.store_reply, practice, game)
         return monotonic() - began
 
-    def _wait_for_a_move(self, table: Table, seats: dict[int, SandboxedSeat]) -> bool:
+    def _wait_for_a_move(self, practice: PracticeGame, seats: dict[int, SandboxedSeat]) -> bool:
         deadline = monotonic() + WAIT_SECONDS
-        while monotonic() < deadline and table.status != Table.Status.OVER:
+        while monotonic() < deadline and practice.status != PracticeGame.Status.OVER:
             sleep(POLL_SECONDS)
             self.check_in()
             for seat in seats.values():
                 seat.check_limits()
-            table.refresh_from_db(fields=["status", "choices"])
-            if table.status == Table.Status.WAITING:
+            practice.refresh_from_db(fields=["status", "choices"])
+            if practice.status == PracticeGame.Status.WAITING:
                 return True
             if self._pool_is_full():
                 break

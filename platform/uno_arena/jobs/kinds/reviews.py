@@ -12,8 +12,9 @@ class ReviewGame(Work):
     quick_seconds = 60.0
 
     def run(self, backend: Backend) -> None:
-        game = Record.unpack(bytes(Review.objects.get(pk=self.job.subject).game))
-        self.store(queue.store_review, review_game(game, 0, self.check_in))
+        review = Review.objects.select_related("record").get(pk=self.job.subject)
+        record = Record.unpack(bytes(review.record.data))
+        self.store(queue.store_review, review_game(record, review.place, self.check_in))
 
     def fail(self, cause: str) -> None:
         queue.review_failed(self.job)

@@ -10,16 +10,16 @@ from django.views.decorators.http import require_POST
 from arena.records.record import Record, winners
 from uno_arena.core.errors import InvalidError, RefusalError
 from uno_arena.leagues.models import League
-from uno_arena.matches.records import unpack_notes
+from uno_arena.matches.records import load_record, unpack_notes
 from uno_arena.operations.status import why_no_work
 from uno_arena.practice.models import Trial
 from uno_arena.practice.trials import start_trial
 from uno_arena.web.forms import SourceForm
+from uno_arena.web.practice.finding import own_trials
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, signed_in
 from uno_arena.web.views.upload import refuse_if_too_large
-from uno_arena.web.watch.showing import find_trial
-from uno_arena.workflows.lookup import find_league
+from uno_arena.workflows.lookup import find, find_league
 
 OUTPUT_SHOWN = 4000
 
@@ -50,26 +50,25 @@ def _try_bot(request: HtmxRequest, league: League) -> HttpResponse:
 
 
 def trial_page(request: HtmxRequest, pk: int) -> HttpResponse:
-    trial = find_trial(request, pk)
+    trial = find(own_trials(request).select_related("league").defer("packed_bundle"), pk=pk)
     waiting = trial.status == Trial.Status.WAITING
     context = league_context(request, trial.league, "upload") | {
         "trial": trial,
         "waiting": waiting,
         "stalled": why_no_work() if waiting else None,
     }
-    if trial.record:
-        context |= _results(trial)
+    if trial.match:
+        context |= _results(trial, load_record(trial.match))
     return render_live(request, "practice/trial.html", "practice/trial_result.html", context)
 
 
-def _results(trial: Trial) -> dict[str, object]:
-    record = Record.unpack(bytes(trial.record))
+def _results(trial: Trial, record: Record) -> dict[str, object]:
     won = [0 in winners(record.match, game) for game in record.games]
     # Games are played together, so their lines come mixed.
     notes = sorted(unpack_notes(bytes(trial.notes)), key=lambda note: (note.leg, note.game or 0))
     output = "".join(note.text for note in notes if note.kind == "print")
     games = [
-        (number, each, reverse("trial-replay", args=[trial.pk, number]))
+        (number, each, reverse("replay", args=[trial.match_id, number]))
         for number, each in enumerate(won, start=1)
     ]
     return {

@@ -2,13 +2,13 @@
 
 from django.urls import path
 
-from uno_arena.web.practice import tables, trials
+from uno_arena.web.practice import by_hand, trials
 
 urlpatterns = [
-    path("leagues/<slug:slug>/play/", tables.lobby, name="play"),
-    path("play/<int:pk>/", tables.table_page, name="table"),
-    path("play/<int:pk>/moves/", tables.moves, name="table-moves"),
-    path("play/<int:pk>/leave/", tables.leave, name="leave-table"),
+    path("leagues/<slug:slug>/play/", by_hand.lobby, name="play"),
+    path("play/<int:pk>/", by_hand.game_page, name="practice"),
+    path("play/<int:pk>/moves/", by_hand.moves, name="practice-moves"),
+    path("play/<int:pk>/leave/", by_hand.leave, name="leave-practice"),
     path("leagues/<slug:slug>/try/", trials.try_bot, name="try"),
     path("trials/<int:pk>/", trials.trial_page, name="trial"),
 ]

@@ -1,7 +1,7 @@
 """Asking for reviews of a game, a match or a bot, and what the last two come to."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
@@ -9,14 +9,16 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from uno_arena.accounts.models import Viewer
 from uno_arena.bots.models import Version
+from uno_arena.matches.records import check_replayable
 from uno_arena.replays.allowance import visitor_of
 from uno_arena.replays.games import games_of
 from uno_arena.reviews import summaries
 from uno_arena.reviews.queue import ask_for_reviews, reviews_of
+from uno_arena.web.practice.finding import find_match_to_watch
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.request import HtmxRequest
-from uno_arena.web.watch.showing import Kind, find_showing
-from uno_arena.workflows.lookup import find_version
+from uno_arena.web.watch.scenes import bot_names
+from uno_arena.workflows.lookup import find_match, find_version
 
 HABITS_SHOWN = 4
 EXAMPLES_SHOWN = 3
@@ -26,38 +28,40 @@ _reads_or_asks = require_http_methods(["GET", "HEAD", "POST"])
 
 @_reads_or_asks
 @refusal_as_page("This game can't be reviewed")
-def game_review(request: HtmxRequest, pk: int, game: int, kind: Kind) -> HttpResponse:
+def game_review(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
     """A POST asks for it. The replay then polls here, and is told to reload when it has come."""
-    showing = find_showing(request, kind, pk)
+    match = find_match_to_watch(request, pk)
+    check_replayable(match)
+    if not 1 <= game <= match.games:
+        raise Http404
     if request.htmx:
-        review = reviews_of(showing.row).filter(place=game - 1).first()
+        review = reviews_of(match).filter(place=game - 1).first()
         pending = review and review.is_pending
         return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
     if request.method == "POST":
-        showing.require_game(game)
         with refusal_as_message(request):
             visitor = visitor_of(request, request.user)
-            ask_for_reviews(showing.row, showing.games, [game - 1], visitor)
-    return redirect(f"{showing.address_of('replay', game)}?ahead=1#review")
+            ask_for_reviews(match, [game - 1], visitor)
+    return redirect(reverse("replay", args=[pk, game], query={"ahead": 1}, fragment="review"))
 
 
 @_reads_or_asks
 @refusal_as_page("This match can't be reviewed")
 def match_review(request: HtmxRequest, pk: int) -> HttpResponse:
-    showing = find_showing(request, "match", pk)
-    reviews, plan = reviews_of(showing.row), showing.games.plan
+    match = find_match(request.user, pk)
+    reviews, plan = reviews_of(match), games_of(match).plan
     following = summaries.next_in_match(plan, set(reviews.values_list("place", flat=True)))
     if request.method == "POST":
         with refusal_as_message(request):
-            ask_for_reviews(
-                showing.row, showing.games, following, visitor_of(request, request.user)
-            )
+            ask_for_reviews(match, following, visitor_of(request, request.user))
     if not request.htmx:
-        return redirect(f"{showing.address}#review")
+        return redirect(reverse("match", args=[pk], fragment="review"))
     summary = summaries.summary_of_match(plan, pk, reviews)
     context = {
         "summary": summary,
-        "bots": [each for each in zip(showing.names, summary.totals, strict=True) if each[1].games],
+        "bots": [
+            each for each in zip(bot_names(match), summary.totals, strict=True) if each[1].games
+        ],
         "following": len(following),
     }
     return render(request, "matches/review.html", context)
@@ -80,7 +84,7 @@ def _review_losses(request: HttpRequest, version: Version) -> None:
         messages.info(request, "Its latest matches have no lost game that is yet to be reviewed.")
     with refusal_as_message(request):
         for match, place in losses:
-            ask_for_reviews(match, games_of(match), [place], visitor_of(request, request.user))
+            ask_for_reviews(match, [place], visitor_of(request, request.user))
 
 
 def _habits(viewer: Viewer, version: Version) -> dict[str, object]:

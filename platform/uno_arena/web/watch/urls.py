@@ -1,26 +1,16 @@
 """The addresses of the pages for watching."""
 
-from django.urls import URLPattern, path
+from django.urls import path
 
 from uno_arena.web.watch import final, reel, replay, reviews
-from uno_arena.web.watch.showing import Kind, page_name
 
 _FINAL = "tournaments/<int:pk>"
-
-
-def _pages_of_a_game(folder: str, kind: Kind) -> list[URLPattern]:
-    game, given = f"{folder}/<int:pk>/games/<int:game>", {"kind": kind}
-    return [
-        path(f"{game}/", replay.replay_page, given, name=page_name(kind, "replay")),
-        path(f"{game}/text/", replay.transcript, given, name=page_name(kind, "transcript")),
-        path(f"{game}/review/", reviews.game_review, given, name=page_name(kind, "review")),
-    ]
-
+_GAME = "matches/<int:pk>/games/<int:game>"
 
 urlpatterns = [
-    *_pages_of_a_game("matches", "match"),
-    *_pages_of_a_game("play", "table"),
-    *_pages_of_a_game("trials", "trial"),
+    path(f"{_GAME}/", replay.replay_page, name="replay"),
+    path(f"{_GAME}/text/", replay.transcript, name="transcript"),
+    path(f"{_GAME}/review/", reviews.game_review, name="review"),
     path("matches/<int:pk>/review/", reviews.match_review, name="match-review"),
     path("versions/<int:pk>/review/", reviews.version_review, name="version-review"),
     path("featured/", reel.featured, name="featured"),

@@ -130,8 +130,8 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-const { result, recorded } = await play();
+const { result, review } = await play();
 byId("prompt").textContent = result;
 byId("uno").hidden = byId("leave").hidden = true;
-byId("ask-review").hidden = !recorded;
+Object.assign(byId("ask-review"), { hidden: !review, action: review });
 byId("over").hidden = false;

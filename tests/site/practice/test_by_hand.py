@@ -21,8 +21,8 @@ from uno_arena.jobs.kinds import practice
 from uno_arena.jobs.models import Job
 from uno_arena.jobs.runner import fail_lapsed_jobs
 from uno_arena.matches.models import Match
-from uno_arena.practice import tables
-from uno_arena.practice.models import Table
+from uno_arena.practice import by_hand
+from uno_arena.practice.models import PracticeGame
 from uno_arena.workflows.accounts import delete_account
 from uno_arena.workflows.expiry import delete_expired
 from uno_arena.workflows.leagues import change_league
@@ -88,7 +88,7 @@ def test_every_edition_can_be_played_and_shows_only_the_seats_own_view(person, p
     for table in during:
         assert table["events"] == as_seen[: len(table["events"])]
         assert (table["seed"], table["log"]) == (None, None)
-    assert not Match.objects.exists()
+    assert not Match.objects.exclude(kind="practice", rated=False).exists()
 
 
 def test_the_page_is_sent_no_other_hand_until_the_round_ends(client, league, house):
@@ -105,7 +105,7 @@ def test_the_page_is_sent_no_other_hand_until_the_round_ends(client, league, hou
     assert not any("master draws" in s["sentence"] and ":" in s["sentence"] for s in steps)
     assert None not in end["hands"]
     assert "wins the game" in state["result"]
-    assert client.get(f"{page}games/1/").status_code == 200
+    assert client.get(state["review"], follow=True).status_code == 200
 
 
 def test_a_table_is_nobody_elses_to_see(client, person, house, staff):
@@ -114,14 +114,27 @@ def test_a_table_is_nobody_elses_to_see(client, person, house, staff):
     assert Person(staff).move(table).status_code == 404
     guests = Client().post(at("play", "main"), {"seat1": house["random"].pk}).url
     client.post(at("play", "main"), {"seat1": house["random"].pk})
-    assert [client.get(p).status_code for p in (guests, at("table", table["id"]))] == [404, 404]
+    assert [client.get(p).status_code for p in (guests, at("practice", table["id"]))] == [404, 404]
 
 
-def test_an_open_table_has_no_replay_or_review(client, owner, person, house):
+def test_a_game_is_replayed_only_once_it_is_over_and_only_for_its_player(
+    client, owner, staff, admin, person, house
+):
     table = person.sit(house["random"])
-    client.force_login(owner)
-    for page in ("table-replay", "table-transcript", "table-review"):
-        assert client.get(at(page, table["id"], 1)).status_code == 404
+    while table["round"] == 0:
+        table = person.move(table).json()
+    assert not Match.objects.exists()
+    person.post(f"/practice/{table['id']}/leave")
+    pk = Match.objects.get().pk
+    for reader, status in ((owner, 200), (staff, 404), (admin, 404)):
+        client.force_login(reader)
+        pages = [at(page, pk, 1) for page in ("replay", "transcript", "review")]
+        assert [client.get(page, follow=True).status_code for page in pages] == [status] * 3
+        assert [client.get(at(page, pk)).status_code for page in ("match", "match-log")] == [
+            404
+        ] * 2
+        assert at("match", pk) not in client.get(at("league-matches", "main")).text
+    assert at("match", pk) not in client.get(at("league", "main")).text
 
 
 def test_a_wrong_or_repeated_move_changes_nothing(person, house):
@@ -226,27 +239,32 @@ def test_leaving_keeps_the_finished_rounds(person, house):
 
 def test_an_idle_table_closes_and_an_old_one_is_deleted(person, house):
     idle, fresh = person.sit(house["random"]), person.sit(house["random"])
-    Table.objects.filter(pk=idle["id"]).update(changed_at=timezone.now() - tables.IDLE_LIMIT)
-    tables.close_idle_tables()
+    while idle["round"] == 0:
+        idle = person.move(idle).json()
+    PracticeGame.objects.filter(pk=idle["id"]).update(
+        changed_at=timezone.now() - by_hand.IDLE_LIMIT
+    )
+    by_hand.end_idle_games()
     assert person.look(idle).json()["message"] == "Nobody moved for 30 minutes."
-    Table.objects.filter(pk=idle["id"]).update(changed_at=timezone.now() - timedelta(days=8))
+    PracticeGame.objects.filter(pk=idle["id"]).update(changed_at=timezone.now() - timedelta(days=8))
     delete_expired()
     assert person.look(idle).status_code == 404
+    assert not Match.objects.exists()
     assert person.look(fresh).json() == fresh
 
 
 def test_a_deleted_account_leaves_no_table(person, owner, house):
     person.sit(house["random"])
     delete_account(owner)
-    assert not Table.objects.exists()
+    assert not PracticeGame.objects.exists()
 
 
 def test_tables_against_entrants_are_limited_and_count_as_challenges(
     person, owner, league, house, settings
 ):
-    settings.CHALLENGES_PER_HOUR = tables.MOST_OPEN + 1
+    settings.CHALLENGES_PER_HOUR = by_hand.MOST_OPEN + 1
     rival, own = make_version(league), make_version(league, owner)
-    first, *_ = [person.sit(rival) for _ in range(tables.MOST_OPEN)]
+    first, *_ = [person.sit(rival) for _ in range(by_hand.MOST_OPEN)]
     assert person.ask_to_sit(rival).status_code == 409
     person.post(f"/practice/{first['id']}/leave")
     person.sit(rival)
@@ -258,8 +276,8 @@ def test_a_visitor_has_an_hourly_limit(client, house, settings):
     settings.TABLES_PER_HOUR = 1
     client.post(at("play", "main"), {"seat1": house["random"].pk})
     refused = client.post(at("play", "main"), {"seat1": house["random"].pk})
-    assert "Too many tables" in text_of(refused)
-    assert Table.objects.count() == 1
+    assert "Too many games by hand" in text_of(refused)
+    assert PracticeGame.objects.count() == 1
 
 
 @pytest.mark.parametrize(

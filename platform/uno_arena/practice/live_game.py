@@ -1,4 +1,4 @@
-"""A table's game, played again from its choices whenever it is needed."""
+"""A game by hand, played again from its choices whenever it is needed."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +14,7 @@ from arena.records.record import Record
 from arena.records.replay import Position, journal_positions
 from sandbox.host.house import installed_house_bot
 from sandbox.intake import house_bundle
-from uno_arena.practice.models import Table
+from uno_arena.practice.models import PracticeGame
 
 PERSON = 0
 """The person's seat. The cards are cut for the first deal, so it is no better than another."""
@@ -23,17 +23,17 @@ PERSON = 0
 _HOUSE_CLOCK = 1.5
 
 
-class HandGame:
-    """Stands just after the last choice while a worker is awaited, and else at the next one."""
+class LiveGame:
+    """The game at its next choice or, while it waits for a worker, just after the last one."""
 
-    def __init__(self, table: Table) -> None:
-        self._table, self._plan = table, table.plan
+    def __init__(self, practice: PracticeGame) -> None:
+        self._practice, self._plan = practice, practice.plan
         self._game = game = self._plan.new_game(0, 0)
         self._views = GameViews(game, self._plan, _HOUSE_CLOCK)
-        for choice in bytes(table.choices):
+        for choice in bytes(practice.choices):
             game.advance()
             game.choose(choice)
-        if table.status != Table.Status.WAITING:
+        if practice.status != PracticeGame.Status.WAITING:
             game.advance()
 
     @property
@@ -41,11 +41,11 @@ class HandGame:
         return self._game.result().choices
 
     @property
-    def status(self) -> Table.Status:
+    def status(self) -> PracticeGame.Status:
         if self._game.over:
-            return Table.Status.OVER
+            return PracticeGame.Status.OVER
         asked = self._game.round.seat == PERSON and self._game.has_choice
-        return Table.Status.YOUR_TURN if asked else Table.Status.WAITING
+        return PracticeGame.Status.YOUR_TURN if asked else PracticeGame.Status.WAITING
 
     @property
     def prompt(self) -> str:
@@ -63,8 +63,8 @@ class HandGame:
 
         It stops there even for a forced move, or a wait would show that the bot had a choice.
         """
-        game, uploaded = self._game, self._table.uploaded
-        while self.status == Table.Status.WAITING:
+        game, uploaded = self._game, self._practice.uploaded
+        while self.status == PracticeGame.Status.WAITING:
             seat = game.round.seat
             if seat in uploaded and ask_sandbox is None:
                 return
@@ -104,7 +104,7 @@ class HandGame:
 
     def _ask_house(self, seat: int) -> int:
         """House bots are our own code. Each is made anew, and the view tells it the round."""
-        bot = _house_bot(self._table.opponents[seat - 1])
+        bot = _house_bot(self._practice.opponents[seat - 1])
         view = self._views.view(seat)
         view.rng = Random(f"{self._plan.rng_key(0, seat)}/{len(self._game.journal)}")
         return encode(bot()(view), view.moves)

@@ -1,4 +1,4 @@
-"""A table from its opening to its close. No table changes a rating."""
+"""A game by hand, from its start to its end. It changes no rating."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,27 +23,28 @@ from uno_arena.jobs.models import Job, share_of
 from uno_arena.jobs.queues import Queue
 from uno_arena.leagues.models import League
 from uno_arena.matches.seating import FILLER_BOT
-from uno_arena.practice.game import HandGame
-from uno_arena.practice.models import Table
+from uno_arena.practice.live_game import LiveGame
+from uno_arena.practice.models import PracticeGame
 from uno_arena.practice.opponents import opponents_for
+from uno_arena.practice.storing import store_match
 
-Status = Table.Status
+Status = PracticeGame.Status
 
 MOST_OPEN = 3
 """For one person, against uploaded bots. The others cost nothing while they wait."""
 IDLE_LIMIT = timedelta(minutes=30)
-LEFT = "You left the table."
+LEFT = "You left the game."
 
 
-def tables_of(viewer: Viewer, guest: str = "") -> QuerySet[Table]:
+def games_of_person(viewer: Viewer, guest: str = "") -> QuerySet[PracticeGame]:
     """Those of an account, and those opened as a visitor under this key."""
-    tables = Table.objects.filter(league__in=League.objects.visible_to(viewer))
-    own = tables.filter(user=viewer) if isinstance(viewer, User) else tables.none()
-    return own | tables.filter(guest=guest) if guest else own
+    games = PracticeGame.objects.filter(league__in=League.objects.visible_to(viewer))
+    own = games.filter(user=viewer) if isinstance(viewer, User) else games.none()
+    return own | games.filter(guest=guest) if guest else own
 
 
 @transaction.atomic
-def open_table(
+def start_game(
     viewer: Viewer,
     league: League,
     opponent_ids: Sequence[int],
@@ -51,12 +52,12 @@ def open_table(
     visitor: str,
     guest: str = "",
     one_round: bool = False,
-) -> Table:
+) -> PracticeGame:
     """Seat a person against these versions, with the usual filler in any seats left."""
     seats = _seat_opponents(viewer, league, opponent_ids)
     user = viewer if isinstance(viewer, User) else None
     rules = replace(league.rule_set, rounds=1) if one_round else league.rule_set
-    table = Table(
+    practice = PracticeGame(
         league=league,
         user=user,
         guest="" if user else guest,
@@ -65,71 +66,68 @@ def open_table(
         names=[user.username if user else "Guest", *(name for name, _ in seats)],
         opponents=[bot for _, bot in seats],
     )
-    spend("tables", visitor, settings.TABLES_PER_HOUR)
-    if user and table.uploaded:
+    spend("games by hand", visitor, settings.TABLES_PER_HOUR)
+    if user and practice.uploaded:
         spend("challenges", user.pk, settings.CHALLENGES_PER_HOUR)
-        still_open = Table.objects.filter(user=user).exclude(status=Status.OVER)
+        still_open = PracticeGame.objects.filter(user=user).exclude(status=Status.OVER)
         if sum(bool(each.uploaded) for each in still_open) >= MOST_OPEN:
             raise ConflictError(
-                f"You have {MOST_OPEN} tables open against entrants' bots. Finish or leave one."
+                f"You have {MOST_OPEN} games open against entrants' bots. Finish or leave one."
             )
-    game = HandGame(table)
+    game = LiveGame(practice)
     game.play_bots()
-    _take_on(table, game)
-    table.save()
-    _ask_for_a_reply(table)
-    return table
+    practice.save()
+    _store(practice, game)
+    _ask_for_a_reply(practice)
+    return practice
 
 
-def make_move(table: Table, move: str, turn: int | None = None) -> None:
+def make_move(practice: PracticeGame, move: str, turn: int | None = None) -> None:
     """Make the person's move, and the house bots' replies. `turn` guards against a second click."""
-    if table.status == Status.OVER:
+    if practice.status == Status.OVER:
         raise ConflictError("This game is over.")
     stale = ConflictError("The game has moved on, or it is not your turn. Look at the table again.")
-    if table.status == Status.WAITING or turn not in (None, table.turn):
+    if practice.status == Status.WAITING or turn not in (None, practice.turn):
         raise stale
-    game = HandGame(table)
+    game = LiveGame(practice)
     try:
         game.move(move)
     except IllegalMoveError as error:
         raise InvalidError(storable(str(error)), field="move") from None
     game.play_bots()
-    unchanged = Table.objects.filter(pk=table.pk, status=Status.YOUR_TURN, turn=table.turn)
+    unchanged = PracticeGame.objects.filter(status=Status.YOUR_TURN, turn=practice.turn)
     with transaction.atomic():
-        if not unchanged.update(**_take_on(table, game), turn=table.turn + 1):
+        if not unchanged.filter(pk=practice.pk).update(turn=practice.turn + 1):
             raise stale
-        _ask_for_a_reply(table)
-    table.turn += 1
+        _store(practice, game)
+        _ask_for_a_reply(practice)
+    practice.turn += 1
 
 
 @transaction.atomic
-def close_table(table: Table, why: str) -> None:
+def end_game(practice: PracticeGame, why: str) -> None:
     """End a game early. Its finished rounds can still be watched and reviewed."""
-    part = HandGame(table).finished_part()
-    still_open = Table.objects.filter(pk=table.pk).exclude(status=Status.OVER)
-    still_open.update(
-        status=Status.OVER,
-        message=why,
-        record=part.pack() if part else b"",
-        changed_at=timezone.now(),
-    )
-    cancel_jobs(Job.Kind.TABLE, [table.pk])
-    table.refresh_from_db()
+    still_open = PracticeGame.objects.filter(pk=practice.pk).exclude(status=Status.OVER)
+    ended = still_open.update(status=Status.OVER, message=why, changed_at=timezone.now())
+    if ended and (part := LiveGame(practice).finished_part()):
+        PracticeGame.objects.filter(pk=practice.pk).update(match=store_match(practice, part))
+    cancel_jobs(Job.Kind.TABLE, [practice.pk])
+    practice.refresh_from_db()
 
 
-def close_idle_tables() -> None:
-    still_open = Table.objects.filter(status__in=[Status.WAITING, Status.YOUR_TURN])
-    for table in still_open.filter(changed_at__lt=timezone.now() - IDLE_LIMIT):
-        close_table(table, f"Nobody moved for {IDLE_LIMIT.seconds // 60} minutes.")
+def end_idle_games() -> None:
+    still_open = PracticeGame.objects.filter(status__in=[Status.WAITING, Status.YOUR_TURN])
+    for practice in still_open.filter(changed_at__lt=timezone.now() - IDLE_LIMIT):
+        end_game(practice, f"Nobody moved for {IDLE_LIMIT.seconds // 60} minutes.")
 
 
 # The worker's side
 
 
 @transaction.atomic
-def store_reply(job: Job, table: Table, game: HandGame) -> None:
+def store_reply(job: Job, practice: PracticeGame, game: LiveGame) -> None:
     """Store the bots' moves. The job then rests, and keeps their sandboxes for the next reply."""
-    Table.objects.filter(pk=table.pk).update(**_take_on(table, game))
+    _store(practice, game)
     job.state, job.attempts = Job.State.RESTING, 0
     leases.renew(job, state=job.state, attempts=job.attempts)
 
@@ -137,36 +135,40 @@ def store_reply(job: Job, table: Table, game: HandGame) -> None:
 @transaction.atomic
 def let_go(job: Job) -> None:
     """End a job. If the person has moved meanwhile, the reply gets a new one."""
-    table = Table.objects.select_for_update().get(pk=job.subject)
+    practice = PracticeGame.objects.select_for_update().get(pk=job.subject)
     leases.finish(job)
-    _ask_for_a_reply(table)
+    _ask_for_a_reply(practice)
 
 
 @transaction.atomic
-def table_failed(job: Job) -> None:
-    table = Table.objects.select_for_update().get(pk=job.subject)
+def game_failed(job: Job) -> None:
+    practice = PracticeGame.objects.select_for_update().get(pk=job.subject)
     leases.fail(job)
     if leases.is_last_attempt(job):
-        close_table(table, "The site's machines failed at this game. It is no fault of yours.")
+        end_game(practice, "The site's machines failed at this game. It is no fault of yours.")
 
 
-def _ask_for_a_reply(table: Table) -> None:
+def _ask_for_a_reply(practice: PracticeGame) -> None:
     """Add a job if an uploaded bot is to move. A job that is resting sees the move by itself."""
-    if table.status == Status.WAITING:
-        add_job(Job.Kind.TABLE, table.pk, queue=Queue.INTERACTIVE, share=share_of(table.user_id))
+    if practice.status == Status.WAITING:
+        add_job(
+            Job.Kind.TABLE, practice.pk, queue=Queue.INTERACTIVE, share=share_of(practice.user_id)
+        )
 
 
-def _take_on(table: Table, game: HandGame) -> dict[str, object]:
-    """Bring a table up to where its game stands, and return the columns that changed."""
-    table.status, table.choices, table.changed_at = game.status, game.choices, timezone.now()
-    table.record = game.record().pack() if table.status == Status.OVER else b""
-    return {name: getattr(table, name) for name in ("status", "choices", "changed_at", "record")}
+def _store(practice: PracticeGame, game: LiveGame) -> None:
+    """Bring a row up to where its game stands. The caller is in a transaction."""
+    practice.status, practice.choices = game.status, game.choices
+    practice.changed_at = timezone.now()
+    if practice.status == Status.OVER:
+        practice.match = store_match(practice, game.record())
+    practice.save(update_fields=["status", "choices", "changed_at", "match"])
 
 
 def _seat_opponents(
     viewer: Viewer, league: League, ids: Sequence[int]
 ) -> list[tuple[str, str | int]]:
-    """From seat 1, each one's name and its entry in `Table.opponents`."""
+    """From seat 1, each one's name and its entry in `PracticeGame.opponents`."""
     if league.by_hand == League.ByHand.OFF:
         raise NotAllowedError("This league's staff have turned playing by hand off.")
     free = league.players - 1
