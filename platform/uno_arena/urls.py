@@ -3,11 +3,15 @@
 from django.contrib import admin
 from django.urls import include, path
 
+_PAGES = [
+    *("accounts", "leagues", "entrants", "bots", "matches", "replays", "ladder", "tournaments"),
+    *("classroom", "practice", "reviews", "flags", "operations", "guide"),
+]
+
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("uno_arena.api.urls")),
-    path("", include("uno_arena.web.organise.urls")),
-    path("", include("uno_arena.web.urls")),
+    *(path("", include(f"uno_arena.web.{app}.urls")) for app in _PAGES),
 ]
 
 handler400 = "uno_arena.web.errors.bad_request"

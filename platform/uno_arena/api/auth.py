@@ -47,3 +47,7 @@ class OptionalToken(Token):
         if request.headers.get("Authorization", "").lower().startswith("bearer"):
             return super().__call__(request)
         return AnonymousUser()
+
+
+PUBLIC = OptionalToken()
+"""A route needs a token, unless it has this as its `auth`."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from uno_arena.api.auth import SignedRequest, Token
+from uno_arena.api.auth import SignedRequest
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import spelt_out
 from uno_arena.flags import models
@@ -40,7 +40,7 @@ class Flags(Page[Flag]):
     up_to_date: bool = Field(description="False while the workers are still looking. Ask again.")
 
 
-@router.get("/leagues/{league}/flags", response=Flags, auth=Token())
+@router.get("/leagues/{league}/flags", response=Flags)
 def list_flags(request: SignedRequest, league: str, paging: Query[Paging]) -> Flags:
     """For staff: leads on copies and thrown games, with open ones first. None is a proof."""
     found = find_league(request.auth, league)

@@ -7,7 +7,7 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from sandbox.host.report import Note
-from uno_arena.api.auth import Request, SignedRequest, Token
+from uno_arena.api.auth import PUBLIC, Request, SignedRequest
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.api.schemas import Match, MatchStatus, Skill, answers_with, private
 from uno_arena.core.errors import NotAllowedError
@@ -52,7 +52,7 @@ class MatchQuery(Paging):
     status: MatchStatus | None = None
 
 
-@router.get("/leagues/{league}/matches", response=Page[Match])
+@router.get("/leagues/{league}/matches", response=Page[Match], auth=PUBLIC)
 def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Page[Match]:
     """A league's matches, newest first."""
     matches = find_league(request.auth, league).matches.visible_to(request.auth)
@@ -64,7 +64,7 @@ def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Pag
     return query.of_rows(matches.order_by("-pk").prefetch_related("seats"), Match.of)
 
 
-@router.get("/matches/{id}", response=MatchInFull)
+@router.get("/matches/{id}", response=MatchInFull, auth=PUBLIC)
 def get_match(request: Request, id: int) -> MatchInFull:
     match = find_match(request.auth, id)
     changes = rating_changes(match)
@@ -82,7 +82,7 @@ def get_match(request: Request, id: int) -> MatchInFull:
     )
 
 
-@router.post("/matches/{id}/cancel", response=Match, auth=Token())
+@router.post("/matches/{id}/cancel", response=Match)
 def cancel_challenge(request: SignedRequest, id: int) -> Match:
     """Voids a challenge that you made, queued or under way. 409 once it is over."""
     match = find_match(request.auth, id)
@@ -90,7 +90,7 @@ def cancel_challenge(request: SignedRequest, id: int) -> Match:
     return Match.of(match)
 
 
-@router.get("/matches/{id}/log", openapi_extra=answers_with(JSON_LINES))
+@router.get("/matches/{id}/log", openapi_extra=answers_with(JSON_LINES), auth=PUBLIC)
 def get_log(request: Request, id: int) -> StreamingHttpResponse:
     """The log, as `uno-arena verify` reads it. 409 until played, 410 once expired.
 
@@ -99,7 +99,7 @@ def get_log(request: Request, id: int) -> StreamingHttpResponse:
     return log_download(request, request.auth, find_match(request.auth, id))
 
 
-@router.get("/matches/{id}/seats/{position}/notes", response=Page[Note], auth=Token())
+@router.get("/matches/{id}/seats/{position}/notes", response=Page[Note])
 def get_notes(request: SignedRequest, id: int, position: int, paging: Query[Paging]) -> Page[Note]:
     """What your bot printed and raised, each with the decision at which it did."""
     seat = find(find_match(request.auth, id).seats.all(), position=position)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from arena.records.log import game_log
 from arena.rules import MAX_PLAYERS
-from uno_arena.api.auth import SignedRequest, Token
+from uno_arena.api.auth import SignedRequest
 from uno_arena.api.paging import Id
 from uno_arena.api.schemas import spelt_out
 from uno_arena.matches.records import load_record
@@ -16,7 +16,7 @@ from uno_arena.practice.live_game import LiveGame
 from uno_arena.replays.allowance import visitor_of
 from uno_arena.workflows.lookup import find, find_league
 
-router = Router(tags=["Practice"], auth=Token())
+router = Router(tags=["Practice"])
 
 
 class NewPracticeGame(BaseModel):

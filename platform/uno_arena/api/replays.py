@@ -10,7 +10,7 @@ from arena.engine.game import GameResult
 from arena.records import replay
 from arena.records.narration import narrate
 from arena.referee.match import Match
-from uno_arena.api.auth import Request
+from uno_arena.api.auth import PUBLIC, Request
 from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.core.errors import InvalidError
 from uno_arena.replays.allowance import visitor_of
@@ -69,7 +69,7 @@ class PositionQuery(Paging):
     seat: Id | None = Field(None, description="Show only what this seat saw.")
 
 
-@router.get("/matches/{id}/games", response=Page[Game])
+@router.get("/matches/{id}/games", response=Page[Game], auth=PUBLIC)
 def list_games(request: Request, id: int, paging: Query[Paging]) -> Page[Game]:
     """By board, then leg. Scores and ranks go by seat."""
     games = games_of(find_match(request.auth, id))
@@ -78,7 +78,7 @@ def list_games(request: Request, id: int, paging: Query[Paging]) -> Page[Game]:
     return Page(items=items, count=games.plan.games)
 
 
-@router.get("/matches/{id}/games/{number}/positions", response=Page[Position])
+@router.get("/matches/{id}/games/{number}/positions", response=Page[Position], auth=PUBLIC)
 def get_replay(
     request: Request, id: int, number: int, query: Query[PositionQuery]
 ) -> Page[Position]:

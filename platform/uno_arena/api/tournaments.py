@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from uno_arena.api.auth import Request
+from uno_arena.api.auth import PUBLIC, Request
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import spelt_out
 from uno_arena.tournaments import models
@@ -82,25 +82,25 @@ class Duel(BaseModel):
         )
 
 
-@router.get("/leagues/{league}/tournaments", response=Page[Tournament])
+@router.get("/leagues/{league}/tournaments", response=Page[Tournament], auth=PUBLIC)
 def list_tournaments(request: Request, league: str, paging: Query[Paging]) -> Page[Tournament]:
     """A league's tournaments, newest first. Grading runs show only to its staff."""
     tournaments = find_league(request.auth, league).tournaments.visible_to(request.auth)
     return paging.of_rows(tournaments.order_by("-pk"), Tournament.model_validate)
 
 
-@router.get("/tournaments/{id}", response=Tournament)
+@router.get("/tournaments/{id}", response=Tournament, auth=PUBLIC)
 def get_tournament(request: Request, id: int) -> Tournament:
     return Tournament.model_validate(find_tournament(request.auth, id))
 
 
-@router.get("/tournaments/{id}/standings", response=Page[Placing])
+@router.get("/tournaments/{id}/standings", response=Page[Placing], auth=PUBLIC)
 def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
     """The entrants, best first, on the results so far."""
     return paging.of(find_standings(request.auth, id).rows, Placing.of)
 
 
-@router.get("/tournaments/{id}/duels", response=Page[Duel])
+@router.get("/tournaments/{id}/duels", response=Page[Duel], auth=PUBLIC)
 def list_duels(request: Request, id: int, paging: Query[Paging]) -> Page[Duel]:
     """The bracket or the cross table, as far as it has been drawn."""
     standings = find_standings(request.auth, id)

@@ -3,26 +3,27 @@
 from importlib.metadata import version
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, path, re_path
 from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 from uno_arena.api import (
-    account,
-    bots,
+    accounts,
+    entrants,
     flags,
+    ladder,
     leagues,
-    marks,
     matches,
-    organisers,
     practice,
     replays,
     tournaments,
-    versions,
 )
 from uno_arena.api.auth import OptionalToken, Token
 from uno_arena.api.bodies import SmallJson
+from uno_arena.api.bots import bots, versions
+from uno_arena.api.classroom import marks, people
 from uno_arena.api.errors import Error, explaining_wrong_method, handle_errors, no_such_route
 
 _ERROR = {
@@ -54,20 +55,25 @@ api = Api(
     description="What an author or a spectator can do. Writes and private leagues need a "
     "token from your account page.",
     urls_namespace="api",
-    auth=OptionalToken(),
+    auth=Token(),
     parser=SmallJson(),
     # Without this, the page would send the schema to a validator on another host.
     docs=Swagger(settings={"validatorUrl": None}),
 )
 handle_errors(api)
-for area in (leagues, bots, versions, matches, replays, tournaments, practice, account):
-    api.add_router("", area.router)
-for area in (organisers, marks, flags):
+for area in (
+    *(leagues, ladder, bots, versions, matches, replays, tournaments, practice),
+    *(accounts, entrants, people, marks, flags),
+):
     api.add_router("", area.router)
 
+# The API goes by tokens, so the pages' demand for a session must not apply to it.
 for _route in (_urls := api.urls)[0]:
     if isinstance(_route, URLPattern):
         view = no_such_route if _route.name == "api-root" else _route.callback
-        _route.callback = explaining_wrong_method(view)
+        _route.callback = login_not_required(explaining_wrong_method(view))
 
-urlpatterns = [path("", _urls), re_path("", no_such_route)]
+urlpatterns = [
+    path("", _urls),
+    re_path("", login_not_required(no_such_route), name="no-such-api-route"),
+]

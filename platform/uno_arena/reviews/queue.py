@@ -24,7 +24,8 @@ def reviews_of(match: Match) -> QuerySet[Review]:
 def ask_for_reviews(match: Match, places: Iterable[int], visitor: str) -> None:
     """Queue those of these games that have no review. Each counts towards the visitor's limit.
 
-    The caller has seen that the match has a log which the visitor may read. At the limit, those before it stay.
+    The caller has seen that the match has a log which the visitor may read. If the limit is
+    reached part of the way through, the reviews queued so far stay.
     """
     asked = reviews_of(match)
     asked.filter(failed=True).delete()

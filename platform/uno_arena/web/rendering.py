@@ -27,11 +27,11 @@ def league_context(request: HttpRequest, league: League, tab: str) -> dict[str, 
     tabs = [
         ("ladder", "Ladder", "league"),
         ("matches", "Matches", "league-matches"),
-        ("tournaments", "Tournaments", "organise:tournaments"),
+        ("tournaments", "Tournaments", "tournaments"),
         ("rules", "Rules", "league-rules"),
         *([("play", "Play", "play")] if league.by_hand != League.ByHand.OFF else []),
         *([("team", "Team", "team")] if league.largest_team > 1 and not staff else []),
-        *([("manage", "Manage", "organise:manage")] if staff else []),
+        *([("manage", "Manage", "manage")] if staff else []),
     ]
     return {
         "league": league,

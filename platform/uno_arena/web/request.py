@@ -25,7 +25,7 @@ class HtmxRequest(HttpRequest):
 
 
 def signed_in(request: HttpRequest) -> User:
-    """Return the user of a view that is behind `login_required`."""
+    """Return the user of a view that is not marked as public."""
     assert isinstance(request.user, User)
     return request.user
 

@@ -14,7 +14,7 @@ from uno_arena.classroom.marks import marks_of
 
 
 def download(client, run, layout):
-    address = reverse("organise:gradebook", args=[run.pk, layout, "csv"])
+    address = reverse("gradebook", args=[run.pk, layout, "csv"])
     return client.get(address).getvalue().decode("utf-8-sig")
 
 
@@ -33,7 +33,7 @@ def test_staff_get_no_mark_and_a_student_with_no_id_is_left_out_and_named(course
     reeds = ["Ada Reed", "Ben Reed", "Cy Reed", "Dee Reed"]
     assert [row[0] for row in rows_of(download(staff, run, "moodle"))[1:]] == reeds
     assert [row[0] for row in rows_of(download(staff, run, "canvas"))[2:]] == [*reeds, "Login Only"]
-    shown = staff.get(reverse("organise:marks", args=[run.pk])).text
+    shown = staff.get(reverse("marks", args=[run.pk])).text
     assert re.findall(r"file for (\w+) leaves out .*?: (.*?)\. Add", shown) == [
         ("Canvas", "unlisted"),
         ("Moodle", "Login Only; unlisted"),
@@ -45,7 +45,7 @@ def test_a_class_with_no_student_ids_is_matched_by_what_it_has(course, visit):
     course.league.roster.exclude(user=course.ada).update(student_id="")
     run, staff = course.grade(games=2), visit(course.staff)
     assert len(rows_of(download(staff, run, "moodle"))) == 5
-    assert "by “Username”" in staff.get(reverse("organise:marks", args=[run.pk])).text
+    assert "by “Username”" in staff.get(reverse("marks", args=[run.pk])).text
 
 
 def test_a_comment_reads_as_typed_in_moodle_and_is_harmless_in_a_spreadsheet(course, visit):

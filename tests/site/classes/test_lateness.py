@@ -42,7 +42,7 @@ def test_late_days_go_by_the_leagues_clocks(db, deadline, upload, days):
 
 def test_the_zone_is_the_one_in_which_the_deadline_was_typed(league, staff, client):
     client.force_login(staff)
-    address = reverse("organise:settings", args=[league.slug])
+    address = reverse("settings", args=[league.slug])
 
     def save(closes, zone):
         form = client.get(address).context["form"]

@@ -29,7 +29,7 @@ def marks(run):
 
 
 def page(name, *args):
-    return reverse(f"organise:{name}", args=args)
+    return reverse(name, args=args)
 
 
 def rows_of(response):

@@ -17,7 +17,7 @@ from uno_arena.workflows.rulings import disqualify
 
 
 def page(name, *args):
-    return reverse(f"organise:{name}", args=args)
+    return reverse(name, args=args)
 
 
 def names(response):

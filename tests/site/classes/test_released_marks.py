@@ -45,7 +45,7 @@ def staff(course, visit):
 
 
 def page(name, *args):
-    return reverse(f"organise:{name}", args=args)
+    return reverse(name, args=args)
 
 
 def listed(staff, run):

@@ -36,11 +36,11 @@ def flag(league, owner):
 
 def test_staff_see_a_copy_with_its_source_side_by_side_and_its_play(flag, staff):
     client = browser(staff)
-    listed = client.get(at("organise:flags", "main"))
+    listed = client.get(at("flags", "main"))
     assert "100% of the source is shared." in text_of(listed)
-    assert at("organise:flag", flag.pk) in listed.text
+    assert at("flag", flag.pk) in listed.text
 
-    page = client.get(at("organise:flag", flag.pk))
+    page = client.get(at("flag", flag.pk))
     example = flag.evidence["behaviour"]["examples"][0]
     for words in ("rest.remove(move.card)", f"others.remove(m.card) # {MARKUP}", example["hand"]):
         assert words in text_of(page)
@@ -58,25 +58,25 @@ def test_the_api_gives_staff_the_kind_the_versions_and_the_evidence(flag, staff)
 
 def test_asking_for_flags_that_are_out_of_date_starts_the_work(league, staff):
     make_version(league)
-    page = browser(staff).get(at("organise:flags", "main"))
+    page = browser(staff).get(at("flags", "main"))
     assert "1 of 1 version to go" in text_of(page)
     assert keeps_refreshing(page)
     assert not Caller(staff).get("/leagues/main/flags").json()["up_to_date"]
     screen(league)
-    page = browser(staff).get(at("organise:flags", "main"))
+    page = browser(staff).get(at("flags", "main"))
     assert "Nothing has been flagged." in text_of(page)
     assert not keeps_refreshing(page)
 
 
 def test_staff_dismiss_a_flag_and_reopen_it(flag, staff):
-    client, dismiss = browser(staff), at("organise:dismiss-flag", flag.pk)
+    client, dismiss = browser(staff), at("dismiss-flag", flag.pk)
     assert "Keep the note to 500" in text_of(client.post(dismiss, {"note": "x" * 501}, follow=True))
     assert not Flag.objects.get().dismissed_at
     assert "Dismissed" in text_of(client.post(dismiss, {"note": f"Twins\0{MARKUP}"}, follow=True))
-    page = client.get(at("organise:flag", flag.pk))
+    page = client.get(at("flag", flag.pk))
     assert f"Dismissed by {staff.username}" in text_of(page)
     assert "<img src=x" not in page.text
-    client.post(at("organise:reopen-flag", flag.pk))
+    client.post(at("reopen-flag", flag.pk))
     assert not Flag.objects.get().dismissed_at
 
 
@@ -88,14 +88,14 @@ def test_nobody_but_the_leagues_staff_learns_of_a_flag(flag, league, owner, outs
     readers = (owner, flag.version.uploaded_by, classmate, outsider, other_staff)
     for reader in readers:
         client, refused = browser(reader), 404 if not public and reader in readers[3:] else 403
-        assert client.get(at("organise:flags", "main")).status_code == refused
+        assert client.get(at("flags", "main")).status_code == refused
         assert Caller(reader).get("/leagues/main/flags").status_code == refused
         for pk in (flag.pk, flag.pk + 1):  # One that exists answers like one that doesn't.
-            assert client.get(at("organise:flag", pk)).status_code == 404
-            assert client.post(at("organise:dismiss-flag", pk)).status_code == 404
-            assert client.post(at("organise:reopen-flag", pk)).status_code == 404
+            assert client.get(at("flag", pk)).status_code == 404
+            assert client.post(at("dismiss-flag", pk)).status_code == 404
+            assert client.post(at("reopen-flag", pk)).status_code == 404
     assert Caller().get("/leagues/main/flags").status_code == 401
-    for page in (at("organise:flags", "main"), at("organise:flag", flag.pk)):
+    for page in (at("flags", "main"), at("flag", flag.pk)):
         assert browser(None).get(page).url.startswith(at("signin"))
     assert not Flag.objects.get().dismissed_at
 
@@ -112,7 +112,7 @@ def test_a_flag_shows_on_none_of_its_owners_pages_and_the_secret_on_nobodys(flag
     for answer in [*map(browser(owner).get, own), *map(Caller(owner).get, routes)]:
         assert answer.status_code == 200
         assert "flag" not in answer.text.lower()
-    theirs = map(browser(staff).get, [at("organise:flags", "main"), at("organise:flag", flag.pk)])
+    theirs = map(browser(staff).get, [at("flags", "main"), at("flag", flag.pk)])
     for answer in [*theirs, Caller(staff).get("/leagues/main/flags")]:
         assert flag.league.screening.secret not in answer.text
 
@@ -138,13 +138,13 @@ def test_games_that_a_feeder_throws_on_a_signal_are_flagged_with_the_ladder_with
     assert places[feeder.pk]["rank_without"] < places[feeder.pk]["rank"]
 
     client = browser(league.created_by)
-    page = client.get(at("organise:flag", flag.pk))
+    page = client.get(at("flag", flag.pk))
     lost = next(n for n, ranks in enumerate(thrown.game_ranks(), 1) if ranks[0] > ranks[1])
     assert "feeder v1 may have thrown games to feds-owner" in text_of(page)
     for link in (at("match", thrown.pk), at("replay", thrown.pk, lost)):
         assert f'href="{link}"' in page.text
         assert client.get(link).status_code == 200
-    assert browser(feeder.uploaded_by).get(at("organise:flag", flag.pk)).status_code == 404
+    assert browser(feeder.uploaded_by).get(at("flag", flag.pk)).status_code == 404
 
     void_result(league.created_by, thrown, "Thrown.")
     assert screen(league) == []

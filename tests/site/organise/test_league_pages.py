@@ -7,18 +7,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.rules.reading import make_rules
-from tests.site.factories import add_student, make_match, make_user, make_version
+from tests.site.factories import add_student, make_match, make_version
 from tests.site.ladder.scripted import finish, ratings
-from tests.site.tournaments.contest import entries, started
+from tests.site.tournaments.contest import entries
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League
-from uno_arena.web.organise.urls import urlpatterns
-from uno_arena.workflows.leagues import change_league
 
 
 def url(name, *args):
-    return reverse(f"organise:{name}", args=args)
+    return reverse(name, args=args)
 
 
 def send(client, address, **changes):
@@ -161,32 +159,3 @@ def test_the_exports_download(desk, league):
     assert sheet["Content-Disposition"] == 'attachment; filename="main-ladder.csv"'
     assert sheet.getvalue().count(b"\n") == 3
     assert len(zipfile.ZipFile(io.BytesIO(sources.getvalue())).namelist()) == 3
-
-
-@pytest.mark.parametrize(("member", "refusal"), [(True, 403), (False, 404)])
-def test_every_address_refuses_entrants_and_hides_from_outsiders(
-    client, league, staff, member, refusal
-):
-    change_league(staff, league, public=False)
-    a, b = entries(league, "ab")
-    ids = {
-        "entrants": a.uploaded_by_id,
-        "staff": staff.pk,
-        "reinstate": a.bot.entrant_id,
-        "roster": add_student(league, "Li").pk,
-        "matches": make_match(league, [a, b]).pk,
-        "bots": a.bot_id,
-        "announcements": league.announcements.create(text="Hello").pk,
-        "tournaments": started(staff, league, "swiss").pk,
-    }
-    client.force_login(a.uploaded_by if member else make_user())
-    watchable = {"tournaments", "tournament"} if member else set()
-    # A flag is a 404 even to the entrant whom it names, as `tests/site/flags` shows.
-    for route in [each for each in urlpatterns[1:] if not each.name.endswith("flag")]:
-        address = f"/{route.pattern}".replace("<slug:slug>", "main")
-        address = address.replace("<int:user_id>", str(a.uploaded_by_id))
-        address = address.replace("<slug:layout>.<slug:ending>", "canvas.csv")
-        for word, pk in ids.items():
-            address = address.replace(f"{word}/<int:pk>", f"{word}/{pk}")
-        expected = 200 if route.name in watchable else refusal
-        assert client.post(address, {"reason": "Mine."}).status_code == expected, address

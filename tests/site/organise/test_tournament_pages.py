@@ -13,7 +13,7 @@ FORMATS = ["round-robin", "swiss", "single-elimination", "double-elimination"]
 
 
 def address(tournament):
-    return reverse("organise:tournament", args=[tournament.pk])
+    return reverse("tournament", args=[tournament.pk])
 
 
 def start_as_planned(client, where, plan):
@@ -27,7 +27,7 @@ def test_the_plan_shows_the_estimate_and_only_its_button_starts(client, league, 
     a, b, *_ = entries(league, "abcde")
     finish(make_match(league, [a, b]))
     client.force_login(staff)
-    where = reverse("organise:new-tournament", args=["main"])
+    where = reverse("new-tournament", args=["main"])
     plan = client.post(where, {"name": "Cup", "format": "round-robin", "games": 400, "top": 4})
     assert "6, of 400 games each" in plan.text
     assert "About 10 minutes" in plan.text
@@ -38,7 +38,7 @@ def test_the_plan_shows_the_estimate_and_only_its_button_starts(client, league, 
 def test_a_refused_plan_says_why(client, league, staff):
     client.force_login(staff)
     fields = {"name": "Cup", "format": "swiss", "games": 100, "start": ""}
-    answer = client.post(reverse("organise:new-tournament", args=["main"]), fields)
+    answer = client.post(reverse("new-tournament", args=["main"]), fields)
     assert "needs two entrants" in answer.text
 
 
@@ -76,7 +76,7 @@ def test_a_grading_run_is_planned_shown_and_exported_for_the_staff_alone(client,
     add_house_bots(league)
     a, _ = entries(league, "ab")
     client.force_login(staff)
-    where = reverse("organise:new-grading", args=["main"])
+    where = reverse("new-grading", args=["main"])
     baselines = [house_versions(league)[name].pk for name in ("random", "counter")]
     plan = client.post(where, {"name": "Marks", "games": 10, "baselines": baselines})
     start_as_planned(client, where, plan)
@@ -86,4 +86,4 @@ def test_a_grading_run_is_planned_shown_and_exported_for_the_staff_alone(client,
 
     client.force_login(a.uploaded_by)
     assert client.get(address(run)).status_code == 404
-    assert "Marks" not in client.get(reverse("organise:tournaments", args=["main"])).text
+    assert "Marks" not in client.get(reverse("tournaments", args=["main"])).text

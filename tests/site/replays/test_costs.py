@@ -21,7 +21,7 @@ from uno_arena.matches.records import expire_records, load_record
 from uno_arena.replays import games, indexing
 from uno_arena.replays.indexing import index_backlog
 from uno_arena.replays.models import IndexedGame, RecordIndex
-from uno_arena.web.watch import story
+from uno_arena.web.replays import story
 
 NEVER_OUT = (Path(__file__).parents[2] / "arena/bots/never_out.py").read_text()
 ROUNDS = 5

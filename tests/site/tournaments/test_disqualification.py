@@ -42,7 +42,7 @@ def test_a_disqualified_champion_loses_the_title_until_reinstated(client, league
     standings = standings_of(tournament)
     assert [version.bot.name for version in standings.winners] == ["b"]
     assert places(tournament)[-1] == (4, "a")
-    page = client.get(reverse("organise:tournament", args=[tournament.pk])).text
+    page = client.get(reverse("tournament", args=[tournament.pk])).text
     assert "<b>b</b>, by owner-b, wins Final." in page
     listed = client.get(f"/api/v1/tournaments/{tournament.pk}/standings").json()["items"]
     assert [(each["name"], each["games"]) for each in listed if each["disqualified"]] == [("a", 0)]
@@ -55,7 +55,7 @@ def test_the_semi_finalists_share_the_title_if_both_finalists_are_out(client, le
     tournament = run_to_end(started(staff, league, "single-elimination"), STRENGTH)
     for version in (a, b):
         rulings.disqualify(staff, version.bot, "Copied from each other.")
-    page = client.get(reverse("organise:tournament", args=[tournament.pk])).text
+    page = client.get(reverse("tournament", args=[tournament.pk])).text
     assert "<b>c</b>, by owner-c, and <b>d</b>, by owner-d, share first place in Final." in page
 
 
@@ -111,7 +111,7 @@ def test_no_other_bot_becomes_the_final_entry_until_someone_chooses_it(client, l
     (older,) = entries(league, "a")
     newer = make_version(league, older.uploaded_by, "copied")
     client.force_login(staff)
-    url = reverse("organise:disqualify", args=[newer.bot_id])
+    url = reverse("disqualify", args=[newer.bot_id])
     page = client.post(url, {"reason": "Copied.", "whom": "bot"}, follow=True).text
     assert "who now has none" in page
     assert final_entries(league) == {}
@@ -130,7 +130,7 @@ def test_an_entrant_is_disqualified_with_all_their_bots_and_can_enter_no_other(
     beat(second, b)
     rulings.disqualify(staff, earlier.bot, "It crashed the table.")
     client.force_login(staff)
-    url = reverse("organise:disqualify", args=[a.bot_id])
+    url = reverse("disqualify", args=[a.bot_id])
     client.post(url, {"reason": "Copied.", "whom": "entrant"})
     assert (list(ranked_ids(league)), totals()) == ([b.pk], {})
     with pytest.raises(NotAllowedError, match="disqualified from this league"):
@@ -138,8 +138,8 @@ def test_an_entrant_is_disqualified_with_all_their_bots_and_can_enter_no_other(
     with pytest.raises(ConflictError, match="Reinstate owner-a first"):
         rulings.reinstate(staff, a.bot)
 
-    undo = reverse("organise:reinstate-entrant", args=[league.slug, a.bot.entrant_id])
-    assert undo in client.get(reverse("organise:manage", args=[league.slug])).text
+    undo = reverse("reinstate-entrant", args=[league.slug, a.bot.entrant_id])
+    assert undo in client.get(reverse("manage", args=[league.slug])).text
     client.post(undo)
     assert set(ranked_ids(league)) == {a.pk, b.pk, second.pk}
     assert set(totals()) == {"second", "b"}

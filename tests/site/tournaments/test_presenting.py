@@ -63,7 +63,7 @@ def test_hidden_results_show_nowhere_until_they_are_published(db, hidden_from_th
             if answer.streaming:
                 list(answer.streaming_content)
         linked = ["/matches/" + str(match.pk) in client.get(each).text for each in lists]
-        scoreboard = version.bot.name in text_of(client.get(at("organise:tournament", final.pk)))
+        scoreboard = version.bot.name in text_of(client.get(at("tournament", final.pk)))
         listed = client.get("/api/v1/leagues/main/matches").json()["count"]
         return {*(each.status_code == 200 for each in opened), *linked, scoreboard, bool(listed)}
 

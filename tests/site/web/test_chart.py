@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from uno_arena.ladder.history import RatingPoint
 from uno_arena.ladder.skill import Skill
-from uno_arena.web.chart import rating_chart
+from uno_arena.web.ladder.chart import rating_chart
 
 
 def chart_of(*history):

@@ -12,7 +12,7 @@ from uno_arena.ladder.models import Rating
 from uno_arena.ladder.results import apply_results
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career
-from uno_arena.web.views.leagues import LADDER_ROWS
+from uno_arena.web.ladder.pages import LADDER_ROWS
 
 
 def rate(league, name, mu, owner=None, games=1000, **fields):

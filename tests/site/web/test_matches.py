@@ -9,7 +9,7 @@ from uno_arena.ladder.history import rating_changes
 from uno_arena.matches.models import StoredRecord
 from uno_arena.matches.records import load_record
 from uno_arena.matches.results import void_match
-from uno_arena.web.views import matches
+from uno_arena.web.matches import pages as matches
 
 
 def listed(response):

@@ -9,7 +9,7 @@ from sandbox.host.report import Note
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.web.reading import at, positions_of, text_of
 from uno_arena.matches.records import load_record
-from uno_arena.web.watch.scenes import table_sides
+from uno_arena.web.replays.scenes import table_sides
 
 FAULTS_ON_ITS_THIRD_DECISION = """
 class Bot:

@@ -62,7 +62,7 @@ class Leagues(Records):
     actions = ["rebuild"]
 
     def view_on_site(self, obj: League) -> str:
-        return reverse("organise:manage", args=[obj.slug])
+        return reverse("manage", args=[obj.slug])
 
     @admin.action(description="Rebuild the ratings from the stored results")
     def rebuild(self, request: HttpRequest, leagues: QuerySet[League]) -> None:

@@ -120,4 +120,4 @@ class Tournaments(Records):
     search_fields = ["name"]
 
     def view_on_site(self, obj: Tournament) -> str:
-        return reverse("organise:tournament", args=[obj.pk])
+        return reverse("tournament", args=[obj.pk])

@@ -3,6 +3,7 @@
 import secrets
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -25,15 +26,16 @@ from uno_arena.replays.allowance import visitor_of
 from uno_arena.web.practice.finding import GUEST_KEY, own_games
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import league_context
+from uno_arena.web.replays.scenes import drawings, numbered, table_context
+from uno_arena.web.replays.story import ending
 from uno_arena.web.request import number_in, query_number
-from uno_arena.web.watch.scenes import drawings, numbered, table_context
-from uno_arena.web.watch.story import ending
 from uno_arena.workflows.lookup import find, find_league
 
 OPPONENTS_LISTED = 100
 GAMES_LISTED = 10
 
 
+@login_not_required
 def lobby(request: HttpRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
     if request.method == "POST":
@@ -48,6 +50,7 @@ def lobby(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "practice/lobby.html", league_context(request, league, "play") | context)
 
 
+@login_not_required
 @never_cache
 def game_page(request: HttpRequest, pk: int) -> HttpResponse:
     practice = find(own_games(request), pk=pk)
@@ -59,6 +62,7 @@ def game_page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "practice/game.html", context)
 
 
+@login_not_required
 @never_cache
 def moves(request: HttpRequest, pk: int) -> JsonResponse:
     """Make any move that is posted, and give `play.js` what has followed the step that it shows."""
@@ -75,6 +79,7 @@ def moves(request: HttpRequest, pk: int) -> JsonResponse:
     return JsonResponse(_state(practice, shown) | {"refused": refused})
 
 
+@login_not_required
 @require_POST
 def leave(request: HttpRequest, pk: int) -> HttpResponse:
     by_hand.end_game(find(own_games(request), pk=pk), by_hand.LEFT)

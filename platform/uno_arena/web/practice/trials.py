@@ -1,6 +1,5 @@
 """Trying the editor's bot, and how it did."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,11 +13,11 @@ from uno_arena.matches.records import load_record, unpack_notes
 from uno_arena.operations.status import why_no_work
 from uno_arena.practice.models import Trial
 from uno_arena.practice.trials import start_trial
-from uno_arena.web.forms import SourceForm
+from uno_arena.web.bots.forms import SourceForm
+from uno_arena.web.bots.upload import refuse_if_too_large
 from uno_arena.web.practice.finding import own_trials
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, signed_in
-from uno_arena.web.views.upload import refuse_if_too_large
 from uno_arena.workflows.lookup import find, find_league
 
 OUTPUT_SHOWN = 4000
@@ -26,7 +25,6 @@ OUTPUT_SHOWN = 4000
 
 @csrf_exempt
 @require_POST
-@login_required
 def try_bot(request: HtmxRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
     return refuse_if_too_large(request, league) or _try_bot(request, league)

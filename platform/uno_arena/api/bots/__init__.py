@@ -1,0 +1,1 @@
+"""The routes for bots and their versions."""

@@ -1,0 +1,1 @@
+"""The routes for a class: its people, its marks and its exports."""

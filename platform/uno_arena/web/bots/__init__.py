@@ -1,0 +1,1 @@
+"""The pages for uploading a bot, and for each bot and version."""

@@ -1,0 +1,76 @@
+"""One version: the verdict of its check, its source, and what changed in it."""
+
+import io
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from uno_arena.bots import source
+from uno_arena.bots.access import may_inspect, may_read_source, owns
+from uno_arena.bots.models import Upload, Version
+from uno_arena.core.http import BYTES
+from uno_arena.ladder.standings import standing_of
+from uno_arena.web.bots.bots import progress_context
+from uno_arena.web.highlight import highlight
+from uno_arena.web.rendering import render_live
+from uno_arena.web.request import HtmxRequest, query_number
+from uno_arena.workflows.lookup import find, find_upload
+
+
+@login_not_required
+def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
+    version = find_upload(request.user, pk)
+    context = progress_context(version) | {
+        "standing": standing_of(version),
+        "owns": owns(request.user, version.bot),
+    }
+    if may_inspect(request.user, version):
+        context |= {"may_inspect": True, "output": source.check_output(version)}
+    if not request.htmx and may_read_source(request.user, version):
+        files = source.source_files(version)
+        asked = (file for file in files if file.name == request.GET.get("file"))
+        file = next(asked, files[0] if files else None)
+        context |= {"may_read_source": True, "files": files, "file": file}
+        if file and file.text is not None:
+            context["code"] = highlight(file.text, file.name)
+    return render_live(request, "bots/version.html", "bots/verdict.html", context)
+
+
+@login_not_required
+def changes(request: HttpRequest, pk: int) -> HttpResponse:
+    """Show a version's diff against the one numbered `?from=`, or else the one before."""
+    version = _readable_version(request, pk)
+    others = version.bot.versions.exclude(pk=version.pk).order_by("-number")
+    old = find(others, number=query_number(request, "from") or version.number - 1)
+    _check_readable(request, old)
+    text = source.diff(old, version)
+    context = {
+        "league": version.league,
+        "version": version,
+        "old": old,
+        "numbers": others.values_list("number", flat=True),
+        "code": text and highlight(text, "changes.diff", numbered=False),
+    }
+    return render(request, "bots/changes.html", context)
+
+
+@login_not_required
+def download(request: HttpRequest, pk: int) -> FileResponse:
+    version = _readable_version(request, pk)
+    upload = find(Upload.objects.only("data"), version=version)
+    return FileResponse(
+        io.BytesIO(upload.data), as_attachment=True, filename=version.filename, content_type=BYTES
+    )
+
+
+def _readable_version(request: HttpRequest, pk: int) -> Version:
+    version = find_upload(request.user, pk)
+    _check_readable(request, version)
+    return version
+
+
+def _check_readable(request: HttpRequest, version: Version) -> None:
+    if not may_read_source(request.user, version):
+        raise PermissionDenied("A bot's source is for its owner and its league's staff.")

@@ -1,0 +1,1 @@
+"""The pages on which students form their own teams."""

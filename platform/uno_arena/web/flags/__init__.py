@@ -1,0 +1,1 @@
+"""The staff's pages of leads on cheating."""

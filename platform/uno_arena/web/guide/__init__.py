@@ -1,0 +1,1 @@
+"""The guide, and the manual as the site serves it."""

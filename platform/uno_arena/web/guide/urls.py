@@ -1,0 +1,9 @@
+from django.urls import path
+
+from uno_arena.web.guide import pages
+
+urlpatterns = [
+    path("guide/", pages.guide, name="guide"),
+    path("guide/<slug:name>/", pages.manual_page, name="manual"),
+    path("favicon.ico", pages.icon, name="favicon"),
+]

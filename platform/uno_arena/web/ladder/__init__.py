@@ -1,0 +1,1 @@
+"""The pages for a league's ladder, and for the staff's rulings on it."""

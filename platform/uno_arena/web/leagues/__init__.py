@@ -1,0 +1,1 @@
+"""The front page, a league's rules, and the pages from which staff run a league."""

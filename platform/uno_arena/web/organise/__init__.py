@@ -1,1 +1,0 @@
-"""The organiser's pages, and the tournaments that everyone can watch."""

@@ -1,0 +1,1 @@
+"""The pages for watching a game, or reading it as text."""

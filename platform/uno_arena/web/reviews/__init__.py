@@ -1,0 +1,1 @@
+"""The pages that ask for reviews and show them."""

@@ -1,0 +1,1 @@
+"""The pages for planning a tournament, following it and presenting it."""
