@@ -17,10 +17,7 @@ from uno_arena.matches.models import Match, Seat
 _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
 _RECENT_MATCHES = 50
-_RATING_COLUMNS = (
-    *("mu", "sigma", "fit_mu", "fit_sigma"),
-    *("games", "uncounted_games", "fresh_target", "uneven"),
-)
+_RATING_COLUMNS = ("mu", "sigma", "games", "uncounted_games", "fresh_target", "uneven")
 
 
 def share_for(entrant: int | None) -> str:

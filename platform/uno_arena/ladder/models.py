@@ -47,9 +47,6 @@ class Rating(models.Model):
     mu = models.FloatField(default=PRIOR_MU)
     sigma = models.FloatField(default=PRIOR_SIGMA)
     games = models.PositiveIntegerField(default=0)
-    fit_mu = models.FloatField(null=True, blank=True)
-    fit_sigma = models.FloatField(null=True, blank=True)
-    fit_games = models.PositiveIntegerField(default=0, help_text="Its games at its last fit.")
     uncounted_games = models.PositiveIntegerField(
         default=0, help_text="Games against opponents that have left, or that failed."
     )
