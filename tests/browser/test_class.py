@@ -12,7 +12,7 @@ from tests.live_site import LiveSite
 from tests.site.factories import SOURCE
 
 PATIENCE_MS = 300_000
-CANVAS = (Path(__file__).parents[1] / "site/leagues/rosters/canvas.csv").read_text()
+CANVAS = (Path(__file__).parents[1] / "site/classroom/rosters/canvas.csv").read_text()
 ROSTER = CANVAS + '"Hale, Cy",5103,00429,chale,CS1,,\n"Lund, Dee",5104,700000004,dlund,CS1,,\n'
 
 

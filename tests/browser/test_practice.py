@@ -108,7 +108,7 @@ def test_an_entrants_bot_replies_from_a_sandbox(page, sign_in, monkeypatch):
     page.goto(f"/bots/{rival.bot_id}/")
     press(page, "Sit down")
     page.wait_for_url("**/play/*/")
-    while not do_all(Job.Kind.TABLE, open_backend("bubblewrap")):
+    while not do_all(Job.Kind.REPLY, open_backend("bubblewrap")):
         if page.locator(OFFERED).count():
             page.keyboard.press("Enter")
     expect(page.locator("#log")).to_contain_text("heron")

@@ -14,7 +14,7 @@ UNFINISHED = {
     ("play_match", QUEUED),
     ("play_match", RUNNING),
     ("play_trial", 3),
-    ("reply_at_table", 5),
+    ("reply_by_hand", 5),
     ("review_game", 4),
     ("screen_league", 1),
 }

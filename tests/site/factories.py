@@ -100,7 +100,7 @@ _JOB_KINDS = {
     "version": Job.Kind.CHECK,
     "match": Job.Kind.MATCH,
     "trial": Job.Kind.TRIAL,
-    "table": Job.Kind.TABLE,
+    "table": Job.Kind.REPLY,
     "review": Job.Kind.REVIEW,
     "screening": Job.Kind.SCREENING,
 }

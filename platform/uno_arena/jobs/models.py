@@ -44,7 +44,7 @@ class Job(models.Model):
         CHECK = "check_upload"
         MATCH = "play_match"
         TRIAL = "play_trial"
-        TABLE = "reply_at_table"
+        REPLY = "reply_by_hand"
         REVIEW = "review_game"
         SCREENING = "screen_league"
 

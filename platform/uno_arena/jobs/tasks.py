@@ -73,7 +73,7 @@ def play_trial(job_id: int) -> None:
 
 
 @app.task(base=JobTask)
-def reply_at_table(job_id: int) -> None:
+def reply_by_hand(job_id: int) -> None:
     run_job(job_id)
 
 

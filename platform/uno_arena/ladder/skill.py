@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 
 from arena.evaluation.win_rate import Z_95
 
@@ -37,10 +36,6 @@ class Skill:
     @property
     def interval(self) -> tuple[float, float]:
         return self.mu - self.margin, self.mu + self.margin
-
-    def chance_against(self, other: "Skill") -> float:
-        """The share of games in which it should finish ahead of the other, going by the means."""
-        return NormalDist(other.mu, GAME_SPREAD).cdf(self.mu)
 
     def lead_over(self, other: "Skill") -> tuple[float, float]:
         """The 95% interval for how much stronger this bot is than the other."""

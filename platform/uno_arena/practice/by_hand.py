@@ -111,7 +111,7 @@ def end_game(practice: PracticeGame, why: str) -> None:
     ended = still_open.update(status=Status.OVER, message=why, changed_at=timezone.now())
     if ended and (part := LiveGame(practice).finished_part()):
         PracticeGame.objects.filter(pk=practice.pk).update(match=store_match(practice, part))
-    cancel_jobs(Job.Kind.TABLE, [practice.pk])
+    cancel_jobs(Job.Kind.REPLY, [practice.pk])
     practice.refresh_from_db()
 
 
@@ -152,7 +152,7 @@ def _ask_for_a_reply(practice: PracticeGame) -> None:
     """Add a job if an uploaded bot is to move. A job that is resting sees the move by itself."""
     if practice.status == Status.WAITING:
         add_job(
-            Job.Kind.TABLE, practice.pk, queue=Queue.INTERACTIVE, share=share_of(practice.user_id)
+            Job.Kind.REPLY, practice.pk, queue=Queue.INTERACTIVE, share=share_of(practice.user_id)
         )
 
 

@@ -2,7 +2,7 @@ import math
 import random
 from dataclasses import replace
 from itertools import combinations
-from statistics import mean
+from statistics import NormalDist, mean
 
 import pytest
 
@@ -10,7 +10,7 @@ from uno_arena.ladder.fit.fresh_games import games_owed, uncounted_games
 from uno_arena.ladder.fit.pairs import Pair, Result
 from uno_arena.ladder.fit.skills import fit_field, fit_skills
 from uno_arena.ladder.rater import rate_match
-from uno_arena.ladder.skill import BETA, Skill
+from uno_arena.ladder.skill import BETA, GAME_SPREAD, Skill
 
 
 def duel(one, other, wins, losses, failed=()):
@@ -37,9 +37,9 @@ def test_a_result_counts_each_two_bots_games():
 
 def test_the_gap_between_two_bots_gives_back_their_win_rate_and_its_error():
     skills = fit_skills([duel(1, 2, 6900, 3100)], [1, 2])
-    assert skills[1].chance_against(skills[2]) == pytest.approx(0.69, abs=1e-4)
+    assert NormalDist(skills[2].mu, GAME_SPREAD).cdf(skills[1].mu) == pytest.approx(0.69, abs=1e-4)
     error = math.hypot(skills[1].sigma, skills[2].sigma)
-    higher = Skill(skills[1].mu + error).chance_against(skills[2])
+    higher = NormalDist(skills[2].mu, GAME_SPREAD).cdf(skills[1].mu + error)
     assert higher - 0.69 == pytest.approx(math.sqrt(0.69 * 0.31 / 10_000), rel=0.01)
 
 

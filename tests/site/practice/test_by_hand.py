@@ -65,7 +65,7 @@ class Person:
         seen = [table]
         while (table := seen[-1])["status"] != "over":
             if table["status"] == "waiting":
-                assert do_all(Job.Kind.TABLE, backend) == 1
+                assert do_all(Job.Kind.REPLY, backend) == 1
             seen.append((self.move(table) if table["moves"] else self.look(table)).json())
         return seen
 
@@ -166,10 +166,10 @@ def test_an_uploaded_bot_keeps_its_notes_though_each_reply_has_a_new_sandbox(
     monkeypatch.setattr(practice, "WAIT_SECONDS", 600)
     monkeypatch.setattr(practice, "_QUICK_REPLY_SECONDS", 600)
     monkeypatch.setattr(practice, "sleep", move_meanwhile)
-    assert do_all(Job.Kind.TABLE, backend) == 1
+    assert do_all(Job.Kind.REPLY, backend) == 1
     assert waits
     assert person.look(table).json()["log"] == restarted[-1]["log"]
-    assert not Job.objects.unfinished().filter(kind=Job.Kind.TABLE)
+    assert not Job.objects.unfinished().filter(kind=Job.Kind.REPLY)
 
 
 def test_a_resting_table_leaves_when_its_workers_pool_fills_up(
@@ -182,13 +182,13 @@ def test_a_resting_table_leaves_when_its_workers_pool_fills_up(
     states = []
 
     def start_a_match(seconds):
-        states.append(Job.objects.get(kind=Job.Kind.TABLE).state)
+        states.append(Job.objects.get(kind=Job.Kind.REPLY).state)
         assert len(states) < 5
         claim(make_match(league))
 
     monkeypatch.setattr(practice, "WAIT_SECONDS", 600)
     monkeypatch.setattr(practice, "sleep", start_a_match)
-    do_all(Job.Kind.TABLE, backend)
+    do_all(Job.Kind.REPLY, backend)
     assert states == ["resting"] * 2
     assert person.look(table).json()["status"] == "your-turn"
 
@@ -219,11 +219,11 @@ def test_a_dead_workers_table_goes_to_another(person, league, backend):
     table = person.sit(make_version(league))
     while table["status"] == "your-turn":
         table = person.move(table).json()
-    start(Job.Kind.TABLE)
-    assert not list(waiting(Job.Kind.TABLE))
+    start(Job.Kind.REPLY)
+    assert not list(waiting(Job.Kind.REPLY))
     Job.objects.update(lease_until=timezone.now() - timedelta(days=1))
     fail_lapsed_jobs()
-    assert do_all(Job.Kind.TABLE, backend) == 1
+    assert do_all(Job.Kind.REPLY, backend) == 1
     assert person.look(table).json()["status"] == "your-turn"
 
 

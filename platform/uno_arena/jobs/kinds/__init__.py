@@ -2,7 +2,7 @@
 
 from uno_arena.jobs.kinds.checks import CheckUpload
 from uno_arena.jobs.kinds.matches import PlayMatch
-from uno_arena.jobs.kinds.practice import PlayTrial, ReplyAtTable
+from uno_arena.jobs.kinds.practice import PlayTrial, ReplyByHand
 from uno_arena.jobs.kinds.reviews import ReviewGame
 from uno_arena.jobs.kinds.screening import ScreenLeague
 from uno_arena.jobs.models import Job
@@ -12,7 +12,7 @@ _KINDS: dict[str, type[Work]] = {
     Job.Kind.CHECK: CheckUpload,
     Job.Kind.MATCH: PlayMatch,
     Job.Kind.TRIAL: PlayTrial,
-    Job.Kind.TABLE: ReplyAtTable,
+    Job.Kind.REPLY: ReplyByHand,
     Job.Kind.REVIEW: ReviewGame,
     Job.Kind.SCREENING: ScreenLeague,
 }

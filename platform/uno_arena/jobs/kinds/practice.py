@@ -38,7 +38,7 @@ class PlayTrial(Work):
         trials.trial_failed(self.job)
 
 
-class ReplyAtTable(Work):
+class ReplyByHand(Work):
     """Replies for a game's uploaded bots, and then rests with them until the person moves."""
 
     def run(self, backend: Backend) -> None:

@@ -39,7 +39,7 @@ def add_jobs(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
             ended_at=match.queued_at if match.status == "void" else None,
         )
 
-    for kind, model in (("play_trial", "practice.Trial"), ("reply_at_table", "practice.Table")):
+    for kind, model in (("play_trial", "practice.Trial"), ("reply_by_hand", "practice.Table")):
         for row in rows(model).filter(status="waiting"):
             add(kind, row, "interactive", f"user:{row.user_id}" if row.user_id else "site")
 
