@@ -12,7 +12,7 @@ from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
 from uno_arena import environment
-from uno_arena.data_folder import make_folder
+from uno_arena.data_folder import file_lock, make_folder
 
 _POLL_SECONDS = 0.05
 _LONGEST_WAIT_SECONDS = 600
@@ -51,6 +51,18 @@ class Channel(filesystem.Channel):
             return super()._get(queue)
         except ValueError:  # A power cut left the file empty. If it was a job's, it is sent again.
             raise Empty from None
+
+    def _queue_bind(self, exchange: str, *binding: Any) -> None:  # type: ignore[override]
+        """Workers that start together take turns, and replace a table that a crash left empty."""
+        with file_lock(folder() / "lock"):
+            if not self.get_table(exchange):
+                (folder() / f"{exchange}.exchange").unlink(missing_ok=True)
+            super()._queue_bind(exchange, *binding)
+
+    def get_table(self, exchange: str) -> list[Any]:
+        with contextlib.suppress(ValueError):
+            return super().get_table(exchange)
+        return []
 
 
 class Transport(filesystem.Transport):

@@ -87,19 +87,17 @@ def _attempt(work: Work) -> None:
         _insist((lambda: _fail(work, cause)) if sound else work.hand_back)
     except leases.LeaseLostError:
         raise
-    except ObjectDoesNotExist as error:
-        cause = repr(error)
-        _insist(lambda: _fail(work, cause))
     except Exception as error:
         cause = repr(error)
-        log.exception("job failed", extra=about)
+        if not isinstance(error, ObjectDoesNotExist):  # As when an account's trials are deleted.
+            log.exception("job failed", extra=about)
         _insist(lambda: _fail(work, cause))
 
 
 def _fail(work: Work, cause: str) -> None:
     try:
         work.fail(cause)
-    except ObjectDoesNotExist:  # Its subject has been deleted, as a league can be.
+    except ObjectDoesNotExist:  # Its subject has been deleted.
         leases.finish(work.job)
 
 

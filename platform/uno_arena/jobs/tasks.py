@@ -54,17 +54,18 @@ class JobTask(SiteTask):
 @app.task(base=JobTask)
 def check_upload(job_id: int) -> None:
     if job := run_job(job_id):
-        _advance_league(League.objects.get(versions=job.subject))
+        for league in League.objects.filter(versions=job.subject):
+            _advance_league(league)
 
 
 @app.task(base=JobTask)
 def play_match(job_id: int) -> None:
     if job := run_job(job_id):
-        match = Match.objects.only("kind", "league").get(pk=job.subject)
-        if match.kind == Match.Kind.LADDER:
-            _advance_league(match.league)
-        elif match.kind != Match.Kind.CHALLENGE:
-            _advance_tournaments()
+        for match in Match.objects.filter(pk=job.subject).only("kind", "league"):
+            if match.kind == Match.Kind.LADDER:
+                _advance_league(match.league)
+            elif match.kind != Match.Kind.CHALLENGE:
+                _advance_tournaments()
 
 
 @app.task(base=JobTask)
@@ -129,7 +130,8 @@ def refit_leagues() -> None:
 def tidy_up() -> None:
     """Close abandoned games by hand, and forget old jobs, old messages and dead workers."""
     end_idle_games()
-    Job.objects.filter(state=Job.State.DONE, ended_at__lt=Now() - dispatcher.WINDOW).delete()
+    ended = Job.objects.filter(ended_at__lt=Now() - dispatcher.WINDOW)
+    ended.exclude(kind=Job.Kind.MATCH, state=Job.State.FAILED).delete()  # Those can be retried.
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
     folder_broker.delete_old_messages()
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -10,6 +11,7 @@ from uno_arena.bots.lifecycle import retire
 from uno_arena.core.errors import ConflictError
 from uno_arena.jobs.leases import MAX_ATTEMPTS
 from uno_arena.jobs.models import Job
+from uno_arena.jobs.tasks import tidy_up
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import (
     hand_back,
@@ -98,6 +100,8 @@ def test_a_match_that_always_fails_ends_void_until_it_is_retried(queue):
     give_up_on(match)
     assert (match.status, match.host_error) == ("void", "The disk caught fire.")
     assert "fire" not in match.void_reason
+    Job.objects.update(ended_at=timezone.now() - timedelta(days=30))
+    tidy_up.run()
     retry_match(match)
     assert claim(match).attempts == 0
 
