@@ -4,8 +4,10 @@ import logging
 import os
 import secrets
 import ssl
+import warnings
 
 from celery import Celery, signals
+from celery.exceptions import CPendingDeprecationWarning
 from click import IntRange, Option
 from kombu.utils.imports import symbol_by_name
 
@@ -20,11 +22,7 @@ app.conf.update(
     task_queues={queue.value: {"routing_key": queue.value} for queue in Queue},
     task_default_queue=Queue.HOUSEKEEPING.value,
     worker_concurrency=slots_for(cores()),
-    # With these two, a worker takes a message only when it has a free slot.
-    task_acks_late=True,
     worker_prefetch_multiplier=1,
-    # A match needs only the database, so it goes on while Redis is away.
-    worker_cancel_long_running_tasks_on_connection_loss=False,
     # A worker tries to reconnect for ever. A sender gives up at once, so no request waits.
     broker_channel_error_retry=True,
     broker_connection_max_retries=None,
@@ -41,7 +39,11 @@ app.user_options["worker"].add(
 
 if _redis_url := environment.read_environment().redis_url:
     app.conf["broker_url"] = _redis_url
+    # A worker takes a message only when it has a free slot. Late acknowledgement would do that
+    # too, but kombu crashes if Redis goes away while a message is unacknowledged.
+    app.conf["worker_disable_prefetch"] = True
     app.conf.broker_transport_options = {
+        "ack_emulation": False,  # The dispatcher sends a lost job again, so Redis need not.
         "max_retries": 0,
         "socket_connect_timeout": 1,
         "socket_keepalive": True,
@@ -53,6 +55,10 @@ if _redis_url := environment.read_environment().redis_url:
 else:
     app.conf["broker_url"] = "filesystem://localhost"
     app.conf.broker_transport = f"{folder_broker.__name__}:Transport"
+    app.conf.task_acks_late = True  # So a worker takes a message only when it has a free slot.
+
+# Celery gives this advice on late acknowledgement at every outage, even where that is off.
+warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
 
 
 @signals.import_modules.connect

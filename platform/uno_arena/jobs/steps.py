@@ -12,6 +12,7 @@ from typing import Any
 
 from billiard.process import current_process
 from celery import bootsteps, platforms, signals
+from celery.beat import SchedulingError
 from django.conf import settings
 from django.db import DatabaseError, connection
 
@@ -154,8 +155,16 @@ def start_scheduling(**_: object) -> None:
         platforms.set_pdeathsig("SIGKILL")  # type: ignore[attr-defined]
     else:
         join_the_site()
+    logging.getLogger("celery.beat").addFilter(_shorten_outages)
     _start_heartbeat(f"{presence.worker_name()}:beat", lambda: {"role": Worker.Role.SCHEDULER})
     all(send(task, Queue.HOUSEKEEPING) for task in app.conf.beat_schedule)
+
+
+def _shorten_outages(record: logging.LogRecord) -> bool:
+    """Beat logs two tracebacks for each message that it can't send."""
+    if record.exc_info and isinstance(error := record.exc_info[1], SchedulingError):
+        record.msg, record.args, record.exc_info = str(error), (), None
+    return True
 
 
 # The processes that run tasks
