@@ -24,10 +24,10 @@ _LATER_MIGRATION = """
 from django.db import migrations
 
 class Migration(migrations.Migration):
-    dependencies = [("leagues", "{latest}")]
+    dependencies = [("classroom", "{latest}")]
     operations = [
         migrations.RenameField("RosterEntry", "name", "full_name"),
-        migrations.RunSQL("UPDATE leagues_rosterentry SET full_name = 'Dr ' || full_name"),
+        migrations.RunSQL("UPDATE classroom_rosterentry SET full_name = 'Dr ' || full_name"),
     ]
 """
 
@@ -89,12 +89,12 @@ def upgrade(backup, folder):
     """Restores under a release with one more migration, and backs that up beside `backup`."""
     package = Path(folder, "later_migrations")
     package.mkdir()
-    for present in sorted(Path(apps.get_app_config("leagues").path, "migrations").glob("*.py")):
+    for present in sorted(Path(apps.get_app_config("classroom").path, "migrations").glob("*.py")):
         (package / present.name).write_bytes(present.read_bytes())
     latest = max(path.stem for path in package.glob("0*.py"))
     (package / "9999_later.py").write_text(_LATER_MIGRATION.format(latest=latest))
     sys.path.append(str(folder))
-    with override_settings(MIGRATION_MODULES={"leagues": package.name}):
+    with override_settings(MIGRATION_MODULES={"classroom": package.name}):
         with Path(backup).open("rb") as file:
             restore(file)
         with Path(folder, "later.zip").open("wb") as file:

@@ -97,7 +97,7 @@ def test_a_backup_is_of_one_instant_and_replaces_a_site_only_if_told_and_sound(
 def test_an_older_backup_is_migrated_and_a_later_one_refused(original, new_site, database):
     site = new_site(database)
     site.call(probes.upgrade, original.backup, site.folder)
-    assert site.call(probes.sql, "SELECT full_name FROM leagues_rosterentry") == [("Dr Zoë",)] * 2
+    assert site.call(probes.sql, "SELECT full_name FROM classroom_rosterentry") == [("Dr Zoë",)] * 2
     refused = site.command("restore", "later.zip", "--overwrite")
     assert (refused.returncode, "Upgrade Uno Arena" in refused.stderr) == (2, True)
 

@@ -42,9 +42,9 @@ class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: object, **_: object) -> None:  # type: ignore[override]
         """Publish by a rename. kombu writes in place, and half a message would stop its reader."""
         name = f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg"
-        draft = folder() / f"{name}.draft"
+        draft = self.control_folder / f"{name}.draft"
         draft.write_text(dumps(payload))
-        draft.rename(folder() / name)
+        draft.rename(self.control_folder / name)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
@@ -54,9 +54,9 @@ class Channel(filesystem.Channel):
 
     def _queue_bind(self, exchange: str, *binding: Any) -> None:  # type: ignore[override]
         """Workers that start together take turns, and replace a table that a crash left empty."""
-        with file_lock(folder() / "lock"):
+        with file_lock(self.control_folder / "lock"):
             if not self.get_table(exchange):
-                (folder() / f"{exchange}.exchange").unlink(missing_ok=True)
+                (self.control_folder / f"{exchange}.exchange").unlink(missing_ok=True)
             super()._queue_bind(exchange, *binding)
 
     def get_table(self, exchange: str) -> list[Any]:

@@ -5,6 +5,7 @@ import secrets
 import socket
 
 from django.conf import settings
+from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
@@ -51,15 +52,15 @@ def check_site() -> None:
             "or check DATABASE_URL and --data."
         )
     sites = Installation.current().broker
-    if settings.REDIS_URL and sites not in ("", _REDIS):
-        raise SettingError("The site runs without Redis. Start it with the same REDIS_URL first.")
     if settings.REDIS_URL:
-        return
-    if sites == _REDIS:
+        if sites not in ("", _REDIS):
+            raise SettingError("The site runs without Redis. Start it with this REDIS_URL first.")
+    elif sites == _REDIS:
         raise SettingError("The site runs on Redis. Set REDIS_URL here as it is set there.")
-    if sites and not (folder_broker.folder().is_dir() and own_broker() == sites):
+    elif not sites or connection.vendor == "sqlite":
+        own_broker()  # A site that has never been served from here has no folder yet.
+    elif not (folder_broker.folder().is_dir() and own_broker() == sites):
         raise SettingError(
             "A worker on another machine needs Redis. Set the same REDIS_URL here and for the "
             "site. On the site's own machine, name its data folder with --data or UNO_ARENA_DATA."
         )
-    own_broker()  # This makes the folder, if the site has never been served.

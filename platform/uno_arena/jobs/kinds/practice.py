@@ -43,9 +43,7 @@ class ReplyByHand(Work):
 
     def run(self, backend: Backend) -> None:
         practice = PracticeGame.objects.get(pk=self.job.subject)
-        if (
-            practice.status != PracticeGame.Status.WAITING
-        ):  # Its last worker stopped while it rested.
+        if practice.status != PracticeGame.Status.WAITING:  # Its last worker died as it rested.
             self.store(by_hand.let_go)
             return
         with ExitStack() as stack:
