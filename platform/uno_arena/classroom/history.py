@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from uno_arena.accounts.models import User
 from uno_arena.classroom.models import Mark, MarkChange
@@ -57,8 +57,10 @@ def changing_marks(
 
 
 def history_of(run: Tournament) -> QuerySet[MarkChange]:
-    """Every change to one of the run's marks, oldest first."""
-    return MarkChange.objects.filter(mark__run=run).select_related("mark__user", "by")
+    """Every change to one of the run's marks, oldest first, with the student's `real_name`."""
+    changes = MarkChange.objects.filter(mark__run=run).select_related("mark__user", "by")
+    listed = run.league.roster.filter(user=OuterRef("mark__user"))
+    return changes.annotate(real_name=Subquery(listed.values("name")))
 
 
 def save_marks(marks: Sequence[Mark]) -> None:

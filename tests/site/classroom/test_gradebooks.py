@@ -34,10 +34,13 @@ def test_staff_get_no_mark_and_a_student_with_no_id_is_left_out_and_named(course
     assert [row[0] for row in rows_of(download(staff, run, "moodle"))[1:]] == reeds
     assert [row[0] for row in rows_of(download(staff, run, "canvas"))[2:]] == [*reeds, "Login Only"]
     shown = staff.get(reverse("marks", args=[run.pk])).text
-    assert re.findall(r"file for (\w+) leaves out .*?: (.*?)\. Add", shown) == [
+    assert re.findall(r"left out of the file for (\w+): (.*?)\. <a", shown) == [
         ("Canvas", "unlisted"),
         ("Moodle", "Login Only; unlisted"),
     ]
+    course.league.roster.filter(login="only").update(student_id="77")
+    shown = staff.get(reverse("marks", args=[run.pk])).text
+    assert re.findall(r"are left out of (.*?)\. <a", shown) == ["both gradebook files: unlisted"]
 
 
 def test_a_class_with_no_student_ids_is_matched_by_what_it_has(course, visit):

@@ -235,7 +235,8 @@ def test_staff_see_the_marks_that_a_ruling_would_change_and_can_undo_it(course, 
         ("ada", 10, 0, "The entrant was disqualified: Copied."),
         ("ada", 0, 10, "The entrant was reinstated."),
     ]
-    assert "The entrant was reinstated." in staff.get(page("mark-history", run.pk)).text
+    listing = staff.get(page("mark-history", run.pk)).text
+    assert ("The entrant was reinstated." in listing, listing.count("Ada Reed")) == (True, 2)
 
 
 def test_staff_are_asked_again_if_the_marks_have_changed_since_they_were_shown(course, run, staff):

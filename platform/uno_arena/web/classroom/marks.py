@@ -1,6 +1,5 @@
 """Marking a grading run: its scheme, its table, one student's mark, and releasing them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -16,7 +15,7 @@ from uno_arena.bots.entries import final_entry
 from uno_arena.classroom import grading, marking
 from uno_arena.classroom.gradebooks import for_canvas, for_moodle
 from uno_arena.classroom.history import history_of
-from uno_arena.classroom.marks import MarkRow, Marks, baselines_of, mark_of, marks_of
+from uno_arena.classroom.marks import Marks, baselines_of, mark_of, marks_of
 from uno_arena.entrants.access import entrant_of
 from uno_arena.web.classroom.confirming import asks_before_changing_marks, seen
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
@@ -78,10 +77,7 @@ def marks_table(request: HttpRequest, pk: int) -> HttpResponse:
         "close": sum(row.close for row in marks.rows),
         "other_entries": [row for row in marks.rows if row.has_other_entry],
         "moodle_key": for_moodle(marks)[0],
-        "left_out": {
-            "Canvas": _left_out(marks, for_canvas(marks)),
-            "Moodle": _left_out(marks, for_moodle(marks)[1]),
-        },
+        "left_out": _left_out(marks),
     }
     return render(request, "classroom/marks.html", context)
 
@@ -172,7 +168,12 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("marks", pk)
 
 
-def _left_out(marks: Marks, listed: Sequence[MarkRow]) -> list[str]:
-    """Name the students who are missing from a gradebook file for want of an ID."""
-    found = {id(row) for row in listed}
-    return [row.person.name for row in marks.rows if row.is_student and id(row) not in found]
+def _left_out(marks: Marks) -> dict[str, list[str]]:
+    """Name the students who are missing from each gradebook file for want of an ID."""
+    canvas, moodle = (
+        [row.person.name for row in marks.rows if row.is_student and id(row) not in found]
+        for found in (set(map(id, for_canvas(marks))), set(map(id, for_moodle(marks)[1])))
+    )
+    if canvas == moodle:
+        return {"both gradebook files": canvas}
+    return {"the file for Canvas": canvas, "the file for Moodle": moodle}
