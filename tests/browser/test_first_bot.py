@@ -42,7 +42,7 @@ def sign_up_upload_and_read_a_game(url, open_page):
     press(author, "Upload and check")
     expect(author.locator("#verdict")).to_contain_text('bot.py, line 1: "torch" is not available')
 
-    follow(author, "Mend it and try again")
+    follow(author, "Fix it and try again")
     choose_file(author, WORKING, "My Bot.py.txt")
     press(author, "Upload and check")
     expect(author.locator("#verdict")).to_contain_text("It passed its check")

@@ -120,7 +120,7 @@ def test_staff_present_a_final_one_duel_at_a_time_and_then_publish_it(page, sign
     expect(slide.locator(".place-1")).to_be_hidden()
     for _ in range(2):
         page.get_by_role("button", name="Next").click()
-    expect(slide.locator(".place-1:visible")).to_contain_text(champion.name + champion.author)
+    expect(slide.locator(".place-1:visible")).to_contain_text(f"{champion.name}{champion.entrant}")
     assert_accessible(page)
     press(page, "Publish the results")
     expect(page.locator("#scoreboard .notice")).to_contain_text(champion.name)
