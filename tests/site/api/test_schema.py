@@ -85,7 +85,7 @@ def test_every_answer_fits_the_schema(schema, sample, settings):
         if real_rows:
             real = {"league": "main", "position": 0, "number": 1, "old_id": sample.old.pk}
             real["id"] = ids.get(case.path.split("/")[3], sample.mine.pk)
-            if re.search("/(mark|gradebook)", case.path):
+            if re.search("/(mark|gradebook|history)", case.path):
                 real["id"] = graded.pk
             case.path_parameters = {name: real.get(name, "x") for name in case.path_parameters}
         answer = case.call_and_validate(headers=token, checks=CHECKS)
