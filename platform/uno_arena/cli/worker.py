@@ -39,6 +39,8 @@ def run(args: argparse.Namespace) -> Status:
     # A worker signs nothing, so it needs neither the site's secret nor a folder to keep one in.
     os.environ["UNO_ARENA_SECRET_KEY"] = secrets.token_hex(32)
     with opened_site(args.data, at_work=True):
+        from django.conf import settings
+
         from uno_arena.jobs.celery import app
         from uno_arena.jobs.presence import check_site
 
@@ -51,6 +53,11 @@ def run(args: argparse.Namespace) -> Status:
         flags = [f"--queues={','.join(JOB_QUEUES)}", f"--cores={args.cores}"]
         flags.append(f"--concurrency={slots_for(args.cores)}")
     flags += [f"--hostname={role}-{os.getpid()}@%h", "--without-gossip", "--without-mingle"]
+    if not settings.REDIS_URL:
+        # An idle site should cost little. Flower can't watch a folder, and nobody sits waiting
+        # for a periodic task.
+        flags.append("--without-heartbeat")
+        app.conf.broker_transport_options = {"polling_interval": 0.25} if args.scheduler else {}
     # Celery warns of running as root, which under Compose a worker must do to use Docker.
     warnings.simplefilter("ignore", SecurityWarning)
     signals.worker_ready.connect(_stop_alike_on_every_signal)

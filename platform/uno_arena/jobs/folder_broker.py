@@ -14,7 +14,6 @@ from kombu.utils.json import dumps
 from uno_arena import environment
 from uno_arena.data_folder import file_lock, make_folder
 
-_POLL_SECONDS = 0.05
 _LONGEST_WAIT_SECONDS = 600
 
 
@@ -73,15 +72,15 @@ class Transport(filesystem.Transport):
 
     Channel = Channel
     implements = filesystem.Transport.implements.extend(asynchronous=True)
-    polling_interval = _POLL_SECONDS
+    polling_interval = 0.05
 
     def __init__(self, client: Any, **options: Any) -> None:
         names = ("data_folder_in", "data_folder_out", "control_folder")
-        client.transport_options = dict.fromkeys(names, str(folder()))
+        client.transport_options = client.transport_options | dict.fromkeys(names, str(folder()))
         super().__init__(client, **options)
 
     def register_with_event_loop(self, connection: object, loop: Any) -> None:
-        loop.call_repeatedly(_POLL_SECONDS, self._deliver_all)
+        loop.call_repeatedly(self.polling_interval, self._deliver_all)
 
     def _deliver_all(self) -> None:
         with contextlib.suppress(Empty):

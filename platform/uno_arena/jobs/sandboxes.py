@@ -4,13 +4,13 @@ The result of the latest self-test is in the worker's row, so all of its process
 """
 
 import logging
-import math
 import threading
 
 from django.conf import settings
 
 from sandbox.backends import Backend, HostError, open_backend
 from sandbox.backends.base import Capacity
+from sandbox.backends.docker import DockerBackend
 from sandbox.backends.spares import SpareSandboxes
 from sandbox.host.selftest import open_and_test
 from sandbox.limits import Limits
@@ -72,8 +72,8 @@ def backend() -> Backend:
         if _backend is None or _backend.name != worker.sandbox:
             close()
             _backend = open_sandbox(Installation.current().label, worker.sandbox)
-            if _backend.name == "docker":  # Only containers are worth starting early.
-                spares = math.ceil(settings.SPARE_SANDBOXES / worker.slots)
+            if isinstance(_backend, DockerBackend):  # Only containers are worth starting early.
+                spares = settings.SPARE_SANDBOXES // worker.slots or min(settings.SPARE_SANDBOXES, 1)
                 _backend = SpareSandboxes(_backend, spares, Capacity.for_files(Limits(), size=1))
         return _backend
 

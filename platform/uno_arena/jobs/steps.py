@@ -87,18 +87,15 @@ def join_the_site(**_: object) -> None:
         raise SystemExit(f"The database can't be used ({error}). Check DATABASE_URL.") from None
     connection.close()
     atexit.register(_leave)
+    # A forked child's garbage collector would write to every object, and so copy all their pages.
+    gc.collect()
+    gc.freeze()
 
 
 def _leave() -> None:
     _stopping.set()
     with surviving_outages():
         Worker.objects.filter(name__startswith=presence.worker_name()).delete()
-
-
-@signals.worker_before_create_process.connect
-def share_memory_with_children(**_: object) -> None:
-    """A child's garbage collector would write to every object, and so copy all their pages."""
-    gc.freeze()
 
 
 class Referee(bootsteps.StartStopStep):
