@@ -13,6 +13,7 @@ from tests.resilience import probes
 from tests.resilience.contest import Contest
 from tests.resilience.faults import DockerProxy, every_message_twice, listeners
 from tests.services import Postgres, Redis
+from uno_arena.operations.status import broker_is_reachable
 
 WORKERS = 2
 
@@ -91,10 +92,12 @@ def test_redis_restarted_empty(fleet):
         contest.add_latecomers()
         fleet.wait_until(lambda: contest.matches(status="finished"))
         assert fleet.call(probes.jobs, kind="check_upload", ended_at=None)
+        assert not fleet.call(broker_is_reachable)
     finally:
         fleet.broker.start()
     contest.assert_nothing_is_lost()
     assert not contest.matches(attempts__gt=0)
+    assert fleet.call(broker_is_reachable)
     fleet.wait_until(lambda: listeners(fleet.broker.url) == WORKERS + 1)
 
 

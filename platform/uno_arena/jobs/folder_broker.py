@@ -51,7 +51,7 @@ class Channel(filesystem.Channel):
         except ValueError:  # A power cut left the file empty. If it was a job's, it is sent again.
             raise Empty from None
 
-    def _queue_bind(self, exchange: str, *binding: Any) -> None:  # type: ignore[override]
+    def _queue_bind(self, exchange: str, *binding: Any) -> None:
         """Workers that start together take turns, and replace a table that a crash left empty."""
         with file_lock(self.control_folder / "lock"):
             if not self.get_table(exchange):

@@ -73,7 +73,9 @@ def backend() -> Backend:
             close()
             _backend = open_sandbox(Installation.current().label, worker.sandbox)
             if isinstance(_backend, DockerBackend):  # Only containers are worth starting early.
-                spares = settings.SPARE_SANDBOXES // worker.slots or min(settings.SPARE_SANDBOXES, 1)
+                spares = settings.SPARE_SANDBOXES // worker.slots or min(
+                    settings.SPARE_SANDBOXES, 1
+                )
                 _backend = SpareSandboxes(_backend, spares, Capacity.for_files(Limits(), size=1))
         return _backend
 

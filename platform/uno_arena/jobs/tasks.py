@@ -155,8 +155,8 @@ def mail_authors() -> None:
 
 
 app.conf.beat_schedule = {
-    # A message that has waited for two periods is dropped, so none pile up for a worker.
-    task.__name__: {"task": task.name, "schedule": seconds, "options": {"expires": 2 * seconds}}
+    # Old messages are dropped unrun. The limit leaves room for clocks that differ.
+    task.__name__: {"task": task.name, "schedule": seconds, "options": {"expires": 300}}
     for task, seconds in [
         (dispatch_jobs, min(settings.POLL_SECONDS, settings.LEASE_SECONDS / 4)),
         (advance_leagues, settings.POLL_SECONDS),

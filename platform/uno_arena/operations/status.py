@@ -6,9 +6,11 @@ from typing import Any
 
 from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
 from arena.rules import REVISION
 from uno_arena.bots.lifecycle import unchecked
+from uno_arena.jobs.celery import app
 from uno_arena.jobs.models import Job, Worker
 from uno_arena.jobs.queues import JOB_QUEUES
 from uno_arena.matches.models import Match
@@ -91,6 +93,15 @@ def why_no_work() -> str | None:
     if any(worker.fit for worker in workers):
         return "The workers run another revision of the rules than the site. Upgrade both alike."
     return "The workers have just started, and are testing their sandboxes."
+
+
+def broker_is_reachable() -> bool:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError:
+        return False
+    return True
 
 
 def _queue(name: str, holds: str, jobs: QuerySet[Any], since: str) -> Queue:

@@ -230,19 +230,27 @@ def test_one_entrant_with_every_slow_slot_keeps_no_other_out(site, league, plain
     assert site.run(until=lambda: other in site.finished) < 100
 
 
-@pytest.mark.parametrize(("slots", "ahead"), [(4, 0), (3, 1)])
-def test_a_check_waits_for_at_most_one_of_another_entrants_five_slow_loads(
-    site, league, owner, slots, ahead
-):
+def test_a_check_does_not_wait_for_another_entrants_five_slow_loads(site, league, owner):
     slow = [make_version(league, owner, "slow_load", status="checking") for _ in range(5)]
     site.checks["slow_load"] = 16
-    site.add_worker(slots=slots)
-    site.run(1)
+    site.add_worker()
+    site.run(5)
     other = make_version(league, status="checking")
-    assert site.run(until=lambda: other in site.finished) == 15 * ahead + CHECK_SECONDS
+    assert site.run(until=lambda: other in site.finished) == CHECK_SECONDS
     site.run()
-    assert site.finished.index(other) == ahead
-    assert [each for each in site.finished if each != other] == slow
+    assert (site.finished, site.restarted) == ([other, *slow], [])
+
+
+def test_a_crowd_of_slow_checks_gives_way_to_a_quick_one_and_is_still_checked(site, league):
+    slow = [make_version(league, name="slow_load", status="checking") for _ in range(2)]
+    site.checks["slow_load"] = 16
+    site.add_worker()
+    site.run(5)
+    assert site.running() == {"interactive": 2}
+    quick = make_version(league, status="checking")
+    assert site.run(until=lambda: quick in site.finished) == 1 + CHECK_SECONDS
+    site.run()
+    assert set(site.finished) == {quick, *slow}
 
 
 @pytest.mark.parametrize("cores", [1, 2])

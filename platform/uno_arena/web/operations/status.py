@@ -39,6 +39,7 @@ def status_page(request: HtmxRequest) -> HttpResponse:
         "scheduled": Worker.objects.alive().filter(role=Worker.Role.SCHEDULER).exists(),
         "workers": status.workers(),
         "queues": status.queues(),
+        "broker_is_reachable": status.broker_is_reachable(),
         "job_queues": status.job_queues(),
         "pace": status.pace(),
         "failed": failed[:VOID_MATCHES_SHOWN],
