@@ -106,7 +106,7 @@ class Server:
         }
         if workers["unfit"]:
             raise HostError("The sandbox failed its self-test here. Run: uno-arena doctor")
-        return workers["ready"] > 0
+        return workers["ready"] > 0 or not self.workers
 
     def _output(self) -> str:
         return self._log.read_text(errors="replace")
