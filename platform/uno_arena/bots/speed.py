@@ -30,7 +30,7 @@ def foretell(trial: BotTime, *, trial_games: int, games: int, legs: int) -> floa
     return playing + seconds_per_game(trial.loading / 2 * legs, games=games, legs=legs)
 
 
-def so_far(time: BotTime, *, played: float, games: int, legs: int, in_hand: float) -> float:
+def so_far(time: BotTime, *, played: float, games: int, in_hand: float) -> float:
     """A bot's speed in a match of `games` that is under way, of which `played` are behind it.
 
     A leg starts with `in_hand` seconds on the clock. Spending them early shows that a bot is slow,
@@ -38,5 +38,4 @@ def so_far(time: BotTime, *, played: float, games: int, legs: int, in_hand: floa
     """
     playing, played = time.seconds - time.loading, max(played, 1)
     at_first = min(playing / played, 2 * SLOW_SECONDS_A_GAME)
-    expected = max(at_first, (playing - in_hand) / played) + 2 * time.loading / games
-    return max(expected, seconds_per_game(time.seconds, games=games, legs=legs))
+    return max(at_first, (playing - in_hand) / played) + 2 * time.loading / games

@@ -35,7 +35,11 @@ class Capacity:
         if job.queue == Queue.INTERACTIVE:
             return all((each.share, each.kind) != (job.share, job.kind) for each in others)
         cores = sum(worker.cores for worker in self.workers if job.queue in worker.queues)
-        return len(others) < cores or (len(others) == cores and _is_shut_out(job, others))
+        cap = cores
+        if job.is_slow:  # It leaves up to half the cores to quick matches that somebody waits for.
+            quick = [each.priority for each in self.started if each.queue == Queue.MATCHES]
+            cap -= min(quick.count(Job.Priority.PROMPT), cores // 2)
+        return len(others) < cap or (len(others) <= cores and _is_shut_out(job, others))
 
     def _has_slot(self, job: Job) -> bool:
         """A queue's second job must leave a slot free for each queue that has no job yet."""

@@ -102,17 +102,17 @@ def hand_back(job: Job) -> None:
 def move_to_slow(job: Job, speeds: Mapping[Version, float]) -> None:
     """Start a match again in the slow queue, on the same deals. `speeds` are as it showed them.
 
-    Its slow bots stay slow, so that none can get a second try more than once. A challenge marks
-    nobody, since its result counts for nothing and a challenger could set out to frame a rival.
+    Its slow bots stay slow, so that none can get a second try more than once. A challenge marks only
+    the challenger's own bot, since a challenger could set out to frame a rival.
     """
     match = Match.objects.get(pk=job.subject)
     lock_league(match.league_id)
     Match.objects.filter(pk=match.pk).update(**_UNSTARTED)
-    if match.kind == Match.Kind.CHALLENGE:
-        leases.hand_back(job, queue=Queue.SLOW, priority=_SLOW_CHALLENGE)
-        return
-    leases.hand_back(job, queue=Queue.SLOW)
     slow = {version.pk: speed for version, speed in speeds.items() if is_slow(speed)}
+    if match.kind == Match.Kind.CHALLENGE:
+        job.priority, own = _SLOW_CHALLENGE, match.seats.get(position=0).version_id
+        slow = {own: slow[own]} if own in slow else {}
+    leases.hand_back(job, queue=Queue.SLOW, priority=job.priority)
     for pk, speed in slow.items():
         Version.objects.filter(pk=pk).update(seconds_per_game=speed, stays_slow=True)
     for queued in Match.objects.filter(status=Status.QUEUED).with_seat(version__in=slow):

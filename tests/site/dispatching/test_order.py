@@ -127,6 +127,18 @@ def test_slow_work_that_came_first_leaves_a_slot_for_each_other_queue(
     assert site.running() == expected
 
 
+@pytest.mark.parametrize(("priority", "slow"), [(Priority.PROMPT, 2), (Priority.NORMAL, 4)])
+def test_slow_matches_leave_half_the_cores_to_urgent_quick_ones(
+    site, league, plain, measured, priority, slow
+):
+    site.add_worker(cores=4)
+    for _ in range(4):
+        queue([measured(league, "slow", SLEEPY), plain])
+        queue([make_version(league), plain], priority=priority)
+    site.dispatch()
+    assert site.running() == {"matches": 4, "slow": slow}
+
+
 def test_a_crowd_of_checks_leaves_a_slot_for_each_kind_of_match(site, league):
     site.add_worker(cores=2)
     for _ in range(6):
@@ -207,6 +219,14 @@ def test_a_challenger_pays_for_a_slow_opponent_and_cannot_make_it_look_slow(site
     victim.refresh_from_db()
     assert (site.restarted, set(seconds_used("slow"))) == ([match], {own.bot.share})
     assert (victim.seconds_per_game, victim.stays_slow) == (None, False)
+
+
+def test_a_challenger_whose_own_bot_turns_slow_stays_slow(site, league, owner, plain):
+    own, site.speeds["own"] = make_version(league, owner, "own"), 0.1
+    challenge(owner, own, plain)
+    site.add_worker()
+    site.run()
+    assert Version.objects.get(stays_slow=True) == own
 
 
 def test_endless_challenges_keep_no_slow_bot_from_its_placing(site, league, plain, measured):

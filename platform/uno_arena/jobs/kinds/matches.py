@@ -42,26 +42,29 @@ class PlayMatch(Work):
         queue.note_progress(self.job, games, wins, self.seconds)
 
     def is_too_slow(self) -> bool:
-        """True once a bot would count as slow even if it took no more time."""
-        match, bots = self._match, self.progress.bots
-        longest = max((bot.seconds for bot in bots), default=0)
-        slow = speed.is_slow(speed.seconds_per_game(longest, games=match.games, legs=len(bots)))
-        return (slow or super().is_too_slow()) and self.progress.games < match.games
+        """True once a bot would count as slow even if it took no more time in this leg."""
+        if self.progress.games == self._match.games:
+            return False
+        return super().is_too_slow() or any(map(speed.is_slow, self._least_speeds()))
 
     def move_to_slow(self) -> None:
         match, usual = self._match, decisions_per_game(self._match.league_id)
-        speeds = [
-            speed.so_far(
-                bot,
-                # Many games go on at once, so few of them end before the rest.
-                played=max(bot.decisions / usual, self.progress.games),
-                games=match.games,
-                legs=len(self._versions),
-                in_hand=match.sandbox_limits.cpu_seconds,
-            )
+        in_hand, speeds = match.sandbox_limits.cpu_seconds, []
+        for bot, least in zip(self.progress.bots, self._least_speeds(), strict=True):
+            # Many games go on at once, so few of them end before the rest.
+            played = max(bot.decisions / usual, self.progress.games)
+            expected = speed.so_far(bot, played=played, games=match.games, in_hand=in_hand)
+            speeds.append(max(expected, least))
+        queue.move_to_slow(self.job, dict(zip(self._versions, speeds, strict=True)))
+
+    def _least_speeds(self) -> list[float]:
+        """Each bot's seconds for a game, counting all the games of the legs that have begun."""
+        games_in_a_leg = self._match.games // len(self._versions)
+        legs = self.progress.games // games_in_a_leg + 1
+        return [
+            speed.seconds_per_game(bot.seconds, games=legs * games_in_a_leg, legs=legs)
             for bot in self.progress.bots
         ]
-        queue.move_to_slow(self.job, dict(zip(self._versions, speeds, strict=True)))
 
     @cached_property
     def _match(self) -> Match:
