@@ -1,6 +1,7 @@
 """The broker of a site with no Redis: kombu's filesystem transport, in the data folder."""
 
 import contextlib
+import os
 import secrets
 import time
 import uuid
@@ -76,7 +77,8 @@ class Transport(filesystem.Transport):
 
     def __init__(self, client: Any, **options: Any) -> None:
         names = ("data_folder_in", "data_folder_out", "control_folder")
-        client.transport_options = client.transport_options | dict.fromkeys(names, str(folder()))
+        self._folder = str(folder())
+        client.transport_options = client.transport_options | dict.fromkeys(names, self._folder)
         super().__init__(client, **options)
 
     def register_with_event_loop(self, connection: object, loop: Any) -> None:
@@ -84,5 +86,6 @@ class Transport(filesystem.Transport):
 
     def _deliver_all(self) -> None:
         with contextlib.suppress(Empty):
-            while self.cycle:
+            # One listing is cheaper than asking each queue, and there is usually nothing.
+            while self.cycle and any(name.endswith(".msg") for name in os.listdir(self._folder)):  # noqa: PTH208
                 self.cycle.get(self._deliver)

@@ -201,7 +201,9 @@ def _start_keepers() -> None:
 
 @signals.task_postrun.connect
 def close_the_connection(**_: object) -> None:
-    connection.close()  # PostgreSQL allows few, so an idle process must not keep one.
+    """PostgreSQL allows few, so an idle process must not keep one. SQLite's are slow to open."""
+    if connection.vendor != "sqlite":
+        connection.close()
 
 
 @signals.worker_process_shutdown.connect
