@@ -48,6 +48,7 @@ def site(tmp_path_factory):
         stock = {"DJANGO_SETTINGS_MODULE": "another.project", "UNO_ARENA_DATA": "/dev/null/no-disk"}
         site.spawn(*CELERY, "worker", "--concurrency=4", "--loglevel=info", **stock)
         site.spawn(*CELERY, "beat", **stock)
+        site.wait_until(lambda: site.call(probes.workers, fit=True))
         yield site
     assert "Traceback" not in site.log.read_text()
 
