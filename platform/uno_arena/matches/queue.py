@@ -102,8 +102,8 @@ def hand_back(job: Job) -> None:
 def move_to_slow(job: Job, speeds: Mapping[Version, float]) -> None:
     """Start a match again in the slow queue, on the same deals. `speeds` are as it showed them.
 
-    Its slow bots stay slow, so that none can get a second try more than once. A challenge marks only
-    the challenger's own bot, since a challenger could set out to frame a rival.
+    Its slow bots stay slow, so that none can get a second try more than once. A challenge marks
+    only the challenger's own bot, since a challenger could set out to frame a rival.
     """
     match = Match.objects.get(pk=job.subject)
     lock_league(match.league_id)
