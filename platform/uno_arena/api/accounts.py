@@ -1,6 +1,7 @@
 """The caller's own account: their details, their bots and their tokens."""
 
 from datetime import datetime
+from functools import partial
 
 from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel, Field
@@ -10,6 +11,7 @@ from uno_arena.api.auth import SignedRequest
 from uno_arena.api.bots.bots import Bot
 from uno_arena.api.paging import Page, Paging
 from uno_arena.bots import models
+from uno_arena.bots.reader import Reader
 from uno_arena.workflows.accounts import delete_account
 from uno_arena.workflows.lookup import find
 
@@ -88,7 +90,7 @@ def list_own_bots(request: SignedRequest, paging: Query[Paging]) -> Page[Bot]:
     every = models.Bot.objects
     own = every.owned_by(request.auth) | every.filter(pk__in=request.auth.uploads.values("bot"))
     bots = own.visible_to(request.auth).select_related("league", "entrant__contact")
-    return paging.of_rows(bots.order_by("pk"), Bot.of)
+    return paging.of_rows(bots.order_by("pk"), partial(Bot.of, reader=Reader(request.auth)))
 
 
 @router.get("/me/tokens", response=Page[ApiToken])

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from uno_arena.api.auth import PUBLIC, Request
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.core.text import storable
+from uno_arena.api.schemas import Owner
+from uno_arena.bots.reader import Reader
 from uno_arena.ladder import standings
 from uno_arena.workflows.lookup import find_league
 
@@ -19,7 +20,7 @@ router = Router(tags=["Leagues"])
 class Standing(BaseModel):
     rank: int = Field(description="Only its place in the list, if it is not `ranked`.")
     ranked: bool = Field(description="False until it has a rated game. Such rows come last.")
-    owner: str
+    owner: Owner
     team: str | None
     name: str
     version_id: int
@@ -43,12 +44,12 @@ class Standing(BaseModel):
     )
 
     @classmethod
-    def of(cls, row: standings.Standing, chances: Mapping[int, float]) -> Self:
+    def of(cls, row: standings.Standing, chances: Mapping[int, float], reader: Reader) -> Self:
         bot = row.version.bot
         return cls(
             rank=row.rank,
             ranked=row.ranked,
-            owner=bot.entrant.contact.username,
+            owner=reader.owner_of(bot),
             team=bot.entrant.team_name or None,
             name=bot.name,
             version_id=row.version.pk,
@@ -80,9 +81,11 @@ class LadderQuery(Paging):
 def get_ladder(request: Request, league: str, query: Query[LadderQuery]) -> Page[Standing]:
     """The ladder, ranked by `mu` less three `sigma`. A filtered row keeps its true rank."""
     found = find_league(request.auth, league)
-    show = partial(Standing.of, chances=standings.chances_of_best(found))
+    show = partial(
+        Standing.of, chances=standings.chances_of_best(found), reader=Reader(request.auth)
+    )
     if query.version is not None:
         rows = map(standings.standing_of, found.versions.filter(pk=query.version))
         return query.of([row for row in rows if row], show)
-    page = standings.standings(found, query.offset, query.limit, storable(query.search))
+    page = standings.standings(found, query.offset, query.limit, query.search, request.auth)
     return Page(items=[show(row) for row in page.items], count=page.count)

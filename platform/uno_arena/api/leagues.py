@@ -28,6 +28,7 @@ class League(BaseModel):
     name: str
     description: str
     public: bool
+    shows_names: bool = Field(description="If not, a class gives `owner` only to its staff.")
     players: int
     rules: dict[str, Any] = Field(description="The preset, and every option's value.")
     limits: dict[str, bool | float]
@@ -58,6 +59,7 @@ class NewLeague(BaseModel, extra="forbid"):
     name: str
     description: str | None = Field(None, max_length=4000, description="Markdown.")
     public: bool = False
+    shows_names: bool | None = None
     rules: dict[str, Any] | str | None = Field(None, description="A preset, or options.")
     players: Count | None = None
     limits: dict[str, Any] | None = None

@@ -9,16 +9,17 @@ from pydantic import BaseModel, Field
 from sandbox.host.report import Note
 from uno_arena.api.auth import PUBLIC, Request, SignedRequest
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.api.schemas import Match, MatchStatus, Skill, answers_with, private
+from uno_arena.api.schemas import Match, MatchStatus, Owner, Skill, answers_with, private
+from uno_arena.bots.reader import Reader
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.http import JSON_LINES
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
 from uno_arena.matches import models
-from uno_arena.matches.records import load_notes, may_read_notes
+from uno_arena.matches.records import load_notes, may_read_notes, void_reason_for
 from uno_arena.replays.logs import log_download
-from uno_arena.workflows.lookup import find, find_league, find_match
+from uno_arena.workflows.lookup import find, find_league, find_match, find_match_to_study
 
 router = Router(tags=["Matches"])
 
@@ -27,7 +28,7 @@ class Seat(BaseModel):
     position: int = Field(description="Its place in `version_ids`. Chairs rotate from leg to leg.")
     version_id: int
     name: str
-    owner: str
+    owner: Owner
     team: str | None
     rated: bool
     tallies: dict[str, int | float] = Field(description=", ".join(models.TALLIES))
@@ -67,7 +68,7 @@ def list_matches(request: Request, league: str, query: Query[MatchQuery]) -> Pag
 @router.get("/matches/{id}", response=MatchInFull, auth=PUBLIC)
 def get_match(request: Request, id: int) -> MatchInFull:
     match = find_match(request.auth, id)
-    changes = rating_changes(match)
+    changes, reader = rating_changes(match), Reader(request.auth)
     seats = match.seats.select_related("version__bot__entrant__contact", "version__league").defer(
         None
     )
@@ -77,8 +78,8 @@ def get_match(request: Request, id: int) -> MatchInFull:
         rules=match.rules,
         revision=match.revision,
         rounds=match.rounds,
-        void_reason=match.void_reason,
-        seats=[_seat(request, seat, changes) for seat in seats],
+        void_reason=void_reason_for(request.auth, match),
+        seats=[_seat(request, reader, seat, changes) for seat in seats],
     )
 
 
@@ -96,25 +97,27 @@ def get_log(request: Request, id: int) -> StreamingHttpResponse:
 
     It is compressed if you accept gzip. Past the limit on logs it is 429, with `Retry-After`.
     """
-    return log_download(request, request.auth, find_match(request.auth, id))
+    return log_download(request, request.auth, find_match_to_study(request.auth, id))
 
 
 @router.get("/matches/{id}/seats/{position}/notes", response=Page[Note])
 def get_notes(request: SignedRequest, id: int, position: int, paging: Query[Paging]) -> Page[Note]:
     """What your bot printed and raised, each with the decision at which it did."""
-    seat = find(find_match(request.auth, id).seats.all(), position=position)
+    seat = find(find_match_to_study(request.auth, id).seats.all(), position=position)
     if not may_read_notes(request.auth, seat):
         raise NotAllowedError("A bot's notes are only for its owner and the league's staff.")
     return paging.of(load_notes(request.auth, seat), lambda note: note)
 
 
-def _seat(request: Request, seat: models.Seat, changes: dict[int, RatingChange]) -> Seat:
+def _seat(
+    request: Request, reader: Reader, seat: models.Seat, changes: dict[int, RatingChange]
+) -> Seat:
     change = changes.get(seat.version_id) if seat.rated else None
     return Seat(
         position=seat.position,
         version_id=seat.version_id,
         name=seat.version.bot.name,
-        owner=seat.version.bot.entrant.contact.username,
+        owner=reader.owner_of(seat.version.bot),
         team=seat.version.bot.entrant.team_name or None,
         rated=seat.rated,
         tallies={tally: getattr(seat, tally) for tally in models.TALLIES},

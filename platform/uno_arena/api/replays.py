@@ -15,7 +15,7 @@ from uno_arena.api.paging import Id, Page, Paging
 from uno_arena.core.errors import InvalidError
 from uno_arena.replays.allowance import visitor_of
 from uno_arena.replays.games import games_of
-from uno_arena.workflows.lookup import find_match
+from uno_arena.workflows.lookup import find_match_to_study
 
 router = Router(tags=["Matches"])
 
@@ -72,7 +72,7 @@ class PositionQuery(Paging):
 @router.get("/matches/{id}/games", response=Page[Game], auth=PUBLIC)
 def list_games(request: Request, id: int, paging: Query[Paging]) -> Page[Game]:
     """By board, then leg. Scores and ranks go by seat."""
-    games = games_of(find_match(request.auth, id))
+    games = games_of(find_match_to_study(request.auth, id))
     results = enumerate(games.results(paging.offset, paging.offset + paging.limit), start=1)
     items = [Game.of(games.plan, paging.offset + place, result) for place, result in results]
     return Page(items=items, count=games.plan.games)
@@ -83,7 +83,7 @@ def get_replay(
     request: Request, id: int, number: int, query: Query[PositionQuery]
 ) -> Page[Position]:
     """The table after each event of a game."""
-    games = games_of(find_match(request.auth, id))
+    games = games_of(find_match_to_study(request.auth, id))
     plan = games.plan
     if not 1 <= number <= plan.games:
         raise HttpError(404, f"This match's games are numbered 1 to {plan.games}.")

@@ -7,6 +7,7 @@ from django.db.models import TextChoices
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from uno_arena.bots import models as bots
+from uno_arena.bots.reader import Reader
 from uno_arena.ladder import skill
 from uno_arena.matches import models as matches
 
@@ -30,6 +31,7 @@ def answers_with(*media_types: str) -> dict[str, Any]:
     return {"responses": {200: {"content": {each: {} for each in media_types}}}}
 
 
+Owner = Annotated[str, Field(description="A username. In a class, empty unless you may know it.")]
 MatchStatus = Annotated[matches.Match.Status, spelt_out(matches.Match.Status)]
 
 
@@ -39,32 +41,34 @@ class Version(BaseModel):
     version: int = Field(description="Its number among its bot's versions, from 1.")
     status: Annotated[bots.Version.Status, spelt_out(bots.Version.Status)]
     bot_id: int
-    owner: str
+    owner: Owner
     team: str | None
     uploaded_by: str | None = private("Which of its authors uploaded it.")
     league: str
     received_at: datetime
     checked_at: datetime | None
     retired_reason: str
+    secret: bool = Field(description="A staff bot in a class plays no rated match until published.")
     message: str | None = private("The upload check's verdict.")
     warnings: list[str] | None = private("The upload check's warnings.")
     filename: str | None = private("The uploaded file's name.")
     sha256: str | None = private("The uploaded file's hash.")
 
     @classmethod
-    def of(cls, version: bots.Version, *, inspected: bool = False) -> Self:
+    def of(cls, version: bots.Version, reader: Reader, *, inspected: bool) -> Self:
         shown = cls(
             id=version.pk,
             name=version.bot.name,
             version=version.number,
             status=bots.Version.Status(version.status),
             bot_id=version.bot_id,
-            owner=version.bot.entrant.contact.username,
+            owner=reader.owner_of(version.bot),
             team=version.bot.entrant.team_name or None,
             league=version.league.slug,
             received_at=version.received_at,
             checked_at=version.checked_at,
             retired_reason=version.retired_reason,
+            secret=version.bot.is_secret,
         )
         if inspected:
             shown.message, shown.warnings = version.message, version.warnings

@@ -1,6 +1,7 @@
 """Tournaments, as a spectator follows them."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Self
 
 from ninja import Query, Router
@@ -8,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from uno_arena.api.auth import PUBLIC, Request
 from uno_arena.api.paging import Page, Paging
-from uno_arena.api.schemas import spelt_out
+from uno_arena.api.schemas import Owner, spelt_out
+from uno_arena.bots.reader import Reader
 from uno_arena.tournaments import models
 from uno_arena.tournaments.formats.base import Stage
 from uno_arena.tournaments.standings import Standings, StandingsRow
@@ -34,7 +36,7 @@ class Placing(BaseModel):
     disqualified: bool = Field(description="If so it is listed last, and has no games.")
     version_id: int
     name: str
-    owner: str
+    owner: Owner
     team: str | None
     points: float
     won: int = Field(description="Duels, byes and walkovers included.")
@@ -44,13 +46,13 @@ class Placing(BaseModel):
     games_won: int
 
     @classmethod
-    def of(cls, row: StandingsRow) -> Self:
+    def of(cls, row: StandingsRow, reader: Reader) -> Self:
         return cls(
             place=row.place,
             disqualified=row.disqualified,
             version_id=row.version.pk,
             name=row.version.bot.name,
-            owner=row.version.bot.entrant.contact.username,
+            owner=reader.owner_of(row.version.bot),
             team=row.version.bot.entrant.team_name or None,
             points=row.points,
             won=row.won,
@@ -97,7 +99,8 @@ def get_tournament(request: Request, id: int) -> Tournament:
 @router.get("/tournaments/{id}/standings", response=Page[Placing], auth=PUBLIC)
 def get_placings(request: Request, id: int, paging: Query[Paging]) -> Page[Placing]:
     """The entrants, best first, on the results so far."""
-    return paging.of(find_standings(request.auth, id).rows, Placing.of)
+    rows = find_standings(request.auth, id).rows
+    return paging.of(rows, partial(Placing.of, reader=Reader(request.auth)))
 
 
 @router.get("/tournaments/{id}/duels", response=Page[Duel], auth=PUBLIC)

@@ -18,6 +18,8 @@ def choose_final_entry(actor: User, version: Version) -> None:
         raise ConflictError("Only a version that has passed its check can be a final entry.")
     if version.bot.house or version.bot.disqualified:
         raise ConflictError("Neither a house bot nor a disqualified one can be a final entry.")
+    if version.bot.is_secret:
+        raise ConflictError("A secret bot can't be a final entry. Publish it first.")
     Entrant.objects.filter(pk=version.bot.entrant_id).update(chosen_entry=version)
 
 
@@ -40,7 +42,7 @@ def _entries(entrants: QuerySet[Entrant]) -> dict[int, Version]:
 
     If that bot is disqualified there is no entry: another stands in only if someone chooses it.
     """
-    versions = Version.objects.select_related("bot__entrant__contact")
+    versions = Version.objects.not_secret().select_related("bot__entrant__contact")
     active = versions.filter(bot__entrant__in=entrants, status=Version.Status.ACTIVE)
     chosen = versions.filter(pk__in=entrants.values("chosen_entry"))
     entries = {v.bot.entrant_id: v for v in [*active.order_by("received_at", "pk"), *chosen]}

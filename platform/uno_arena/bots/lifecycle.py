@@ -18,6 +18,7 @@ from uno_arena.core.text import storable
 from uno_arena.entrants.models import Entrant
 from uno_arena.jobs import leases
 from uno_arena.jobs.models import Job
+from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League, lock_league
 
 FAILURES_TO_RETIRE = 3
@@ -96,6 +97,17 @@ def restore(actor: User, version: Version) -> None:
         )
     _activate(version, league)
     version.refresh_from_db()
+
+
+@transaction.atomic
+def set_published(actor: User, bot: Bot, *, published: bool) -> None:
+    """Let a class play and study a staff bot, with its past matches, or make it secret again."""
+    require_staff(actor, bot.league)
+    lock_league(bot.league_id)
+    Bot.objects.filter(pk=bot.pk).update(published=False)
+    if not Bot.objects.secret().filter(pk=bot.pk).exists():
+        raise ConflictError("Only a staff bot in a class is ever secret.")
+    Bot.objects.filter(pk=bot.pk).update(published=published)
 
 
 def withdraw(versions: QuerySet[Version], reason: str, *, mail: bool = False) -> None:

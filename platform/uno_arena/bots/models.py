@@ -1,20 +1,32 @@
 """Bots and their versions. A bot is a name: what plays and is rated is an immutable version."""
 
+from functools import cached_property
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.entrants.models import Entrant
 from uno_arena.jobs.models import SITE
-from uno_arena.leagues.models import League
+from uno_arena.leagues.models import League, Membership
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        return self.filter(league__in=League.objects.visible_to(viewer))
+        """A bot whose every upload was rejected is for its entrant and the staff alone."""
+        return self.filter(Exists(Version.objects.visible_to(viewer).filter(bot=OuterRef("pk"))))
+
+    def secret(self) -> Self:
+        """The staff's bots in classes, such as a model answer, unless they have been published."""
+        staff = Membership.objects.filter(role=Membership.Role.STAFF, league=OuterRef("league"))
+        runs_it = Q(entrant__contact__is_superuser=True) | Exists(
+            staff.filter(user=OuterRef("entrant__contact"))
+        )
+        staffs = Q(by_staff=True) | (Q(entrant__team_name="") & runs_it)
+        return self.filter(staffs, published=False, league__in=League.objects.classes())
 
     def owned_by(self, user: User) -> Self:
         """The bots of the entrants that the user enters as now."""
@@ -26,8 +38,12 @@ class Bot(models.Model):
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="bots", db_index=False)
     name = models.CharField(max_length=40)
     house = models.BooleanField(default=False)
+    by_staff = models.BooleanField(
+        default=False, help_text="It stays a staff bot, even if its author leaves the staff."
+    )
+    published = models.BooleanField(default=False, help_text="Staff have let the class study it.")
     disqualified_at = models.DateTimeField(null=True, blank=True)
-    disqualified_reason = models.TextField(blank=True)
+    disqualified_reason = models.TextField(blank=True, help_text="For its entrant and the staff.")
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = BotQuerySet.as_manager()
@@ -45,6 +61,10 @@ class Bot(models.Model):
     def disqualified(self) -> bool:
         return self.disqualified_at is not None
 
+    @cached_property
+    def is_secret(self) -> bool:
+        return not self.house and Bot.objects.secret().filter(pk=self.pk).exists()
+
     @property
     def share(self) -> str:
         """Whose share of the workers pays for its work."""
@@ -54,11 +74,18 @@ class Bot(models.Model):
 class VersionQuerySet(models.QuerySet["Version"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """Those whose name and status the viewer may see. `bots.access` guards the rest."""
-        return self.filter(league__in=League.objects.visible_to(viewer))
+        shown = ~Q(status=Version.Status.REJECTED)
+        if isinstance(viewer, User):
+            shown |= Q(uploaded_by=viewer) | Q(bot__entrant__in=Entrant.objects.of(viewer))
+            shown |= Q(league__in=League.objects.run_by(viewer))
+        return self.filter(shown, league__in=League.objects.visible_to(viewer))
 
     def active(self) -> Self:
-        """Those on the ladder."""
+        """Each bot's present version, unless the bot is disqualified."""
         return self.filter(status=Version.Status.ACTIVE, bot__disqualified_at=None)
+
+    def not_secret(self) -> Self:
+        return self.exclude(Exists(Bot.objects.secret().filter(pk=OuterRef("bot"))))
 
 
 class Version(models.Model):
@@ -101,19 +128,22 @@ class Version(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["bot", "number"], name="numbered_versions"),
             models.UniqueConstraint(
-                fields=["bot"], condition=models.Q(status="active"), name="one_active_version"
+                fields=["bot"], condition=Q(status="active"), name="one_active_version"
             ),
         ]
         indexes = [
             models.Index(fields=["league", "status"], name="versions_by_status"),
-            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="mail_queue"),
-            models.Index(
-                fields=["status"], condition=models.Q(status="checking"), name="check_queue"
-            ),
+            models.Index(fields=["id"], condition=Q(mail_due=True), name="mail_queue"),
+            models.Index(fields=["status"], condition=Q(status="checking"), name="check_queue"),
         ]
 
     def __str__(self) -> str:
         return f"{self.bot.name} v{self.number}"
+
+    @property
+    def is_on_ladder(self) -> bool:
+        bot = self.bot
+        return self.status == self.Status.ACTIVE and not (bot.disqualified or bot.is_secret)
 
     @property
     def passed_check(self) -> bool:

@@ -25,6 +25,7 @@ from uno_arena.entrants.models import Entrant
 from uno_arena.jobs.dispatcher import add_job
 from uno_arena.jobs.models import Job
 from uno_arena.jobs.queues import Queue
+from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League, lock_league
 
 NAME_LENGTH = 40
@@ -86,7 +87,9 @@ def upload(
         # Again, since the entrant may have been disqualified while the file was being read.
         check_may_enter(user, league, received_at)
         entrant = enter(user, league)
-        bot = _find_bot(entrant, name) or league.bots.create(entrant=entrant, name=name)
+        bot = _find_bot(entrant, name) or league.bots.create(
+            entrant=entrant, name=name, by_staff=not entrant.team_name and is_staff(user, league)
+        )
         # A second click on the button may have overtaken the first.
         if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:
             return repeated, False

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, Q
 
 from arena.referee.match import new_seed
 from uno_arena.accounts.models import User
@@ -65,7 +65,9 @@ def baseline_choices(league: League) -> list[Version]:
         .select_related("bot__entrant__contact")
         .order_by("-bot__house", "pk")
     )
-    return list(active.filter(bot__house=True) | active.filter(uploaded_by__in=staff))
+    return list(
+        active.filter(Q(bot__house=True) | Q(bot__by_staff=True) | Q(uploaded_by__in=staff))
+    )
 
 
 @transaction.atomic

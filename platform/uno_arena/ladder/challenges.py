@@ -8,6 +8,7 @@ from uno_arena.bots.access import owns
 from uno_arena.bots.models import Bot, Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import spend
+from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import lock_league
 from uno_arena.matches.models import Match
 from uno_arena.matches.queue import queue_match
@@ -17,6 +18,8 @@ from uno_arena.matches.seating import fill_table
 
 def may_challenge(user: User, opponent: Version) -> bool:
     """Whether this can be the user's opponent: any active version, or an older one of their own."""
+    if opponent.bot.is_secret and not is_staff(user, opponent.league):
+        return False
     own = owns(user, opponent.bot) and opponent.passed_check
     return (own or opponent.status == Version.Status.ACTIVE) and not opponent.bot.disqualified
 

@@ -19,7 +19,7 @@ def seconds_to_place(version: Version) -> float:
     own = None
     leagues = League.objects.filter(sealed_at=None).in_bulk()
     left = F("league__placing_games") - Coalesce("rating__games", 0)
-    versions = Version.objects.active().filter(bot__house=False, league__in=leagues)
+    versions = Version.objects.active().not_secret().filter(bot__house=False, league__in=leagues)
     for pk, entrant, league, games, speed in (
         versions.annotate(left=left)
         .filter(left__gt=0)

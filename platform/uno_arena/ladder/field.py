@@ -101,9 +101,13 @@ class Field:
 
 def _contenders(league: League) -> tuple[dict[int, Contender], dict[int, float]]:
     """The active versions, and each one's seconds for a game."""
-    rows = league.versions.active().values_list(
-        *("pk", "bot__entrant", "bot__house", "seconds_per_game"),
-        *(f"rating__{column}" for column in _RATING_COLUMNS),
+    rows = (
+        league.versions.active()
+        .not_secret()
+        .values_list(
+            *("pk", "bot__entrant", "bot__house", "seconds_per_game"),
+            *(f"rating__{column}" for column in _RATING_COLUMNS),
+        )
     )
     contenders, speeds = {}, {}
     for pk, owner, house, measured, *columns in rows.order_by("pk"):

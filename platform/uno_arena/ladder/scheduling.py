@@ -71,7 +71,7 @@ def schedule(league: League, *, workers: int) -> list[Match]:
 def placing_progress(version: Version) -> Progress:
     league = version.league
     _, games = skill_of(version)
-    if games >= league.placing_games or version.status != Version.Status.ACTIVE:
+    if games >= league.placing_games or not version.is_on_ladder:
         return Progress(games, league.placing_games, running=False, ahead=None)
     pending = league.matches.pending().filter(rated=True)
     own = set(pending.filter(seats__version=version).values_list("status", flat=True))

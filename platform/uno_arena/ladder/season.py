@@ -35,8 +35,8 @@ def seal(league: League) -> None:
     for match in league.matches.pending().filter(rated=True):
         void_match(match, "The season ended first.")
     Rating.objects.filter(version__league=league).update(in_record=False, noted_rank=None)
-    active = league.versions.filter(status=Version.Status.ACTIVE).values_list("pk", flat=True)
-    save_ratings([Rating(version_id=pk, in_record=True) for pk in active], "in_record")
+    active = league.versions.not_secret().filter(status=Version.Status.ACTIVE)
+    save_ratings([Rating(version=each, in_record=True) for each in active.only("pk")], "in_record")
     Ladder.objects.filter(league=league).update(next_refit_at=None)
     # The rules are stored as they now stand, since later corrections must not change the record.
     league.rules, league.sealed_at = league.rule_set.as_dict(), timezone.now()

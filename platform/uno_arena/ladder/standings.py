@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Case, F, Q, QuerySet, When
 from django.utils import timezone
 
+from uno_arena.accounts.models import Viewer
 from uno_arena.bots.models import Bot, Version
+from uno_arena.bots.reader import Reader
 from uno_arena.core.text import storable
 from uno_arena.ladder.fit.places import chances_of_first
 from uno_arena.ladder.models import Ladder, Rating, save_ratings
@@ -17,6 +20,8 @@ from uno_arena.matches.models import Career, Match
 
 MOVEMENT_SPAN = timedelta(minutes=15)
 NEW_FOR = timedelta(days=1)
+
+_VISITOR = AnonymousUser()
 
 #: `Rating.skill.score`, or null for a version with no games.
 _SCORE = Case(When(rating__games__gt=0, then=F("rating__mu") - CAUTION * F("rating__sigma")))
@@ -50,10 +55,12 @@ class LadderPage:
 
 
 def listed(league: League) -> QuerySet[Version]:
-    """The active versions or, once the season has ended, those that were active then."""
+    """The active versions that are not secret or, once the season has ended, those of then."""
     disqualified = Bot.objects.filter(league=league, disqualified_at__isnull=False)
-    shown = Q(rating__in_record=True) if league.sealed_at else Q(status=Version.Status.ACTIVE)
-    return Version.objects.filter(shown, league=league).exclude(bot__in=disqualified)
+    versions = Version.objects.filter(league=league).exclude(bot__in=disqualified)
+    if league.sealed_at:
+        return versions.filter(rating__in_record=True)
+    return versions.filter(status=Version.Status.ACTIVE).exclude(bot__in=league.bots.secret())
 
 
 def ranked_ids(league: League) -> QuerySet[Version, int]:
@@ -61,11 +68,14 @@ def ranked_ids(league: League) -> QuerySet[Version, int]:
     return listed(league).order_by(_SCORE.desc(nulls_last=True), "pk").values_list("pk", flat=True)
 
 
-def standings(league: League, offset: int = 0, limit: int = 50, search: str = "") -> LadderPage:
+def standings(
+    league: League, offset: int = 0, limit: int = 50, search: str = "", viewer: Viewer = _VISITOR
+) -> LadderPage:
     """One page of the ladder, in three queries. A search by bot or entrant keeps the true ranks."""
     if search := storable(search):
         named = Q(bot__name__icontains=search) | Q(bot__entrant__team_name__icontains=search)
-        named |= Q(bot__entrant__contact__username__icontains=search)
+        known = Q() if Reader(viewer).sees_names(league.pk) else _own_or_house(viewer)
+        named |= known & Q(bot__entrant__contact__username__icontains=search)
         found = set(listed(league).filter(named).values_list("pk", flat=True))
         ids = dict(enumerate(ranked_ids(league), start=1))
         ranks = [rank for rank, pk in ids.items() if pk in found]
@@ -109,6 +119,10 @@ def snapshot_ranks(ladder: Ladder, league: League) -> None:
     Rating.objects.filter(version__league=league).exclude(noted_rank=None).update(noted_rank=None)
     noted = [Rating(version_id=pk, noted_rank=rank) for rank, (pk, games) in ranks if games]
     save_ratings(noted, "noted_rank")
+
+
+def _own_or_house(viewer: Viewer) -> Q:
+    return Q(bot__house=True) | Q(bot__entrant__contact=viewer.pk or 0)
 
 
 def _ids_around(league: League, ranks: Sequence[int]) -> dict[int, int]:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from arena.rules import Rules
@@ -47,7 +48,7 @@ class LeagueQuerySet(models.QuerySet["League"]):
         if viewer.is_admin:
             return self.all()
         joined = Membership.objects.filter(user=viewer).values("league")
-        return self.filter(models.Q(public=True) | models.Q(pk__in=joined))
+        return self.filter(Q(public=True) | Q(pk__in=joined))
 
     def run_by(self, viewer: Viewer) -> Self:
         """Those where the viewer is staff. An admin runs them all."""
@@ -57,6 +58,16 @@ class LeagueQuerySet(models.QuerySet["League"]):
             return self.all()
         staffed = Membership.objects.filter(user=viewer, role=Membership.Role.STAFF)
         return self.filter(pk__in=staffed.values("league"))
+
+    def classes(self) -> Self:
+        """Those that are private, or have a roster or a grading run."""
+        listed = League.objects.filter(roster__isnull=False).values("pk")
+        graded = League.objects.filter(tournaments__format="grading").values("pk")
+        return self.filter(Q(public=False) | Q(pk__in=listed) | Q(pk__in=graded))
+
+    def hiding_names(self) -> Self:
+        """Those in which only staff see whose each bot is."""
+        return self.classes().filter(shows_names=False)
 
 
 class League(models.Model):
@@ -99,6 +110,9 @@ class League(models.Model):
         help_text="Whom a person may sit down against.",
     )
     public = models.BooleanField(default=True)
+    shows_names = models.BooleanField(
+        default=False, help_text="Even in a class, everyone sees whose each bot is."
+    )
     invite_code = models.CharField(max_length=32, unique=True, default=new_invite_code)
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)

@@ -44,6 +44,7 @@ class Terms(TypedDict, total=False):
     late_penalty: int
     by_hand: str
     public: bool
+    shows_names: bool
     opens_at: datetime | None
     closes_at: datetime | None
     time_zone: str

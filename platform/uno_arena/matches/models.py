@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Self
 
 from django.db import models, transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 import arena.referee.match
@@ -12,7 +12,7 @@ from arena.rules import Rules
 from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
-from uno_arena.bots.models import Version
+from uno_arena.bots.models import Bot, Version
 from uno_arena.jobs.dispatcher import cancel_jobs
 from uno_arena.jobs.models import Job
 from uno_arena.leagues.models import League
@@ -27,6 +27,11 @@ class MatchQuerySet(models.QuerySet["Match"]):
         staffed = Q(league__in=League.objects.run_by(viewer))
         shown = Q(pk__in=viewer.shown_matches.values("pk"))
         return self.filter(public | shown | staffed).exclude(kind=Match.Kind.PRACTICE)
+
+    def open_to(self, viewer: Viewer) -> Self:
+        """Those whose games the viewer may study. A secret bot's would show how it plays."""
+        secret = Bot.objects.secret().filter(versions__seats__match=OuterRef("pk"))
+        return self.filter(~Exists(secret) | Q(league__in=League.objects.run_by(viewer)))
 
     def with_seat(self, **lookup: object) -> Self:
         """Those that have such a seat. A join would list a match once for each of them."""
@@ -98,7 +103,7 @@ class Match(models.Model):
     rating_order = models.PositiveBigIntegerField(
         null=True, blank=True, help_text="Its place among the league's applied results."
     )
-    void_reason = models.TextField(blank=True, help_text="Public.")
+    void_reason = models.TextField(blank=True, help_text="In a class, not for all to read.")
     host_error = models.TextField(blank=True, help_text="For the operator: the latest failure.")
 
     objects = MatchQuerySet.as_manager()

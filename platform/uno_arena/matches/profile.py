@@ -31,7 +31,11 @@ def style_of(version: Version) -> Style:
 
 def style_of_field(league: League) -> Style:
     """Return the style of all the versions on the ladder, taken together."""
-    return _style(Career.objects.filter(version__in=Version.objects.filter(league=league).active()))
+    return _style(
+        Career.objects.filter(
+            version__in=Version.objects.filter(league=league).active().not_secret()
+        )
+    )
 
 
 def decisions_per_game(league_id: int) -> float:

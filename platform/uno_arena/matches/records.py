@@ -14,8 +14,9 @@ from arena.records.record import Record, RecordError
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
 from uno_arena.bots.access import may_inspect
-from uno_arena.core.errors import ConflictError, GoneError
+from uno_arena.core.errors import ConflictError, GoneError, NotAllowedError
 from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match, Seat, StoredNotes, StoredRecord
 
 _KEPT_FOR_EVER = [Match.Kind.TOURNAMENT, Match.Kind.GRADING]
@@ -26,6 +27,12 @@ Stored = TypeVar("Stored", StoredRecord, StoredNotes)
 
 def expired() -> GoneError:
     return GoneError("This match's games have expired. Its result is kept.")
+
+
+def check_may_study(viewer: Viewer, match: Match) -> None:
+    """Raise unless the viewer, who can see the match, may also see its moves."""
+    if not _may_study(viewer, match):
+        raise NotAllowedError("A secret bot plays in this match, so only staff see its games.")
 
 
 def check_replayable(match: Match) -> None:
@@ -51,7 +58,15 @@ def may_read_notes(viewer: Viewer, seat: Seat) -> bool:
     """Whether the viewer may see a bot's output. It can print cards, so secret boards hide it."""
     if seat.match.staff_only and not seat.match.readers.filter(pk=viewer.pk or 0).exists():
         return is_staff(viewer, seat.match.league)
-    return may_inspect(viewer, seat.version)
+    return may_inspect(viewer, seat.version) and _may_study(viewer, seat.match)
+
+
+def void_reason_for(viewer: Viewer, match: Match) -> str:
+    """In a class, the reason is for the staff and the entrants who sat in the match."""
+    if match.void_reason and League.objects.classes().filter(pk=match.league_id).exists():
+        told = any(may_inspect(viewer, seat.version) for seat in match.seats.all())
+        return match.void_reason if told else ""
+    return match.void_reason
 
 
 def load_notes(viewer: Viewer, seat: Seat) -> list[Note]:
@@ -77,6 +92,10 @@ def expire_records(before: datetime) -> int:
 
 def expire_notes(before: datetime) -> int:
     return _delete(StoredNotes.objects.filter(seat__match__finished_at__lt=before))
+
+
+def _may_study(viewer: Viewer, match: Match) -> bool:
+    return Match.objects.open_to(viewer).filter(pk=match.pk).exists()
 
 
 def _delete(rows: QuerySet[Stored]) -> int:

@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Bot, Version
+from uno_arena.leagues.access import is_staff
 from uno_arena.leagues.models import League, Membership
 
 ByHand = League.ByHand
@@ -16,6 +17,8 @@ def opponents_for(viewer: Viewer, league: League) -> QuerySet[Version]:
         return active.none()
     if league.by_hand == ByHand.HOUSE or not isinstance(viewer, User):
         return active.filter(bot__house=True)
+    if not is_staff(viewer, league):
+        active = active.not_secret()
     if league.by_hand == ByHand.ALL:
         return active
     staff = league.memberships.filter(role=Membership.Role.STAFF).values("user")

@@ -29,7 +29,7 @@ class Stair:
 def staircase(user: User, league: League) -> list[Stair]:
     """Weakest first. Until every house bot has been placed, the order is the usual one."""
     places = {pk: place for place, pk in enumerate(ranked_ids(league))}
-    placed = league.versions.filter(rating__games__gte=league.placing_games).active()
+    placed = league.versions.filter(rating__games__gte=league.placing_games).active().not_secret()
     house = dict(placed.filter(bot__house=True).values_list("bot__name", "pk"))
     own = placed.filter(bot__in=league.bots.owned_by(user)).values_list("pk", flat=True)
     best = min((places[pk] for pk in own if pk in places), default=len(places))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from arena.referee.match import Match as Plan
 from uno_arena.accounts.models import Viewer
@@ -60,9 +60,10 @@ def summary_of_match(plan: Plan, pk: int, reviews: QuerySet[Review]) -> Summary:
     return _summary(totals, rows)
 
 
-def games_to_learn_from(version: Version) -> list[tuple[Match, int]]:
+def games_to_learn_from(viewer: Viewer, version: Version) -> list[tuple[Match, int]]:
     """Some lost games with no review. Deals lost from every seat come first: luck isn't why."""
     seats = counted_seats().filter(version=version, match__record__isnull=False)
+    seats = seats.filter(Exists(Match.objects.open_to(viewer).filter(pk=OuterRef("match"))))
     latest = list(seats.select_related("match").order_by("-match_id")[:_MATCHES_SEARCHED])
     reviews = Review.objects.filter(record__in=[seat.match_id for seat in latest])
     reviewed = set(reviews.values_list("record", "place"))
@@ -81,7 +82,9 @@ def summary_of_version(viewer: Viewer, version: Version) -> Summary:
     """With one total, over the reviews of its games that the viewer may see."""
     own = Seat.objects.filter(version=version)
     reviews = Review.objects.filter(record__in=own.values("match"))
-    visible = Match.objects.visible_to(viewer).filter(pk__in=reviews.values("record"))
+    visible = (
+        Match.objects.visible_to(viewer).open_to(viewer).filter(pk__in=reviews.values("record"))
+    )
     rows = list(reviews.filter(record__in=visible.values("pk")).order_by("-pk")[:MOST_SUMMED])
     totals = Totals[GameOfMatch]()
     seats = own.filter(match__in=[row.record_id for row in rows]).select_related("match")

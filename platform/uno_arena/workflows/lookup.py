@@ -15,6 +15,7 @@ from uno_arena.core.text import storable
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
+from uno_arena.matches.records import check_may_study
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.showing import require_results
 from uno_arena.tournaments.standings import Standings, standings_of
@@ -51,6 +52,13 @@ def find_upload(viewer: Viewer, pk: int) -> Version:
 def find_match(viewer: Viewer, pk: int) -> Match:
     matches = Match.objects.visible_to(viewer).select_related("league")
     return find(matches.prefetch_related(seats_with_bots()), pk=pk)
+
+
+def find_match_to_study(viewer: Viewer, pk: int) -> Match:
+    """A match whose log, replays and reviews the viewer may read, or else a refusal."""
+    match = find_match(viewer, pk)
+    check_may_study(viewer, match)
+    return match
 
 
 def find_tournament(viewer: Viewer, pk: int) -> Tournament:

@@ -155,7 +155,7 @@ def _checked_reason(reason: str) -> str:
     reason = storable(reason).strip()
     if not 0 < len(reason) <= MAX_REASON:
         raise InvalidError(
-            f"Give a reason of up to {MAX_REASON} characters. Everyone in the league can read it.",
+            f"Give a reason of up to {MAX_REASON} characters.",
             field="reason",
         )
     return reason

@@ -62,7 +62,7 @@ class Site:
         self._tokens = tokens
 
     def open_league(self, slug: str, terms: Mapping[str, int]) -> None:
-        self.call("POST", "/leagues", json={"slug": slug, "name": slug, **terms})
+        self.call("POST", "/leagues", json={"slug": slug, "name": slug, "public": True, **terms})
 
     def play_season(self, league: str, bots: int) -> tuple[int, float]:
         """Upload copies of `random` to an empty league, and wait until they are all ranked.

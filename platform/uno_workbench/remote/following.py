@@ -45,6 +45,8 @@ class Follower:
         verdict = "Passed" if version.status == "active" else version.status.title()
         yield f"{verdict}. {version.message}"
         yield from (f"Warning. {warning}" for warning in version.warnings)
+        if version.secret:
+            yield f"It is a secret staff bot, so has no rank until you publish it: {self._page}"
         if standing and standing.games:
             rank = f"rank {standing.rank} of {standing.of} after {standing.games:,} games"
             yield (
@@ -52,7 +54,7 @@ class Follower:
             )
 
     def _is_settled(self) -> bool:
-        if self.version.status == "active":
+        if self.version.status == "active" and not self.version.secret:
             return self.standing is not None and not self.standing.provisional
         return self.version.status != "checking"
 

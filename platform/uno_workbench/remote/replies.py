@@ -37,6 +37,7 @@ class Version(Reply):
     message: str
     warnings: list[str]
     retired_reason: str = Field(exclude=True)
+    secret: bool = Field(False, exclude=True)
 
     @model_validator(mode="after")
     def _prefer_retired_reason(self) -> Self:
@@ -77,6 +78,7 @@ class LadderRow(Place, extra="allow"):
     name: str
     version: int
     owner: str
+    team: str | None = None
     house: bool
     score: float
     mu: float

@@ -65,6 +65,7 @@ GUESTS_OWN = "practice practice-moves leave-practice"
 OWN = "trial api:get_game api:make_move api:leave_game api:revoke_token"
 STAFF = """
     manage settings close renew-invite staff remove-staff announcements remove-announcement
+    publish make-secret api:set_published
     next-term archive delete-league rebuild reinstate-entrant void disqualify reinstate
     new-tournament new-grading cancel hide-results publish-results invite-guests end-guests entrants
     student extend set-team link-row student-reset remove-student return-student erase-student
@@ -82,6 +83,7 @@ SECRETS = ["SECRET_SOURCE", "SECRET_PRINT", "SECRET_WARNING", "SECRET_TRIAL", "A
 #: Valid for every route of the API, so that each gets as far as looking at who is asking.
 BODY = {"baseline_ids": [], "lines": [], "released": True, "usernames": ["owner"], "team": None}
 BODY |= {"opponent_id": 0, "version_id": None, "opponent_ids": [], "move": "draw"}
+BODY |= {"published": True}
 
 
 def every_route(resolver=None, prefix="", namespace=""):

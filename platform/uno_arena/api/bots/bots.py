@@ -2,9 +2,10 @@
 
 import io
 from datetime import datetime
+from functools import partial
 from typing import BinaryIO, Self, cast
 
-from ninja import Query, Router, Status
+from ninja import Query, Router, Schema, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
@@ -12,9 +13,10 @@ from sandbox.limits import KIB, MIB
 from uno_arena.accounts.users import find_user
 from uno_arena.api.auth import PUBLIC, Request, SignedRequest
 from uno_arena.api.paging import Page, Paging
-from uno_arena.api.schemas import Skill, Version
-from uno_arena.bots import models
+from uno_arena.api.schemas import Owner, Skill, Version
+from uno_arena.bots import lifecycle, models
 from uno_arena.bots.access import owns
+from uno_arena.bots.reader import Reader
 from uno_arena.bots.uploads import NAME_LENGTH, upload
 from uno_arena.core.errors import InvalidError, OversizeError
 from uno_arena.core.http import declared_size
@@ -42,24 +44,24 @@ _FORM = {
 class Bot(BaseModel):
     id: int
     name: str
-    owner: str
+    owner: Owner
     team: str | None = Field(description="If it is a team's, `owner` is one of its members.")
     league: str
     house: bool
     disqualified: bool
-    disqualified_reason: str
+    disqualified_reason: str = Field(description="Empty except for its entrant and the staff.")
 
     @classmethod
-    def of(cls, bot: models.Bot) -> Self:
+    def of(cls, bot: models.Bot, reader: Reader) -> Self:
         return cls(
             id=bot.pk,
             name=bot.name,
-            owner=bot.entrant.contact.username,
+            owner=reader.owner_of(bot),
             team=bot.entrant.team_name or None,
             league=bot.league.slug,
             house=bot.house,
             disqualified=bot.disqualified,
-            disqualified_reason=bot.disqualified_reason,
+            disqualified_reason=reader.reason_against(bot),
         )
 
 
@@ -73,6 +75,10 @@ class RatingPoint(BaseModel):
     def of(cls, point: history.RatingPoint) -> Self:
         rating = Skill.of(point.skill)
         return cls(version=point.version_number, at=point.when, games=point.games, rating=rating)
+
+
+class Publication(Schema):
+    published: bool = Field(strict=True)
 
 
 class BotQuery(Paging):
@@ -96,32 +102,46 @@ def upload_bot(request: SignedRequest, league: str) -> Status[Version]:
     _check_length(request, found)
     stream, filename = _file(request)
     version, new = upload(request.auth, found, request.POST.get("name", ""), stream, filename)
-    return Status(201 if new else 200, Version.of(version, inspected=True))
+    return Status(201 if new else 200, Version.of(version, Reader(request.auth), inspected=True))
 
 
 @router.get("/leagues/{league}/bots", response=Page[Bot], auth=PUBLIC)
 def list_bots(request: Request, league: str, query: Query[BotQuery]) -> Page[Bot]:
     """A league's bots, oldest first, whether or not they are on the ladder."""
-    bots = find_league(request.auth, league).bots.select_related("entrant__contact").order_by("pk")
+    found, reader = find_league(request.auth, league), Reader(request.auth)
+    bots = found.bots.visible_to(request.auth).select_related("entrant__contact").order_by("pk")
     if query.owner is not None:
         owner = find_user(query.owner)
         bots = bots.owned_by(owner) | bots.filter(entrant__contact=owner) if owner else bots.none()
-    return query.of_rows(bots, Bot.of)
+        if owner != request.auth and not reader.sees_names(found.pk):
+            bots = bots.filter(house=True)
+    return query.of_rows(bots, partial(Bot.of, reader=reader))
 
 
 @router.get("/bots/{id}", response=Bot, auth=PUBLIC)
 def get_bot(request: Request, id: int) -> Bot:
-    return Bot.of(find_bot(request.auth, id))
+    return Bot.of(find_bot(request.auth, id), Reader(request.auth))
+
+
+@router.put("/bots/{id}/published", response={204: None})
+def set_published(request: SignedRequest, id: int, body: Publication) -> Status[None]:
+    """Lets a class play and study a staff bot, or makes it secret again. For staff."""
+    lifecycle.set_published(request.auth, find_bot(request.auth, id), published=body.published)
+    return Status(204, None)
 
 
 @router.get("/bots/{id}/versions", response=Page[Version], auth=PUBLIC)
 def list_versions(request: Request, id: int, paging: Query[Paging]) -> Page[Version]:
     """A bot's versions, newest first."""
     bot = find_bot(request.auth, id)
-    versions = bot.versions.select_related("league", "uploaded_by").order_by("-number")
+    versions = bot.versions.visible_to(request.auth).select_related("league", "uploaded_by")
     every = owns(request.auth, bot) or is_staff(request.auth, bot.league)
     own = set(versions.filter(uploaded_by=request.auth.pk or 0))
-    return paging.of_rows(versions, lambda each: Version.of(each, inspected=every or each in own))
+    reader = Reader(request.auth)
+    return paging.of_rows(
+        versions.order_by("-number"),
+        lambda each: Version.of(each, reader, inspected=every or each in own),
+    )
 
 
 @router.get("/bots/{id}/ratings", response=Page[RatingPoint], auth=PUBLIC)

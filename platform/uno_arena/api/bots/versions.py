@@ -1,5 +1,6 @@
 """A version: how it plays, what is inside it, and what its owner can do with it."""
 
+from functools import partial
 from typing import Self
 
 from django.http import StreamingHttpResponse
@@ -8,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from uno_arena.api.auth import PUBLIC, Request, SignedRequest
 from uno_arena.api.paging import Id, Page, Paging
-from uno_arena.api.schemas import Match, Skill, Version, answers_with, private
+from uno_arena.api.schemas import Match, Owner, Skill, Version, answers_with, private
 from uno_arena.bots import lifecycle, models, source
 from uno_arena.bots.access import may_inspect, may_read_source
+from uno_arena.bots.reader import Reader
 from uno_arena.core.errors import GoneError, NotAllowedError
 from uno_arena.core.http import BYTES, download
 from uno_arena.ladder import challenges, history
@@ -37,18 +39,18 @@ class Profile(BaseModel):
 class Rivalry(BaseModel):
     version_id: int
     name: str
-    owner: str
+    owner: Owner
     wins: int
     games: int = Field(description="Those in which one finished ahead of the other.")
     interval: tuple[float, float] = Field(description="The 95% interval for the win rate.")
 
     @classmethod
-    def of(cls, rivalry: history.Rivalry) -> Self:
+    def of(cls, rivalry: history.Rivalry, reader: Reader) -> Self:
         opponent, rate = rivalry.opponent, rivalry.rate
         return cls(
             version_id=opponent.pk,
             name=opponent.bot.name,
-            owner=opponent.bot.entrant.contact.username,
+            owner=reader.owner_of(opponent.bot),
             wins=rate.wins,
             games=rate.games,
             interval=rate.interval,
@@ -66,7 +68,7 @@ class Challenge(Schema):
 @router.get("/versions/{id}", response=Version, auth=PUBLIC)
 def get_version(request: Request, id: int) -> Version:
     version = find_upload(request.auth, id)
-    return Version.of(version, inspected=may_inspect(request.auth, version))
+    return Version.of(version, Reader(request.auth), inspected=may_inspect(request.auth, version))
 
 
 @router.get("/versions/{id}/source", openapi_extra=answers_with(BYTES), auth=PUBLIC)
@@ -103,7 +105,8 @@ def get_profile(request: Request, id: int) -> Profile:
 @router.get("/versions/{id}/rivals", response=Page[Rivalry], auth=PUBLIC)
 def get_head_to_head(request: Request, id: int, paging: Query[Paging]) -> Page[Rivalry]:
     """Its results against those that it has met most in its latest rated matches."""
-    return paging.of(history.head_to_head(find_version(request.auth, id)), Rivalry.of)
+    rivalries = history.head_to_head(find_version(request.auth, id))
+    return paging.of(rivalries, partial(Rivalry.of, reader=Reader(request.auth)))
 
 
 @router.post("/versions/{id}/retire", response=Version)
@@ -111,7 +114,7 @@ def retire_version(request: SignedRequest, id: int) -> Version:
     """Takes it off the ladder. It keeps its rating."""
     version = find_version(request.auth, id)
     lifecycle.retire(request.auth, version)
-    return Version.of(version, inspected=True)
+    return Version.of(version, Reader(request.auth), inspected=True)
 
 
 @router.post("/versions/{id}/restore", response=Version)
@@ -119,7 +122,7 @@ def restore_version(request: SignedRequest, id: int) -> Version:
     """Brings it back, in place of its bot's active version."""
     version = find_version(request.auth, id)
     lifecycle.restore(request.auth, version)
-    return Version.of(version, inspected=True)
+    return Version.of(version, Reader(request.auth), inspected=True)
 
 
 @router.post("/versions/{id}/challenges", response={201: Match})

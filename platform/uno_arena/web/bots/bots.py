@@ -15,6 +15,7 @@ from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots import entries, lifecycle
 from uno_arena.bots.access import may_read_source, owns
 from uno_arena.bots.models import Bot, Version
+from uno_arena.bots.reader import Reader
 from uno_arena.core.errors import InvalidError
 from uno_arena.entrants.access import why_not_enter
 from uno_arena.jobs.models import Job
@@ -31,6 +32,7 @@ from uno_arena.web.ladder.chart import rating_chart
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
+from uno_arena.web.staff import check_staff
 from uno_arena.workflows.lookup import find_bot, find_version
 
 VERSIONS_ON_A_PAGE = 10
@@ -52,10 +54,11 @@ _MEASURES = {
 @login_not_required
 def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
     bot = find_bot(request.user, pk)
-    version = _shown_version(bot, query_number(request, "v"))
+    version = _shown_version(request.user, bot, query_number(request, "v"))
     skill, games = skill_of(version)
-    context = progress_context(version) | {
+    context = progress_context(request.user, version) | {
         "bot": bot,
+        "disqualified_reason": Reader(request.user).reason_against(bot),
         "standing": standing_of(version),
         "skill": skill,
         "games": games,
@@ -65,22 +68,25 @@ def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "losses": worst_losses(version),
     }
     if not request.htmx:
-        versions = bot.versions.select_related("rating").order_by("-number")
+        versions = (
+            bot.versions.visible_to(request.user).select_related("rating").order_by("-number")
+        )
         context |= _controls(request.user, version) | {
             "page": paginate(request, versions, VERSIONS_ON_A_PAGE)
         }
     return render_live(request, "bots/bot.html", "bots/record.html", context)
 
 
-def progress_context(version: Version) -> dict[str, object]:
+def progress_context(viewer: Viewer, version: Version) -> dict[str, object]:
     """Gather a version's progress for `bots/progress.html`, which refreshes while `waiting`."""
-    playing = version.status == Status.ACTIVE and not version.bot.disqualified
-    progress = placing_progress(version) if playing and not version.league.sealed_at else None
+    playing = version.is_on_ladder and not version.league.sealed_at
+    progress = placing_progress(version) if playing else None
     placing = progress if progress and progress.games < progress.needed else None
     checking = version.status == Status.CHECKING
     return {
         "league": version.league,
         "version": version,
+        "is_staff": is_staff(viewer, version.league),
         "placing": placing,
         "job": Job.objects.unfinished().of(Job.Kind.CHECK, version.pk).first()
         if checking
@@ -114,6 +120,16 @@ def clear_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def set_published(request: HttpRequest, pk: int, published: bool) -> HttpResponse:
+    bot = find_bot(request.user, pk)
+    check_staff(request, bot.league)
+    with refusal_as_message(request):
+        lifecycle.set_published(signed_in(request), bot, published=published)
+        messages.success(request, f"{bot.name} is {'published' if published else 'secret'}.")
+    return redirect("bot", pk)
+
+
+@require_POST
 def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     user, opponent = signed_in(request), find_version(request.user, pk)
     form = ChallengeForm(_challengers(user, opponent), request.POST)
@@ -139,9 +155,10 @@ def _back_to(version: Version) -> HttpResponse:
     return redirect(reverse("bot", args=[version.bot_id], query={"v": version.number}))
 
 
-def _shown_version(bot: Bot, number: int | None) -> Version:
+def _shown_version(viewer: Viewer, bot: Bot, number: int | None) -> Version:
     """Pick the version asked for, or the one that plays, or else the newest not rejected."""
-    versions = bot.versions.filter(number=number) if number else bot.versions.all()
+    versions = bot.versions.visible_to(viewer)
+    versions = versions.filter(number=number) if number else versions
     preference = Case(
         When(status=Status.ACTIVE, then=0), When(status=Status.REJECTED, then=2), default=1
     )
@@ -178,7 +195,7 @@ def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
         controls["final_entry"] = entries.final_entry(entrant)
         controls["final_chosen"] = entrant.chosen_entry_id is not None
         controls["may_manage"] = staff or not why_not_enter(viewer, league)
-    return controls | {"owns": own, "passed": passed, "is_staff": staff}
+    return controls | {"owns": own, "passed": passed}
 
 
 def _challengers(user: User, opponent: Version) -> QuerySet[Version]:

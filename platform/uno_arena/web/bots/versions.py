@@ -22,7 +22,7 @@ from uno_arena.workflows.lookup import find, find_upload
 @login_not_required
 def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     version = find_upload(request.user, pk)
-    context = progress_context(version) | {
+    context = progress_context(request.user, version) | {
         "standing": standing_of(version),
         "owns": owns(request.user, version.bot),
     }
@@ -42,7 +42,9 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
 def changes(request: HttpRequest, pk: int) -> HttpResponse:
     """Show a version's diff against the one numbered `?from=`, or else the one before."""
     version = _readable_version(request, pk)
-    others = version.bot.versions.exclude(pk=version.pk).order_by("-number")
+    others = (
+        version.bot.versions.visible_to(request.user).exclude(pk=version.pk).order_by("-number")
+    )
     old = find(others, number=query_number(request, "from") or version.number - 1)
     _check_readable(request, old)
     text = source.diff(old, version)

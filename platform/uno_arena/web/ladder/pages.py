@@ -64,11 +64,11 @@ def overview(
 def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     search = storable(request.GET.get("q", "").strip(), LONGEST_SEARCH)
     number = query_number(request, "page") or 1
-    found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
+    found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search, request.user)
     paginator: Paginator[object] = Paginator(range(found.count), LADDER_ROWS)
     if number > paginator.num_pages:
         number = paginator.num_pages
-        found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search)
+        found = standings(league, (number - 1) * LADDER_ROWS, LADDER_ROWS, search, request.user)
     scale = [row for row in found.items if row.ranked]
     chances = chances_of_best(league)
     return {

@@ -14,7 +14,7 @@ from uno_arena.leagues.setup import RANGES, Terms
 from uno_arena.web.leagues.option_fields import departures, option_field
 from uno_arena.web.zoned_form import ZonedForm, time_field
 
-_PLAIN = ("name", "description", "public", "by_hand", *RANGES)
+_PLAIN = ("name", "description", "public", "shows_names", "by_hand", *RANGES)
 _TIMES = ("opens_at", "closes_at")
 _CLASS = ("largest_team", "late_hours", "late_penalty")
 _OFF_IF_EMPTY = ("run_off_games", *_CLASS)
@@ -60,11 +60,17 @@ class LeagueForm(ZonedForm):
         required=False,
         help_text="Otherwise only those who have used an invite can see it.",
     )
+    shows_names = forms.BooleanField(
+        label="Show classmates each other's usernames",
+        required=False,
+        help_text="Otherwise, in a league that is private or has a roster or marks, only staff "
+        "see whose each bot is.",
+    )
     by_hand = forms.ChoiceField(
         label="People may play by hand against",
         choices=League.ByHand.choices,
         required=False,
-        help_text="Playing a bot shows how it thinks, so leave out a model answer of the staff's.",
+        help_text="Playing a bot shows how it thinks. A class never plays a secret one.",
     )
     opens_at = time_field("Opens", "Empty: at once.")
     closes_at = time_field("Closes", "Empty: never.")
@@ -157,7 +163,9 @@ class LeagueForm(ZonedForm):
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         return {
-            "about": self._pick(("name", "slug", "description", "public", "by_hand")),
+            "about": self._pick(
+                ("name", "slug", "description", "public", "shows_names", "by_hand")
+            ),
             "season": self._pick((*_TIMES, "zone")),
             "class": self._pick(_CLASS),
             "game": self._pick(("preset", "players")),

@@ -13,7 +13,7 @@ from arena.evaluation.win_rate import WinRate
 from sandbox.host.clock import longest_match
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
-from uno_arena.core.errors import GoneError
+from uno_arena.core.errors import GoneError, NotAllowedError
 from uno_arena.jobs.models import Job
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
@@ -21,7 +21,7 @@ from uno_arena.ladder.models import RatingChange
 from uno_arena.leagues.access import is_staff
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
-from uno_arena.matches.records import load_notes, may_read_notes
+from uno_arena.matches.records import check_may_study, load_notes, may_read_notes, void_reason_for
 from uno_arena.operations.status import why_no_work
 from uno_arena.replays.games import Games, games_of
 from uno_arena.replays.logs import log_download
@@ -29,7 +29,7 @@ from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.replays.scenes import bot_names
 from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
-from uno_arena.workflows.lookup import find, find_league, find_match
+from uno_arena.workflows.lookup import find, find_league, find_match, find_match_to_study
 
 MATCHES_ON_A_PAGE = 30
 GAMES_ON_A_PAGE = 120
@@ -71,7 +71,7 @@ def match_list(request: HtmxRequest, slug: str) -> HttpResponse:
     context = league_context(request, league, "matches")
     matches = league.matches.visible_to(request.user)
     if (version_id := query_number(request, "version")) is not None:
-        context["version"] = find(league.versions.all(), pk=version_id)
+        context["version"] = find(league.versions.visible_to(request.user), pk=version_id)
         matches = matches.with_seat(version=version_id)
     if before := query_number(request, "before"):
         matches = matches.filter(pk__lt=before)
@@ -96,6 +96,7 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "match": match,
         "is_staff": is_staff(request.user, match.league),
         "waiting": queued or unrated_yet or match.status == Match.Status.RUNNING,
+        "void_reason": void_reason_for(request.user, match),
         "may_cancel": challenges.may_cancel(request.user, match),
         "stalled": why_no_work() if queued else None,
     }
@@ -106,9 +107,10 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
     games = None
     if match.played:
         try:
+            check_may_study(request.user, match)
             games = games_of(match)
-        except GoneError as refusal:
-            context["expired"] = str(refusal)
+        except (GoneError, NotAllowedError) as refusal:
+            context["why_no_games"] = str(refusal)
         results = _seat_results(request.user, match, games)
         context |= {"results": results, "fair_share": 1 / len(results)}
         context |= _who_won(results)
@@ -129,7 +131,7 @@ def cancel_challenge(request: HttpRequest, pk: int) -> HttpResponse:
 @login_not_required
 @refusal_as_page("The log can't be downloaded")
 def download_log(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    return log_download(request, request.user, find_match(request.user, pk))
+    return log_download(request, request.user, find_match_to_study(request.user, pk))
 
 
 def _seat_results(viewer: Viewer, match: Match, games: Games | None) -> list[SeatResult]:

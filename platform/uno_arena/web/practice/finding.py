@@ -7,7 +7,7 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.practice.by_hand import games_of_person
 from uno_arena.practice.models import PracticeGame, Trial
-from uno_arena.workflows.lookup import find_match
+from uno_arena.workflows.lookup import find_match_to_study
 
 GUEST_KEY = "guest"
 """In a visitor's session, the key under which their games by hand are kept."""
@@ -23,8 +23,8 @@ def own_trials(request: HttpRequest) -> QuerySet[Trial]:
 
 
 def find_match_to_watch(request: HttpRequest, pk: int) -> Match:
-    """A match that the reader may see, or the one that holds some of their own practice."""
+    """A match that the reader may study, or the one that holds some of their own practice."""
     matches = Match.objects.filter(pk=pk).select_related("league")
     own = matches.filter(practicegame__in=own_games(request))
     own |= matches.filter(trial__in=own_trials(request))
-    return own.first() or find_match(request.user, pk)
+    return own.first() or find_match_to_study(request.user, pk)

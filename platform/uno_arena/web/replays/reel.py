@@ -13,6 +13,7 @@ from uno_arena.core.errors import RefusalError
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
+from uno_arena.matches.records import check_may_study
 from uno_arena.replays.allowance import visitor_of
 from uno_arena.replays.games import Games, games_of
 from uno_arena.web.replays import story
@@ -24,6 +25,7 @@ _GAMES_LOOKED_AT = 100
 
 def reel_context(request: HttpRequest, match: Match, games: Games, place: int) -> dict[str, object]:
     """Gather the last round of a game, from 0, for `replays/reel.html`."""
+    check_may_study(request.user, match)
     game = games.open(place, visitor_of(request, request.user))
     names = seat_names(bot_names(match), game.plan.seating(game.result.leg))
     steps = story.steps_of(game, game.result.rounds, None, names, [])

@@ -10,6 +10,7 @@ from arena.records.outline import MOMENTS
 from arena.records.replay import Position
 from arena.rules import Rules
 from sandbox.host.report import Note
+from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 
 #: How many sit at each side of the table, by the number of players. The rest sit opposite.
@@ -36,9 +37,12 @@ def bot_names(match: Match) -> list[str]:
     """By position. Bots that share a name are told apart by version, owner or position."""
     versions = [seat.version for seat in match.seats.all()]
     names = [version.bot.name for version in versions]
+    owners_help = len(set(map(str, versions))) < len(versions) and not (
+        League.objects.hiding_names().filter(pk=match.league_id).exists()
+    )
     for fuller in (
         [str(version) for version in versions],
-        [f"{version.bot.entrant}/{version}" for version in versions],
+        [f"{each.bot.entrant}/{each}" if owners_help else str(each) for each in versions],
         [f"{version.bot.name} #{number}" for number, version in enumerate(versions, start=1)],
     ):
         uses = Counter(names)

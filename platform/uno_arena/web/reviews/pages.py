@@ -19,7 +19,7 @@ from uno_arena.web.practice.finding import find_match_to_watch
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.replays.scenes import bot_names
 from uno_arena.web.request import HtmxRequest
-from uno_arena.workflows.lookup import find_match, find_version
+from uno_arena.workflows.lookup import find_match_to_study, find_version
 
 HABITS_SHOWN = 4
 EXAMPLES_SHOWN = 3
@@ -51,7 +51,7 @@ def game_review(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
 @_reads_or_asks
 @refusal_as_page("This match can't be reviewed")
 def match_review(request: HtmxRequest, pk: int) -> HttpResponse:
-    match = find_match(request.user, pk)
+    match = find_match_to_study(request.user, pk)
     reviews, plan = reviews_of(match), games_of(match).plan
     following = summaries.next_in_match(plan, set(reviews.values_list("place", flat=True)))
     if request.method == "POST":
@@ -83,7 +83,7 @@ def version_review(request: HtmxRequest, pk: int) -> HttpResponse:
 
 
 def _review_losses(request: HttpRequest, version: Version) -> None:
-    losses = summaries.games_to_learn_from(version)
+    losses = summaries.games_to_learn_from(request.user, version)
     if not losses:
         messages.info(request, "Its latest matches have no lost game that is yet to be reviewed.")
     with refusal_as_message(request):

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from arena.rules.reading import PRESETS
+from uno_arena.bots.models import Bot
 from uno_arena.entrants.access import WrongTimeError
 from uno_arena.web.cards import draw_card
 from uno_arena.web.manual import sections
@@ -57,6 +58,12 @@ def countdown(moment: datetime) -> str:
     if moment < timezone.now():
         return ""
     return format_html('<span class="badge info" data-countdown="{}"></span>', moment.isoformat())
+
+
+@register.simple_tag(takes_context=True)
+def author(context: template.RequestContext, bot: Bot) -> str:
+    """The bot's team or its author, as far as the reader may know."""
+    return bot.entrant.team_name or context["reader"].owner_of(bot) or "anonymous"
 
 
 @register.filter

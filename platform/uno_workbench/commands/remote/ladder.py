@@ -48,7 +48,8 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _cells(row: LadderRow) -> tuple[str, ...]:
-    name = printable(f"{row.name} v{row.version}" + ("" if row.house else f" by {row.owner}"))
+    author = None if row.house else row.owner or row.team
+    name = printable(f"{row.name} v{row.version}" + (f" by {author}" if author else ""))
     if not row.games:
         return name, "", "", "", "", "0"
     low, high = row.interval

@@ -70,10 +70,11 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _find_bot(client: Client, league: str, wanted: str) -> int:
-    """Find a bot on the ladder by its name, and its owner's where several share it."""
+    """Find a bot on the ladder by its name, and its owner's or its id where several share it."""
     owner, _, name = wanted.rpartition("/")
     rows = client.ladder(league, search=name).items
-    found = {row.owner: row.bot_id for row in rows if row.name == name and owner in ("", row.owner)}
+    rows = [row for row in rows if row.name == name and owner in ("", row.owner, str(row.bot_id))]
+    found = {row.owner or str(row.bot_id): row.bot_id for row in rows}
     if not found:
         raise CommandError(f'"{wanted}" is not on the ladder. `uno-arena ladder` lists its bots.')
     if len(found) > 1:
