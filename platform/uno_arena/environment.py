@@ -111,7 +111,7 @@ class Environment(BaseSettings):
     bot_base: str = ""  # The sandbox reads it for itself, since it knows nothing of the site.
 
     uploads_per_hour: Limit = 30
-    signups_per_hour: Limit = 60
+    signups_per_hour: Limit = 600
     signin_attempts: Limit = 10
     challenges_per_hour: Limit = 10
     trials_per_hour: Limit = 60

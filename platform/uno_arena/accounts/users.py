@@ -16,6 +16,7 @@ from uno_arena.core.text import check_fields, storable
 
 HOUSE = "house"
 _DELETED = "deleted-"
+_SIGNUPS_FOR_AN_INVITE = 3
 # ASCII alone, so that no name can pass for another and both databases fold case alike.
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,39}")
 
@@ -47,10 +48,14 @@ def create_user(
     return _save(_draft(name, password, email, admin=admin))
 
 
-def sign_up(name: str, password: str, *, email: str = "", address: str) -> User:
+def sign_up(name: str, password: str, *, email: str = "", address: str, invite: str = "") -> User:
+    """A personal invite has an allowance of its own, which nobody else in the room can use up."""
     user = _draft(name, password, email, admin=False)
     with transaction.atomic():
-        spend("sign-ups from this address", address, settings.SIGNUPS_PER_HOUR)
+        if invite:
+            spend("sign-ups with this invite", invite, _SIGNUPS_FOR_AN_INVITE)
+        else:
+            spend("sign-ups from this address", address, settings.SIGNUPS_PER_HOUR)
         return _save(user)
 
 

@@ -19,7 +19,7 @@ from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Upload, Version
 from uno_arena.core.errors import InvalidError, NotAllowedError, OversizeError
 from uno_arena.core.rate_limits import spend
-from uno_arena.core.text import storable
+from uno_arena.core.text import is_visible, storable
 from uno_arena.entrants.access import check_may_enter, enter, entrant_of
 from uno_arena.entrants.models import Entrant
 from uno_arena.jobs.dispatcher import add_job
@@ -155,7 +155,7 @@ def _find_bot(entrant: Entrant, name: str) -> Bot | None:
 
 def _checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if not 1 <= len(name) <= NAME_LENGTH or not name.isprintable():
+    if not 1 <= len(name) <= NAME_LENGTH or not name.isprintable() or not is_visible(name):
         raise InvalidError(
             f"Give the bot a name of 1 to {NAME_LENGTH} printable characters.", field="name"
         )

@@ -32,13 +32,14 @@ def invite_rows(actor: User, league: League, url_for: Callable[[str], str]) -> l
     rows = [
         [
             row.name,
-            row.email,
+            row.email or (row.login if "@" in row.login else ""),  # Canvas exports no address.
             Identifier(row.student_id),
             "" if row.user_id else url_for(row.invite_code),
+            Identifier(row.login),
         ]
         for row in league.roster.all()
     ]
-    return [["name", "email", "student_id", "invite"], *rows]
+    return [["name", "email", "student_id", "invite", "login"], *rows]
 
 
 def ladder_rows(actor: User, league: League) -> Iterator[Sequence[Cell]]:

@@ -14,7 +14,7 @@ from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.entrants.teams import put_in_team
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, lock_league
+from uno_arena.leagues.models import League, Membership, lock_league
 
 MAX_ROSTER = 5000
 
@@ -38,9 +38,8 @@ class Person(NamedTuple):
 
     @property
     def identifiers(self) -> list[tuple[str, str]]:
-        """What no two people share, by field. Only an address ignores letter case."""
-        given = self._replace(email=self.email.lower())
-        return [(name, text) for name in _IDENTIFIERS if (text := getattr(given, name))]
+        """What no two people share, by field. Letter case is ignored, as people type it freely."""
+        return [(name, text.lower()) for name in _IDENTIFIERS if (text := getattr(self, name))]
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,11 @@ class Change:
 
     @property
     def alters_identity(self) -> bool:
-        return any(old for name, old, _ in self.differences if name not in ("section", "team"))
+        return any(
+            old.lower() not in ("", new.lower())
+            for name, old, new in self.differences
+            if name not in ("section", "team")
+        )
 
 
 @dataclass
@@ -69,6 +72,8 @@ class RosterUpdate:
     added: list[RosterEntry] = field(default_factory=list)
     changed: list[Change] = field(default_factory=list)
     unchanged: int = 0
+    missing: list[RosterEntry] = field(default_factory=list)
+    """Those on the roster whom the list leaves out, unless they are staff or dropped."""
 
 
 def plan_update(league: League, people: Iterable[Person]) -> RosterUpdate:
@@ -97,6 +102,9 @@ def plan_update(league: League, people: Iterable[Person]) -> RosterUpdate:
             update.unchanged += 1
     if len(entries) + len(update.added) > MAX_ROSTER:
         raise InvalidError(f"A roster holds at most {MAX_ROSTER:,} people. Split the league.")
+    entered = league.memberships.filter(role=Membership.Role.ENTRANT).values_list("user", flat=True)
+    expected = {None, *entered}
+    update.missing = [each for each in entries if each not in matched and each.user_id in expected]
     return update
 
 
@@ -151,7 +159,7 @@ def edit_entry(actor: User, entry: RosterEntry, person: Person) -> None:
         raise InvalidError("Give a name, an email address or an ID.", field="name")
     others = entry.league.roster.exclude(pk=entry.pk)
     for name, text in person.identifiers:
-        if other := others.filter(**{name: text}).first():
+        if other := others.filter(**{f"{name}__iexact": text}).first():
             raise ConflictError(f'"{other}" has that already.', field=name)
     _checked(entry, person).save()
 
@@ -184,7 +192,10 @@ def _stored_form(person: Person) -> Person:
 def _change(person: Person, matches: set[RosterEntry], teams: Mapping[int | None, str]) -> Change:
     entry, *others = matches
     before = _stored_form(Person.of(entry, teams.get(entry.user_id, "")))
-    other_id = before.student_id and person.student_id not in ("", before.student_id)
+    other_id = before.student_id and person.student_id.lower() not in (
+        "",
+        before.student_id.lower(),
+    )
     if others or other_id:
         listed = " and ".join(sorted(f'"{match}"' for match in matches))
         raise ConflictError(

@@ -13,6 +13,7 @@ from uno_arena.core.text import digest
 
 HOUR = timedelta(hours=1)
 GUESSING_WINDOW = timedelta(minutes=15)
+_GUESTS_AT_FULL_PACE = 50
 
 
 @transaction.atomic
@@ -33,6 +34,18 @@ def spend(action: str, who: object, allowed: int, per: timedelta = HOUR) -> Atte
             retry_after=wait,
         )
     return Attempt.objects.create(key=key, expires_at=now + per)
+
+
+@transaction.atomic
+def spend_as_visitor(action: str, visitor: str, allowed: int) -> None:
+    """As `spend`. A guest can get a new cookie at will, so all guests also share one limit."""
+    spend(action, visitor, allowed)
+    if not is_account(visitor):
+        spend(f"{action} by people who are not signed in", "", allowed * _GUESTS_AT_FULL_PACE)
+
+
+def is_account(visitor: str) -> bool:
+    return visitor.startswith("user ")
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from uno_arena.accounts.models import User
 from uno_arena.core.errors import ConflictError, GoneError, InvalidError
-from uno_arena.core.text import storable
+from uno_arena.core.text import is_visible, storable
 from uno_arena.entrants.access import check_may_enter, entrant_of, team_of
 from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.access import require_staff
@@ -129,7 +129,7 @@ def _find_team(league: League, name: str) -> Entrant | None:
 
 def _checked_name(name: str) -> str:
     name = " ".join(name.split())
-    if not 1 <= len(name) <= LONGEST_NAME or not name.isprintable():
+    if not 1 <= len(name) <= LONGEST_NAME or not name.isprintable() or not is_visible(name):
         raise InvalidError(
             f"Give the team a name of 1 to {LONGEST_NAME} printable characters.", field="name"
         )

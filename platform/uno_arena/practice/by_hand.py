@@ -15,7 +15,7 @@ from arena.rules.revisions import write_rules
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
-from uno_arena.core.rate_limits import spend
+from uno_arena.core.rate_limits import spend, spend_as_visitor
 from uno_arena.core.text import storable
 from uno_arena.jobs import leases
 from uno_arena.jobs.dispatcher import add_job, cancel_jobs
@@ -66,7 +66,7 @@ def start_game(
         names=[user.username if user else "Guest", *(name for name, _ in seats)],
         opponents=[bot for _, bot in seats],
     )
-    spend("games by hand", visitor, settings.TABLES_PER_HOUR)
+    spend_as_visitor("games by hand", visitor, settings.TABLES_PER_HOUR)
     if user and practice.uploaded:
         spend("challenges", user.pk, settings.CHALLENGES_PER_HOUR)
         still_open = PracticeGame.objects.filter(user=user).exclude(status=Status.OVER)

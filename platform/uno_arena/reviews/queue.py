@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
-from uno_arena.core.rate_limits import spend
+from uno_arena.core.rate_limits import is_account, spend_as_visitor
 from uno_arena.core.text import digest
 from uno_arena.jobs import leases
 from uno_arena.jobs.dispatcher import add_job
@@ -29,12 +29,12 @@ def ask_for_reviews(match: Match, places: Iterable[int], visitor: str) -> None:
     """
     asked = reviews_of(match)
     asked.filter(failed=True).delete()
-    share = f"visitor:{digest(visitor)[:32]}"
+    share = f"visitor:{digest(visitor)[:32]}" if is_account(visitor) else "guests"
     for place in places:
         if asked.filter(place=place).exists():
             continue
         with transaction.atomic():
-            spend("reviews", visitor, settings.REVIEWS_PER_HOUR)
+            spend_as_visitor("reviews", visitor, settings.REVIEWS_PER_HOUR)
             review, new = Review.objects.get_or_create(record_id=match.pk, place=place)
             if new:  # A review is kept, and one that is made without the kernel is far weaker.
                 add_job(

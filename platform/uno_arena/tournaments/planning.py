@@ -16,7 +16,7 @@ from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.ladder.models import Rating
 from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League
+from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Career, Match
 from uno_arena.tournaments.formats.swiss import most_rounds, usual_rounds
 from uno_arena.tournaments.models import Entry, Tournament
@@ -83,6 +83,12 @@ def plan_tournament(
 def start(plan: TournamentPlan) -> Tournament:
     """Start a planned tournament, freezing its versions. The scheduler queues the duels."""
     tournament = plan.tournament
+    lock_league(tournament.league_id)  # Or two requests at once would each find no twin.
+    twins = tournament.league.tournaments.filter(name=tournament.name, format=tournament.format)
+    if twins.filter(status=Tournament.Status.RUNNING).exists():
+        raise ConflictError(
+            f'"{tournament.name}" has started already. To run another, give it another name.'
+        )
     checking = tournament.league.versions.filter(status=Version.Status.CHECKING)
     if tournament.league.has_closed() and checking.exists():
         raise ConflictError(

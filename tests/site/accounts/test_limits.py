@@ -11,7 +11,7 @@ from tests.site.factories import PASSWORD
 from uno_arena.accounts.signin import ACCOUNTS_AT_AN_ADDRESS, client_address
 from uno_arena.core.errors import RateLimitError
 from uno_arena.core.models import Attempt
-from uno_arena.core.rate_limits import spend
+from uno_arena.core.rate_limits import GUESSING_WINDOW, spend, spend_as_visitor
 
 
 def let_pass(**span):
@@ -70,6 +70,24 @@ def test_one_address_cannot_try_a_password_on_every_account(db, settings):
     settings.SIGNIN_ATTEMPTS = 1
     codes = [sign_in(f"user{number}", "guess") for number in range(ACCOUNTS_AT_AN_ADDRESS + 1)]
     assert codes[-2:] == ["invalid_login", "limited"]
+
+
+def test_a_prankster_slows_guessing_from_a_room_but_locks_nobody_else_out(owner, staff):
+    for number in range(10 * ACCOUNTS_AT_AN_ADDRESS):
+        spend("failed sign-ins", "10.0.0.1", number + 1, GUESSING_WINDOW)
+    assert [sign_in("owner", each) for each in ("slip", PASSWORD)] == ["invalid_login", None]
+    guesses = [sign_in(staff.username, "guess") for _ in range(3)]
+    assert guesses == ["invalid_login", "invalid_login", "limited"]
+
+
+def test_guests_are_counted_apart_but_under_one_cap_that_spares_accounts(db):
+    for number in range(50):
+        spend_as_visitor("waves", f"guest {number}", 1)
+    with pytest.raises(RateLimitError, match="Too many waves: the limit is 1 "):
+        spend_as_visitor("waves", "guest 0", 1)
+    with pytest.raises(RateLimitError, match="not signed in: the limit is 50 "):
+        spend_as_visitor("waves", "guest 50", 1)
+    spend_as_visitor("waves", "user 1", 1)
 
 
 @pytest.mark.parametrize(

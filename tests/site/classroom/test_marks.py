@@ -13,6 +13,7 @@ from tests.site.ladder.scripted import finish
 from tests.site.tournaments.contest import run_to_end
 from uno_arena.bots.models import Upload
 from uno_arena.classroom import grading, marking
+from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.classroom.marks import marks_of
 from uno_arena.core.errors import ConflictError, NotAllowedError
 from uno_arena.matches.models import Match
@@ -207,3 +208,17 @@ def test_a_class_keeps_the_work_of_deleted_accounts_until_its_staff_erase_it(cou
     erase_record(course.staff, course.league, course.cy)
     assert "Cy Reed" not in marks(run)
     assert not Upload.objects.get(version=solo).data
+
+
+def test_a_second_request_for_the_same_run_starts_nothing(course):
+    course.hand_in()
+    answer = make_version(course.league, course.staff)
+    first, second, other = (
+        plan_grading(course.staff, course.league, name=name, baselines=[answer], games=2)
+        for name in ("Lab 1", "Lab 1", "Lab 2")
+    )
+    start_run(first)
+    with pytest.raises(ConflictError, match='"Lab 1" has started already'):
+        start_run(second)
+    start_run(other)
+    assert course.league.tournaments.count() == 2

@@ -1,3 +1,4 @@
+import csv
 import io
 from datetime import timedelta
 
@@ -5,8 +6,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from openpyxl import Workbook
 
-from tests.site.factories import PASSWORD, make_league, make_user, make_version
+from tests.site.factories import PASSWORD, add_student, make_league, make_user, make_version
 from uno_arena.accounts.users import find_user
 from uno_arena.bots.lifecycle import retire
 from uno_arena.classroom.invites import accept_invite
@@ -54,6 +56,63 @@ def test_a_changed_name_is_shown_first_and_never_made_by_a_script(course, visit)
     assert "Line 4: Not a student: TA" in shown.text
     next_step(staff, address, shown, add=shown.context["signature"])
     assert course.league.roster.get(user=course.ada).name == "Ada Moss"
+
+
+def test_an_id_in_another_case_is_the_same_person(course, visit):
+    for listed in (b"Name,ID\nUma,a100", b"Name,ID,Email\nUma,A100,uma@example.org"):
+        sent = visit(course.staff).post("/api/v1/leagues/cs1/roster", {"file": io.BytesIO(listed)})
+        assert sent.status_code == 201
+    uma = course.league.roster.get(name="Uma")
+    assert (uma.student_id, uma.email) == ("A100", "uma@example.org")
+
+
+def test_those_whom_a_new_list_leaves_out_are_shown_and_dropped_only_if_ticked(course, visit):
+    staff, address = visit(course.staff), page("roster", "cs1")
+    eve = add_student(course.league, "Eve", student_id="009")
+    shown = staff.post(address, {"pasted": "Name,ID\nAda Reed,001\nBen Reed,002"})
+    cy, dee, _ = missing = shown.context["update"].missing
+    assert [entry.name for entry in missing] == ["Cy Reed", "Dee Reed", "Eve"]
+    listed = course.league.roster.get(user=course.ada)
+    next_step(
+        staff, address, shown, add=shown.context["signature"], drop=[cy.pk, eve.pk, listed.pk]
+    )
+    members = {member.user for member in course.league.memberships.filter(role="entrant")}
+    assert (members, course.league.roster.count()) == ({course.ada, course.ben, course.dee}, 4)
+    assert next_step(staff, address, shown).context["update"].missing == [dee]
+
+
+def test_the_preview_reads_another_sheet_afresh(course, visit):
+    book, file = Workbook(), io.BytesIO()
+    book.active.append(["Read this first"])
+    book.create_sheet("Class").append(["Name"])
+    book["Class"].append(["Li"])
+    book.save(file)
+    file.seek(0)
+    staff, address = visit(course.staff), page("roster", "cs1")
+    asked = staff.post(address, {"file": file})
+    assert '<option value="Class">' in asked.text
+    shown = next_step(staff, address, asked, sheet="Class", sheet_shown="Sheet")
+    assert [entry.name for entry in shown.context["update"].added] == ["Li"]
+
+
+def test_invites_carry_the_login_and_any_address_that_there_is(course, visit):
+    add_student(course.league, "Eve", login="eve@example.org")
+    file = visit(course.staff).get(page("invites-csv", "cs1")).getvalue().decode("utf-8-sig")
+    ada, *_, eve = csv.DictReader(io.StringIO(file))
+    assert (ada["login"], ada["email"], eve["email"]) == ("ada", "", "eve@example.org")
+
+
+def test_a_personal_invite_signs_up_after_the_room_has_used_up_its_address(course, settings):
+    settings.SIGNUPS_PER_HOUR = 1
+    personal = page("invite", add_student(course.league, "Eve").invite_code)
+
+    def signs_up(name, onward):
+        form = {"username": name, "password": PASSWORD, "password_again": PASSWORD}
+        return Client().post(f"{page('signup')}?next={onward}", form).status_code == 302
+
+    shared = page("invite", course.league.invite_code)
+    assert [signs_up(name, shared) for name in ("one", "two")] == [True, False]
+    assert [signs_up(f"eve{n}", personal) for n in range(4)] == [True, True, True, False]
 
 
 def test_two_ids_are_never_merged_by_a_shared_detail(course, visit):

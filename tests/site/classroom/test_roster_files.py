@@ -89,6 +89,48 @@ def test_a_gradebooks_export_is_read_as_it_is(export):
     assert read_roster(data) == EXPORTS[export]
 
 
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        (
+            "Student Name,Student ID,Student SIS ID,Email,Section Name\n"
+            "Ada Reed,51,2001,ada@example.org,A",
+            [ADA._replace(gradebook_id="51", section="A")],
+        ),
+        (
+            "LastName,FirstName,ID,SIS User ID,SIS Login ID\n    Points Possible,,,,\n"
+            "Reed,Ada,51,2001,areed\nStudent,Test,53,,9c1d",
+            [Person("Ada Reed", "", "2001", "51", "areed")],
+        ),
+        (
+            "name,canvas_user_id,user_id,login_id,group_name,canvas_group_id,group_id\n"
+            "Ada Reed,51,2001,areed,Owls,8,\nTest Student,53,,,,,",
+            [Person("Ada Reed", "", "2001", "51", "areed", team="Owls")],
+        ),
+        (
+            'Name,Email,ID,Notes,Quiz @ home\nAda Reed,ada@example.org,2001,"One, two,\nthree",9',
+            [ADA],
+        ),
+        (
+            "id,email,firstname,lastname,idnumber\n31,ada@example.org,Ada,Reed,2001",
+            [ADA._replace(gradebook_id="31")],
+        ),
+        (
+            "ID,Start time,Completion time,Email,Name,Student ID\n"
+            + "".join(f"{n},9:0{n},9:1{n},ada@example.org,Ada Reed,2001\n" for n in (1, 2)),
+            [ADA],
+        ),
+        ("Nombre,Apellido(s)\nAna,Gil Ros\nAna,Paz", [Person("Ana Gil Ros"), Person("Ana Paz")]),
+        ("Name,Surname\nAda Reed,Reed\nLi,Li", [Person("Ada Reed"), Person("Li Li")]),
+        ("Name,Groups\nAda Reed,Lab 1", [Person("Ada Reed", section="Lab 1")]),
+        ("Name,section_name\nAda Reed,Lab 1", [Person("Ada Reed", section="Lab 1")]),
+        ("ID,Name,Email,Student ID\n,Ada Reed,ada@example.org,2001", [ADA]),
+    ],
+)
+def test_an_exporter_is_known_by_its_other_headings(text, people):
+    assert read_roster(text.encode()) == people
+
+
 def test_namesakes_with_nothing_else_to_go_by_stay_two():
     assert len(read_roster(b"Name,Section\nLi Wei,A\nLi Wei,B")) == 2
 
@@ -113,6 +155,57 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused_unread():
         archive.writestr("padding", bytes(17 * 2**20))
     with pytest.raises(RosterError, match="unpacks to over 16 MiB"):
         read_roster(bomb.getvalue())
+
+
+def altered(data, part, old, new):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out, "w") as copy:
+        for name in source.namelist():
+            xml = source.read(name)
+            assert name != part or old in xml
+            copy.writestr(name, xml.replace(old, new) if name == part else xml, 8)
+    return out.getvalue()
+
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def test_an_empty_formatted_row_far_below_is_ignored():
+    far = b'<row r="1048576"><c r="A1048576" s="0"/></row></sheetData>'
+    assert read_roster(altered(workbook(["Name"], ["Li"]), SHEET, b"</sheetData>", far)) == [
+        Person("Li")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("part", "end", "padding", "message"),
+    [
+        (SHEET, b"</sheetData>", b"<row>" + b"<c/>" * 250_000 + b"</row>", "too many cells"),
+        ("xl/styles.xml", b"</cellXfs>", b"<xf/>" * 20_000, "too many styles"),
+    ],
+    ids=["cells", "styles"],
+)
+def test_a_small_workbook_that_would_be_slow_to_read_is_refused(part, end, padding, message):
+    with pytest.raises(RosterError, match=message):
+        read_roster(altered(workbook(["Name"], ["Li"]), part, end, padding + end))
+
+
+def test_a_long_text_that_many_cells_share_is_refused():
+    with pytest.raises(RosterError, match="over 2 MiB of text"):
+        read_roster(workbook(["Name"], *[["x" * 30_000]] * 70))
+
+
+def test_a_workbooks_sheet_is_named_and_another_can_be_chosen():
+    book, out = Workbook(), io.BytesIO()
+    book.create_sheet("Notes").append(["Read this first"])
+    book.create_sheet("Class").append(["Name"])
+    book["Class"].append(["Li"])
+    book.save(out)
+    with pytest.raises(RosterError, match='column 1 holds in the sheet "Notes"'):
+        read_roster(out.getvalue())
+    with pytest.raises(RosterError, match='no sheet called "Marks"'):
+        read_roster(out.getvalue(), "Marks")
+    assert read_roster(out.getvalue(), "Class") == [Person("Li")]
 
 
 @pytest.mark.parametrize("delimiter", "\t;")
@@ -142,6 +235,11 @@ def test_a_quoted_name_keeps_its_comma():
         (b"Name,Pochta\nAda,ada@example.org", "unclear what column 2 holds"),
         (b"Name,Raqam\nAda,2001\nBen,2002", "unclear what column 2 holds"),
         (b"Name,ID\nLi,7\nZoe,7", 'Lines 2 and 3 both have "7"'),
+        (b"Name,ID\nLi,a7\nZoe,A7", 'Lines 2 and 3 both have "a7"'),
+        (b"ID,Name,Student number\n1,Li,2001", "unclear what column 1 and 3 holds"),
+        (b"areed,Reed,Ada,2001", "unclear what column 1 and 2 and 3 holds"),
+        (b"areed,Ada Reed,2001", "unclear what column 1 and 2 holds"),
+        (b'Name,ID\n"Li,1\n"Zoe",2', "Line 2: a quotation mark"),
         (b"Name\n" + b"x" * 201, "Line 2: the name is over 200"),
         (b"a@example.org, b@example.org", "Line 1 holds several addresses"),
     ],

@@ -8,7 +8,7 @@ from tests.site.factories import job_of, make_user, make_version
 from uno_arena.bots.entries import choose_final_entry, final_entries
 from uno_arena.classroom.invites import accept_invite
 from uno_arena.classroom.roster import Person, import_roster
-from uno_arena.core.errors import ConflictError, NotAllowedError, RateLimitError
+from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError, RateLimitError
 from uno_arena.entrants import teams
 from uno_arena.entrants.access import check_may_enter, deadline_of, entrant_of, team_of
 from uno_arena.ladder.challenges import cancel_challenge, challenge
@@ -192,3 +192,11 @@ def test_a_disqualification_takes_the_whole_team(course):
     assert list(final_entries(course.league)) == [solo.bot.entrant_id]
     reinstate_entrant(course.staff, pair.bot.entrant)
     assert len(final_entries(course.league)) == 2
+
+
+@pytest.mark.parametrize("name", ["\u3164", "\u2800 \u2800", "\u0301", "\ufe0f"], ids=ascii)
+def test_neither_a_bot_nor_a_team_can_have_an_invisible_name(course, name):
+    with pytest.raises(InvalidError, match="printable characters"):
+        make_version(course.league, course.cy, name)
+    with pytest.raises(InvalidError, match="printable characters"):
+        teams.create_team(course.cy, course.league, name)

@@ -278,6 +278,8 @@ def test_a_visitor_has_an_hourly_limit(client, house, settings):
     refused = client.post(at("play", "main"), {"seat1": house["random"].pk})
     assert "Too many games by hand" in text_of(refused)
     assert PracticeGame.objects.count() == 1
+    Client().post(at("play", "main"), {"seat1": house["random"].pk})  # From the same address.
+    assert PracticeGame.objects.count() == 2
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,21 @@ from uno_arena.tournaments.models import Tournament
 from uno_arena.workflows.tournaments import advance
 
 ENTRANTS = {"ada": "magpie", "ben": "heron", "cy": "wren", "dee": "plover"}
+# Each bot lapses more often than the last. Equal bots would draw every duel.
+LAPSING = """
+from itertools import count
+
+decisions = count()
+
+def play(view):
+    return view.moves[-1 if next(decisions) % 8 < {lapses} else 0]
+"""
 
 
 def hold_final(format=Tournament.Kind.SINGLE_ELIMINATION, *, public=True, finish=True, **options):
     league = make_league("main", public=public, rules=Rules(target=100))
-    for owner, name in ENTRANTS.items():
-        make_version(league, make_user(owner), name)
+    for lapses, (owner, name) in enumerate(ENTRANTS.items()):
+        make_version(league, make_user(owner), name, source=LAPSING.format(lapses=lapses))
     plan = planning.plan_tournament(
         league.created_by, league, name="Winter final", format=format, games=6, **options
     )

@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import pytest
+from openpyxl import load_workbook
 
 from tests.site.factories import SOURCE, add_student, make_user, make_version
 from tests.site.tournaments.contest import beat, entries, run_to_end
@@ -12,7 +13,7 @@ from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.classroom.roster import Person
 from uno_arena.classroom.roster_files.people import read_roster
 from uno_arena.core.errors import NotAllowedError
-from uno_arena.core.spreadsheet import to_csv
+from uno_arena.core.spreadsheet import Identifier, Verbatim, to_csv, to_xlsx
 from uno_arena.workflows.rulings import disqualify
 
 
@@ -111,3 +112,10 @@ def test_other_text_is_left_alone(text):
 
 def test_no_formula_hides_behind_a_semicolon_and_numbers_stay_numbers():
     assert to_csv([["a;=1+1", -0.5]]).decode("utf-8-sig") == "a;'=1+1,-0.5\r\n"
+
+
+@pytest.mark.parametrize("char", ["\uffff", "\x1b", "\x9b", "\ud800"], ids=ascii)
+def test_no_character_corrupts_a_workbook_or_reaches_a_terminal(char):
+    rows = [[f"a{char}b", Identifier(f"a{char}b"), Verbatim(f"a{char}b")]]
+    assert to_csv(rows).decode("utf-8-sig").strip().split(",") == ["a\ufffdb"] * 3
+    assert list(load_workbook(io.BytesIO(to_xlsx(rows))).active.values) == [("a\ufffdb",) * 3]

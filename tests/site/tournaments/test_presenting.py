@@ -5,12 +5,16 @@ import re
 import pytest
 from django.test import Client
 
+from arena.rules import Rules
+from tests.site.factories import make_league, play
+from tests.site.tournaments.contest import entries, run_to_end, started
 from tests.site.tournaments.final import hold_final
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.matches.models import Match
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.standings import standings_of
+from uno_arena.workflows.tournaments import advance
 
 FORMATS = [kind for kind in Tournament.Kind if kind != Tournament.Kind.GRADING]
 
@@ -33,6 +37,29 @@ def test_the_slides_end_with_the_champions_duel_its_deciding_game_and_the_podium
     ]
     assert len(page.context["slides"]) + 1 == final.duels.filter(state="played").count()
     assert champion.bot.entrant.contact.username in text_of(page)
+
+
+def test_a_final_that_is_won_on_seed_has_no_deciding_game(client, db):
+    league = make_league(rules=Rules(rounds=1))
+    entries(league, "ab")
+    final = started(league.created_by, league, "single-elimination", games=2)
+    while matches := advance(workers=2):
+        for match in matches:
+            # The same bot sits on both sides, so each wins one game of each deal.
+            play(match)
+    page = client.get(at("present", final.pk))
+    assert (page.context["last_slide"].note, page.context["reel"]) == ("Won on seed", None)
+
+
+def test_a_hidden_final_offers_to_be_presented_only_once_it_has_ended(db):
+    final = hold_final(hidden=True, finish=False)
+    staff, link = reader(final.created_by), at("present", final.pk)
+    assert link not in staff.get(at("tournament", final.pk)).text
+    run_to_end(final)
+    part = staff.get(
+        at("tournament", final.pk), {"part": "present"}, headers={"HX-Request": "true"}
+    )
+    assert (link in part.text, "hx-get" in part.text) == (True, False)
 
 
 def test_a_running_tournament_cannot_be_presented(client, db):

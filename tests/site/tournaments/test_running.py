@@ -120,7 +120,7 @@ def test_a_duel_that_stays_level_ends_after_a_bounded_number_of_sets(league, sta
 
 def test_a_failing_tournament_does_not_stop_the_others(league, staff, caplog):
     entries(league, "ab")
-    broken, sound = (started(staff, league, "swiss") for _ in range(2))
+    broken, sound = (started(staff, league, kind) for kind in ("swiss", "round-robin"))
     broken.entries.all().delete()
     assert run_to_end(sound).status == "finished"
     assert {record.tournament for record in caplog.records if record.exc_info} == {broken.pk}

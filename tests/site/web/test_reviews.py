@@ -90,7 +90,9 @@ def test_deals_lost_from_both_seats_are_reviewed_first(league, rival):
     lost = [bool(ranks[0]) for ranks in match.game_ranks()]
     twice = [place for place in range(20) if lost[place] and lost[place ^ 1]]
     assert 0 < len(twice) < sum(lost)
-    assert [place for _, place in games_to_learn_from(even)][: len(twice)] == twice[:6]
+    assert [place for _, place in games_to_learn_from(even.uploaded_by, even)][
+        : len(twice)
+    ] == twice[:6]
 
 
 def test_the_hourly_limit_keeps_what_it_let_through(client, match, settings):

@@ -58,15 +58,17 @@ def get_roster(request: SignedRequest, league: str, paging: Query[Paging]) -> Pa
 
 @router.post("/leagues/{league}/roster", response={201: Page[RosterRow]})
 def add_roster(
-    request: SignedRequest, league: str, file: File[UploadedFile]
+    request: SignedRequest, league: str, file: File[UploadedFile], sheet: str = ""
 ) -> Status[Page[RosterRow]]:
     """Adds a CSV or .xlsx class list, and lists the people who are new.
 
     Nobody is added if a column is unclear, or if it would change someone's name, address or ID.
+    `sheet` names the workbook's sheet to read, in place of the one at which it opens.
     """
     found = find_league(request.auth, league)
     require_staff(request.auth, found)
-    added = import_roster(request.auth, found, read_roster(file.read(MAX_BYTES + 1))).added
+    people = read_roster(file.read(MAX_BYTES + 1), sheet)
+    added = import_roster(request.auth, found, people).added
     return Status(201, Page(items=[RosterRow.of(entry) for entry in added], count=len(added)))
 
 

@@ -31,42 +31,45 @@ _PATTERNS = {
     Meaning.LAST_NAME: r"(last|family|sur)name|last|nachname|apellidos?|nomdefamille",
     Meaning.EMAIL: r"(student|school|university|primary)?e?mail(address|adresse)?"
     r"|(adresse(de)?)?(courriel|e?mail)|(direccionde)?correo(electronico)?",
-    Meaning.STUDENT_ID: r"(student|user|sisuser|net|orgdefined|s)?id(number|no|nummer)?|identifier"
-    r"|(student|matriculation|roll)(number|no)|matrikelnummer|numerod(identification|etudiant|eid)",
+    Meaning.STUDENT_ID: r"(student|user|sisuser|(student)?sis|net|orgdefined|s)?id(number|no)?"
+    r"|identifier|(student|matriculation|roll)(number|no)|(student|user)?idnummer"
+    r"|matrikelnummer|numerod(identification|etudiant|eid)",
+    Meaning.GRADEBOOK_ID: r"canvas(user)?id",
     Meaning.LOGIN: r"username|(sis)?login(id)?|nomdutilisateur|anmeldename|nombredeusuario",
-    Meaning.SECTION: r"sections?|sectionmembership|childcourseid",
+    # Moodle's Groups are as often lab classes as teams, and a wrong section does no harm.
+    Meaning.SECTION: r"sections?|section(name|membership)|childcourseid|groups",
     Meaning.TEAM: r"(team|pair|projectgroup|group)(name)?|equipe|equipo",
     Meaning.ROLE: r"role",
     # Known to say nothing of who someone is.
     Meaning.IGNORED: r"timestamp|lastaccess|availability|endoflineindicator|institution|department"
-    r"|lastdownloadedfromthiscourse|github(id|username)|integrationid|rootaccount|invite",
+    r"|lastdownloadedfromthiscourse|github(id|username)|integrationid|rootaccount|invite"
+    r"|(start|completion)time|(canvas)?groupid",
 }
+#: An exporter's own number goes under a heading like the school's. Its other headings give it away.
+_EXPORTERS_OWN = [
+    ("id", {"sisuserid", "sisloginid"}, Meaning.GRADEBOOK_ID),  # Canvas's gradebook.
+    ("studentid", {"studentsisid"}, Meaning.GRADEBOOK_ID),  # Canvas's class roster.
+    ("identifier", {"idnumber", "fullname"}, Meaning.GRADEBOOK_ID),  # Moodle's worksheet.
+    ("id", {"idnumber"}, Meaning.GRADEBOOK_ID),  # Moodle's users.
+    ("id", {"completiontime"}, Meaning.IGNORED),  # Microsoft Forms numbers its answers.
+]
 _QUESTION = re.compile(r"\A(whatis|please)?(enter)?your")  # A form's "What is your name?"
 
 
 def meanings_of(headings: Sequence[str]) -> list[Meaning | None]:
-    """Each heading's meaning, or None if it is unknown. No meaning is given twice."""
-    if any("@" in heading for heading in headings):
+    """Each heading's meaning, or None if it is unknown. A line with an address has no headings."""
+    if any(re.search(r"\w@\w", heading) for heading in headings):
         return [None] * len(headings)
     words = [_word(heading) for heading in headings]
-    meanings: list[Meaning | None] = []
-    for word in words:
-        meaning = next((m for m, pattern in _PATTERNS.items() if re.fullmatch(pattern, word)), None)
-        if _is_gradebooks_own(word, words):
-            meaning = Meaning.GRADEBOOK_ID
-        meanings.append(None if meaning in meanings and meaning != Meaning.IGNORED else meaning)
-    return meanings
+    own = {word: meaning for word, signs, meaning in _EXPORTERS_OWN if signs.intersection(words)}
+    return [
+        own.get(word) or next((m for m, p in _PATTERNS.items() if re.fullmatch(p, word)), None)
+        for word in words
+    ]
 
 
 def count_known(headings: Sequence[str]) -> int:
-    return sum(meaning not in (None, Meaning.IGNORED) for meaning in meanings_of(headings))
-
-
-def _is_gradebooks_own(word: str, words: Sequence[str]) -> bool:
-    """Whether it is Canvas's or Moodle's own number for a student, beside the school's."""
-    if word == "id":
-        return not {"sisuserid", "sisloginid"}.isdisjoint(words)
-    return word == "identifier" and not {"idnumber", "fullname"}.isdisjoint(words)
+    return len(set(meanings_of(headings)) - {None, Meaning.IGNORED})
 
 
 def _word(heading: str) -> str:

@@ -28,7 +28,7 @@ def guess_layout(sheet: Sheet) -> Layout:
         return _from_headings(heading, [row for row in sheet.rows if row.line > heading.line])
     width = max(_width(row) for row in sheet.rows)
     if any("@" in cell or looks_like_id(cell) for cell in top[0].cells):
-        return Layout(0, [Meaning.ANY] * width)
+        return _from_first_person(top[0], width)
     # Words alone: headings in a language that we don't know, or a first person's name.
     return Layout(top[0].line if width > 1 else 0, [None] * width)
 
@@ -37,13 +37,33 @@ def looks_like_id(cell: str) -> bool:
     return " " not in cell and "@" not in cell and any(char.isdigit() for char in cell)
 
 
+def _from_first_person(row: Row, width: int) -> Layout:
+    """Cells of plain words are taken for a name, unless a login or a section may be among them."""
+    words = {
+        at: cell
+        for at, cell in enumerate(row.cells)
+        if cell and "@" not in cell and not looks_like_id(cell)
+    }
+    doubtful = len(words) > 2 or (len(words) == 2 and any(map(str.islower, words.values())))
+    return Layout(0, [None if doubtful and at in words else Meaning.ANY for at in range(width)])
+
+
 def _from_headings(heading: Row, rows: Sequence[Row]) -> Layout:
     meanings = meanings_of(heading.cells)
     found = set(meanings)
     whole_name = Meaning.NAME in found or found >= {Meaning.FIRST_NAME, Meaning.LAST_NAME}
 
+    ids = [at for at, meaning in enumerate(meanings) if meaning == Meaning.STUDENT_ID]
+    filled_ids = [at for at in ids if any(row.cell(at) for row in rows)]
+
     def settle(column: int) -> Meaning | None:
-        """Ignore an unknown column, unless it may hold what the known ones lack."""
+        """Ignore an unknown or repeated column, unless it may hold what the known ones lack."""
+        if len(ids) > 1 and column in ids:
+            only = Meaning.STUDENT_ID if len(filled_ids) == 1 else None
+            return only if column in filled_ids else Meaning.IGNORED
+        meaning = meanings[column]
+        if meaning == Meaning.IGNORED or (meaning and meanings.index(meaning) == column):
+            return meaning
         cells = [cell for row in rows if (cell := row.cell(column))]
         if not cells or not heading.cells[column]:
             return Meaning.IGNORED
@@ -56,9 +76,7 @@ def _from_headings(heading: Row, rows: Sequence[Row]) -> Layout:
             lacking = not whole_name
         return None if lacking else Meaning.IGNORED
 
-    return Layout(
-        heading.line, [meanings[column] or settle(column) for column in range(_width(heading))]
-    )
+    return Layout(heading.line, [settle(column) for column in range(_width(heading))])
 
 
 def _width(row: Row) -> int:

@@ -26,14 +26,15 @@ class ClassList:
     left_out: Sequence[tuple[Row, str]]  #: Each with the reason.
 
 
-def read_roster(data: bytes) -> Sequence[Person]:
+def read_roster(data: bytes, title: str = "") -> Sequence[Person]:
     """Read a list with nobody at hand to ask: it is refused if a column is unclear."""
-    sheet = read_sheet(data)
+    sheet = read_sheet(data, title)
     layout = guess_layout(sheet)
     if not layout.is_clear:
         unclear = [str(at) for at, meaning in enumerate(layout.columns, start=1) if not meaning]
+        where = f' in the sheet "{sheet.title}"' if sheet.title else ""
         raise RosterError(
-            f"It is unclear what column {' and '.join(unclear)} holds. Use the headings "
+            f"It is unclear what column {' and '.join(unclear)} holds{where}. Use the headings "
             "Name, Email and ID, or add the roster in the browser, which asks."
         )
     return read_people(sheet, layout).people
@@ -74,7 +75,7 @@ def _why_not_a_student(row: Row, heading: Row | None, layout: Layout) -> str:
     if _STAFF_ROLES.fullmatch(cell[Meaning.ROLE]):
         return f"Not a student: {cell[Meaning.ROLE]}"
     if Meaning.GRADEBOOK_ID in layout.columns and not cell[Meaning.STUDENT_ID]:
-        if cell[Meaning.NAME] in ("Student, Test", "Test Student"):
+        if _name(cell) in ("Student, Test", "Test Student"):
             return "The gradebook's test student"
         if not (cell[Meaning.GRADEBOOK_ID] or cell[Meaning.LOGIN] or cell[Meaning.EMAIL]):
             return "A line of the gradebook's own"
@@ -93,13 +94,10 @@ def _person(row: Row, heading: Row | None, layout: Layout) -> Person:
             "Put quotation marks round any name that holds a comma."
         )
     cell = _cells(row, layout)
-    first, last, whole = cell[Meaning.FIRST_NAME], cell[Meaning.LAST_NAME], cell[Meaning.NAME]
-    # Beside a column of first names, "Name" means the last name.
-    name = whole if whole and last else f"{first} {last or whole}".strip()
     loose = [row.cell(at) for at, meaning in enumerate(layout.columns) if meaning == Meaning.ANY]
     guessed = _sort_out(row.line, loose)
     return Person(
-        name=name or guessed.name,
+        name=_name(cell) or guessed.name,
         email=_address(cell[Meaning.EMAIL])[1] or guessed.email,
         # Brightspace puts a # before both, so that a spreadsheet keeps leading zeros.
         student_id=cell[Meaning.STUDENT_ID].removeprefix("#") or guessed.student_id,
@@ -108,6 +106,15 @@ def _person(row: Row, heading: Row | None, layout: Layout) -> Person:
         section=cell[Meaning.SECTION],
         team=cell[Meaning.TEAM],
     )
+
+
+def _name(cell: dict[Meaning | None, str]) -> str:
+    """Beside a column for one part of the name, "Name" is the other part, unless it has both."""
+    first, last, name = cell[Meaning.FIRST_NAME], cell[Meaning.LAST_NAME], cell[Meaning.NAME]
+    has_both = set(f"{first} {last}".split()) < set(name.replace(",", " ").split())
+    if name and (has_both or (first and last)):
+        return name
+    return " ".join(filter(None, (first, name, last)))
 
 
 def _sort_out(line: int, cells: Sequence[str]) -> Person:

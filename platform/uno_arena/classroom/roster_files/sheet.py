@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from sandbox.text import decode_text, strip_code_fence
 from uno_arena.classroom.roster_files.headings import count_known
+from uno_arena.classroom.roster_files.workbook import WorkbookError, read_xlsx
 from uno_arena.core.errors import InvalidError
-from uno_arena.core.spreadsheet import WorkbookError, read_xlsx
 
 MAX_BYTES = 1024 * 1024
 MAX_LINES = 20_000
@@ -43,25 +44,28 @@ class Row:
 class Sheet:
     rows: Sequence[Row]  #: Those that hold anything.
     title: str = ""  #: Of the sheet that was read, if it is a workbook's.
+    titles: Sequence[str] = ()  #: Of all that workbook's sheets.
 
 
-def read_sheet(data: bytes) -> Sheet:
-    """Read a class list's cells, or raise `RosterError`."""
+def read_sheet(data: bytes, title: str = "") -> Sheet:
+    """Read a class list's cells, or raise `RosterError`. `title` chooses a workbook's sheet."""
     if len(data) > MAX_BYTES:
         raise RosterError("The roster is over 1 MiB. Keep only the name, email and ID columns.")
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise RosterError("This is an old workbook or a document. Save it as CSV or .xlsx.")
     if data.startswith(b"PK\x03\x04"):
         try:
-            title, lines = read_xlsx(data, rows=MAX_LINES, columns=MAX_COLUMNS)
+            title, titles, lines = read_xlsx(data, title, columns=MAX_COLUMNS)
         except WorkbookError as error:
             raise RosterError(f"{error} Save it as CSV, or paste its cells.") from None
-        rows = list(_tidy_rows(enumerate(lines, start=1)))
+        rows = list(islice(_tidy_rows(lines), MAX_LINES + 1))
     else:
-        title, rows = "", _text_rows(strip_code_fence(decode_text(data)))
+        title, titles, rows = "", [], _text_rows(strip_code_fence(decode_text(data)))
     if not rows:
         raise RosterError("The roster lists nobody. Give each person a line: name, email and ID.")
-    return Sheet(rows, title)
+    if len(rows) > MAX_LINES:
+        raise RosterError(f"The roster has over {MAX_LINES:,} lines. Split the class.")
+    return Sheet(rows, title, titles)
 
 
 def _text_rows(text: str) -> list[Row]:
@@ -71,10 +75,7 @@ def _text_rows(text: str) -> list[Row]:
         delimiter, text = hint[1], "\n" + text[hint.end() :]
     else:
         delimiter = _find_delimiter(text)
-    rows = list(islice(_tidy_rows(_split(text, delimiter)), MAX_LINES + 1))
-    if len(rows) > MAX_LINES:
-        raise RosterError(f"The roster has over {MAX_LINES:,} lines. Split the class.")
-    return rows
+    return list(islice(_tidy_rows(_split(text, delimiter)), MAX_LINES + 1))
 
 
 def _find_delimiter(text: str) -> str:
@@ -92,12 +93,13 @@ def _find_delimiter(text: str) -> str:
 
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Yield each row's cells, with the line on which it starts."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
+    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    lines = io.StringIO(text).readlines()
+    reader, line = read(lines), 1
     try:
         for cells in reader:
-            if any("\n" in cell and cell.count(delimiter) > 1 for cell in cells):
-                raise csv.Error
+            if reader.line_num > line:  # A stray quotation mark must not swallow the next person.
+                next(read(lines[line - 1 : reader.line_num], strict=True))
             yield line, cells[:MAX_COLUMNS]
             line = reader.line_num + 1
     except csv.Error:

@@ -1,5 +1,7 @@
 """Signing up and in, and following one-time links and invites."""
 
+from contextlib import suppress
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -7,6 +9,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import Resolver404, resolve
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -48,11 +51,22 @@ def sign_up(request: HttpRequest) -> HttpResponse:
                 given["password"],
                 email=given["email"],
                 address=client_address(request),
+                invite=_personal_invite(onward),
             )
             login(request, user)
             request.session[_SIGNED_UP_FOR] = onward
             return redirect(onward or "home")
     return render(request, "accounts/signup.html", {"form": form, "next": onward})
+
+
+def _personal_invite(path: str) -> str:
+    """The code of the unused personal invite that is at this path, if there is one."""
+    with suppress(Resolver404):
+        page = resolve(path)
+        found = find_invite(page.kwargs["token"]) if page.url_name == "invite" else None
+        if found and found.entry:
+            return found.entry.invite_code
+    return ""
 
 
 @login_not_required

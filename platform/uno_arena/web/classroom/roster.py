@@ -7,11 +7,12 @@ from typing import cast
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
-from uno_arena.classroom.roster import RosterUpdate, import_roster, plan_update
+from uno_arena.classroom.roster import Person, import_roster, plan_update, remove_from_roster
 from uno_arena.classroom.roster_files.headings import Meaning
 from uno_arena.classroom.roster_files.layout import Layout, guess_layout
 from uno_arena.classroom.roster_files.people import read_people
@@ -21,6 +22,7 @@ from uno_arena.leagues.models import League
 from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.request import signed_in
 from uno_arena.web.staff import find_own_league, manage_context
+from uno_arena.workflows.accounts import drop
 
 ROWS_SHOWN = 200
 _EXAMPLES = 3
@@ -87,7 +89,9 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
         with refusal_in_form(form):
             data = form.content()
             context["carried"] = base64.b64encode(data).decode()
-            return _preview(request, league, read_sheet(data), context)
+            return _preview(
+                request, league, read_sheet(data, request.POST.get("sheet", "")), context
+            )
     return render(request, "classroom/roster.html", context | {"form": form})
 
 
@@ -95,8 +99,10 @@ def _preview(
     request: HttpRequest, league: League, sheet: Sheet, context: dict[str, object]
 ) -> HttpResponse:
     """Show what the list would do. It is added only if that very layout has been shown."""
-    layout = _corrected(guess_layout(sheet), request.POST)
-    signature = " ".join(map(str, [layout.heading_line, *layout.columns]))
+    layout = guess_layout(sheet)
+    if request.POST.get("sheet_shown", "") == sheet.title:
+        layout = _corrected(layout, request.POST)
+    signature = " ".join(map(str, [layout.heading_line, *layout.columns, sheet.title])).strip()
     context |= {
         "sheet": sheet,
         "layout": layout,
@@ -115,8 +121,7 @@ def _preview(
         try:
             found = read_people(sheet, layout)
             if request.POST.get("add") == signature:
-                update = import_roster(signed_in(request), league, found.people, previewed=True)
-                messages.success(request, _news(update))
+                messages.success(request, _update(request, league, found.people))
                 return redirect("entrants", league.slug)
             context |= {"left_out": found.left_out, "update": plan_update(league, found.people)}
         except RefusalError as refusal:
@@ -146,11 +151,23 @@ def _column_choices(sheet: Sheet, layout: Layout) -> list[ColumnChoice]:
     ]
 
 
-def _news(update: RosterUpdate) -> str:
+@transaction.atomic
+def _update(request: HttpRequest, league: League, people: Sequence[Person]) -> str:
+    """Add the list, drop those of the missing who were ticked, and say what was done."""
+    actor, ticked = signed_in(request), set(request.POST.getlist("drop"))
+    update = import_roster(actor, league, people, previewed=True)
+    leaving = [entry for entry in update.missing if str(entry.pk) in ticked]
+    for entry in leaving:
+        if entry.user:
+            drop(actor, league, entry.user)
+        else:
+            remove_from_roster(actor, entry)
     added = len(update.added)
     news = f"Added {added} {pluralize(added, 'person,people')}, each with an invite."
     if update.changed:
         news += f" Updated {len(update.changed)}."
+    if leaving:
+        news += f" Dropped {len(leaving)}."
     if known := update.unchanged:
         news += f" {known} {pluralize(known, 'was,were')} on the roster already."
     return news

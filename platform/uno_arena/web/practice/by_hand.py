@@ -22,8 +22,7 @@ from uno_arena.practice import by_hand
 from uno_arena.practice.live_game import LiveGame
 from uno_arena.practice.models import PracticeGame
 from uno_arena.practice.opponents import opponents_for
-from uno_arena.replays.allowance import visitor_of
-from uno_arena.web.practice.finding import GUEST_KEY, own_games
+from uno_arena.web.practice.finding import GUEST_KEY, guest_or_visitor, own_games
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import league_context
 from uno_arena.web.replays.scenes import drawings, numbered, table_context
@@ -93,7 +92,7 @@ def _sit_down(request: HttpRequest, league: League) -> PracticeGame:
         request.user,
         league,
         [pk for pk in chosen if pk is not None],
-        visitor=visitor_of(request, request.user),
+        visitor=guest_or_visitor(request, guest),
         guest=guest,
         one_round=request.POST.get("length") != "game",
     )

@@ -11,11 +11,10 @@ from django_htmx.http import HttpResponseClientRefresh
 from uno_arena.accounts.models import Viewer
 from uno_arena.bots.models import Version
 from uno_arena.matches.records import check_replayable
-from uno_arena.replays.allowance import visitor_of
 from uno_arena.replays.games import games_of
 from uno_arena.reviews import summaries
 from uno_arena.reviews.queue import ask_for_reviews, reviews_of
-from uno_arena.web.practice.finding import find_match_to_watch
+from uno_arena.web.practice.finding import find_match_to_watch, guest_or_visitor
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.replays.scenes import bot_names
 from uno_arena.web.request import HtmxRequest
@@ -42,7 +41,7 @@ def game_review(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
         return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
     if request.method == "POST":
         with refusal_as_message(request):
-            visitor = visitor_of(request, request.user)
+            visitor = guest_or_visitor(request)
             ask_for_reviews(match, [game - 1], visitor)
     return redirect(reverse("replay", args=[pk, game], query={"ahead": 1}, fragment="review"))
 
@@ -56,7 +55,7 @@ def match_review(request: HtmxRequest, pk: int) -> HttpResponse:
     following = summaries.next_in_match(plan, set(reviews.values_list("place", flat=True)))
     if request.method == "POST":
         with refusal_as_message(request):
-            ask_for_reviews(match, following, visitor_of(request, request.user))
+            ask_for_reviews(match, following, guest_or_visitor(request))
     if not request.htmx:
         return redirect(reverse("match", args=[pk], fragment="review"))
     summary = summaries.summary_of_match(plan, pk, reviews)
@@ -88,7 +87,7 @@ def _review_losses(request: HttpRequest, version: Version) -> None:
         messages.info(request, "Its latest matches have no lost game that is yet to be reviewed.")
     with refusal_as_message(request):
         for match, place in losses:
-            ask_for_reviews(match, [place], visitor_of(request, request.user))
+            ask_for_reviews(match, [place], guest_or_visitor(request))
 
 
 def _habits(viewer: Viewer, version: Version) -> dict[str, object]:

@@ -117,9 +117,12 @@ def _slide(standings: Standings, duel: Duel) -> Slide:
 
 
 def _deciding_game(request: HttpRequest, duel: Duel, champion: int) -> dict[str, object] | None:
-    """The game in which the champion passed its rival's total, or else its last win."""
-    sittings = Sitting.objects.filter(duel=duel).select_related("match").order_by("pk")
+    """The game in which the champion passed its rival's total, unless it never did."""
     first = duel.first == champion
+    own, rivals = (duel.first_games, duel.second_games)[:: 1 if first else -1]
+    if own <= rivals:
+        return None
+    sittings = Sitting.objects.filter(duel=duel).select_related("match").order_by("pk")
     wins = [
         (sitting.match, place)
         for sitting in sittings.prefetch_related(seats_with_bots("match__seats"))
@@ -129,7 +132,7 @@ def _deciding_game(request: HttpRequest, duel: Duel, champion: int) -> dict[str,
     ]
     if not wins:
         return None
-    match, place = wins[: (duel.second_games if first else duel.first_games) + 1][-1]
+    match, place = wins[: rivals + 1][-1]
     try:
         return reel_context(request, match, games_of(match), place)
     except RefusalError:

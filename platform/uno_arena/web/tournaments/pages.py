@@ -46,6 +46,8 @@ def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
         return render_live(
             request, "tournaments/tournament.html", "tournaments/hidden.html", context
         )
+    if request.htmx and request.GET.get("part") == "present":
+        return render(request, "tournaments/present.html", {"tournament": tournament})
     context |= scoreboard(standings_of(tournament))
     if tournament.guest_code and context["is_staff"]:
         context["guest_link"] = public_url(request, "guest-final", tournament.guest_code)
