@@ -30,6 +30,7 @@ x-settings: &settings
   UNO_ARENA_TABLES_PER_HOUR:
   UNO_ARENA_TRIALS_PER_HOUR:
   UNO_ARENA_UPLOADS_PER_HOUR:
+  UNO_ARENA_STORAGE_MIB:
   UNO_ARENA_URL:
 
 x-service: &service

@@ -14,7 +14,9 @@ from arena.records.record import Record
 from arena.rules import REVISION
 from sandbox.intake import house_bundle
 from uno_arena.accounts.models import User
-from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.bots.models import Bot, Version
+from uno_arena.bots.pieces import Pieces
+from uno_arena.bots.storage import save_upload
 from uno_arena.entrants.models import Entrant
 from uno_arena.ladder.models import Ladder, Rating, RatingChange
 from uno_arena.leagues.models import League
@@ -46,8 +48,8 @@ def fill(league: League, bots: int, matches: int) -> tuple[User, dict[str, str]]
     middle = league.matches.latest("pk").pk - matches // 2
     match = league.matches.filter(seats__version=settled).latest("pk")
     StoredRecord.objects.create(match=match, data=_record(league).pack())
-    source = house_bundle("counter").pack()
-    Upload.objects.create(version=settled, data=source, packed_bundle=source)
+    bundle = house_bundle("counter")
+    save_upload(settled, Pieces(bundle.files[bundle.entry], bundle))
     ladder, listing = (reverse(name, args=[league.slug]) for name in ("league", "league-matches"))
     return settled.bot.entrant.contact, {
         "front page": reverse("home"),

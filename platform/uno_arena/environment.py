@@ -111,6 +111,7 @@ class Environment(BaseSettings):
     bot_base: str = ""  # The sandbox reads it for itself, since it knows nothing of the site.
 
     uploads_per_hour: Limit = 30
+    storage_mib: Limit = 2000
     signups_per_hour: Limit = 600
     signin_attempts: Limit = 10
     challenges_per_hour: Limit = 10

@@ -20,6 +20,7 @@ SANDBOX = env.sandbox
 SPARE_SANDBOXES = env.spare_sandboxes
 SANDBOX_RUNTIME = env.runtime or None
 UPLOADS_PER_HOUR = env.uploads_per_hour
+STORAGE_MIB = env.storage_mib
 SIGNUPS_PER_HOUR = env.signups_per_hour
 SIGNIN_ATTEMPTS = env.signin_attempts
 CHALLENGES_PER_HOUR = env.challenges_per_hour

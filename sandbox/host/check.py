@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Final
 
+from arena.engine.choices import Failure
 from arena.referee.match import Match
 from arena.rules import Rules
 from sandbox.backends import Backend, HostError
 from sandbox.bundle import Bundle
 from sandbox.host.control import BotTime, Control
 from sandbox.host.match import BotReport, Note, play_match
+from sandbox.host.report import Outcome
 from sandbox.intake import house_bundle
 from sandbox.intake.errors import safe_names
 from sandbox.limits import Limits
@@ -61,25 +64,36 @@ def check_bot(
     players: int,
     limits: Limits,
     *,
+    ladder_games: int = 100,
     control: Control | None = None,
 ) -> Verdict:
     """Passes a bot that plays a few games against `random` with no failure and no fault.
 
+    A few games leave each decision more of the clock's starting time than a ladder match does.
+    So a bot whose pace wouldn't last a leg of `ladder_games` must then play a leg that long.
     Raises `HostError` if the machine fails, which says nothing about the bot.
     """
     rules.check_players(players)
     opponents = players - 1
     games = max(_GAMES, _ROUNDS // (rules.rounds or _ROUNDS))
     trial = _Trial(_SEED, rules, (*["random"] * opponents, "entrant"), games)
+    whole_leg = replace(trial, games=max(ladder_games // 2, 1))
     # A house bot that is checked is sandboxed too, as the limits are part of the verdict.
     bundles = [*[house_bundle("random")] * opponents, replace(bundle, house=False)]
-    outcome = play_match(trial, bundles, backend, limits, control=control, find_returns=True)
+    play = partial(play_match, backend=backend, limits=limits, control=control, find_returns=True)
+    outcome, pace = play(trial, bundles), ""
+    if _would_run_out(outcome, whole_leg.games / trial.games, limits):
+        first = outcome.reports[-1]
+        each = 1000 * (first.time.seconds - first.time.loading) / first.decisions
+        pace = f"At {each:,.1f} ms a decision, it can't last a leg of a ladder match. "
+        outcome = play(whole_leg, bundles)
     played = len(outcome.record.games)
     report, totals = outcome.reports[-1], outcome.record.totals()[-1]
 
     warnings, pointers = call_warnings(report), _lfs_warnings(bundle)
     if report.failure or totals.faults:
         reason = report.cause if report.failure else _explain_faults(report, bundle)
+        reason = pace + reason if report.failure == Failure.TIMEOUT else reason
         # A pointer in place of data causes an error that says nothing of it.
         cause, gap, details = reason.partition("\n")
         reason = " ".join((cause, *pointers)) + gap + details
@@ -119,6 +133,19 @@ def call_warnings(report: BotReport) -> tuple[str, ...]:
         for kind, advice in _CALL_ADVICE.items()
         if kind in first
     )
+
+
+def _would_run_out(outcome: Outcome, scale: float, limits: Limits) -> bool:
+    """Whether a bot that got through would pass a limit in `scale` times as many games."""
+    report = outcome.reports[-1]
+    if scale <= 1 or report.failure or outcome.record.totals()[-1].faults or not report.decisions:
+        return False
+    granted, loading = limits.cpu_granted(round(scale * report.decisions)), report.time.loading
+    cpu, waiting = (
+        min(used, loading) + scale * max(used - loading, 0)
+        for used in (report.cpu_seconds, report.time.seconds)
+    )
+    return cpu > granted or waiting > limits.waiting_factor * granted
 
 
 def _lfs_warnings(bundle: Bundle) -> tuple[str, ...]:

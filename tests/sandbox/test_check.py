@@ -1,5 +1,7 @@
 """The upload check, from the bytes handed in to the words that their author reads."""
 
+import re
+
 import pytest
 
 from arena.rules.reading import PRESETS, make_rules
@@ -146,3 +148,36 @@ def test_a_walkover_is_no_trial(check, monkeypatch):
     monkeypatch.setattr("sandbox.host.check.house_bundle", lambda name: upload(b"broken"))
     with pytest.raises(HostError, match="house bot failed"):
         check(upload(BOT))
+
+
+BURNS = """\
+import time
+
+def burn(seconds):
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
+
+burn({loading})
+
+def play(view):
+    burn({deciding})
+    return view.moves[0]
+"""
+
+
+@pytest.mark.parametrize(
+    ("loading", "deciding", "ok"),
+    [
+        (0, "0.004", False),
+        (0, "view.time_left / 200 if view.time_left > 1 else 0", True),
+        (1, "0", True),
+    ],
+    ids=["too slow", "budgets", "slow to load"],
+)
+def test_a_bot_must_keep_the_pace_of_a_ladder_match(bubblewrap, loading, deciding, ok):
+    bot = upload(BURNS.format(loading=loading, deciding=deciding).encode(), "bot.py")
+    limits = Limits(cpu_seconds=3, cpu_ms_per_decision=1, waiting_factor=20)
+    verdict = check_bot(bot, bubblewrap, make_rules(SHORT), 2, limits, ladder_games=400)
+    assert verdict.ok == ok, verdict.message
+    assert ok or re.match(r"At [\d.]+ ms a decision, .* plus 1 ms for each", verdict.message)

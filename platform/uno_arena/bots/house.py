@@ -10,6 +10,7 @@ from sandbox.intake import house_bundle, write_zip
 from uno_arena.accounts.users import house_user
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.bots.models import Version
+from uno_arena.bots.pieces import Pieces
 from uno_arena.bots.uploads import latest_version, store_version
 from uno_arena.leagues.models import League, lock_league
 
@@ -45,7 +46,7 @@ def add_house_bots(league: League) -> None:
             stays_slow=name in _SPEEDS,
             checked_at=timezone.now(),
         )
-        store_version(bot, version, source, bundle.pack())
+        store_version(bot, version, Pieces(source, bundle))
 
 
 def house_versions(league: League) -> dict[str, Version]:

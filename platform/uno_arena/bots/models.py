@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.pieces import Layout, bundle_from, upload_from
 from uno_arena.entrants.models import Entrant
 from uno_arena.jobs.models import SITE
 from uno_arena.leagues.models import League, Membership
@@ -150,16 +151,37 @@ class Version(models.Model):
         return self.status in {self.Status.ACTIVE, self.Status.RETIRED}
 
 
+class Piece(models.Model):
+    """Some bytes of one upload or of many, as `pieces` describes."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
+    size = models.PositiveIntegerField(help_text="As stored.")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.sha256
+
+
 class Upload(models.Model):
     """A version's bytes. They are in the database so that workers share no disk with the site."""
 
     version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
-    data = models.BinaryField(help_text="As received.")
-    packed_bundle = models.BinaryField(help_text="As played. Empty if the intake refused it.")
+    layout = models.JSONField(default=dict, help_text="How its pieces fit. Empty once erased.")
+    pieces = models.ManyToManyField(Piece, related_name="uploads")
     check_output = models.TextField(blank=True, help_text="What it printed in its trial match.")
 
     def __str__(self) -> str:
         return f"Upload of version {self.pk}"
 
+    @property
+    def data(self) -> bytes:
+        """The file, exactly as it was received."""
+        return upload_from(*self._read())
+
     def bundle(self) -> Bundle | None:
-        return Bundle.unpack(bytes(self.packed_bundle)) if self.packed_bundle else None
+        """The files as they are played, unless the intake refused them."""
+        return bundle_from(*self._read())
+
+    def _read(self) -> tuple[Layout, dict[str, bytes]]:
+        stored = dict(self.pieces.values_list("sha256", "data"))
+        return self.layout if stored else Layout(), stored  # It may just have been erased.

@@ -17,6 +17,8 @@ from sandbox.limits import MIB
 from uno_arena.accounts.models import User
 from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Upload, Version
+from uno_arena.bots.pieces import Pieces
+from uno_arena.bots.storage import check_quota, save_upload
 from uno_arena.core.errors import InvalidError, NotAllowedError, OversizeError
 from uno_arena.core.rate_limits import spend
 from uno_arena.core.text import is_visible, storable
@@ -73,14 +75,16 @@ def upload(
         received_at=received_at,
     )
     try:
-        packed = read_upload(io.BytesIO(data), filename, limits).pack()
+        bundle = read_upload(io.BytesIO(data), filename, limits)
     except TooLargeError as error:
         raise OversizeError(storable(str(error)), field="file") from None
     except IntakeError as error:
-        packed = b""
+        bundle = None
         version.status = Version.Status.REJECTED
         version.message = storable(str(error))
         version.checked_at, version.mail_due = timezone.now(), True
+    pieces = Pieces(data, bundle)
+    check_quota(user, pieces)
 
     with transaction.atomic():
         sealed = lock_league(league.pk).sealed_at
@@ -100,30 +104,29 @@ def upload(
         # A teammate's rejected upload stays theirs, so the same file makes a new version.
         rejected = repeated if repeated and repeated.uploaded_by_id == user.pk else None
         if rejected:
-            _judge_again(rejected, version, packed)
+            _judge_again(rejected, version, pieces)
         else:
-            store_version(bot, version, data, packed)
+            store_version(bot, version, pieces)
         if version.status == Version.Status.CHECKING:
             add_job(Job.Kind.CHECK, version.pk, queue=Queue.INTERACTIVE, share=bot.share)
         return version, rejected is None
 
 
-def store_version(bot: Bot, version: Version, data: bytes, packed_bundle: bytes) -> Version:
+def store_version(bot: Bot, version: Version, pieces: Pieces) -> Version:
     """Save a version under the bot's next number. The caller holds the league's lock."""
     latest = latest_version(bot)
     version.bot = bot
     version.number = latest.number + 1 if latest else 1
     version.save()
-    Upload.objects.create(version=version, data=data, packed_bundle=packed_bundle)
+    save_upload(version, pieces)
     return version
 
 
 def bundle_of(version_id: int) -> Bundle:
     """A version's files, as they are handed to a sandbox."""
-    stored = Upload.objects.values_list("packed_bundle", "version__bot__house")
-    packed, house = stored.get(version=version_id)
-    bundle = Bundle.unpack(bytes(packed)) if packed else _DELETED
-    return as_house(bundle) if house else bundle
+    stored = Upload.objects.select_related("version__bot").get(version=version_id)
+    bundle = stored.bundle() or _DELETED
+    return as_house(bundle) if stored.version.bot.house else bundle
 
 
 def latest_version(bot: Bot) -> Version | None:
@@ -135,11 +138,11 @@ def _repeated(bot: Bot | None, sha256: str) -> Version | None:
     return latest if latest and latest.sha256 == sha256 else None
 
 
-def _judge_again(rejected: Version, resent: Version, packed_bundle: bytes) -> None:
+def _judge_again(rejected: Version, resent: Version, pieces: Pieces) -> None:
     """Put a resent file in its rejected version's place, with nothing left of the old verdict."""
     resent.pk, resent.bot, resent.number = rejected.pk, rejected.bot, rejected.number
     resent.save(force_update=True)
-    Upload.objects.filter(version=resent).update(packed_bundle=packed_bundle, check_output="")
+    save_upload(resent, pieces)
 
 
 def _check_may_add_version(entrant: Entrant, league: League, bot: Bot | None) -> None:

@@ -93,7 +93,7 @@ def write_sources(
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for entry in dict.fromkeys(person.entry for person in people if person.entry):
             # One at a time, since each may be tens of megabytes.
-            upload = Upload.objects.filter(version=entry).defer("data").first()
+            upload = Upload.objects.filter(version=entry).first()
             if upload and (bundle := upload.bundle()):
                 folder = get_valid_filename(f"{entry.uploaded_by}-{entry.pk}")
                 folders[entry.pk] = [folder, entry.sha256]

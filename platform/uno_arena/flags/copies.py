@@ -76,8 +76,9 @@ def _summary(copy: Copy) -> str:
 
 def _source_evidence(copy: Copy) -> dict[str, Any]:
     """Passages are kept as line numbers, so that erasing an upload erases all of its code."""
-    uploads = Upload.objects.defer("data")
-    one, other = (uploads.get(version=each.version).bundle() for each in (copy.first, copy.second))
+    one, other = (
+        Upload.objects.get(version=each.version).bundle() for each in (copy.first, copy.second)
+    )
     passages = shared_passages(one, other, copy.shared.tolist()) if one and other else []
     return {
         "alike": copy.by_source,

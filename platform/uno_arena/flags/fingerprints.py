@@ -61,6 +61,6 @@ def take_fingerprint(screening: Screening, version: Version, connect: Connect) -
 
 
 def source_only(screening: Screening, version: Version) -> Fingerprint:
-    bundle = Upload.objects.defer("data").get(version=version).bundle()
+    bundle = Upload.objects.get(version=version).bundle()
     source = fingerprints(bundle).astype("<u4").tobytes() if bundle else b""
     return Fingerprint(version=version, method=method_of(screening), source=source, choices=b"")

@@ -12,7 +12,7 @@ from django.utils import timezone
 from uno_arena.operations import schema
 from uno_arena.operations.archive import MANIFEST, Manifest, TableOutline, write_rows
 
-# A row can hold a whole upload, so few are fetched at a time.
+# A row can hold megabytes, so few are fetched at a time.
 _ROWS_AT_A_TIME = 10
 # With the secret key, a session's row would sign in whoever read the backup.
 _SAVED_EMPTY = {"django_session"}

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zlib
 from typing import BinaryIO
 
 from django.conf import settings
@@ -58,7 +59,7 @@ def start_trial(
     )
     data = io.BytesIO(stream.read(limits.upload_mib * MIB + 1))
     try:
-        trial.packed_bundle = read_upload(data, filename, limits).pack()
+        trial.packed_bundle = zlib.compress(read_upload(data, filename, limits).pack())
     except IntakeError as error:
         trial.status, trial.packed_bundle = Trial.Status.OVER, b""
         trial.message, trial.line = _placed(str(error))

@@ -8,7 +8,8 @@ from uno_arena.accounts.models import User
 from uno_arena.accounts.users import anonymise
 from uno_arena.bots.entries import final_entry
 from uno_arena.bots.lifecycle import withdraw
-from uno_arena.bots.models import Upload, Version
+from uno_arena.bots.models import Version
+from uno_arena.bots.storage import delete_unused_pieces, erase_uploads
 from uno_arena.classroom.roster import form_roster_teams
 from uno_arena.core.errors import ConflictError
 from uno_arena.entrants.access import entrant_of, team_of
@@ -61,6 +62,7 @@ def delete_account(user: User) -> None:
             _keep_record(league, user)
         else:
             _erase(league, user)
+    delete_unused_pieces()
     delete_practice(Q(user=user))
     anonymise(user)
 
@@ -96,6 +98,7 @@ def erase_record(actor: User, league: League, user: User) -> None:
     if not user.deleted_at:
         raise ConflictError("Only the record of a deleted account can be erased.")
     _erase(lock_league(league.pk), user)
+    delete_unused_pieces()
 
 
 def _keep_record(league: League, user: User) -> None:
@@ -125,7 +128,7 @@ def _erase(league: League, user: User) -> None:
     seats = Seat.objects.filter(version__in=versions)
     StoredNotes.objects.filter(seat__in=seats).delete()
     seats.exclude(cause="").update(cause="")
-    Upload.objects.filter(version__in=versions).update(data=b"", packed_bundle=b"", check_output="")
+    erase_uploads(versions)
     versions.update(erased=True, message="", warnings=[], filename="deleted")
     forget(versions)
 

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from uno_arena.accounts.models import OneTimeLink
+from uno_arena.bots.storage import delete_unused_pieces
 from uno_arena.core.models import Attempt
 from uno_arena.matches.records import expire_notes, expire_records
 from uno_arena.practice.storing import delete_practice
@@ -27,6 +28,7 @@ def delete_expired() -> None:
     if settings.OUTPUT_DAYS:
         notes = expire_notes(now - timedelta(days=settings.OUTPUT_DAYS))
     delete_practice(Q(changed_at__lt=now - PRACTICE_KEPT))
+    delete_unused_pieces()
     Attempt.objects.filter(expires_at__lt=now).delete()
     OneTimeLink.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()

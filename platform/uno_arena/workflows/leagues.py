@@ -9,6 +9,7 @@ from django.utils import timezone
 from arena.rules.reading import make_rules
 from uno_arena.accounts.models import User
 from uno_arena.bots.house import add_house_bots
+from uno_arena.bots.storage import delete_unused_pieces
 from uno_arena.classroom.roster import form_roster_teams
 from uno_arena.core.errors import ConflictError
 from uno_arena.entrants.deadlines import last_deadline
@@ -79,6 +80,7 @@ def delete_league(actor: User, league: League) -> None:
     if not league.archived_at:
         raise ConflictError("Archive the league first.")
     league.delete()
+    delete_unused_pieces()
 
 
 def _refuse_main(league: League) -> None:

@@ -17,6 +17,7 @@ class Terms:
     rules: Rules
     players: int | None = None  #: None leaves it to the command.
     limits: Limits = field(default_factory=Limits)
+    ladder_games: int = 100
 
 
 def add_terms(parser: argparse.ArgumentParser) -> None:
@@ -50,4 +51,5 @@ def read_terms(args: argparse.Namespace) -> Terms:
         raise CommandError(
             f"{league.name} has a setting that this release lacks. Upgrade uno-arena. {error}"
         ) from error
-    return Terms(change_rules(league.rules, args.set), league.players, limits)
+    rules = change_rules(league.rules, args.set)
+    return Terms(rules, league.players, limits, league.games_per_match)

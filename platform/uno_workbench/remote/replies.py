@@ -48,6 +48,7 @@ class Version(Reply):
 class League(Reply):
     name: str
     players: int
+    games_per_match: int = 100
     rules: dict[str, Any]
     limits: dict[str, Any]
 

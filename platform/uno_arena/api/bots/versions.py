@@ -75,7 +75,7 @@ def get_version(request: Request, id: int) -> Version:
 def get_source(request: Request, id: int) -> StreamingHttpResponse:
     """The upload, byte for byte. For its owner and the staff; a house bot's is open to all."""
     version = _readable(request, id)
-    return download([bytes(version.upload.data)], BYTES, version.filename)
+    return download([version.upload.data], BYTES, version.filename)
 
 
 @router.get("/versions/{id}/diff/{old_id}", response=Diff, auth=PUBLIC)

@@ -21,7 +21,15 @@ class CheckUpload(Work):
         version = Version.objects.get(pk=self.job.subject)
         league = version.league
         bundle, limits = bundle_of(version.pk), league.sandbox_limits
-        verdict = check_bot(bundle, backend, league.rule_set, league.players, limits, control=self)
+        verdict = check_bot(
+            bundle,
+            backend,
+            league.rule_set,
+            league.players,
+            limits,
+            ladder_games=league.games_per_match,
+            control=self,
+        )
         self.store(
             record_verdict,
             ok=verdict.ok,

@@ -1,5 +1,6 @@
 """The jobs that a person waits for: a trial match, and the bots' side of a game by hand."""
 
+import zlib
 from contextlib import ExitStack
 from time import monotonic, sleep
 
@@ -28,7 +29,7 @@ class PlayTrial(Work):
 
     def run(self, backend: Backend) -> None:
         trial = Trial.objects.get(pk=self.job.subject)
-        own, plan = Bundle.unpack(bytes(trial.packed_bundle)), trial.plan
+        own, plan = Bundle.unpack(zlib.decompress(trial.packed_bundle)), trial.plan
         bundles = [own, *[house_bundle(trial.opponent)] * (len(plan.bots) - 1)]
         limits = trial.league.sandbox_limits
         outcome = play_match(plan, bundles, backend, limits, control=self, find_returns=True)

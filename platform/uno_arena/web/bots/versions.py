@@ -61,7 +61,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
 @login_not_required
 def download(request: HttpRequest, pk: int) -> FileResponse:
     version = _readable_version(request, pk)
-    upload = find(Upload.objects.only("data"), version=version)
+    upload = find(Upload.objects.all(), version=version)
     return FileResponse(
         io.BytesIO(upload.data), as_attachment=True, filename=version.filename, content_type=BYTES
     )

@@ -48,7 +48,8 @@ def _check(args: argparse.Namespace) -> Verdict:
         raise CommandError(str(error)) from error
     except IntakeError as error:
         return Verdict(ok=False, message=str(error))
-    return check_bot(bot.bundle, arguments.open_sandbox(args.sandbox), rules, players, limits)
+    backend = arguments.open_sandbox(args.sandbox)
+    return check_bot(bot.bundle, backend, rules, players, limits, ladder_games=terms.ladder_games)
 
 
 def _with_warnings(verdict: Verdict) -> str:
