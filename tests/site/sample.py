@@ -31,7 +31,7 @@ PRINTED = "<b>naïve</b> \x1b[31m 牌\n"
 def make_sample(slug="main", *, public=True):
     """Ada's and Bob's bots have played a rated match and a final. Ada's bot has two versions."""
     ada, bob, staff = (make_user(f"{name}-{slug}") for name in ("ada", "bob", "staff"))
-    league = make_league(slug, staff, public=public, rules=Rules(rounds=2))
+    league = make_league(slug, staff, public=public, shows_names=True, rules=Rules(rounds=2))
     add_student(league, "Zoë", email="zoe@example.org")
     old = make_version(league, ada, "first", source=f"# An older one.\n{SOURCE}")
     mine = make_version(league, ada, "first", message="It passed.")

@@ -12,7 +12,7 @@ from uno_arena.accounts.models import User
 from uno_arena.classroom.models import RosterEntry
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
-from uno_arena.entrants.teams import put_in_team
+from uno_arena.entrants.moves import Moves
 from uno_arena.leagues.access import require_staff
 from uno_arena.leagues.models import League, Membership, lock_league
 
@@ -127,7 +127,10 @@ def import_roster(
             )
     RosterEntry.objects.bulk_create(update.added)
     changed = [_checked(change.entry, change.after) for change in update.changed]
-    RosterEntry.objects.bulk_update(changed, Person._fields, batch_size=200)
+    # An upsert does this many times faster than `bulk_update`.
+    RosterEntry.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=Person._fields
+    )
     form_roster_teams(league)
     return update
 
@@ -142,11 +145,16 @@ def form_roster_teams(league: League) -> None:
     Anyone who doesn't fit stays where they are, which the list of entrants shows.
     """
     waiting = league.roster.exclude(team="").filter(user__in=league.memberships.values("user"))
-    for row in waiting.select_related("user") if league.largest_team > 1 else ():
-        assert row.user
+    rows = list(waiting.values_list("pk", "user", "team")) if league.largest_team > 1 else []
+    if not rows:
+        return
+    moves, placed = Moves(league), []
+    for pk, user, team in rows:
         with suppress(ConflictError):
-            put_in_team(league, row.user, row.team)
-            league.roster.filter(pk=row.pk).update(team="")
+            moves.into_team(user, team)
+            placed.append(pk)
+    moves.save()
+    league.roster.filter(pk__in=placed).update(team="")
 
 
 @transaction.atomic

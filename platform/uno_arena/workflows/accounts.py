@@ -14,7 +14,8 @@ from uno_arena.classroom.roster import form_roster_teams
 from uno_arena.core.errors import ConflictError
 from uno_arena.entrants.access import entrant_of, team_of
 from uno_arena.entrants.models import ALONE, Entrant
-from uno_arena.entrants.teams import replace_contact, take_out_of_team
+from uno_arena.entrants.moves import renew_contacts
+from uno_arena.entrants.teams import take_out_of_team
 from uno_arena.flags.review import forget
 from uno_arena.jobs.dispatcher import cancel_jobs
 from uno_arena.jobs.models import Job
@@ -104,8 +105,7 @@ def erase_record(actor: User, league: League, user: User) -> None:
 def _keep_record(league: League, user: User) -> None:
     """Leave a name on the roster, and an entry that can still be graded."""
     league.roster.get_or_create(user=user, defaults={"name": user.username})
-    if team := team_of(user, league):
-        replace_contact(team, user)
+    renew_contacts(league, leaving=user.pk)
     entrant = entrant_of(user, league)
     if entrant and (entry := final_entry(entrant)) and entrant.contact_id == user.pk:
         league.entrants.filter(pk=entrant.pk).update(chosen_entry=entry)

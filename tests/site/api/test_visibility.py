@@ -40,6 +40,7 @@ def call(caller, method, path):
         "baseline_ids": [],
         "lines": [],
         "released": True,
+        "published": True,
         "usernames": ["ada"],
         "team": None,
     }

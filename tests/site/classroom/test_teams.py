@@ -1,10 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
 from tests.site.factories import job_of, make_user, make_version
+from uno_arena.accounts.users import create_user
 from uno_arena.bots.entries import choose_final_entry, final_entries
 from uno_arena.classroom.invites import accept_invite
 from uno_arena.classroom.roster import Person, import_roster
@@ -200,3 +203,21 @@ def test_neither_a_bot_nor_a_team_can_have_an_invisible_name(course, name):
         make_version(course.league, course.cy, name)
     with pytest.raises(InvalidError, match="printable characters"):
         teams.create_team(course.cy, course.league, name)
+
+
+def test_a_roster_moves_a_whole_class_in_as_few_queries_as_a_handful(course):
+    def queries_to_pair(count, tag):
+        people = [Person(f"{tag}{n}", student_id=f"{tag}{n}") for n in range(count)]
+        for row in import_roster(course.staff, course.league, people).added:
+            accept_invite(create_user(row.name), row.invite_code)
+        with CaptureQueriesContext(connection) as made:
+            for name in (f"{tag}-old", f"{tag}-new"):
+                paired = [each._replace(team=f"{name}{n // 2}") for n, each in enumerate(people)]
+                import_roster(course.staff, course.league, paired)
+        formed = course.league.entrants.filter(team_name__startswith=f"{tag}-")
+        assert [(team.team_name, team.contact.username) for team in formed.order_by("pk")] == [
+            (f"{tag}-new{n}", f"{tag}{2 * n}") for n in range(count // 2)
+        ]
+        return len(made)
+
+    assert queries_to_pair(4, "a") == queries_to_pair(40, "b")

@@ -52,6 +52,7 @@ def test_worst_losses_are_rated_defeats_with_the_heaviest_first(league, version,
 def test_the_page_shows_the_playing_version_and_not_a_rejected_newer_one(client, league, version):
     make_version(league, version.uploaded_by, "magpie", status="rejected")
     assert "Version 1 · by owner" in text_of(client.get(at("bot", version.bot_id)))
+    client.force_login(version.uploaded_by)
     assert "Version 2 was rejected" in text_of(client.get(at("bot", version.bot_id, v=2)))
     assert client.get(at("bot", version.bot_id, v=3)).status_code == 404
 
