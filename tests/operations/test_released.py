@@ -79,6 +79,15 @@ def test_stored_grading_matches_are_hidden_and_struck_games_leave_the_totals(tmp
         assert [career["games"] for career in stored["matches.Career"]] == [0, 0, *[2] * 10]
 
 
+def test_stored_staff_bots_are_kept_secret(tmp_path):
+    with LiveSite(tmp_path) as site:
+        unpack_database(site, RELEASED / "0.2.0")
+        site.call(prepare_site)
+        bots = site.call(probes.contents)["bots.Bot"]
+        secret = [bot["name"] for bot in bots if bot["by_staff"] and not bot["published"]]
+        assert sorted(secret) == ["demo", "model answer"]
+
+
 @every_release
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_its_backup_restores(release, database, tmp_path, request):

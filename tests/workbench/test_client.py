@@ -186,6 +186,13 @@ def test_json_has_the_version_and_its_standing_or_why_it_was_retired(uno, server
     assert uno("submit", "house:random", "--json").json["message"] == "It crashed"
 
 
+def test_submit_does_not_wait_for_the_rank_of_a_secret_bot(uno, server):
+    save_login(Client(server.url, "t"))
+    server.script = [(201, VERSION | {"status": "active", "secret": True})]
+    ran = uno("submit", "house:random")
+    assert (ran.status, "no rank until you publish it" in ran.out) == (0, True)
+
+
 def test_the_token_is_kept_from_other_users(folder):
     save_login(Client("http://localhost", "secret"))
     assert login_file().stat().st_mode & 0o077 == 0

@@ -6,8 +6,17 @@ import pytest
 
 from arena.rules.reading import make_rules
 from sandbox.limits import Limits
-from tests.site.factories import make_league, make_match, make_user, make_version, play
+from tests.site.factories import (
+    add_student,
+    make_league,
+    make_match,
+    make_staff,
+    make_user,
+    make_version,
+    play,
+)
 from uno_arena.accounts.tokens import issue_token
+from uno_arena.accounts.users import find_user
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import StoredRecord
 from uno_workbench.remote.client import Client
@@ -73,3 +82,14 @@ def test_an_expired_log_is_counted_and_leaves_no_file(uno, matches):
     StoredRecord.objects.filter(match=matches[0]).delete()
     assert "no longer keeps 1" in uno("logs", "--league", "cup").out
     assert [path.name for path in Path("logs").iterdir()] == [f"match-{matches[1].pk}.jsonl"]
+
+
+def test_in_a_class_namesakes_go_by_id_and_a_secret_bots_logs_are_passed_over(uno, league, matches):
+    add_student(league, "Zoe")
+    make_staff(league, find_user("kim"))
+    adas = matches[0].seats.first().version.bot_id
+    assert " by " not in uno("ladder", "--league", "cup").out
+    assert f" {adas}/twin" in uno("logs", "--league", "cup", "--bot", "twin").err
+    assert "Only staff can read 1" in uno("logs", "--league", "cup").out
+    found = uno("logs", "--league", "cup", "--bot", f"{adas}/twin", "--json").json
+    assert found["files"] == [f"logs/match-{matches[0].pk}.jsonl"]

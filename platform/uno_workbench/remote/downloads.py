@@ -14,7 +14,7 @@ _LONGEST_WAIT_SECONDS = 120
 @dataclass(frozen=True)
 class Fetched:
     path: Path
-    result: Literal["downloaded", "kept", "expired"]
+    result: Literal["downloaded", "kept", "expired", "secret"]
 
 
 def fetch_log(client: Client, match_id: int, folder: Path) -> Fetched:
@@ -32,6 +32,8 @@ def fetch_log(client: Client, match_id: int, folder: Path) -> Fetched:
         except RefusedError as refusal:
             if refusal.status == HTTPStatus.GONE:
                 return Fetched(path, "expired")
+            if refusal.status == HTTPStatus.FORBIDDEN:
+                return Fetched(path, "secret")
             if refusal.retry_after is None or refusal.retry_after > _LONGEST_WAIT_SECONDS:
                 raise
             time.sleep(refusal.retry_after)

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> Status:
 
     counts = Counter(each.result for each in fetched)
     if args.json:
-        files = [str(each.path) for each in fetched if each.result != "expired"]
+        files = [str(each.path) for each in fetched if each.result in ("downloaded", "kept")]
         results = {result: counts[result] for result in ("downloaded", "kept", "expired")}
         print(json.dumps({"files": files, **results}))
         return Status.OK
@@ -65,6 +65,8 @@ def run(args: argparse.Namespace) -> Status:
         news += f" {counts['kept']:,} were there already."
     if counts["expired"]:
         news += f" The site no longer keeps {counts['expired']:,}."
+    if counts["secret"]:
+        news += f" Only staff can read {counts['secret']:,}, in which a secret bot plays."
     print(printable(news))
     return Status.OK
 
