@@ -4,6 +4,7 @@ If that fails, the install goes on without it.
 """
 
 import platform
+import re
 import sys
 import sysconfig
 import tempfile
@@ -19,6 +20,12 @@ from arena.simulation.compiled import BINARY
 
 # Where ziglang has a wheel. Asking for it anywhere else would fail the whole install.
 ZIG_MACHINES = ("x86_64", "aarch64", "arm64")
+
+
+def platform_tag(system: str) -> str:
+    """From macOS 11 on, pip refuses a wheel whose minor version is not 0."""
+    system = re.sub(r"^macosx-(1[1-9]|[2-9]\d)(\.\d+)*-", r"macosx-\1.0-", system)
+    return re.sub(r"[-.]", "_", system)
 
 
 class CompileKernel(BuildHookInterface[Any]):
@@ -37,7 +44,7 @@ class CompileKernel(BuildHookInterface[Any]):
             return
         if version != "editable":
             build_data["force_include"][str(binary)] = f"arena/simulation/{BINARY.name}"
-            system = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            system = platform_tag(sysconfig.get_platform())
             build_data.update(pure_python=False, tag=f"cp311-abi3-{system}")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

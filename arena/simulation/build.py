@@ -25,13 +25,14 @@ _DIRECTIVES: Final = (
     "legacy_implicit_noexcept=True",
 )
 # With Python's limited API, one binary serves every version from 3.11.
-_FLAGS: Final = ("-shared", "-fPIC", "-w", "-DPy_LIMITED_API=0x030B0000", "-DNDEBUG")
+_FLAGS: Final = ("-fPIC", "-w", "-DPy_LIMITED_API=0x030B0000", "-DNDEBUG")
 # On Linux it names no C library, and so takes the few functions that it needs from whichever the
 # Python that loads it has. That lets it into a sandbox image on another base.
-_LINUX_FLAGS: Final = ("-nostdlib", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
+_LINUX_LINKING: Final = ("-nostdlib",)
+_PLAIN_FLAGS: Final = ("-O3", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
 # Left alone, Zig would compile for this very processor.
 _ZIG: Final = (sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline")
-_MACOS_FLAGS: Final = ("-undefined", "dynamic_lookup")
+_MACOS_LINKING: Final = ("-undefined", "dynamic_lookup")
 _SANITIZER_FLAGS: Final = (
     "-O0",
     "-g",
@@ -66,15 +67,17 @@ def build(binary: Path = BINARY, *, checked: bool = False) -> None:
     compiler = system_compiler()
     if compiler is None and importlib.util.find_spec("ziglang") is None:
         raise BuildError("There is no C compiler. Install one, or run: pip install ziglang")
-    linking = _MACOS_FLAGS if sys.platform == "darwin" else _LINUX_FLAGS
-    flags = _SANITIZER_FLAGS if checked else ("-O3", *linking)
+    linking = _MACOS_LINKING if sys.platform == "darwin" else _LINUX_LINKING
+    flags, linking = (_SANITIZER_FLAGS, _SANITIZER_FLAGS) if checked else (_PLAIN_FLAGS, linking)
     with tempfile.TemporaryDirectory(dir=binary.parent, prefix=".build-") as scratch:
         Path(scratch, "_kernel.py").write_text(joined_source(), encoding="utf-8")
         directives = ",".join((*_DIRECTIVES, f"boundscheck={checked}"))
         cython = [sys.executable, "-m", "cython", "--module-name=arena.simulation._kernel"]
         _run([*cython, f"--directive={directives}", "_kernel.py"], scratch)
         compiler = compiler or list(_ZIG)
-        _run([*compiler, *_FLAGS, *flags, f"-I{_HEADERS}", "_kernel.c", "-o", BINARY.name], scratch)
+        # In one step, `-nostdlib` would also take away the C headers that Zig brings.
+        _run([*compiler, *_FLAGS, *flags, f"-I{_HEADERS}", "-c", "_kernel.c", "-o", "k.o"], scratch)
+        _run([*compiler, "-shared", *linking, "k.o", "-o", BINARY.name], scratch)
         # A process that has the old file loaded must not see it change.
         Path(scratch, BINARY.name).replace(binary)
 

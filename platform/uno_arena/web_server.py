@@ -9,6 +9,7 @@ import os
 import resource
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -26,6 +27,9 @@ _OPEN_FILES = 4096
 _FILES_FOR_A_CONNECTION = 4
 #: A stop waits this long for the request on a new connection. A browser may never send one.
 _SECONDS_TO_ASK = 2
+_SECONDS_BETWEEN_SHEDS = 0.1
+#: Of requests that are arriving and answers that are unread, mostly in the temporary folder.
+_MOST_HELD = 1024 * MIB
 
 
 class WaitressWorker(Worker):  # type: ignore[misc]
@@ -35,13 +39,14 @@ class WaitressWorker(Worker):  # type: ignore[misc]
         # A thread that waits for the database would else lose 5 ms to a busy one at each query.
         sys.setswitchinterval(0.0005)
         sockets: dict[int, Any] = {}
+        most_connections, shed_due = _allow_open_files() // _FILES_FOR_A_CONNECTION, 0.0
         server = create_server(
             _without_body_for_head(self.wsgi),
             map=sockets,
             sockets=[listener.sock for listener in self.sockets],
             threads=_THREADS,
             backlog=self.cfg.backlog,
-            connection_limit=_allow_open_files() // _FILES_FOR_A_CONNECTION,
+            connection_limit=most_connections,
             max_request_header_size=64 * KIB,
             # Past any league's limit, so that it is the site that refuses, and says why.
             max_request_body_size=int(BOUNDS["upload_mib"].high + 1) * MIB,
@@ -58,10 +63,46 @@ class WaitressWorker(Worker):  # type: ignore[misc]
         while self.alive and self.ppid == os.getppid():
             self.notify()
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
+            if time.monotonic() >= shed_due:
+                shed_due = time.monotonic() + _SECONDS_BETWEEN_SHEDS
+                shed(server.active_channels.values(), most_connections * 9 // 10, _MOST_HELD)
         server.accepting = False
         # gunicorn ends this at its graceful timeout, if it is still there.
         while self.ppid == os.getppid() and _is_answering(sockets.values()):
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
+
+
+def shed(channels: Iterable[HTTPChannel], most_connections: int, most_bytes: int) -> None:
+    """Close what has timed out, and then the greediest address's connections until all fits.
+
+    So a room that shares an address may use whatever nobody else wants.
+    """
+    # One that a thread is answering is left alone. The stalest come first.
+    waiting = sorted(
+        (each for each in channels if not each.requests), key=lambda c: c.last_activity
+    )
+    # waitress only marks these, and waits for a client that never reads to make room first.
+    for channel in waiting:
+        if channel.will_close:
+            channel.handle_close()
+    for weigh, most in ((_is_open, most_connections), (_bytes_held, most_bytes)):
+        held = Counter[str]()
+        for channel in waiting:
+            held[channel.addr[0]] += weigh(channel)
+        while held.total() > most:
+            ((address, _),) = held.most_common(1)
+            channel = max((each for each in waiting if each.addr[0] == address), key=weigh)
+            held[address] -= weigh(channel)
+            channel.handle_close()
+
+
+def _is_open(channel: HTTPChannel) -> int:
+    return channel.connected
+
+
+def _bytes_held(channel: HTTPChannel) -> int:
+    arriving = channel.request.body_bytes_received if channel.request else 0
+    return arriving + channel.total_outbufs_len if channel.connected else 0
 
 
 def _without_body_for_head(site: WSGIApplication) -> WSGIApplication:

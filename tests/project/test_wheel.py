@@ -7,11 +7,12 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 import requests
 
-from tests.commands import python
+from tests.commands import ROOT, python
 from tests.live_site import PATIENCE, LiveSite
 from tests.site.factories import SOURCE
 
@@ -99,3 +100,28 @@ def test_zig_is_asked_for_only_where_there_is_no_compiler():
     ask = "import hatchling.build as backend; print(*backend.get_requires_for_build_wheel())"
     assert "ziglang" not in python("-c", ask)
     assert "ziglang" in python("-c", ask, PATH="", CC="")
+
+
+def test_zig_builds_the_kernel_with_no_compiler_and_no_system_headers(tmp_path):
+    """As in the slim image on which Compose builds."""
+    zig, source = tmp_path / "zig", tmp_path / "source"
+    python("-m", "pip", "install", "--constraint=constraints.txt", f"--target={zig}", "ziglang")
+    shutil.copytree(ROOT / "arena", source / "arena", ignore=shutil.ignore_patterns("*.so"))
+    kept = Path("/usr/include").glob("**/python3*")
+    subprocess.run(
+        [
+            *("bwrap", "--dev-bind", "/", "/", "--tmpfs", "/usr/include"),
+            *(word for folder in kept for word in ("--ro-bind", folder, folder)),
+            *("env", "--ignore-environment", "PATH=/nowhere", f"HOME={tmp_path}"),
+            *(f"PYTHONPATH={zig}", sys.executable, "-m", "arena.simulation.build"),
+        ],
+        cwd=source,
+        check=True,
+    )
+    assert python("-S", "-c", SIMULATE, cwd=source).split() == ["True", "1.0"]
+
+
+def test_a_macos_wheel_has_a_tag_that_pip_accepts():
+    systems = "macosx-14.6-arm64", "macosx-15-arm64", "macosx-10.13-universal2", "linux-x86_64"
+    tags = python("-c", f"import hatch_build; print(*map(hatch_build.platform_tag, {systems}))")
+    assert tags == "macosx_14_0_arm64 macosx_15_0_arm64 macosx_10_13_universal2 linux_x86_64\n"

@@ -183,5 +183,5 @@ class Upload(models.Model):
         return bundle_from(*self._read())
 
     def _read(self) -> tuple[Layout, dict[str, bytes]]:
-        stored = dict(self.pieces.values_list("sha256", "data"))
+        stored = {key: bytes(data) for key, data in self.pieces.values_list("sha256", "data")}
         return self.layout if stored else Layout(), stored  # It may just have been erased.

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_staff_bots(apps, schema_editor):
+def mark_staff_bots(apps: Any, _: object) -> None:
     """Those of today's staff, and those that a grading run has used as baselines."""
     bots = apps.get_model("bots", "Bot").objects
     staff = apps.get_model("leagues", "Membership").objects.filter(

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 
 from sandbox.bundle import Bundle
 from uno_arena.bots.pieces import Pieces, bundle_from, upload_from
 
 
-def cut_uploads_up(apps, schema_editor):
+def cut_uploads_up(apps: Any, _: object) -> None:
     """One at a time, since each may be large. Each is put together again before it is trusted."""
     uploads, piece = apps.get_model("bots", "Upload").objects, apps.get_model("bots", "Piece")
     for pk in list(uploads.values_list("pk", flat=True)):

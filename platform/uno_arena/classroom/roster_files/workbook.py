@@ -59,7 +59,7 @@ def _check_size(archive: ZipFile) -> None:
 def _lines(sheet: Any, columns: int) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
     rows, length = islice(sheet.iter_rows(max_col=columns), _ROWS_IN_A_SHEET), 0
-    for line, (above, row) in enumerate(pairwise(chain([None], rows)), start=1):
+    for line, (above, row) in enumerate(pairwise(chain([()], rows)), start=1):
         # openpyxl gives one and the same tuple for all the rows that the file leaves out.
         if row is above:
             continue
