@@ -49,7 +49,7 @@ def add_roster(page):
     press(page, "Preview")
     expect(page.get_by_text("4 to add")).to_be_visible()
     press(page, "Update the roster")
-    return [row[-1] for row in rows_of(download(page, "Invites (CSV)"))[1:]]
+    return [row[3] for row in rows_of(download(page, "Invites (CSV)"))[1:]]
 
 
 def join(page, invite, name):

@@ -36,6 +36,9 @@ class Row:
     line: int
     cells: Sequence[str]
 
+    def __str__(self) -> str:
+        return ", ".join(filter(None, self.cells))
+
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 

@@ -106,7 +106,7 @@ def _activity(request: HttpRequest, league: League) -> dict[str, object]:
 def _own_versions(user: User, league: League) -> list[Version]:
     """For each of their latest bots, the version that plays, or else the newest."""
     versions = league.versions.filter(bot__entrant__in=league.entrants.of(user)).select_related(
-        "bot"
+        "bot__entrant__contact"
     )
     shown: dict[int, Version] = {}
     for version in versions.defer("message", "warnings").order_by("-pk"):
