@@ -67,8 +67,9 @@ def build(binary: Path = BINARY, *, checked: bool = False) -> None:
     compiler = system_compiler()
     if compiler is None and importlib.util.find_spec("ziglang") is None:
         raise BuildError("There is no C compiler. Install one, or run: pip install ziglang")
-    linking = _MACOS_LINKING if sys.platform == "darwin" else _LINUX_LINKING
-    flags, linking = (_SANITIZER_FLAGS, _SANITIZER_FLAGS) if checked else (_PLAIN_FLAGS, linking)
+    plain_linking = _MACOS_LINKING if sys.platform == "darwin" else _LINUX_LINKING
+    flags = _SANITIZER_FLAGS if checked else _PLAIN_FLAGS
+    linking = _SANITIZER_FLAGS if checked else plain_linking
     with tempfile.TemporaryDirectory(dir=binary.parent, prefix=".build-") as scratch:
         Path(scratch, "_kernel.py").write_text(joined_source(), encoding="utf-8")
         directives = ",".join((*_DIRECTIVES, f"boundscheck={checked}"))

@@ -65,7 +65,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
             if time.monotonic() >= shed_due:
                 shed_due = time.monotonic() + _SECONDS_BETWEEN_SHEDS
-                shed(server.active_channels.values(), most_connections * 9 // 10, _MOST_HELD)
+                shed(_channels(sockets.values()), most_connections * 9 // 10, _MOST_HELD)
         server.accepting = False
         # gunicorn ends this at its graceful timeout, if it is still there.
         while self.ppid == os.getppid() and _is_answering(sockets.values()):
@@ -119,8 +119,11 @@ def _without_body_for_head(site: WSGIApplication) -> WSGIApplication:
 
 
 def _is_answering(sockets: Iterable[object]) -> bool:
-    channels = [each for each in sockets if isinstance(each, HTTPChannel)]
-    return any(each.requests or each.writable() or _is_about_to_ask(each) for each in channels)
+    return any(c.requests or c.writable() or _is_about_to_ask(c) for c in _channels(sockets))
+
+
+def _channels(sockets: Iterable[object]) -> list[HTTPChannel]:
+    return [each for each in sockets if isinstance(each, HTTPChannel)]
 
 
 def _is_about_to_ask(channel: HTTPChannel) -> bool:
