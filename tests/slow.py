@@ -30,15 +30,24 @@ SLOW = (
     "tests/site/flags/test_job.py",
     "tests/site/flags/test_pages.py::test_games_that_a_feeder",
     # It waits for sandboxes to be killed or to pass their limits.
+    "tests/sandbox/test_backends.py::test_a_process_that_ignores",
+    "tests/sandbox/test_check.py::test_a_bot_must_keep_the_pace",
     "tests/sandbox/test_cleanup.py",
     "tests/sandbox/test_control.py::test_every_process",
     "tests/sandbox/test_host_faults.py",
     "tests/sandbox/test_misbehaving.py",
     "tests/sandbox/test_selftest.py",
+    "tests/workbench/test_play.py::test_an_interrupted_match",
     # It tries one thing on every back end, or every route with generated requests.
     "tests/sandbox/test_match.py::test_every_back_end",
     "tests/site/api/test_schema.py::test_every_answer",
-    # It steps through whole rounds in a browser.
+    "tests/site/web/test_every_page.py::test_no_query_string",
+    "tests/site/web/test_privacy.py::test_those_with_a_right",
+    # It steps through whole rounds in a browser, or waits there for a page to refresh itself.
+    "tests/browser/test_ladder.py::test_the_ladder_follows",
+    "tests/browser/test_practice.py::test_a_visitor_plays_a_round",
     "tests/browser/test_practice.py::test_every_edition",
     "tests/browser/test_replay.py::test_every_preset",
+    "tests/browser/test_watching.py::test_a_review_leads",
+    "tests/browser/test_watching.py::test_staff_present",
 )
