@@ -11,7 +11,7 @@ from sandbox.bundle import Bundle
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.pieces import Layout, bundle_from, upload_from
 from uno_arena.entrants.models import Entrant
-from uno_arena.jobs.models import SITE
+from uno_arena.jobs.models import share_for
 from uno_arena.leagues.models import League, Membership
 
 
@@ -69,7 +69,7 @@ class Bot(models.Model):
     @property
     def share(self) -> str:
         """Whose share of the workers pays for its work."""
-        return SITE if self.house else f"entrant:{self.entrant_id}"
+        return share_for(None if self.house else self.entrant_id)
 
 
 class VersionQuerySet(models.QuerySet["Version"]):

@@ -22,6 +22,11 @@ def share_of(user_id: int | None) -> str:
     return SITE if user_id is None else f"user:{user_id}"
 
 
+def share_for(entrant: int | None) -> str:
+    """The share that pays for an entrant's bots. The house bots are None."""
+    return SITE if entrant is None else f"entrant:{entrant}"
+
+
 def rules_revision(revision: int) -> str:
     """A job needs this if it is played under that revision of the rules."""
     return f"rules:{revision}"

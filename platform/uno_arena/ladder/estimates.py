@@ -7,7 +7,7 @@ from django.db.models import F, Sum
 from django.db.models.functions import Coalesce
 
 from uno_arena.bots.models import Version
-from uno_arena.jobs.models import Job, Worker
+from uno_arena.jobs.models import Job, Worker, share_for
 from uno_arena.leagues.models import League
 from uno_arena.matches import pacing
 from uno_arena.matches.models import Match
@@ -27,7 +27,7 @@ def seconds_to_place(version: Version) -> float:
     ):
         speeds = [speed or 0] + [0] * (leagues[league].bots_per_match - 1)
         size = pacing.ladder_games(leagues[league], speeds)
-        key = pacing.queue_for(speeds, size).value, f"entrant:{entrant}"
+        key = pacing.queue_for(speeds, size).value, share_for(entrant)
         backlog[key] += math.ceil(pacing.expected_seconds(speeds, math.ceil(games / size) * size))
         own = key if pk == version.pk else own
     if own is None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from uno_arena.bots.speed import is_far_slower, is_slow
 from uno_arena.jobs.dispatcher import seconds_used
-from uno_arena.jobs.models import SITE, Job
+from uno_arena.jobs.models import Job, share_for
 from uno_arena.jobs.queues import Queue
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, Quota, waiting_line
 from uno_arena.ladder.models import Rating, RatingChange
@@ -18,10 +18,6 @@ _SECONDS_A_MATCH = 2.0
 #: Opponents from longer ago than this many matches count as fresh again.
 _RECENT_MATCHES = 50
 _RATING_COLUMNS = ("mu", "sigma", "games", "uncounted_games", "fresh_target", "uneven")
-
-
-def share_for(entrant: int | None) -> str:
-    return SITE if entrant is None else f"entrant:{entrant}"
 
 
 @dataclass(frozen=True, slots=True)

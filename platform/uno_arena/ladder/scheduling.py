@@ -9,11 +9,11 @@ from django.db import transaction
 
 from uno_arena.bots.models import Version
 from uno_arena.bots.speed import is_far_slower, is_slow
-from uno_arena.jobs.models import Job
+from uno_arena.jobs.models import Job, share_for
 from uno_arena.jobs.queues import Queue
 from uno_arena.ladder import run_off, season
 from uno_arena.ladder.estimates import seconds_to_place
-from uno_arena.ladder.field import Field, PendingMatch, share_for
+from uno_arena.ladder.field import Field, PendingMatch
 from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.matchmaking import Candidate, Contender, Need, choose_opponents
 from uno_arena.ladder.standings import is_rebuilding
