@@ -32,6 +32,7 @@ x-settings: &settings
   UNO_ARENA_UPLOADS_PER_HOUR:
   UNO_ARENA_STORAGE_MIB:
   UNO_ARENA_URL:
+  UNO_ARENA_VISITOR_CPU_PERCENT:
 
 x-service: &service
   restart: unless-stopped
@@ -87,6 +88,8 @@ services:
     command: uno-arena worker
     # Whoever holds the socket rules the host, so a lesser user would protect nothing.
     user: root
+    # On a host with SELinux, a labelled container may not open the engine's socket.
+    security_opt: ["no-new-privileges:true", "label=disable"]
     volumes: ["${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock"]
     scale: ${WORKERS:-2}
 

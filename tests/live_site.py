@@ -46,6 +46,7 @@ class LiveSite:
             "UNO_ARENA_DATA": str(self.data),
             "UNO_ARENA_SANDBOX": "docker",
             "UNO_ARENA_SPARE_SANDBOXES": "0",
+            "UNO_ARENA_VISITOR_CPU_PERCENT": "1000000",  # Or the host's speed would matter.
             **settings,
         }
         self._prefix = list(prefix)

@@ -14,6 +14,9 @@ with mock.patch.dict(os.environ, UNO_ARENA_DATA=str(_data), REDIS_URL=""):
     from uno_arena.settings import *  # noqa: F403
     from uno_arena.settings import DATABASES
 
+# Or a slow host would refuse what a quick one allows.
+VISITOR_CPU_PERCENT = 1_000_000
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 _database = DATABASES["default"]

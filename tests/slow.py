@@ -27,6 +27,7 @@ SLOW = (
     "tests/workbench/test_training.py::test_the_example_learns",
     "tests/training/test_master.py::test_the_script_trains",
     # It screens a league for cheats.
+    "tests/site/flags/test_handouts.py",
     "tests/site/flags/test_job.py",
     "tests/site/flags/test_pages.py::test_games_that_a_feeder",
     # It waits for sandboxes to be killed or to pass their limits.
@@ -41,6 +42,7 @@ SLOW = (
     # It tries one thing on every back end, or every route with generated requests.
     "tests/sandbox/test_match.py::test_every_back_end",
     "tests/site/api/test_schema.py::test_every_answer",
+    "tests/site/test_limits.py::test_a_limit",
     "tests/site/web/test_every_page.py::test_no_query_string",
     "tests/site/web/test_privacy.py::test_those_with_a_right",
     # It steps through whole rounds in a browser, or waits there for a page to refresh itself.

@@ -7,12 +7,12 @@ never on `held_out`.
 import argparse
 from collections.abc import Iterator
 
-from benchmarks.cheats.field import read_field
+from benchmarks.cheats.field import read_field, with_groups
 from benchmarks.cheats.measuring import score_copies, score_thrown, specimens_of
 from benchmarks.cheats.scale import cost
 from benchmarks.harness.command import Result, new_parser, run
 
-PARTS = ("copies", "thrown", "cost")
+PARTS = ("copies", "groups", "thrown", "cost")
 
 
 def measure(args: argparse.Namespace) -> Iterator[Result]:
@@ -22,6 +22,9 @@ def measure(args: argparse.Namespace) -> Iterator[Result]:
     specimens = specimens_of(field, args.seed) if {"copies", "cost"} & set(parts) else []
     if "copies" in parts:
         yield score_copies(field, specimens)
+    if "groups" in parts and not args.quick:
+        planted = with_groups(field, args.seed)
+        yield score_copies(planted, specimens_of(planted, args.seed))
     if "thrown" in parts:
         yield score_thrown(field, args.seed, 1 if args.quick else args.matches)
     if "cost" in parts:

@@ -12,12 +12,16 @@ A field is a text file. A line `=== NAME` starts a bot, and its source follows. 
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from types import ModuleType
 
 from arena.bot.player import BotFactory, find_bot
 from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
 from uno_workbench.starter import starter_source
+
+_GROUPS = (9, 30, 20)
+_WORDS = ("a", "b", "a * b", "len(a)", "a[b]", "-b", "max(a, b)", "a.x")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,23 @@ def read_field(name: str) -> list[Entry]:
         labels = {"owner": name} | dict(word.split("=") for word in words)
         entries.append(Entry(name, _bundle(labels.get("given"), source), **labels))
     return entries
+
+
+def with_groups(field: list[Entry], seed: str) -> list[Entry]:
+    """Pass three long bots round. Each copy adds a dead line, and one group hides its code."""
+    copied = {entry.copy_of for entry in field}
+    honest = [e for e in field if not (e.given or e.copy_of or e.throws_to or e.role)]
+    honest = [entry for entry in honest if entry.name not in copied]
+    longest = sorted(honest, key=lambda entry: -len(entry.bundle.files["bot.py"]))[:10]
+    copies = []
+    for original, size in zip(Random(seed).sample(longest, 3), _GROUPS, strict=True):
+        source = original.bundle.files["bot.py"].decode()
+        source = f"exec({source!r})\n" if size == _GROUPS[-1] else source
+        for number in range(1, size):
+            name = f"{original.name}-{number}"
+            dead = f"spare = lambda a, b: {' + '.join(Random(name).choices(_WORDS, k=4))}\n"
+            copies.append(Entry(name, _bundle(None, source + dead), name, copy_of=original.name))
+    return field + copies
 
 
 def _bundle(given: str | None, source: str) -> Bundle:

@@ -13,7 +13,7 @@ from arena.rules import Rules
 from benchmarks.cheats.field import Entry
 from benchmarks.harness.command import Result
 from uno_arena.flags.detection.behaviour import read_choices
-from uno_arena.flags.detection.copies import Specimen, find_copies
+from uno_arena.flags.detection.copies import Specimen, find_copies, groups_of
 from uno_arena.flags.detection.source import fingerprints
 from uno_arena.flags.detection.sparring import Deals, TrustedBot, spar
 from uno_arena.flags.detection.thrown import Meeting, Owner, find_thrown
@@ -53,23 +53,35 @@ def owners_of(field: Sequence[Entry]) -> dict[int, Owner]:
 
 
 def specimens_of(field: Sequence[Entry], seed: str) -> list[Specimen]:
-    deals = Deals(seed, Rules(), 2, GAMES_PER_MATCH)
+    """Take each bot's fingerprint. As on a site, those that are nearly flagged then play on."""
+    deals, owners = Deals(seed, Rules(), 2, GAMES_PER_MATCH), owners_of(field)
 
-    def specimen(place: int, entry: Entry, owner: Owner) -> Specimen:
-        games = spar(deals, lambda told: nullcontext(TrustedBot(entry.load(), told)), entry.name)
+    def specimen(place: int, *, longer: bool) -> Specimen:
+        entry, owner = field[place], owners[place]
+        games = spar(
+            deals,
+            lambda told: nullcontext(TrustedBot(entry.load(), told)),
+            entry.name,
+            longer=longer,
+        )
         source, (choices, _) = fingerprints(entry.bundle), read_choices(games)
         return Specimen(
             place, owner.bot, owner.entrant, source, choices, owner.house, bool(entry.role)
         )
 
-    return [specimen(place, field[place], owner) for place, owner in owners_of(field).items()]
+    specimens, played_on = [specimen(place, longer=False) for place in owners], set[int]()
+    while near := find_copies(specimens).near - played_on:
+        played_on |= near
+        for place in near:
+            specimens[place] = specimen(place, longer=True)
+    return specimens
 
 
 def score_copies(field: Sequence[Entry], specimens: Sequence[Specimen]) -> Score:
-    """A flag is right if both its bots come from one original. A copy is found if one names it."""
+    """A pair is right if both its bots come from one original. A copy is found if one names it."""
     ways: dict[str, set[str]] = {entry.name: set() for entry in field if entry.copy_of}
-    wrong = []
-    for copy in find_copies(specimens):
+    wrong, groups = [], groups_of(find_copies(specimens).copies)
+    for copy in (copy for group in groups for copy in group):
         one, other = field[copy.first.version], field[copy.second.version]
         how = {"source"} if copy.by_source else set()
         how |= {"behaviour"} if copy.by_behaviour else set()
@@ -80,7 +92,7 @@ def score_copies(field: Sequence[Entry], specimens: Sequence[Specimen]) -> Score
             ways[name] |= how
     found = [f"{name}, by {' and '.join(sorted(how))}" for name, how in ways.items() if how]
     missed = [name for name, how in ways.items() if not how]
-    return Score("Copies", _entered(field), found, missed, wrong)
+    return Score(f"Copies, in {len(groups)} flags", _entered(field), found, missed, wrong)
 
 
 def score_thrown(field: Sequence[Entry], seed: str, matches_each: int) -> Score:

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.cheats.measuring import GAMES_PER_MATCH
 from benchmarks.harness.command import Result
 from uno_arena.flags.detection.behaviour import Choices
-from uno_arena.flags.detection.copies import Specimen, find_copies
+from uno_arena.flags.detection.copies import Specimen, find_copies, groups_of
 from uno_arena.flags.detection.thrown import STYLE, Meeting, Owner, find_thrown
 
 _MATCHES_EACH = 20
@@ -35,7 +35,7 @@ def cost(models: Sequence[Specimen], bots: int) -> Cost:
     specimens = [_varied(models[number % len(models)], number, rng) for number in range(bots)]
     meetings = _honest_meetings(bots, rng)
     began = time.process_time()
-    find_copies(specimens)
+    groups_of(find_copies(specimens).copies)
     between = time.process_time()
     thrown = find_thrown(meetings, {number: Owner(number, number) for number in range(bots)})
     return Cost(bots, between - began, time.process_time() - between, len(thrown))

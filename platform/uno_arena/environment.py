@@ -119,6 +119,7 @@ class Environment(BaseSettings):
     tables_per_hour: Limit = 120
     reviews_per_hour: Limit = 60
     logs_per_minute: Limit = 50
+    visitor_cpu_percent: Limit = 10
 
     lease_seconds: Annotated[int, Field(ge=2, le=3600)] = 30
     poll_seconds: Annotated[int, Field(ge=1, le=3600)] = 5

@@ -28,6 +28,7 @@ TRIALS_PER_HOUR = env.trials_per_hour
 TABLES_PER_HOUR = env.tables_per_hour
 REVIEWS_PER_HOUR = env.reviews_per_hour
 LOGS_PER_MINUTE = env.logs_per_minute
+VISITOR_CPU_PERCENT = env.visitor_cpu_percent
 LEASE_SECONDS = env.lease_seconds
 POLL_SECONDS = env.poll_seconds
 RECORD_DAYS = env.record_days
@@ -89,7 +90,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "uno_arena.jobs.middleware.WakeAfterWrites",
+    "uno_arena.jobs.middleware.wake_changed_leagues",
 ]
 
 TEMPLATES = [

@@ -11,15 +11,22 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing, suppress
+from copy import copy
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from django.db import DatabaseError, connection
 from gunicorn.workers.base import Worker
 from waitress import wasyncore
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.receiver import FixedStreamReceiver
 from waitress.server import BaseWSGIServer, create_server
 
 from sandbox.limits import BOUNDS, KIB, MIB
+from uno_arena.core.http import FORM_LIMIT
 
 _THREADS = 8
 _OPEN_FILES = 4096
@@ -60,6 +67,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
             log_socket_errors=False,
         )
         assert isinstance(server, BaseWSGIServer)
+        server.channel_class = FrugalChannel
         while self.alive and self.ppid == os.getppid():
             self.notify()
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
@@ -70,6 +78,40 @@ class WaitressWorker(Worker):  # type: ignore[misc]
         # gunicorn ends this at its graceful timeout, if it is still there.
         while self.ppid == os.getppid() and _is_answering(sockets.values()):
             wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
+
+
+class _Discarded(OverflowableBuffer):
+    def append(self, s: bytes) -> None:
+        pass
+
+
+class _FrugalParser(HTTPRequestParser):
+    """Stores no body that the site would refuse for its size.
+
+    Such a body is still read, since a browser that is cut off shows no answer.
+    """
+
+    path: str
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.chunked:
+            self.adj = copy(self.adj)
+            self.adj.max_request_body_size = self._largest_body()
+        elif self.content_length > FORM_LIMIT and self.content_length > self._largest_body():
+            self.body_rcv = FixedStreamReceiver(self.content_length, _Discarded(0))
+
+    def _largest_body(self) -> int:
+        # gunicorn imports this module before Django is set up.
+        from uno_arena.web.middleware import largest_body
+
+        with closing(connection), suppress(DatabaseError):
+            return largest_body(self.path)
+        return self.adj.max_request_body_size
+
+
+class FrugalChannel(HTTPChannel):
+    parser_class = _FrugalParser
 
 
 def shed(channels: Iterable[HTTPChannel], most_connections: int, most_bytes: int) -> None:

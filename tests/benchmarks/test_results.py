@@ -177,3 +177,8 @@ def test_the_reviews_chances_foretell_who_wins():
     assert len(gaps) == 10
     # Chances that knew nothing would each be won half of the time, which is off by a quarter.
     assert sum(gaps) / len(gaps) < 0.125
+
+
+def test_a_page_is_timed_beside_each_greedy_visitor():
+    loads = results("neighbours")
+    assert [set(load["statuses"]) - {"429"} for load in loads] == [{"200"}] * 2

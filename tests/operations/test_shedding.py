@@ -8,7 +8,8 @@ import pytest
 from waitress import wasyncore
 from waitress.server import create_server
 
-from uno_arena.web_server import shed
+from tests.site.factories import make_league
+from uno_arena.web_server import FrugalChannel, shed
 
 PLENTY = 10**9
 UPLOAD = b"POST / HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n"
@@ -26,6 +27,7 @@ def web():
     server = create_server(
         large_answer, map=sockets, host="127.0.0.1", port=0, outbuf_high_watermark=PLENTY
     )
+    server.channel_class = FrugalChannel
     channels = server.active_channels.values()
 
     def serve_until(condition):
@@ -75,3 +77,24 @@ def test_past_the_limit_the_address_with_most_bytes_loses_its_largest(web):
     assert len(web.channels) == 3
     shed(web.channels, PLENTY, 11_999)
     assert set(web.channels) == {other, small}
+
+
+@pytest.mark.parametrize(
+    ("path", "mib", "stored"),
+    [
+        ("/signup/", 4, True),
+        ("/signup/", 5, False),
+        ("/api/v1/leagues/main/bots", 10, True),
+        ("/api/v1/leagues/main/bots", 12, False),
+        ("/leagues/main/upload/", 10, True),
+        ("/leagues/main/upload/", 12, False),
+        ("/leagues/missing/upload/", 5, False),
+    ],
+)
+def test_a_body_that_will_be_refused_is_not_stored(transactional_db, web, path, mib, stored):
+    make_league("main")
+    channel = web.connect(HOG)
+    head = f"POST {path} HTTP/1.1\r\nContent-Length: {mib * 2**20}\r\n\r\n"
+    channel.client.sendall(head.encode() + bytes(5000))
+    web.until(lambda: channel.request and channel.request.body_bytes_received == 5000)
+    assert len(channel.request.body_rcv) == 5000 * stored

@@ -12,6 +12,7 @@ import pytest
 
 from sandbox.backends import HostError, contents, host_python, open_backend
 from sandbox.backends.docker import DockerBackend, image
+from sandbox.backends.docker.backend import check_engine
 from sandbox.host.selftest import Check, SelfTest, open_and_test
 from tests.sandbox.duel import HONEST, report_on
 
@@ -97,3 +98,10 @@ def test_auto_passes_over_an_engine_whose_limits_do_not_hold(
     )
     backend, result = open_and_test(name, site=site)
     assert (backend.name, result.ok) == (chosen, chosen == passing)
+
+
+def test_docker_from_a_snap_is_named_as_the_cause(api):
+    check_engine(api.info(), None)
+    snap = {"DockerRootDir": "/var/snap/docker/common/var-lib-docker"}
+    with pytest.raises(HostError, match="from a snap"):
+        check_engine(api.info() | snap | {"SecurityOptions": ["name=apparmor"]}, None)

@@ -7,8 +7,7 @@ from ninja.parser import Parser
 
 from sandbox.limits import KIB
 from uno_arena.core.errors import OversizeError
-
-JSON_LIMIT = 64 * KIB
+from uno_arena.core.http import JSON_LIMIT
 
 
 class SmallJson(Parser):

@@ -10,6 +10,7 @@ from arena.rules import MAX_PLAYERS
 from uno_arena.api.auth import SignedRequest
 from uno_arena.api.paging import Id
 from uno_arena.api.schemas import spelt_out
+from uno_arena.core.rate_limits import metered
 from uno_arena.matches.records import load_record
 from uno_arena.practice import by_hand, models
 from uno_arena.practice.live_game import LiveGame
@@ -88,15 +89,17 @@ def start_game(request: SignedRequest, league: str, body: NewPracticeGame) -> St
 @router.get("/practice/{id}", response=PracticeGame)
 def get_game(request: SignedRequest, id: int) -> PracticeGame:
     """Ask again while it is `waiting`."""
-    return PracticeGame.of(find(by_hand.games_of_person(request.auth), pk=id))
+    with metered(visitor_of(request, request.auth)):
+        return PracticeGame.of(find(by_hand.games_of_person(request.auth), pk=id))
 
 
 @router.post("/practice/{id}/moves", response=PracticeGame)
 def make_move(request: SignedRequest, id: int, body: Move) -> PracticeGame:
     """422 if the move is not on offer, and 409 if it is not your turn."""
     practice = find(by_hand.games_of_person(request.auth), pk=id)
-    by_hand.make_move(practice, body.move, body.turn)
-    return PracticeGame.of(practice)
+    with metered(visitor_of(request, request.auth)):
+        by_hand.make_move(practice, body.move, body.turn)
+        return PracticeGame.of(practice)
 
 
 @router.post("/practice/{id}/leave", response=PracticeGame)

@@ -108,6 +108,8 @@ def set_published(actor: User, bot: Bot, *, published: bool) -> None:
     if not Bot.objects.secret().filter(pk=bot.pk).exists():
         raise ConflictError("Only a staff bot in a class is ever secret.")
     Bot.objects.filter(pk=bot.pk).update(published=published)
+    if not published:
+        _drop_queued_matches(list(bot.versions.values_list("pk", flat=True)))
 
 
 def withdraw(versions: QuerySet[Version], reason: str, *, mail: bool = False) -> None:
@@ -119,8 +121,7 @@ def withdraw(versions: QuerySet[Version], reason: str, *, mail: bool = False) ->
     if leaving := list(versions.filter(status=Status.ACTIVE).values_list("pk", flat=True)):
         active = Version.objects.filter(pk__in=leaving, status=Status.ACTIVE)
         active.update(status=Status.RETIRED, retired_reason=reason, mail_due=mail)
-        # By name, since `matches` imports this app.
-        apps.get_model("matches", "Match").objects.drop_queued_for(leaving)
+        _drop_queued_matches(leaving)
 
 
 def track_failures(version: Version, failure: str) -> None:
@@ -148,6 +149,11 @@ def check_room(entrant: Entrant, league: League, bot: Bot | None) -> None:
             f"This league's limit of active bots for each entrant is {league.active_bots}. "
             "Retire one first, or upload under the name of one that is active."
         )
+
+
+def _drop_queued_matches(versions: list[int]) -> None:
+    # By name, since `matches` imports this app.
+    apps.get_model("matches", "Match").objects.drop_queued_for(versions)
 
 
 def _check_not_overtaken(version: Version) -> None:

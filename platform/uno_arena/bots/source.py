@@ -1,7 +1,8 @@
 """A version's files as text, and what changed between two versions. `access` says who may see."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import unified_diff
+from difflib import Match, SequenceMatcher
 
 from uno_arena.bots.models import Upload, Version
 from uno_arena.core.text import storable
@@ -9,6 +10,7 @@ from uno_arena.core.text import storable
 #: Bounds on the work for one request. The upload itself can always be downloaded whole.
 LARGEST_SHOWN = 256 * 1024
 MOST_LINES_COMPARED = 3000
+_SEARCHES_OF_A_LINE = 20
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,38 @@ def diff(old: Version, new: Version) -> str:
             parts.append(f"{labels[0]} and {labels[1]} differ, but are binary or too long to show.")
             continue
         budget -= max(len(old_lines), len(new_lines))
-        parts.extend(unified_diff(old_lines, new_lines, labels[0], labels[1], lineterm=""))
+        if hunks := list(_hunks(old_lines, new_lines)):
+            parts += [f"--- {labels[0]}", f"+++ {labels[1]}", *hunks]
     return "".join(f"{line}\n" for line in parts)
+
+
+class _BoundedMatcher(SequenceMatcher[str]):
+    """difflib can take cubic time. Past a budget, this shows what is left as replaced whole."""
+
+    def __init__(self, old: list[str], new: list[str]) -> None:
+        super().__init__(None, old, new)
+        self._budget = _SEARCHES_OF_A_LINE * max(len(old), MOST_LINES_COMPARED // 10)
+
+    def find_longest_match(
+        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
+    ) -> Match:
+        self._budget -= (ahi or 0) - alo
+        if self._budget < 0:
+            return Match(alo, blo, 0)
+        return super().find_longest_match(alo, ahi, blo, bhi)
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    """As `difflib.unified_diff`, which can't be given another matcher."""
+
+    def span(start: int, end: int) -> str:
+        return str(end) if end == start + 1 else f"{min(start + 1, end)},{end - start}"
+
+    for hunk in _BoundedMatcher(old, new).get_grouped_opcodes():
+        yield f"@@ -{span(hunk[0][1], hunk[-1][2])} +{span(hunk[0][3], hunk[-1][4])} @@"
+        for change, start, end, new_start, new_end in hunk:
+            yield from (f"{' ' if change == 'equal' else '-'}{line}" for line in old[start:end])
+            yield from (f"+{line}" for line in new[new_start:new_end] if change != "equal")
 
 
 def _files_to_compare(version: Version) -> dict[str, SourceFile]:

@@ -1,4 +1,4 @@
-"""Saving and erasing uploads' bytes, and each account's quota of them."""
+"""Saving and erasing uploads' bytes, and each account's quota of them in a league."""
 
 from django.conf import settings
 from django.db import transaction
@@ -10,21 +10,22 @@ from uno_arena.bots.models import Piece, Upload, Version
 from uno_arena.bots.pieces import Pieces
 from uno_arena.core.errors import OversizeError
 from uno_arena.core.locks import lock_until_commit
+from uno_arena.leagues.models import League
 
 _Use = Upload.pieces.through
 _BYTES_FOR_A_USE = 300  # What each piece of each upload takes in rows, indexes and the layout.
 
 
-def check_quota(user: User, new: Pieces) -> None:
+def check_quota(user: User, league: League, new: Pieces) -> None:
     """Count each of the user's pieces once. Counting less for a shared one would give it away."""
-    uses = _Use.objects.filter(upload__version__uploaded_by=user)
+    uses = _Use.objects.filter(upload__version__uploaded_by=user, upload__version__league=league)
     sizes = dict(Piece.objects.filter(pk__in=uses.values("piece")).values_list("sha256", "size"))
     sizes |= {key: len(data) for key, data in new.stored.items()}
     needed = sum(sizes.values()) + _BYTES_FOR_A_USE * (uses.count() + len(new.stored))
     if needed > settings.STORAGE_MIB * MIB:
         raise OversizeError(
-            f"Your uploads would pass this site's limit of {settings.STORAGE_MIB:,} MiB for an "
-            "account. A file that you have uploaded before is free. Ask an admin for more.",
+            f"Your uploads to this league would pass the limit of {settings.STORAGE_MIB:,} MiB. "
+            "A file that you have uploaded before is free. Ask an admin for more.",
             field="file",
         )
 

@@ -68,7 +68,7 @@ def upload(
     spend("uploads", user.pk, settings.UPLOADS_PER_HOUR)
     version = Version(
         league=league,
-        filename=_base_name(filename),
+        filename=base_name(filename),
         size=len(data),
         sha256=sha256,
         uploaded_by=user,
@@ -84,7 +84,7 @@ def upload(
         version.message = storable(str(error))
         version.checked_at, version.mail_due = timezone.now(), True
     pieces = Pieces(data, bundle)
-    check_quota(user, pieces)
+    check_quota(user, league, pieces)
 
     with transaction.atomic():
         sealed = lock_league(league.pk).sealed_at
@@ -165,7 +165,7 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def _base_name(filename: str) -> str:
+def base_name(filename: str) -> str:
     """Make a file's name fit to store. It is cut from the left, which keeps the extension."""
     name = re.split(r"[/\\]", filename)[-1]
     return "".join(filter(str.isprintable, name))[-100:] or "bot.py"

@@ -8,6 +8,9 @@ from django.utils.http import content_disposition_header
 
 from uno_arena.core.spreadsheet import Cell, to_csv, to_xlsx
 
+#: The largest request, except for a bot's upload.
+FORM_LIMIT = 4 * 2**20
+JSON_LIMIT = 64 * 2**10
 BYTES = "application/octet-stream"
 SHEET_TYPES = {
     "csv": "text/csv",

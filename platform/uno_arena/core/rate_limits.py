@@ -1,8 +1,12 @@
 """Rate limits, counted in the database so that they hold across processes and restarts."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from time import thread_time
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,6 +18,9 @@ from uno_arena.core.text import digest
 HOUR = timedelta(hours=1)
 GUESSING_WINDOW = timedelta(minutes=15)
 _GUESTS_AT_FULL_PACE = 50
+_GUESTS_AT_FULL_CPU = 10
+#: How far ahead of their share a visitor may run.
+_CPU_CREDIT = timedelta(seconds=20)
 
 
 @transaction.atomic
@@ -54,20 +61,52 @@ def spend_steadily(action: str, who: object, uses: float, allowed: int, per: tim
 
     While one use is left, a request of any size is let through, and the next waits the longer.
     """
-    key = digest(f"{action}\n{who}")
+    key, each = digest(f"{action}\n{who}"), per / allowed
     lock_until_commit(key)
-    now, each = timezone.now(), per / allowed
-    # It expires when the allowance is full again.
-    tally = Attempt.objects.filter(key=key).first() or Attempt(key=key, expires_at=now)
-    owed = max(tally.expires_at - now, timedelta())
-    if (wait := math.ceil((owed + each - per).total_seconds())) > 0:
+    if (wait := math.ceil((_owed(key) + each - per).total_seconds())) > 0:
         raise RateLimitError(
             f"Too many {action}: the limit is {allowed} in {_minutes(per.total_seconds())}, and a "
             f"long one counts as several. Try again in {_minutes(wait)}.",
             retry_after=wait,
         )
-    tally.expires_at = now + owed + each * uses
-    tally.save()
+    _add_debt(key, each * uses)
+
+
+@contextmanager
+def metered(visitor: str) -> Iterator[None]:
+    """Charge the block's CPU time to a visitor's share of a core, or raise if that is used up.
+
+    It is for requests whose cost the visitor chooses, so that counting them would not do.
+    """
+    share = settings.VISITOR_CPU_PERCENT / 100
+    shares = {digest(f"cpu\n{visitor}"): share}
+    if not is_account(visitor):
+        shares[digest("cpu of all guests")] = share * _GUESTS_AT_FULL_CPU
+    if (wait := math.ceil((max(map(_owed, shares)) - _CPU_CREDIT).total_seconds())) > 0:
+        raise RateLimitError(
+            "You are asking for more than your share of the site. Try again in a few seconds.", wait
+        )
+    began = thread_time()
+    try:
+        yield
+    finally:
+        used = timedelta(seconds=thread_time() - began)
+        with transaction.atomic():
+            for key, share in shares.items():
+                lock_until_commit(key)
+                _add_debt(key, used / share)
+
+
+def _owed(key: str) -> timedelta:
+    """How long an allowance will take to be full again, which is when its row expires."""
+    full_at = Attempt.objects.filter(key=key).values_list("expires_at", flat=True).first()
+    return max(full_at - timezone.now(), timedelta()) if full_at else timedelta()
+
+
+def _add_debt(key: str, debt: timedelta) -> None:
+    full_at = timezone.now() + _owed(key) + debt
+    if not Attempt.objects.filter(key=key).update(expires_at=full_at):
+        Attempt.objects.create(key=key, expires_at=full_at)
 
 
 def _minutes(seconds: float) -> str:

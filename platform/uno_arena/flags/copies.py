@@ -1,6 +1,6 @@
-"""Compare a league's fingerprints, and write up each copy as a flag."""
+"""Compare a league's fingerprints, and write up each group of copies as a flag."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,40 +8,69 @@ import numpy as np
 
 from uno_arena.bots.models import Upload, Version
 from uno_arena.flags.detection.behaviour import Choices
-from uno_arena.flags.detection.copies import Copy, Specimen, find_copies
+from uno_arena.flags.detection.copies import Copy, Given, Specimen, find_copies, groups_of
+from uno_arena.flags.detection.index import NO_KEYS
 from uno_arena.flags.detection.source import shared_passages
 from uno_arena.flags.entrants import owners_in
-from uno_arena.flags.fingerprints import STRONGEST_HOUSE_BOT, method_of, protected, screened
+from uno_arena.flags.fingerprints import (
+    STRONGEST_HOUSE_BOT,
+    method_of,
+    protected,
+    screened,
+    to_play_on,
+)
 from uno_arena.flags.models import Fingerprint, Flag, Screening
 
 _EXAMPLES = 8
 
 
-def copy_flags(screening: Screening, give_way: Callable[[], None]) -> Iterator[Flag]:
+def copy_flags(screening: Screening, give_way: Callable[[], None]) -> tuple[list[Flag], set[int]]:
+    """A flag for each group of bots that are alike, and the versions that were nearly flagged."""
     uploaders = dict(screening.league.versions.values_list("pk", "uploaded_by"))
-    for copy in find_copies(_specimens(screening), give_way):
+    found = find_copies(_specimens(screening), _given(screening), give_way)
+    # Someone who has moved to another team may bring their own work along.
+    copies = [c for c in found.copies if uploaders[c.first.version] != uploaders[c.second.version]]
+    return [_flag(screening, group, give_way) for group in groups_of(copies)], found.near
+
+
+def _flag(screening: Screening, group: Sequence[Copy], give_way: Callable[[], None]) -> Flag:
+    pairs: list[dict[str, Any]] = []
+    for copy in group:
         give_way()
-        if uploaders[copy.first.version] == uploaders[copy.second.version]:
-            continue  # They have moved to another team, and brought their own work along.
-        evidence = {
-            "summary": _summary(copy),
-            "source": _source_evidence(copy),
-            "behaviour": _behaviour_evidence(copy),
-        }
-        yield Flag(
-            league=screening.league,
-            kind=Flag.Kind.COPY,
-            subject="bots {} and {}".format(*sorted((copy.first.bot, copy.second.bot))),
-            version_id=copy.first.version,
-            other_id=copy.second.version,
-            strength=copy.strength,
-            evidence=evidence,
+        pairs.append(
+            {
+                "version_ids": [copy.first.version, copy.second.version],
+                "summary": _summary(copy),
+                "source": _source_evidence(copy),
+                "behaviour": _behaviour_evidence(copy),
+            }
         )
+    evidence, *more = pairs
+    del evidence["version_ids"]
+    oldest = sorted({each.bot for copy in group for each in (copy.first, copy.second)})[:2]
+    return Flag(
+        league=screening.league,
+        kind=Flag.Kind.COPY,
+        subject="bots {} and {}".format(*oldest),
+        version_id=group[0].first.version,
+        other_id=group[0].second.version,
+        strength=max(copy.strength for copy in group),
+        evidence=evidence | {"more": more} if more else evidence,
+    )
+
+
+def _given(screening: Screening) -> Given:
+    code = choices = NO_KEYS
+    for handout in screening.league.handouts.filter(method=method_of(screening)).defer("data"):
+        code = np.union1d(code, np.frombuffer(handout.source, "<u4"))
+        choices = np.union1d(choices, Choices.unpack(bytes(handout.choices)).keys())
+    return Given(code, choices)
 
 
 def _specimens(screening: Screening) -> list[Specimen]:
     league = screening.league
-    taken = Fingerprint.objects.filter(version__in=screened(league), method=method_of(screening))
+    taken = Fingerprint.objects.filter(version__in=screened(league))
+    taken = taken.filter(method__in=[method_of(screening), to_play_on(screening)])
     rows = list(taken.values_list("version", "source", "choices"))
     owners, originals = owners_in(league), set(protected(league).values_list("pk", flat=True))
     return [

@@ -2,14 +2,19 @@
 
 import hashlib
 import json
+from contextlib import suppress
 
 from django.db.models import F, Q, QuerySet
 
-from uno_arena.bots.models import Upload, Version
+from sandbox.bundle import Bundle
+from sandbox.intake import IntakeError
+from uno_arena.bots.models import Version
+from uno_arena.bots.uploads import bundle_of
 from uno_arena.flags.detection.behaviour import read_choices
 from uno_arena.flags.detection.source import fingerprints
 from uno_arena.flags.detection.sparring import Connect, Deals, spar
-from uno_arena.flags.models import Fingerprint, Screening
+from uno_arena.flags.handouts import files_of
+from uno_arena.flags.models import Fingerprint, Handout, Screening
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Entry, Tournament
 
@@ -44,23 +49,48 @@ def method_of(screening: Screening) -> str:
     return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()
 
 
+def to_play_on(screening: Screening) -> str:
+    """The method of a fingerprint that can still be compared, but is to be taken again, longer."""
+    return f"+{method_of(screening)[1:]}"
+
+
 def without_fingerprint(screening: Screening) -> QuerySet[Version]:
     """The versions still to be taken, in order: active ones before retired, and then by age."""
     versions = screened(screening.league).exclude(fingerprint__method=method_of(screening))
     return versions.order_by("status", "pk")
 
 
-def take_fingerprint(screening: Screening, version: Version, connect: Connect) -> Fingerprint:
-    """Read a version and play it through `connect`. Nothing is stored, and its output is lost."""
-    league = screening.league
+def unread_handouts(screening: Screening) -> QuerySet[Handout]:
+    return screening.league.handouts.exclude(method=method_of(screening))
+
+
+def files_to_take(subject: Version | Handout) -> Bundle:
+    return bundle_of(subject.pk) if isinstance(subject, Version) else files_of(subject)
+
+
+def take_fingerprint(
+    screening: Screening, subject: Version | Handout, connect: Connect
+) -> Fingerprint | Handout:
+    """Read some code and play it through `connect`. Nothing is stored, and its output is lost."""
+    league, taken = screening.league, source_only(screening, subject)
     deals = Deals(screening.secret, league.rule_set, league.players, league.games_per_match)
-    choices, examples = read_choices(spar(deals, connect, f"version {version.pk}"))
-    fingerprint = source_only(screening, version)
-    fingerprint.choices, fingerprint.examples = choices.pack(), examples
-    return fingerprint
+    longer = isinstance(taken, Fingerprint) and taken.longer
+    name = f"{subject._meta.model_name} {subject.pk}"
+    choices, examples = read_choices(spar(deals, connect, name, longer=longer))
+    taken.choices = choices.pack()
+    if isinstance(taken, Fingerprint):
+        taken.examples = examples
+    return taken
 
 
-def source_only(screening: Screening, version: Version) -> Fingerprint:
-    bundle = Upload.objects.get(version=version).bundle()
-    source = fingerprints(bundle).astype("<u4").tobytes() if bundle else b""
-    return Fingerprint(version=version, method=method_of(screening), source=source, choices=b"")
+def source_only(screening: Screening, subject: Version | Handout) -> Fingerprint | Handout:
+    taken: Fingerprint | Handout
+    if isinstance(subject, Handout):
+        taken = subject
+    else:
+        longer = Fingerprint.objects.filter(version=subject, longer=True).exists()
+        taken = Fingerprint(version=subject, longer=longer)
+    taken.method, taken.choices, taken.source = method_of(screening), b"", b""
+    with suppress(IntakeError):  # A later release may refuse a handout, and must not stop at it.
+        taken.source = fingerprints(files_to_take(subject)).astype("<u4").tobytes()
+    return taken

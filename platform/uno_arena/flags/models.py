@@ -50,15 +50,38 @@ class Fingerprint(models.Model):
     source = models.BinaryField()
     choices = models.BinaryField(help_text="Empty if the version could not be played.")
     examples = models.JSONField(default=list)
+    longer = models.BooleanField(
+        default=False, help_text="It was nearly flagged, so it plays more games than others."
+    )
 
     def __str__(self) -> str:
         return f"Fingerprint of version {self.pk}"
+
+
+class Handout(models.Model):
+    """Code that everyone in a league is given, and that is therefore no evidence of copying."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="handouts")
+    filename = models.CharField(max_length=100)
+    data = models.BinaryField(help_text="The file as it was received.")
+    method = models.CharField(max_length=64, blank=True, help_text="As for a fingerprint.")
+    source = models.BinaryField(default=b"")
+    choices = models.BinaryField(default=b"", help_text="Empty unless it is a whole bot.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.filename
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """Only staff see a flag. To anyone else it doesn't exist, even if it names them."""
         return self.filter(league__in=League.objects.run_by(viewer))
+
+    def open(self) -> Self:
+        return self.filter(dismissed_at=None)
 
     def in_order(self) -> Self:
         """Open ones first, and the strongest first among them, with whom they name."""
@@ -106,6 +129,7 @@ class Flag(models.Model):
 
     @property
     def version_ids(self) -> list[int]:
-        """`version`, `other`, and any more versions that games were lost to."""
+        """`version`, `other`, and any more that are copies too, or that games were lost to."""
+        group = [pk for pair in self.evidence.get("more", []) for pk in pair["version_ids"]]
         opponents = [each["opponent_id"] for each in self.evidence.get("matches", [])]
-        return list(dict.fromkeys([self.version_id, self.other_id, *opponents]))
+        return list(dict.fromkeys([self.version_id, self.other_id, *group, *opponents]))

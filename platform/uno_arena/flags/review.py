@@ -1,7 +1,7 @@
 """What people do with flags: staff dismiss or reopen one, and a deleted account takes its own."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from uno_arena.accounts.models import User
@@ -30,7 +30,11 @@ def reopen(actor: User, flag: Flag) -> None:
 def forget(versions: QuerySet[Version]) -> None:
     """Erase all that was worked out from these versions' code, and every flag that names them."""
     Fingerprint.objects.filter(version__in=versions).delete()
-    Flag.objects.filter(Q(version__in=versions) | Q(other__in=versions)).delete()
+    erased = set(versions.values_list("pk", flat=True))
+    for flag in Flag.objects.filter(league__in=versions.values("league")):
+        in_group = flag.kind == Flag.Kind.COPY and erased.intersection(flag.version_ids)
+        if in_group or erased & {flag.version_id, flag.other_id}:
+            flag.delete()
 
 
 @transaction.atomic

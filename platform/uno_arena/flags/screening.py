@@ -1,11 +1,11 @@
 """Keep each league's flags up to date, in steps that a worker takes when it has nothing else.
 
-A step takes one version's fingerprint. When none is left to take, a last step compares them all
-and reads the results.
+A step takes the fingerprint of one version or handout. When none is left to take, a last step
+compares them all and reads the results.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -20,9 +20,11 @@ from uno_arena.flags.fingerprints import (
     protected,
     screened,
     source_only,
+    to_play_on,
+    unread_handouts,
     without_fingerprint,
 )
-from uno_arena.flags.models import Fingerprint, Flag, Screening
+from uno_arena.flags.models import Fingerprint, Flag, Handout, Screening
 from uno_arena.flags.thrown import thrown_flags
 from uno_arena.jobs import leases
 from uno_arena.jobs.dispatcher import add_job
@@ -43,6 +45,7 @@ class Findings:
 
     flags: Sequence[Flag]
     basis: str
+    near: Collection[int]  #: The versions that were nearly flagged.
 
 
 def queue_screenings() -> None:
@@ -64,8 +67,10 @@ def hurry(league: League) -> Screening:
     return screening
 
 
-def next_version(screening: Screening) -> Version | None:
-    """The version whose fingerprint is the next step. None if the next step is to compare."""
+def next_subject(screening: Screening) -> Version | Handout | None:
+    """The code whose fingerprint is the next step. None if the next step is to compare."""
+    if handout := unread_handouts(screening).first():
+        return handout
     # A long backlog, or uploads that keep coming, must not put every flag off.
     if screening.turn_at - screening.due_since > REST:
         return None
@@ -75,17 +80,18 @@ def next_version(screening: Screening) -> Version | None:
 def compare(screening: Screening, give_way: Callable[[], None] = lambda: None) -> Findings:
     """Work out a league's flags. `give_way` is called often, and may wait or raise."""
     basis = _basis(screening)  # First, so that whatever changes meanwhile makes it stale.
-    flags = [*copy_flags(screening, give_way), *thrown_flags(screening.league, give_way)]
-    return Findings(flags, basis)
+    copies, near = copy_flags(screening, give_way)
+    return Findings([*copies, *thrown_flags(screening.league, give_way)], basis, near)
 
 
 @transaction.atomic
-def store_fingerprint(job: Job, fingerprint: Fingerprint) -> None:
+def store_fingerprint(job: Job, fingerprint: Fingerprint | Handout) -> None:
     """End a step. Raises `LeaseLostError`, and stores nothing, if it is no longer this worker's."""
     league = lock_league(job.subject)
     _end_step(job, due=True)
-    # Its owner's account may have been deleted meanwhile.
-    if screened(league).filter(pk=fingerprint.pk).exists():
+    # It may have been removed meanwhile, or its owner's account deleted.
+    rows = league.handouts.all() if isinstance(fingerprint, Handout) else screened(league)
+    if rows.filter(pk=fingerprint.pk).exists():
         fingerprint.save()
 
 
@@ -93,8 +99,11 @@ def store_fingerprint(job: Job, fingerprint: Fingerprint) -> None:
 def store_findings(job: Job, findings: Findings) -> None:
     """End the last step. A flag that no longer holds goes, unless staff have dismissed it."""
     league, now = lock_league(job.subject), timezone.now()
-    # A version may be in the basis, but have no fingerprint yet.
-    due = without_fingerprint(Screening.objects.get(pk=job.subject)).exists()
+    screening = Screening.objects.get(pk=job.subject)
+    near = Fingerprint.objects.filter(pk__in=findings.near, longer=False)
+    near.filter(method=method_of(screening)).update(longer=True, method=to_play_on(screening))
+    # Some code may be in the basis, but have no fingerprint yet.
+    due = without_fingerprint(screening).exists() or unread_handouts(screening).exists()
     _end_step(job, due=due, due_since=now, compared_at=now, compared=findings.basis)
     kept = set(screened(league).values_list("pk", flat=True))  # Accounts can be deleted meanwhile.
     known = {(flag.kind, flag.subject): flag for flag in league.flags.all()}
@@ -104,9 +113,13 @@ def store_findings(job: Job, findings: Findings) -> None:
         if kept.issuperset(flag.version_ids)
     }
     Flag.objects.bulk_create([flag for key, flag in found.items() if key not in known])
+    bots = dict(league.versions.values_list("pk", "bot"))
+    excused = [flag for flag in known.values() if flag.dismissed_at and flag.kind == Flag.Kind.COPY]
+    cleared = {bots[pk] for flag in excused for pk in flag.version_ids}
     for key, flag in known.items():
         if key in found:
-            _update(flag, found[key])
+            named = {bots[pk] for pk in found[key].version_ids}
+            _update(flag, found[key], grown=flag.kind == Flag.Kind.COPY and not named <= cleared)
         elif not flag.dismissed_at:
             flag.delete()
 
@@ -116,8 +129,8 @@ def step_failed(job: Job) -> None:
     screening = Screening.objects.get(pk=job.subject)
     if not leases.is_last_attempt(job):
         leases.fail(job)
-    elif version := next_version(screening):
-        store_fingerprint(job, source_only(screening, version))
+    elif subject := next_subject(screening):
+        store_fingerprint(job, source_only(screening, subject))
     else:
         _end_step(job, due=False)
 
@@ -143,11 +156,11 @@ def _add_step(league: int) -> None:
     add_job(Job.Kind.SCREENING, league, queue=Queue.SLOW, share=share, priority=priority)
 
 
-def _update(known: Flag, flag: Flag) -> None:
-    """A dismissal stands until other versions make a stronger case."""
+def _update(known: Flag, flag: Flag, *, grown: bool) -> None:
+    """A dismissal stands until other versions make a stronger case, or its group has grown."""
     same_versions = {known.version_id, known.other_id} == {flag.version_id, flag.other_id}
-    if known.dismissed_at and not same_versions:
-        if flag.strength <= known.strength:
+    if known.dismissed_at and (grown or not same_versions):
+        if flag.strength <= known.strength and not grown:
             return
         known.dismissed_at, known.dismissed_by, known.raised_at = None, None, timezone.now()
     elif same_versions and known.evidence == flag.evidence:
@@ -164,7 +177,7 @@ def _is_stale(screening: Screening) -> bool:
 
 def _basis(screening: Screening) -> str:
     league = screening.league
-    sets = screened(league), protected(league), listed(league)
+    sets = screened(league), protected(league), listed(league), league.handouts.all()
     finished = league.matches.filter(status=Match.Status.FINISHED).exclude(kind=Match.Kind.PRACTICE)
     basis = (
         method_of(screening),

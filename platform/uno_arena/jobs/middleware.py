@@ -1,23 +1,43 @@
-"""Has the leagues looked at after any request that may have changed one, so no view has to."""
+"""Has a league looked at after any request that may have changed it, so that no view has to."""
 
 import contextlib
+from collections.abc import Callable
+from contextvars import ContextVar
 
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
-from django.utils.deprecation import MiddlewareMixin
 
 from uno_arena.jobs.celery import app
 from uno_arena.jobs.dispatcher import send
 from uno_arena.jobs.queues import Queue
+from uno_arena.leagues.models import league_locked
 
 _MOST_MESSAGES = 10
 
+_changed: ContextVar[set[int]] = ContextVar("changed")
 
-class WakeAfterWrites(MiddlewareMixin):
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        if request.method not in {"GET", "HEAD", "OPTIONS"} and response.status_code < 400:
-            # Beat sends the same task regularly, so one that is skipped or lost is only late.
-            with contextlib.suppress(Exception), app.producer_or_acquire() as producer:
-                waiting = producer.channel.queue_declare(Queue.HOUSEKEEPING).message_count
-                if waiting < _MOST_MESSAGES:
-                    send("advance_leagues", Queue.HOUSEKEEPING)
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+@receiver(league_locked)
+def _note_change(pk: int, **_: object) -> None:
+    _changed.get(set()).add(pk)
+
+
+def wake_changed_leagues(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        _changed.set(leagues := set[int]())
+        response = get_response(request)
+        # Beat looks at every league regularly, so one that is skipped or lost is only late.
+        if leagues and response.status_code < 400 and _has_room():
+            send("advance_leagues", Queue.HOUSEKEEPING, *leagues)
         return response
+
+    return middleware
+
+
+def _has_room() -> bool:
+    with contextlib.suppress(Exception), app.producer_or_acquire() as producer:
+        waiting: int = producer.channel.queue_declare(Queue.HOUSEKEEPING).message_count
+        return waiting < _MOST_MESSAGES
+    return False

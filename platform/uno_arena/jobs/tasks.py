@@ -6,6 +6,7 @@ from typing import Any
 
 from celery import Task
 from django.conf import settings
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from uno_arena.core.locks import only_one
@@ -65,7 +66,7 @@ def play_match(job_id: int) -> None:
             if match.kind == Match.Kind.LADDER:
                 _advance_league(match.league)
             elif match.kind != Match.Kind.CHALLENGE:
-                _advance_tournaments()
+                _advance_tournaments(League.objects.filter(pk=match.league_id))
 
 
 @app.task(base=JobTask)
@@ -97,11 +98,15 @@ def dispatch_jobs() -> None:
 
 
 @app.task(base=SiteTask)
-def advance_leagues() -> None:
-    """Rate and pair after what no job follows up: an organiser's change, a date or a crash."""
-    for league in League.objects.filter(sealed_at=None):
+def advance_leagues(*ids: int) -> None:
+    """Rate and pair after what no job follows up: an organiser's change, a date or a crash.
+
+    With no ids, it looks at every league.
+    """
+    leagues = League.objects.filter(pk__in=ids) if ids else League.objects.all()
+    for league in leagues.filter(sealed_at=None):
         _advance_league(league)
-    _advance_tournaments()
+    _advance_tournaments(leagues)
 
 
 @app.task(base=SiteTask, alone=True)
@@ -177,6 +182,6 @@ def _advance_league(league: League) -> None:
         schedule(league, workers=Worker.objects.ready().cores())
 
 
-def _advance_tournaments() -> None:
+def _advance_tournaments(leagues: QuerySet[League]) -> None:
     with logging_faults(tournaments="all"):
-        advance(workers=Worker.objects.ready().cores())
+        advance(leagues, workers=Worker.objects.ready().cores())

@@ -6,6 +6,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.dispatch import Signal
 from django.utils import timezone
 
 from arena.rules import Rules
@@ -15,6 +16,9 @@ from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
 
 MAIN_SLUG = "main"
+
+#: Sent with its `pk` when a league is about to change.
+league_locked = Signal()
 
 
 def new_invite_code() -> str:
@@ -165,6 +169,7 @@ def lock_league(pk: int) -> League:
 
     Whatever changes a league's ladder takes this lock first, so no two such changes deadlock.
     """
+    league_locked.send(League, pk=pk)
     return League.objects.select_for_update(no_key=True).get(pk=pk)
 
 

@@ -15,7 +15,7 @@ from arena.rules.revisions import write_rules
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
-from uno_arena.core.rate_limits import spend, spend_as_visitor
+from uno_arena.core.rate_limits import metered, spend, spend_as_visitor
 from uno_arena.core.text import storable
 from uno_arena.jobs import leases
 from uno_arena.jobs.dispatcher import add_job, cancel_jobs
@@ -43,7 +43,6 @@ def games_of_person(viewer: Viewer, guest: str = "") -> QuerySet[PracticeGame]:
     return own | games.filter(guest=guest) if guest else own
 
 
-@transaction.atomic
 def start_game(
     viewer: Viewer,
     league: League,
@@ -66,19 +65,21 @@ def start_game(
         names=[user.username if user else "Guest", *(name for name, _ in seats)],
         opponents=[bot for _, bot in seats],
     )
-    spend_as_visitor("games by hand", visitor, settings.TABLES_PER_HOUR)
-    if user and practice.uploaded:
-        spend("challenges", user.pk, settings.CHALLENGES_PER_HOUR)
-        still_open = PracticeGame.objects.filter(user=user).exclude(status=Status.OVER)
-        if sum(bool(each.uploaded) for each in still_open) >= MOST_OPEN:
-            raise ConflictError(
-                f"You have {MOST_OPEN} games open against entrants' bots. Finish or leave one."
-            )
-    game = LiveGame(practice)
-    game.play_bots()
-    practice.save()
-    _store(practice, game)
-    _ask_for_a_reply(practice)
+    with metered(visitor):  # The bots think first, since a transaction on SQLite stops all writers.
+        game = LiveGame(practice)
+        game.play_bots()
+    with transaction.atomic():
+        spend_as_visitor("games by hand", visitor, settings.TABLES_PER_HOUR)
+        if user and practice.uploaded:
+            spend("challenges", user.pk, settings.CHALLENGES_PER_HOUR)
+            still_open = PracticeGame.objects.filter(user=user).exclude(status=Status.OVER)
+            if sum(bool(each.uploaded) for each in still_open) >= MOST_OPEN:
+                raise ConflictError(
+                    f"You have {MOST_OPEN} games open against entrants' bots. Finish or leave one."
+                )
+        practice.save()
+        _store(practice, game)
+        _ask_for_a_reply(practice)
     return practice
 
 
@@ -104,14 +105,14 @@ def make_move(practice: PracticeGame, move: str, turn: int | None = None) -> Non
     practice.turn += 1
 
 
-@transaction.atomic
 def end_game(practice: PracticeGame, why: str) -> None:
     """End a game early. Its finished rounds can still be watched and reviewed."""
     still_open = PracticeGame.objects.filter(pk=practice.pk).exclude(status=Status.OVER)
-    ended = still_open.update(status=Status.OVER, message=why, changed_at=timezone.now())
-    if ended and (part := LiveGame(practice).finished_part()):
-        PracticeGame.objects.filter(pk=practice.pk).update(match=store_match(practice, part))
-    cancel_jobs(Job.Kind.REPLY, [practice.pk])
+    part = None if practice.status == Status.OVER else LiveGame(practice).finished_part()
+    with transaction.atomic():
+        if still_open.update(status=Status.OVER, message=why, changed_at=timezone.now()) and part:
+            PracticeGame.objects.filter(pk=practice.pk).update(match=store_match(practice, part))
+        cancel_jobs(Job.Kind.REPLY, [practice.pk])
     practice.refresh_from_db()
 
 

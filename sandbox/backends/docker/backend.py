@@ -47,8 +47,7 @@ class DockerBackend(Backend):
                 self._version = api.api_version
                 parts = api.version().get("Components", ())
                 self._is_podman = any("Podman" in part["Name"] for part in parts)
-                if runtime:
-                    _check_runtime(api, runtime)
+                check_engine(api.info(), runtime)
                 self.image = ensure_image(api, self._base)
                 self.pipes = sys.platform == "linux" and api.base_url == "http+docker://localhost"
         except ENGINE_ERRORS as error:
@@ -128,9 +127,16 @@ class DockerBackend(Backend):
         return removed
 
 
-def _check_runtime(api: docker.APIClient, runtime: str) -> None:
-    known = api.info()["Runtimes"]
-    if runtime not in known:
+def check_engine(info: dict[str, Any], runtime: str | None) -> None:
+    """Refuse an engine that is known not to start a sandbox, and name the cause."""
+    confined = "name=apparmor" in (info.get("SecurityOptions") or ())
+    if confined and info.get("DockerRootDir", "").startswith("/var/snap/"):
+        raise HostError(
+            "Docker from a snap can't run a sandbox, since AppArmor then refuses every program "
+            "that has given up new privileges. Install the docker.io package, or use bubblewrap."
+        )
+    known = info.get("Runtimes") or {}
+    if runtime and runtime not in known:
         raise HostError(
             f"The Docker engine has no runtime {runtime!r}. "
             f"Install it, or choose one of: {', '.join(sorted(known))}."

@@ -34,7 +34,7 @@ def routes(sample):
 def call(caller, method, path):
     if method == "get":
         return caller.get(path)
-    if path.endswith("/roster"):
+    if path.endswith(("/roster", "/handouts")):
         return caller.client.post(f"/api/v1{path}", {"file": io.BytesIO(b"Name\nLi")})
     marking = {
         "baseline_ids": [],

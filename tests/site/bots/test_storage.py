@@ -84,6 +84,7 @@ def test_the_quota_counts_ones_own_files_once_and_tells_nothing_of_others(league
         with pytest.raises(OversizeError, match="limit of 2 MiB"):
             send(owner, league, model)
     assert owner.uploads.count() == 3
+    assert send(owner, make_league(), secret).status == "checking"
 
 
 def test_a_piece_goes_when_the_last_upload_that_has_it_does(db):

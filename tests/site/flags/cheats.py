@@ -10,7 +10,7 @@ from tests.site import factories
 from tests.site.factories import make_version
 from uno_arena.flags import screening
 from uno_arena.flags.detection.sparring import TrustedBot
-from uno_arena.flags.fingerprints import take_fingerprint
+from uno_arena.flags.fingerprints import files_to_take, take_fingerprint
 
 
 @cache
@@ -42,7 +42,7 @@ def claim(league):
 
 
 def fingerprint_of(row, version):
-    bundle = version.upload.bundle()
+    bundle = files_to_take(version)
     return take_fingerprint(row, version, in_process(bundle.files[bundle.entry]))
 
 
@@ -50,7 +50,7 @@ def screen(league):
     """Takes every step that is due, as a worker would, and returns the league's flags."""
     while (step := claim(league))[0]:
         job, row = step
-        if version := screening.next_version(row):
+        if version := screening.next_subject(row):
             screening.store_fingerprint(job, fingerprint_of(row, version))
         else:
             screening.store_findings(job, screening.compare(row))

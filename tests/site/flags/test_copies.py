@@ -10,7 +10,7 @@ from arena.rules import Rules
 from sandbox.bundle import Bundle
 from tests.site.flags.cheats import entry, in_process, source_of
 from uno_arena.flags.detection.behaviour import Choices, read_choices
-from uno_arena.flags.detection.copies import Specimen, find_copies
+from uno_arena.flags.detection.copies import Given, Specimen, find_copies, groups_of
 from uno_arena.flags.detection.index import Index
 from uno_arena.flags.detection.source import fingerprints
 from uno_arena.flags.detection.sparring import Deals, spar
@@ -33,10 +33,10 @@ def specimens(*names):
     return [Specimen(number, number, number, *taken(name)) for number, name in enumerate(names)]
 
 
-def found(field):
+def found(field, *given):
     return {
         (copy.first.version, copy.second.version): (copy.by_source, copy.by_behaviour)
-        for copy in find_copies(field)
+        for copy in find_copies(field, *given).copies
     }
 
 
@@ -84,20 +84,40 @@ def test_two_bots_get_one_flag_however_many_versions_they_have():
     assert found(field) == {(0, 2): (True, True)}
 
 
-def test_a_solution_passed_round_a_class_names_everyone_in_few_flags():
-    flags = found(specimens(*["chain"] * 30))
-    assert {version for pair in flags for version in pair} == set(range(30))
-    assert len(flags) < 3 * 30
+def with_a_dead_line(number):
+    own = f"name = '{number}' * a + b\n"
+    source = Bundle({"bot.py": (source_of("chain") + own).encode()}, "bot.py")
+    return Specimen(number, number, number, fingerprints(source), Choices.unpack(b""))
 
 
-def test_a_handout_that_many_have_built_on_is_no_evidence():
-    def student(number):
-        own = f"name = '{number}' * a + b\n"
-        source = Bundle({"bot.py": (source_of("chain") + own).encode()}, "bot.py")
-        return Specimen(number, number, number, fingerprints(source), Choices.unpack(b""))
+def hidden(number):
+    return Specimen(number, number, number, np.array([], np.uint32), taken("chain")[1])
 
-    assert found([student(number) for number in range(3)])
-    assert found([student(number) for number in range(12)]) == {}
+
+@pytest.mark.parametrize("size", [2, 9, 12, 30])
+@pytest.mark.parametrize("copy", [with_a_dead_line, hidden])
+def test_a_solution_passed_round_a_class_is_one_finding_that_names_them_all(copy, size):
+    honest = specimens("flexible", "phases", "dump-a", "order-a")
+    (group,) = groups_of(find_copies([*honest, *map(copy, range(10, 10 + size))]).copies)
+    named = [each.version for pair in group for each in (pair.first, pair.second)]
+    assert (named[0], set(named), len(group)) == (10, set(range(10, 10 + size)), size - 1)
+
+
+@pytest.mark.parametrize("size", [3, 12])
+@pytest.mark.parametrize("student", [with_a_dead_line, hidden])
+def test_a_handout_is_no_evidence_in_its_code_or_its_play(student, size):
+    code, choices = taken("chain")
+    assert found([student(number) for number in range(size)], Given(code, choices.keys())) == {}
+
+
+def test_what_many_different_bots_have_is_an_idiom():
+    def author(number):
+        keys = np.concatenate([np.arange(40), np.arange(100) + 1000 * number]).astype(np.uint32)
+        return Specimen(number, number, number, keys, Choices.unpack(b""))
+
+    short = [replace(author(n), fingerprints=author(n).fingerprints[:50]) for n in (20, 21)]
+    assert found(short)
+    assert found([*map(author, range(1, 12)), *short]) == {}
 
 
 def test_the_index_counts_what_each_set_shares():

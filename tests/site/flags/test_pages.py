@@ -11,6 +11,7 @@ from tests.site.api.conftest import Caller
 from tests.site.factories import make_league, make_match, make_user, make_version, play
 from tests.site.flags.cheats import enter, screen, source_of
 from tests.site.web.reading import at, keeps_refreshing, text_of
+from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.flags.models import Flag
 from uno_arena.ladder.results import apply_results
 from uno_arena.workflows.rulings import void_result
@@ -148,3 +149,23 @@ def test_games_that_a_feeder_throws_on_a_signal_are_flagged_with_the_ladder_with
 
     void_result(league.created_by, thrown, "Thrown.")
     assert screen(league) == []
+
+
+def test_a_group_is_one_flag_with_the_evidence_for_each_member(league, staff):
+    *_, last = (enter(league, name) for name in ("chain", "chain", "chain-renamed"))
+    (flag,) = screen(league)
+    client = browser(staff)
+    assert "and 1 more" in text_of(client.get(at("flags", "main")))
+    first, second = (text_of(client.get(at("flag", flag.pk, pair=pair))) for pair in (0, 1))
+    assert "These 3 bots look like copies" in first
+    assert last.uploaded_by.username in first
+    assert ("others.remove(m.card)" in first, "others.remove(m.card)" in second) == (False, True)
+
+
+def test_open_flags_are_shown_where_marks_are_released_and_a_final_is_planned(flag, league, staff):
+    model = make_version(league, staff)
+    run = start_run(plan_grading(staff, league, name="Marks", baselines=[model]))
+    client, pages = browser(staff), [at("marks", run.pk), at("new-tournament", "main")]
+    assert all("1 flag for copies" in text_of(client.get(page)) for page in pages)
+    client.post(at("dismiss-flag", flag.pk))
+    assert not any("flag for copies" in text_of(client.get(page)) for page in pages)

@@ -11,6 +11,7 @@ from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source
 from uno_arena.bots.house import add_house_bots
 from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.flags import review, screening
+from uno_arena.flags.detection.behaviour import Choices
 from uno_arena.flags.fingerprints import screened
 from uno_arena.flags.models import Fingerprint, Flag, Screening
 from uno_arena.jobs import leases
@@ -57,13 +58,13 @@ def test_new_rules_mean_new_fingerprints(league):
     version = make_version(league)
     screen(league)
     League.objects.update(rules=Rules(rounds=1).as_dict())
-    assert screening.next_version(claim(League.objects.get())[1]) == version
+    assert screening.next_subject(claim(League.objects.get())[1]) == version
 
 
 def test_a_version_that_comes_during_the_comparison_is_not_missed(league):
     enter(league, "chain")
     job, row = claim(league)
-    screening.store_fingerprint(job, fingerprint_of(row, screening.next_version(row)))
+    screening.store_fingerprint(job, fingerprint_of(row, screening.next_subject(row)))
     job, row = claim(league)
     enter(league, "chain-renamed")
     screening.store_findings(job, screening.compare(row))
@@ -76,13 +77,13 @@ def test_flags_are_raised_while_a_long_backlog_is_still_being_taken(league):
     last = make_version(league)
     for waited in (timedelta(), screening.REST):
         job, row = claim(league)
-        screening.store_fingerprint(job, fingerprint_of(row, screening.next_version(row)))
+        screening.store_fingerprint(job, fingerprint_of(row, screening.next_subject(row)))
         Screening.objects.update(due_since=row.due_since - waited)
     job, row = claim(league)
-    assert screening.next_version(row) is None
+    assert screening.next_subject(row) is None
     screening.store_findings(job, screening.compare(row))
     assert league.flags.count() == 1
-    assert screening.next_version(claim(league)[1]) == last
+    assert screening.next_subject(claim(league)[1]) == last
 
 
 def test_a_dismissal_stands_until_other_versions_make_a_stronger_case(league, staff, owner):
@@ -163,3 +164,29 @@ def test_a_version_that_the_host_cannot_play_is_compared_by_source_and_blocks_no
         screening.step_failed(claim(league)[0])
     (flag,) = screen(league)
     assert (flag.evidence["source"]["alike"], flag.evidence["behaviour"]["positions"]) == (True, 0)
+
+
+def test_a_dismissed_group_comes_back_only_when_another_bot_joins_it(league, staff):
+    group = [enter(league, "chain") for _ in range(3)]
+    (flag,) = screen(league)
+    assert sorted(flag.version_ids) == [version.pk for version in group]
+    review.dismiss(staff, flag, "They are one team.")
+    enter(league, "phases")
+    assert [each.dismissed_by for each in screen(league)] == [staff]
+    late = enter(league, "chain-renamed")
+    (again,) = screen(league)
+    assert (again.pk, again.dismissed_at, late.pk in again.version_ids) == (flag.pk, None, True)
+    delete_account(late.uploaded_by)
+    assert not Flag.objects.exists()
+
+
+def test_a_pair_just_short_of_a_flag_plays_on_and_is_flagged(league, monkeypatch):
+    original = enter(league, "chain")
+    make_version(league, source=f"exec({source_of('chain')!r})")
+    bystander = enter(league, "phases")
+    unusual = fingerprint_of(screening.hurry(league), original).choices
+    enough = len(Choices.unpack(unusual).keys("unusual")) + 1
+    monkeypatch.setattr("uno_arena.flags.detection.copies.FEWEST_TELLING", enough)
+    (flag,) = screen(league)
+    assert flag.evidence["behaviour"]["unusual"] > enough
+    assert Fingerprint.objects.get(longer=False).version == bystander

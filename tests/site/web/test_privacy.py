@@ -28,6 +28,7 @@ from uno_arena.accounts.tokens import issue_token
 from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.classroom.marking import set_released
 from uno_arena.entrants.teams import create_team
+from uno_arena.flags.handouts import add_handout
 from uno_arena.practice.by_hand import start_game
 from uno_arena.practice.trials import start_trial
 from uno_arena.workflows.tournaments import advance
@@ -74,6 +75,7 @@ STAFF = """
     gradebook flags flag dismiss-flag reopen-flag api:set_team api:get_roster api:add_roster
     api:export_ladder api:export_tournament api:start_run api:set_scheme api:list_marks api:adjust
     api:regrade api:list_changes api:play_more api:release api:export_marks api:list_flags
+    add-handout remove-handout api:add_handout
 """
 #: As are all of Django's own admin pages, which `tests/site/operations` tries.
 ADMINS = "new-league organisers reset-link status retry-matches retry-match"
@@ -161,6 +163,7 @@ def site(owner):
         "seats": 0,
         "tournaments": final.pk,
         "flags": flag.pk,
+        "handouts": add_handout(staff, league, io.BytesIO(b"x = 1"), "x.py").pk,
         "play": game.pk,
         "practice": game.pk,
         "trials": start_trial(owner, league, "random", io.BytesIO(b"("), "bot.py").pk,
@@ -190,7 +193,7 @@ def sweep(site, user, *lists):
         address, is_api = site.address(name), name.startswith("api:")
         for method in ("get", "post", "put", "delete") if is_api else ("get", "post"):
             sent = [BODY, "application/json"] if is_api and method != "get" else []
-            if address.endswith("/roster") and method == "post":
+            if address.endswith(("/roster", "/handouts")) and method == "post":
                 sent = [{"file": io.BytesIO(b"Name\nLi")}]
             with transaction.atomic():
                 answer = getattr(client, method)(address, *sent)

@@ -15,9 +15,11 @@ from uno_arena.bots.access import may_inspect, may_read_source
 from uno_arena.bots.reader import Reader
 from uno_arena.core.errors import GoneError, NotAllowedError
 from uno_arena.core.http import BYTES, download
+from uno_arena.core.rate_limits import metered
 from uno_arena.ladder import challenges, history
 from uno_arena.ladder.scheduling import Progress, placing_progress
 from uno_arena.matches import profile
+from uno_arena.replays.allowance import visitor_of
 from uno_arena.workflows.lookup import find_upload, find_version
 
 router = Router(tags=["Versions"])
@@ -75,13 +77,16 @@ def get_version(request: Request, id: int) -> Version:
 def get_source(request: Request, id: int) -> StreamingHttpResponse:
     """The upload, byte for byte. For its owner and the staff; a house bot's is open to all."""
     version = _readable(request, id)
-    return download([version.upload.data], BYTES, version.filename)
+    with metered(visitor_of(request, request.auth)):
+        return download([version.upload.data], BYTES, version.filename)
 
 
 @router.get("/versions/{id}/diff/{old_id}", response=Diff, auth=PUBLIC)
 def get_diff(request: Request, id: int, old_id: int) -> Diff:
     """What changed from another version to this one. You must be able to read both."""
-    return Diff(diff=source.diff(_readable(request, old_id), _readable(request, id)))
+    old, new = _readable(request, old_id), _readable(request, id)
+    with metered(visitor_of(request, request.auth)):
+        return Diff(diff=source.diff(old, new))
 
 
 @router.get("/versions/{id}/profile", response=Profile, auth=PUBLIC)

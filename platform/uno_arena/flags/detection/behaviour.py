@@ -65,9 +65,9 @@ class Choices:
     def unpack(cls, data: bytes) -> Self:
         return cls(np.frombuffer(data, _CHOICE))
 
-    def keys(self, mark: str) -> Keys:
-        """A hash of the position and the move, for each choice with this mark."""
-        return np.unique(_keys(self.rows[self.rows[mark]]))
+    def keys(self, mark: str | None = None) -> Keys:
+        """A hash of the position and the move, for each choice, or each that has this mark."""
+        return np.unique(_keys(self.rows[self.rows[mark]] if mark else self.rows))
 
     def agreement(self, other: "Choices", telling: Keys) -> Agreement:
         """Compare two bots. `telling` are the keys that count as evidence if both hold them."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
 from uno_arena.flags.detection.behaviour import Agreement, Choices
-from uno_arena.flags.detection.index import NO_KEYS, Index, Keys, held_by_more_than, without
+from uno_arena.flags.detection.idioms import idioms
+from uno_arena.flags.detection.index import NO_KEYS, Index, Keys, without
 from uno_arena.flags.detection.public import public_fingerprints
 
 #: Source is alike if this many fingerprints are shared, and this much of the smaller bot's own.
@@ -19,14 +20,21 @@ HOUSE_SOURCE_SHARE: Final = 0.8
 FEWEST_TELLING: Final = 25
 BEHAVIOUR_STRENGTH: Final = 0.6
 
-# What more than a tenth of the entrants have is an idiom or a handout, if they are more than 8.
-_COMMON_SHARE: Final = 0.1
-_FEWEST_FOR_COMMON: Final = 8
-_NEARLY_ALL_PUBLIC: Final = 0.9
-# Each version is checked against this many of its nearest, and flagged against fewer. So many
-# copies of one bot cost time and flags in proportion to their number, not its square.
+#: Two bots that have this many, and are alike enough, play on to show whether they have more.
+NEARLY_TELLING: Final = 15
+
+_NEARLY_ALL_GIVEN: Final = 0.9
+# Each version is checked against this many of its nearest, and linked to fewer. So many copies
+# of one bot cost time in proportion to their number, not its square.
 _CANDIDATES: Final = 10
-_MOST_FLAGS: Final = 3
+_MOST_LINKS: Final = 3
+
+
+class Given(NamedTuple):
+    """The fingerprints of a league's handouts, and the choices that those make."""
+
+    code: Keys = NO_KEYS
+    choices: Keys = NO_KEYS
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ class Copy:
     first: Specimen
     second: Specimen
     shared: Keys
-    """The fingerprints that both have, and that are neither public nor common."""
+    """The fingerprints that both have, and that are neither given nor idioms."""
     source_share: float
     agreement: Agreement
 
@@ -65,6 +73,11 @@ class Copy:
         return enough and self.agreement.strength >= BEHAVIOUR_STRENGTH
 
     @property
+    def is_near(self) -> bool:
+        alike = self.agreement.strength >= BEHAVIOUR_STRENGTH
+        return not self.strength and alike and self.agreement.telling >= NEARLY_TELLING
+
+    @property
     def strength(self) -> float:
         """For putting flags in order. It is rounded, so that noise doesn't change the order."""
         return round(
@@ -72,54 +85,82 @@ class Copy:
         )
 
 
-def find_copies(
-    specimens: Sequence[Specimen], give_way: Callable[[], None] = lambda: None
-) -> list[Copy]:
-    """Return the most alike pair of versions, for each two bots that have such a pair.
+@dataclass(frozen=True)
+class Likeness:
+    """What a comparison of a whole field found."""
 
-    `give_way` is called often, and may wait or raise.
-    """
+    copies: list[Copy]
+    """The most alike pair of versions, for each two bots that have such a pair."""
+    near: set[int]
+    """The versions that would be copies if they went on choosing as they have."""
+
+
+def find_copies(
+    specimens: Sequence[Specimen],
+    given: Given = Given(),  # noqa: B008 (it is immutable)
+    give_way: Callable[[], None] = lambda: None,
+) -> Likeness:
+    """Compare a field. `give_way` is called often, and may wait or raise."""
     protected = [each for each in specimens if each.protected]
     entered = sorted(
         (each for each in specimens if not each.house and not each.protected),
         key=lambda each: each.version,
     )
-    field = _Field(entered)
+    field = _Field(entered, given)
     best: dict[frozenset[int], Copy] = {}
+    near: set[int] = set()
     for place in range(len(entered)):
         give_way()
         for copy in (*field.copies_of_protected(place, protected), *field.copies_of_older(place)):
             bots = frozenset((copy.first.bot, copy.second.bot))
-            if bots not in best or copy.strength > best[bots].strength:
+            if copy.is_near:
+                near |= {copy.first.version, copy.second.version}
+            elif copy.strength and (bots not in best or copy.strength > best[bots].strength):
                 best[bots] = copy
-    return list(best.values())
+    return Likeness(list(best.values()), near)
+
+
+def groups_of(copies: Sequence[Copy]) -> list[list[Copy]]:
+    """Join the pairs that have a bot in common, and keep the fewest and strongest that do so.
+
+    Each group starts with a pair that has its protected version, or else its oldest.
+    """
+    groups: dict[int, list[Copy]] = {}
+    for copy in sorted(copies, key=lambda copy: -copy.strength):
+        one, other = (groups.setdefault(each.bot, []) for each in (copy.first, copy.second))
+        if one is not other:
+            small, large = sorted((one, other), key=len)
+            large += [*small, copy]
+            for pair in (*small, copy):
+                groups[pair.first.bot] = groups[pair.second.bot] = large
+    return [
+        sorted(group, key=lambda copy: (not copy.first.protected, copy.first.version))
+        for group in {id(group): group for group in groups.values()}.values()
+    ]
 
 
 class _Field:
     """The entrants' versions, oldest first, each with what is its own and an index of that."""
 
-    def __init__(self, specimens: Sequence[Specimen]) -> None:
+    def __init__(self, specimens: Sequence[Specimen], given: Given) -> None:
         self._specimens = specimens
         self._entrants = np.array([each.entrant for each in specimens], int)
         entrants = self._entrants.tolist()
-        most = max(_FEWEST_FOR_COMMON, int(_COMMON_SHARE * len(set(entrants))))
 
-        code = [without(each.fingerprints, public_fingerprints()) for each in specimens]
+        public = np.union1d(public_fingerprints(), given.code)
+        code = [without(each.fingerprints, public) for each in specimens]
         self._public = [
-            len(own) <= (1 - _NEARLY_ALL_PUBLIC) * len(each.fingerprints) and len(each.fingerprints)
+            len(own) <= (1 - _NEARLY_ALL_GIVEN) * len(each.fingerprints) and len(each.fingerprints)
             for own, each in zip(code, specimens, strict=True)
         ]
-        # The same source counts once, so that a solution passed round a class is not a handout.
-        self._common_code = np.intersect1d(
-            held_by_more_than(most, code, entrants),
-            held_by_more_than(most, code, [own.tobytes() for own in code]),
-        )
-        self._code = [without(own, self._common_code) for own in code]
+        self._ignored_code = np.union1d(public, idioms(code, entrants, FEWEST_FINGERPRINTS))
+        self._code = [without(own, self._ignored_code) for own in code]
         self._code_sizes = np.array([len(own) for own in self._code], int)
         self._code_index = Index(self._code)
 
-        choices = [each.choices.keys("unusual") for each in specimens]
-        common_choices = held_by_more_than(most, choices, entrants)
+        self._given = given
+        choices = [without(each.choices.keys("unusual"), given.choices) for each in specimens]
+        common_choices = idioms(choices, entrants, NEARLY_TELLING)
         self._choices = [without(own, common_choices) for own in choices]
         self._choice_index = Index(self._choices)
 
@@ -129,15 +170,13 @@ class _Field:
         shares = shared / np.minimum(self._code_sizes[by_code], self._code_sizes[place])
         by_choices, telling = self._choice_index.overlaps(self._choices[place])
         likely = (shared >= FEWEST_FINGERPRINTS) & (shares >= SOURCE_SHARE)
+        enough = telling >= NEARLY_TELLING
         nearest = {
             *self._nearest(place, by_code[likely], shares[likely]),
-            *self._nearest(
-                place, by_choices[telling >= FEWEST_TELLING], telling[telling >= FEWEST_TELLING]
-            ),
+            *self._nearest(place, by_choices[enough], telling[enough]),
         }
         copies = [self._compare(other, place) for other in sorted(nearest)]
-        alike = [copy for copy in copies if copy.by_source or copy.by_behaviour]
-        return sorted(alike, key=lambda copy: -copy.strength)[:_MOST_FLAGS]
+        return sorted(copies, key=lambda copy: (-copy.strength, not copy.is_near))[:_MOST_LINKS]
 
     def copies_of_protected(self, place: int, protected: Sequence[Specimen]) -> Iterator[Copy]:
         specimen = self._specimens[place]
@@ -145,19 +184,17 @@ class _Field:
             if original.entrant == specimen.entrant:
                 continue
             if original.house:
-                shared = np.intersect1d(original.fingerprints, specimen.fingerprints, True)
+                code = without(original.fingerprints, self._given.code)
+                shared = np.intersect1d(code, specimen.fingerprints, True)
                 whole = max(len(original.fingerprints), len(specimen.fingerprints))
             else:
-                code = without(
-                    without(original.fingerprints, public_fingerprints()), self._common_code
-                )
+                code = without(original.fingerprints, self._ignored_code)
                 shared = np.intersect1d(code, self._code[place], True)
                 whole = min(len(code), len(self._code[place]))
             theirs, own = (each.choices.keys("unobvious") for each in (original, specimen))
-            agreement = original.choices.agreement(specimen.choices, np.intersect1d(theirs, own))
-            copy = Copy(original, specimen, shared, len(shared) / max(whole, 1), agreement)
-            if copy.by_source or copy.by_behaviour:
-                yield copy
+            telling = without(np.intersect1d(theirs, own), self._given.choices)
+            agreement = original.choices.agreement(specimen.choices, telling)
+            yield Copy(original, specimen, shared, len(shared) / max(whole, 1), agreement)
 
     def _nearest(self, place: int, others: np.ndarray, likeness: np.ndarray) -> list[int]:
         """The most alike version of each of the few nearest bots."""

@@ -23,6 +23,8 @@ from arena.rules import Rules
 
 #: Play is broken off after this many, which is less than a usual leg has.
 DECISIONS: Final = 2000
+#: How many times as long a bot plays if it was nearly flagged.
+LONGER: Final = 3
 _MOST_LEGS: Final = 4
 _FEWEST_BOARDS: Final = 10
 
@@ -53,18 +55,19 @@ class Transcript:
     batches: list[tuple[bytes, bytes]] = field(default_factory=list)
 
 
-def spar(deals: Deals, connect: Connect, name: str) -> list[Transcript]:
+def spar(deals: Deals, connect: Connect, name: str, *, longer: bool = False) -> list[Transcript]:
     """Play until the bot has made enough decisions, or fails.
 
     `name` gives each bot a `view.rng` of its own, or any two that play at random would look alike.
     """
     transcripts: list[Transcript] = []
+    times = LONGER if longer else 1
 
     def made() -> int:
         return sum(len(answers) for each in transcripts for _, answers in each.batches)
 
     with suppress(_BrokenOffError):
-        for number in range(_MOST_LEGS):
+        for number in range(times * _MOST_LEGS):
             match = deals.match(number)
             leg = number % match.legs
             with ExitStack() as stack:
@@ -77,7 +80,8 @@ def spar(deals: Deals, connect: Connect, name: str) -> list[Transcript]:
                     else:
                         transcripts.append(Transcript(briefing))
                         connection = stack.enter_context(connect(briefing))
-                        seats.append(_Recorder(connection, transcripts[-1], DECISIONS - made()))
+                        wanted = times * DECISIONS - made()
+                        seats.append(_Recorder(connection, transcripts[-1], wanted))
                 play_leg(match, leg, seats)
     return transcripts
 

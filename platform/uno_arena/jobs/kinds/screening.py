@@ -5,9 +5,8 @@ from functools import partial
 
 from sandbox.backends import Backend
 from sandbox.host.single import connect_bot
-from uno_arena.bots.uploads import bundle_of
 from uno_arena.flags import screening
-from uno_arena.flags.fingerprints import take_fingerprint
+from uno_arena.flags.fingerprints import files_to_take, take_fingerprint
 from uno_arena.flags.models import Screening
 from uno_arena.jobs.work import Work
 
@@ -17,16 +16,16 @@ log = logging.getLogger(__name__)
 class ScreenLeague(Work):
     def run(self, backend: Backend) -> None:
         row = Screening.objects.get(pk=self.job.subject)
-        if version := screening.next_version(row):
+        if subject := screening.next_subject(row):
             connect = partial(
                 connect_bot,
-                bundle_of(version.pk),
+                files_to_take(subject),
                 backend=backend,
                 limits=row.league.sandbox_limits,
                 boards=row.league.games_per_match,
                 control=self,
             )
-            self.store(screening.store_fingerprint, take_fingerprint(row, version, connect))
+            self.store(screening.store_fingerprint, take_fingerprint(row, subject, connect))
         else:
             self.store(screening.store_findings, screening.compare(row, self.check_in))
             log.info("league screened", extra={"league": row.league.slug})

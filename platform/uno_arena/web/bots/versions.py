@@ -11,15 +11,19 @@ from uno_arena.bots import source
 from uno_arena.bots.access import may_inspect, may_read_source, owns
 from uno_arena.bots.models import Upload, Version
 from uno_arena.core.http import BYTES
+from uno_arena.core.rate_limits import metered
 from uno_arena.ladder.standings import standing_of
 from uno_arena.web.bots.bots import progress_context
 from uno_arena.web.highlight import highlight
+from uno_arena.web.metering import expensive, guest_or_visitor
+from uno_arena.web.refusals import refusal_as_page
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, query_number
 from uno_arena.workflows.lookup import find, find_upload
 
 
 @login_not_required
+@refusal_as_page("Not so fast")
 def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     version = find_upload(request.user, pk)
     context = progress_context(request.user, version) | {
@@ -29,16 +33,22 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     if may_inspect(request.user, version):
         context |= {"may_inspect": True, "output": source.check_output(version)}
     if not request.htmx and may_read_source(request.user, version):
-        files = source.source_files(version)
-        asked = (file for file in files if file.name == request.GET.get("file"))
-        file = next(asked, files[0] if files else None)
-        context |= {"may_read_source": True, "files": files, "file": file}
-        if file and file.text is not None:
-            context["code"] = highlight(file.text, file.name)
+        context |= {"may_read_source": True} | source_context(request, version)
     return render_live(request, "bots/version.html", "bots/verdict.html", context)
 
 
+def source_context(request: HttpRequest, version: Version) -> dict[str, object]:
+    """List a version's files, and show the one that `?file=` names, or else the first."""
+    with metered(guest_or_visitor(request)):
+        files = source.source_files(version)
+        asked = (file for file in files if file.name == request.GET.get("file"))
+        file = next(asked, files[0] if files else None)
+        code = highlight(file.text, file.name) if file and file.text is not None else None
+    return {"files": files, "file": file, "code": code}
+
+
 @login_not_required
+@expensive
 def changes(request: HttpRequest, pk: int) -> HttpResponse:
     """Show a version's diff against the one numbered `?from=`, or else the one before."""
     version = _readable_version(request, pk)
@@ -59,6 +69,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_not_required
+@expensive
 def download(request: HttpRequest, pk: int) -> FileResponse:
     version = _readable_version(request, pk)
     upload = find(Upload.objects.all(), version=version)

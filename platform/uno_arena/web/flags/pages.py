@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from uno_arena.bots.models import Version
 from uno_arena.bots.source import source_files
+from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import storable
-from uno_arena.flags import review
+from uno_arena.flags import handouts, review
 from uno_arena.flags.detection.statements import MOST_BYTES
 from uno_arena.flags.fingerprints import screened, without_fingerprint
 from uno_arena.flags.models import Flag
@@ -20,7 +22,7 @@ from uno_arena.flags.screening import hurry
 from uno_arena.matches.models import Match
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import render_live
-from uno_arena.web.request import HtmxRequest, paginate, signed_in
+from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
 from uno_arena.web.staff import find_own_league, manage_context
 from uno_arena.workflows.lookup import find
 
@@ -44,6 +46,7 @@ def flag_list(request: HtmxRequest, slug: str) -> HttpResponse:
         "versions": versions.count(),
         "waiting": without_fingerprint(screening).filter(bot__house=False).count(),
         "unplayed": versions.filter(fingerprint__choices=b"").count(),
+        "handouts": league.handouts.only("league", "filename"),
         "page": paginate(request, league.flags.all().in_order(), _PAGE_SIZE),
     }
     return render_live(request, "flags/list.html", "flags/rows.html", context)
@@ -52,9 +55,9 @@ def flag_list(request: HtmxRequest, slug: str) -> HttpResponse:
 def flag_page(request: HttpRequest, pk: int) -> HttpResponse:
     flag = _find_flag(request, pk)
     context = manage_context(request, flag.league, "flags")
-    context |= {"flag": flag, "named": (flag.version, flag.other)}
+    context |= {"flag": flag, "shown": flag.evidence, "named": (flag.version, flag.other)}
     if flag.kind == Flag.Kind.COPY:
-        context["passages"] = list(_passages(flag))
+        context |= _copy_context(request, flag)
     else:
         context |= _thrown_context(request, flag)
     return render(request, f"flags/{flag.kind}.html", context)
@@ -76,13 +79,49 @@ def reopen(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("flag", pk)
 
 
+@require_POST
+def add_handout(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_own_league(request, slug)
+    with refusal_as_message(request):
+        if (file := request.FILES.get("file")) is None:
+            raise InvalidError("Choose a .py file or a zip.")
+        added = handouts.add_handout(
+            signed_in(request), league, cast(BinaryIO, file), file.name or ""
+        )
+        messages.success(request, f"{added} is no longer evidence of copying.")
+    return redirect("flags", slug)
+
+
+@require_POST
+def remove_handout(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    handout = find(find_own_league(request, slug).handouts.all(), pk=pk)
+    handouts.remove_handout(signed_in(request), handout)
+    return redirect("flags", slug)
+
+
 def _find_flag(request: HttpRequest, pk: int) -> Flag:
     return find(Flag.objects.visible_to(request.user).in_order(), pk=pk)
 
 
-def _passages(flag: Flag) -> Iterator[list[Excerpt]]:
+def _copy_context(request: HttpRequest, flag: Flag) -> dict[str, Any]:
+    """List a group's pairs, with the evidence for the one that `?pair=` names."""
+    versions = _named_versions().in_bulk(flag.version_ids)
+    first = flag.evidence | {"version_ids": [flag.version_id, flag.other_id]}
+    pairs = [
+        pair | {"named": [versions[pk] for pk in pair["version_ids"]]}
+        for pair in (first, *flag.evidence.get("more", []))
+    ]
+    shown = pairs[min(query_number(request, "pair") or 0, len(pairs) - 1)]
+    passages = list(_passages(shown["source"]["passages"], shown["named"]))
+    return {"pairs": pairs, "shown": shown, "named": shown["named"], "passages": passages}
+
+
+def _named_versions() -> QuerySet[Version]:
+    return Version.objects.select_related("bot__entrant__contact", "uploaded_by")
+
+
+def _passages(passages: list[Any], pair: list[Version]) -> Iterator[list[Excerpt]]:
     """Each shared passage as an excerpt of either version."""
-    passages = flag.evidence["source"]["passages"]
     named = {lines["file"] for passage in passages for lines in passage}
     sides = [
         {
@@ -90,7 +129,7 @@ def _passages(flag: Flag) -> Iterator[list[Excerpt]]:
             for file in source_files(version)
             if file.name in named
         }
-        for version in (flag.version, flag.other)
+        for version in pair
     ]
     for passage in passages:
         yield [_excerpt(files, **lines) for files, lines in zip(sides, passage, strict=True)]
@@ -105,9 +144,7 @@ def _excerpt(files: dict[str, list[bytes]], file: str, first: int, last: int) ->
 def _thrown_context(request: HttpRequest, flag: Flag) -> dict[str, Any]:
     page = paginate(request, flag.evidence["matches"], _PAGE_SIZE)
     rows = (flag.evidence["ladder"] or {}).get("rows", [])
-    versions = Version.objects.select_related("bot__entrant__contact", "uploaded_by").in_bulk(
-        [*flag.version_ids, *(row["version_id"] for row in rows)]
-    )
+    versions = _named_versions().in_bulk([*flag.version_ids, *(row["version_id"] for row in rows)])
     matches = Match.objects.prefetch_related("seats").in_bulk([each["id"] for each in page])
     return {
         "page": page,

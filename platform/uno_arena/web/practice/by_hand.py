@@ -22,7 +22,8 @@ from uno_arena.practice import by_hand
 from uno_arena.practice.live_game import LiveGame
 from uno_arena.practice.models import PracticeGame
 from uno_arena.practice.opponents import opponents_for
-from uno_arena.web.practice.finding import GUEST_KEY, guest_or_visitor, own_games
+from uno_arena.web.metering import GUEST_KEY, expensive, guest_or_visitor
+from uno_arena.web.practice.finding import own_games
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import league_context
 from uno_arena.web.replays.scenes import drawings, numbered, table_context
@@ -63,6 +64,7 @@ def game_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_not_required
 @never_cache
+@expensive
 def moves(request: HttpRequest, pk: int) -> JsonResponse:
     """Make any move that is posted, and give `play.js` what has followed the step that it shows."""
     practice, refused = find(own_games(request), pk=pk), ""

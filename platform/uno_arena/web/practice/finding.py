@@ -7,18 +7,8 @@ from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.practice.by_hand import games_of_person
 from uno_arena.practice.models import PracticeGame, Trial
-from uno_arena.replays.allowance import visitor_of
+from uno_arena.web.metering import GUEST_KEY
 from uno_arena.workflows.lookup import find_match_to_study
-
-GUEST_KEY = "guest"
-"""In a visitor's session, the key under which their games by hand are kept."""
-
-
-def guest_or_visitor(request: HttpRequest, guest: str = "") -> str:
-    """As `visitor_of`, but guests who have a cookie count apart, since a room shares an address."""
-    guest = guest or request.session.get(GUEST_KEY, "")
-    is_guest = guest and not request.user.is_authenticated
-    return f"guest {guest}" if is_guest else visitor_of(request, request.user)
 
 
 def own_games(request: HttpRequest) -> QuerySet[PracticeGame]:

@@ -14,7 +14,8 @@ from uno_arena.matches.records import check_replayable
 from uno_arena.replays.games import games_of
 from uno_arena.reviews import summaries
 from uno_arena.reviews.queue import ask_for_reviews, reviews_of
-from uno_arena.web.practice.finding import find_match_to_watch, guest_or_visitor
+from uno_arena.web.metering import guest_or_visitor
+from uno_arena.web.practice.finding import find_match_to_watch
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.replays.scenes import bot_names
 from uno_arena.web.request import HtmxRequest

@@ -21,10 +21,11 @@ async function fetchState(move) {
   const sent = move && { method: "POST", body: new URLSearchParams({ ...move, csrfmiddlewaretoken: token }) };
   for (;;) {
     const answer = await fetch(address, sent).catch(() => null);
-    byId("offline").hidden = Boolean(answer?.ok);
+    const tooFast = answer?.status === 429;
+    byId("offline").hidden = Boolean(answer?.ok) || tooFast;
     if (answer?.ok) return answer.json();
     // The page itself says why, as when a session has ended.
-    if (answer?.status < 500) location.reload();
+    if (answer?.status < 500 && !tooFast) location.reload();
     await sleep(SLOWEST_POLL_MS);
   }
 }
