@@ -13,6 +13,9 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 
+_GRADING_SEEDS = [f"uno_arena.classroom.{name}.new_seed" for name in ("runs", "pairings")]
+
+
 def pytest_addoption(parser):
     parser.addoption("--luck", default="", help="any word, for other deals and pairings")
 
@@ -31,7 +34,7 @@ def seeded_site(request):
     rng = Random(request.config.getoption("luck") + request.node.name)
     # Not the `monkeypatch` fixture, which a test may undo.
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("arena.referee.match.new_seed", "uno_arena.classroom.grading.new_seed"):
+        for name in ("arena.referee.match.new_seed", *_GRADING_SEEDS):
             patch.setattr(name, lambda: rng.randbytes(32).hex())
         patch.setattr("uno_arena.ladder.scheduling.Random", lambda: rng)
         patch.setattr("tests.site.factories._numbers", count(1))

@@ -10,6 +10,7 @@ SLOW = (
     "tests/benchmarks/test_results.py",
     "tests/browser/test_first_bot.py::test_a_newcomer_is_ranked_on_a_site_as_it_comes",
     "tests/browser/test_class.py",
+    "tests/browser/test_course.py",
     "tests/browser/test_organise.py",
     "tests/operations/",
     "tests/site/ladder/test_upgrade.py",
@@ -44,7 +45,11 @@ SLOW = (
     "tests/site/api/test_schema.py::test_every_answer",
     "tests/site/test_limits.py::test_a_limit",
     "tests/site/web/test_every_page.py::test_no_query_string",
+    "tests/site/web/test_privacy.py::test_an_assistant",
     "tests/site/web/test_privacy.py::test_those_with_a_right",
+    # It has a class of thousands, or plays out a deadline.
+    "tests/site/classroom/test_automatic_grading.py",
+    "tests/site/classroom/test_courses.py::test_no_page_makes",
     # It steps through whole rounds in a browser, or waits there for a page to refresh itself.
     "tests/browser/test_ladder.py::test_the_ladder_follows",
     "tests/browser/test_practice.py::test_a_visitor_plays_a_round",

@@ -10,10 +10,9 @@ from uno_arena.accounts.users import create_user
 from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.lifecycle import restore, withdraw
 from uno_arena.bots.models import Version
-from uno_arena.classroom.grading import plan_grading
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.leagues.models import League
 from uno_arena.leagues.setup import create_league
-from uno_arena.tournaments.planning import start
 
 
 def add_users(names: list[str]) -> list[str]:
@@ -49,4 +48,4 @@ def start_grading(slug: str, baseline: str, games: int) -> int:
     baselines = list(league.versions.filter(bot__house=True, bot__name=baseline))
     assert league.created_by
     plan = plan_grading(league.created_by, league, name="Marks", baselines=baselines, games=games)
-    return start(plan).pk
+    return start_run(plan).pk

@@ -182,3 +182,9 @@ def test_the_reviews_chances_foretell_who_wins():
 def test_a_page_is_timed_beside_each_greedy_visitor():
     loads = results("neighbours")
     assert [set(load["statuses"]) - {"429"} for load in loads] == [{"200"}] * 2
+
+
+def test_stopping_early_saves_games():
+    schemes = results("grading")
+    assert [0 < scheme["games"] < 1 for scheme in schemes] == [True, True]
+    assert all(scheme["chances"][0][1] < 0.2 < 0.8 < scheme["chances"][-1][1] for scheme in schemes)

@@ -16,6 +16,7 @@ from tests.site.factories import (
 )
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.entries import choose_final_entry
+from uno_arena.classroom.models import Course
 from uno_arena.jobs.models import Installation
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import Match
@@ -32,6 +33,8 @@ def make_sample(slug="main", *, public=True):
     """Ada's and Bob's bots have played a rated match and a final. Ada's bot has two versions."""
     ada, bob, staff = (make_user(f"{name}-{slug}") for name in ("ada", "bob", "staff"))
     league = make_league(slug, staff, public=public, shows_names=True, rules=Rules(rounds=2))
+    Course.objects.create(cohort=league.cohort, slug=slug, name="Uno")
+    league.criteria.create(title="Style", points=2)
     add_student(league, "Zoë", email="zoe@example.org")
     old = make_version(league, ada, "first", source=f"# An older one.\n{SOURCE}")
     mine = make_version(league, ada, "first", message="It passed.")

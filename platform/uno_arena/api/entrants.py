@@ -13,7 +13,7 @@ from uno_arena.bots.access import owns
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.entrants import teams
 from uno_arena.entrants.access import deadline_of, entrant_of
-from uno_arena.leagues.access import is_staff, require_staff
+from uno_arena.leagues.access import is_staff, require_teacher
 from uno_arena.workflows.lookup import find, find_league, find_version
 
 router = Router(tags=["Entrants"])
@@ -64,7 +64,7 @@ def choose_entry(request: SignedRequest, league: str, choice: EntryChoice) -> En
 def set_team(request: SignedRequest, league: str, username: str, body: Place) -> Status[None]:
     """Puts a member in the team of this name, making it if need be. No bot or mark moves."""
     found = find_league(request.auth, league)
-    require_staff(request.auth, found)
+    require_teacher(request.auth, found)
     member = find(found.memberships.select_related("user"), user=find_user(username))
     teams.assign_team(request.auth, found, member.user, body.team or "")
     return Status(204, None)

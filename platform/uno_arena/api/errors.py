@@ -16,8 +16,8 @@ from ninja.errors import HttpError, ValidationError
 from pydantic import BaseModel, Field
 
 from sandbox.limits import KIB
-from uno_arena.api.bodies import JSON_LIMIT
 from uno_arena.core.errors import RateLimitError, RefusalError
+from uno_arena.core.http import JSON_LIMIT
 
 logger = logging.getLogger(__name__)
 

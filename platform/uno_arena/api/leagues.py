@@ -12,11 +12,12 @@ from sandbox.limits import Limits, LimitsError
 from uno_arena.api.auth import PUBLIC, Request, SignedRequest
 from uno_arena.api.paging import Count, Page, Paging
 from uno_arena.api.schemas import spelt_out
+from uno_arena.classroom import models as classroom
 from uno_arena.classroom.invites import accept_invite
 from uno_arena.core.errors import InvalidError
 from uno_arena.leagues import models
 from uno_arena.workflows.leagues import open_league
-from uno_arena.workflows.lookup import find_league
+from uno_arena.workflows.lookup import find_course, find_league
 
 router = Router(tags=["Leagues"])
 
@@ -26,6 +27,7 @@ ByHand = Annotated[models.League.ByHand, spelt_out(models.League.ByHand)]
 class League(BaseModel):
     slug: str
     name: str
+    course: str | None = Field(None, description="The slug of any course that it is part of.")
     description: str
     public: bool
     shows_names: bool = Field(description="If not, a class gives `owner` only to its staff.")
@@ -39,6 +41,7 @@ class League(BaseModel):
     largest_team: int
     late_hours: int = Field(description="How long after a deadline late uploads are taken.")
     late_penalty: int = Field(description="Per cent of a mark, for each day begun.")
+    grades_at_deadline: bool = Field(description="With a scheme, grading starts by itself.")
     by_hand: ByHand = Field(description="Whose bots a person may play by hand.")
     archived_at: datetime | None
     opens_at: datetime | None
@@ -49,7 +52,20 @@ class League(BaseModel):
     @classmethod
     def of(cls, league: models.League) -> Self:
         shown = cls.model_validate(league, from_attributes=True)
-        return shown.model_copy(update={"rules": league.rule_set.as_dict()})
+        course = getattr(league.cohort, "course", None)
+        rules = league.rule_set.as_dict()
+        return shown.model_copy(update={"rules": rules, "course": course and course.slug})
+
+
+class Course(BaseModel):
+    slug: str
+    name: str
+    assignments: list[str] = Field(description="The slugs of its leagues, oldest first.")
+
+    @classmethod
+    def of(cls, course: classroom.Course) -> Self:
+        slugs = list(course.assignments.values_list("slug", flat=True))
+        return cls(slug=course.slug, name=course.name, assignments=slugs)
 
 
 class NewLeague(BaseModel, extra="forbid"):
@@ -57,6 +73,8 @@ class NewLeague(BaseModel, extra="forbid"):
 
     slug: str = Field(max_length=40)
     name: str
+    course: str | None = Field(None, description="The slug of a course that you teach.")
+    teams_from: str | None = Field(None, description="An assignment of it, whose teams to keep.")
     description: str | None = Field(None, max_length=4000, description="Markdown.")
     public: bool = False
     shows_names: bool | None = None
@@ -71,6 +89,7 @@ class NewLeague(BaseModel, extra="forbid"):
     largest_team: Count | None = None
     late_hours: Count | None = None
     late_penalty: Count | None = Field(None, description="Per cent of a mark, for each day begun.")
+    grades_at_deadline: bool | None = None
     by_hand: ByHand | None = None
     opens_at: AwareDatetime | None = None
     closes_at: AwareDatetime | None = None
@@ -80,13 +99,18 @@ class NewLeague(BaseModel, extra="forbid"):
 @router.get("/leagues", response=Page[League], auth=PUBLIC)
 def list_leagues(request: Request, paging: Query[Paging]) -> Page[League]:
     """The public leagues, and the private ones that you belong to."""
-    return paging.of_rows(models.League.objects.visible_to(request.auth).order_by("pk"), League.of)
+    leagues = models.League.objects.visible_to(request.auth).select_related("cohort__course")
+    return paging.of_rows(leagues.order_by("pk"), League.of)
 
 
 @router.post("/leagues", response={201: League})
 def create_league(request: SignedRequest, body: NewLeague) -> Status[League]:
-    """Creates a league, with you as its staff. For organisers."""
+    """Creates a league, with you as its staff. For organisers, and for a course's teachers."""
     terms = body.model_dump(exclude_none=True)
+    if body.course is not None:
+        terms["course"] = find_course(request.auth, body.course)
+    if body.teams_from is not None:
+        terms["teams_from"] = find_league(request.auth, body.teams_from)
     try:
         if body.rules is not None:
             rules = body.rules
@@ -103,7 +127,11 @@ def get_league(request: Request, league: str) -> League:
     return League.of(find_league(request.auth, league))
 
 
-@router.post("/invites/{code}", response=League)
-def join_league(request: SignedRequest, code: str) -> League:
-    """Accepts an invite, whose link ends in `code`. Accepting it twice changes nothing."""
-    return League.of(accept_invite(request.auth, code))
+@router.post("/invites/{code}", response=League | Course)
+def join_league(request: SignedRequest, code: str) -> League | Course:
+    """Accepts an invite, whose link ends in `code`. Accepting it twice changes nothing.
+
+    A personal invite gives its course, unless that has exactly one assignment.
+    """
+    joined = accept_invite(request.auth, code)
+    return League.of(joined) if isinstance(joined, models.League) else Course.of(joined)

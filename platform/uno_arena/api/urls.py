@@ -23,7 +23,7 @@ from uno_arena.api import (
 from uno_arena.api.auth import OptionalToken, Token
 from uno_arena.api.bodies import SmallJson
 from uno_arena.api.bots import bots, versions
-from uno_arena.api.classroom import marks, people
+from uno_arena.api.classroom import courses, marks, people, schemes
 from uno_arena.api.errors import Error, explaining_wrong_method, handle_errors, no_such_route
 
 _ERROR = {
@@ -63,7 +63,7 @@ api = Api(
 handle_errors(api)
 for area in (
     *(leagues, ladder, bots, versions, matches, replays, tournaments, practice),
-    *(accounts, entrants, people, marks, flags),
+    *(accounts, entrants, courses, people, schemes, marks, flags),
 ):
     api.add_router("", area.router)
 

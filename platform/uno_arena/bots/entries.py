@@ -4,9 +4,11 @@ from django.db.models import QuerySet
 
 from uno_arena.accounts.models import User
 from uno_arena.bots.access import check_may_manage
+from uno_arena.bots.lifecycle import replaced_by
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError
 from uno_arena.entrants.access import check_may_enter
+from uno_arena.entrants.deadlines import days_late
 from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.models import League
 
@@ -35,6 +37,26 @@ def final_entries(league: League) -> dict[int, Version]:
 
 def final_entry(entrant: Entrant | None) -> Version | None:
     return _entries(Entrant.objects.filter(pk=entrant.pk)).get(entrant.pk) if entrant else None
+
+
+def entry_in_time(late: Version) -> Version | None:
+    """What stood for a late version's entrant at its deadline, if anything did."""
+    entrant, league = late.bot.entrant, late.league
+    passed = league.versions.filter(
+        bot__entrant=entrant,
+        bot__disqualified_at=None,
+        status__in=[Version.Status.ACTIVE, Version.Status.RETIRED],
+    ).select_related("bot")
+    versions = list(passed.order_by("received_at", "pk"))
+    in_time = [each for each in versions if not days_late(entrant, league, each.received_at)]
+    since = {(each.bot_id, replaced_by(each)) for each in versions if each not in in_time}
+    # An author may have gone back to an older version, so the newest need not have been active.
+    active_then = [
+        each
+        for each in in_time
+        if each.status == Version.Status.ACTIVE or (each.bot_id, each.retired_reason) in since
+    ]
+    return next(reversed(active_then or in_time), None)
 
 
 def _entries(entrants: QuerySet[Entrant]) -> dict[int, Version]:

@@ -18,7 +18,7 @@ from uno_arena.core.text import storable
 from uno_arena.entrants.models import Entrant
 from uno_arena.jobs import leases
 from uno_arena.jobs.models import Job
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_teacher
 from uno_arena.leagues.models import League, lock_league
 
 FAILURES_TO_RETIRE = 3
@@ -102,7 +102,7 @@ def restore(actor: User, version: Version) -> None:
 @transaction.atomic
 def set_published(actor: User, bot: Bot, *, published: bool) -> None:
     """Let a class play and study a staff bot, with its past matches, or make it secret again."""
-    require_staff(actor, bot.league)
+    require_teacher(actor, bot.league)
     lock_league(bot.league_id)
     Bot.objects.filter(pk=bot.pk).update(published=False)
     if not Bot.objects.secret().filter(pk=bot.pk).exists():
@@ -151,6 +151,11 @@ def check_room(entrant: Entrant, league: League, bot: Bot | None) -> None:
         )
 
 
+def replaced_by(successor: Version) -> str:
+    """The reason that a version has for being retired, once another has taken its place."""
+    return f"Replaced by version {successor.number}."
+
+
 def _drop_queued_matches(versions: list[int]) -> None:
     # By name, since `matches` imports this app.
     apps.get_model("matches", "Match").objects.drop_queued_for(versions)
@@ -160,7 +165,7 @@ def _check_not_overtaken(version: Version) -> None:
     """Raise if a later version is active already, since checks can finish out of order."""
     newer = version.bot.versions.filter(number__gt=version.number, status=Status.ACTIVE)
     if successor := newer.first():
-        raise ConflictError(f"Replaced by version {successor.number}.")
+        raise ConflictError(replaced_by(successor))
 
 
 def _activate(version: Version, league: League) -> None:
@@ -170,7 +175,7 @@ def _activate(version: Version, league: League) -> None:
     if bot.entrant.contact.deleted_at:
         raise ConflictError("Its owner's account has been deleted.")
     check_room(bot.entrant, league, bot)
-    withdraw(bot.versions.all(), f"Replaced by version {version.number}.")
+    withdraw(bot.versions.all(), replaced_by(version))
     Version.objects.filter(pk=version.pk).update(
         status=Status.ACTIVE, retired_reason="", failures_in_a_row=0
     )

@@ -22,7 +22,9 @@ class BotQuerySet(models.QuerySet["Bot"]):
 
     def secret(self) -> Self:
         """The staff's bots in classes, such as a model answer, unless they have been published."""
-        staff = Membership.objects.filter(role=Membership.Role.STAFF, league=OuterRef("league"))
+        staff = Membership.objects.filter(
+            role=Membership.Role.STAFF, cohort=OuterRef("league__cohort")
+        )
         runs_it = Q(entrant__contact__is_superuser=True) | Exists(
             staff.filter(user=OuterRef("entrant__contact"))
         )

@@ -27,7 +27,7 @@ from uno_arena.entrants.models import Entrant
 from uno_arena.jobs.dispatcher import add_job
 from uno_arena.jobs.models import Job
 from uno_arena.jobs.queues import Queue
-from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.access import staff_role
 from uno_arena.leagues.models import League, lock_league
 
 NAME_LENGTH = 40
@@ -92,7 +92,9 @@ def upload(
         check_may_enter(user, league, received_at)
         entrant = enter(user, league)
         bot = _find_bot(entrant, name) or league.bots.create(
-            entrant=entrant, name=name, by_staff=not entrant.team_name and is_staff(user, league)
+            entrant=entrant,
+            name=name,
+            by_staff=not entrant.team_name and bool(staff_role(user, league)),
         )
         # A second click on the button may have overtaken the first.
         if (repeated := _repeated(bot, sha256)) and repeated.status != Version.Status.REJECTED:

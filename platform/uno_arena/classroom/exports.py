@@ -12,11 +12,12 @@ from arena.evaluation.win_rate import WinRate
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Upload
 from uno_arena.classroom.marks import marks_of
+from uno_arena.classroom.models import roster_of
 from uno_arena.classroom.participants import DROPPED, Participant, participants
 from uno_arena.core.spreadsheet import Cell, Identifier, to_csv
 from uno_arena.ladder.models import Rating
 from uno_arena.ladder.standings import chances_of_best, ranked_ids
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_staff, require_teacher
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Career
 from uno_arena.tournaments.models import Tournament
@@ -28,7 +29,7 @@ _RATE = ["wins", "games", "win_rate", "win_rate_low", "win_rate_high"]
 
 def invite_rows(actor: User, league: League, url_for: Callable[[str], str]) -> list[Sequence[Cell]]:
     """Export the roster for a mail merge. Those who have joined have no link left."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     rows = [
         [
             row.name,
@@ -37,7 +38,7 @@ def invite_rows(actor: User, league: League, url_for: Callable[[str], str]) -> l
             "" if row.user_id else url_for(row.invite_code),
             Identifier(row.login),
         ]
-        for row in league.roster.all()
+        for row in roster_of(league)
     ]
     return [["name", "email", "student_id", "invite", "login"], *rows]
 

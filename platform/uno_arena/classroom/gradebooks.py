@@ -1,111 +1,148 @@
-"""A grading run's marks as rows: in full, or as Canvas and Moodle import them."""
+"""A gradebook: a row for each student, a column for each assignment, and what needs attention."""
 
-import html
 import math
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from enum import StrEnum
+from functools import cached_property
 
-from uno_arena.classroom.marks import MarkRow, Marks
-from uno_arena.core.spreadsheet import FORMULA_SIGNS, Cell, Identifier, Verbatim
+from uno_arena.classroom.marks import MarkRow, Marks, marks_of
+from uno_arena.classroom.models import Course
+from uno_arena.classroom.participants import Participant
+from uno_arena.leagues.models import League
+from uno_arena.tournaments.models import Tournament
 
-Rows = Iterator[Sequence[Cell]]
-
-_MOODLE_KEYS = {"student_id": "ID number", "email": "Email address", "login": "Username"}
-
-# Canvas drops a column whose name has such words, and reads a final "(12)" as an assignment's id.
-_CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (?=Score|Points|Grade|Status)", re.I)
-_CANVAS_OWN = re.compile(
-    r"Student|(Last|First)Name|Section|Root Account|(SIS \w+ |Integration )?ID|.*\s\(\d+\)", re.I
-)
-
-# Where a spreadsheet could start a cell, the signs that would make it a formula.
-_CELL_START = re.compile(rf'(?<![^;\t\r\n])(?:[\s"]*[{FORMULA_SIGNS}])+')
-# A dash before plain words, as in a list. It can call nothing and link to nothing.
-_PLAIN_DASH = re.compile(r"\s*-[\w .,'/%?-]*(?:[\r\n]|\Z)")
+MOODLE_KEYS = {"student_id": "ID number", "email": "Email address", "login": "Username"}
+_CANVAS_KEYS = ("gradebook_id", "student_id", "login")
+_BANDS = 10
 
 
-def for_canvas(marks: Marks) -> list[MarkRow]:
-    """The students whom Canvas can find, by any of three IDs."""
-    keys = ("gradebook_id", "student_id", "login")
-    return [row for row in marks.rows if row.is_student and any(_has(row, key) for key in keys)]
+class Need(StrEnum):
+    UNGRADED = "ungraded"
+    CLOSE = "close"
+    REQUEST = "request"
+    NO_ID = "no-id"
 
 
-def for_moodle(marks: Marks) -> tuple[str, list[MarkRow]]:
-    """The column for Moodle to match by, and the students who have it.
-
-    Moodle matches by one column, and refuses the whole file if a row leaves it blank.
-    """
-    students = [row for row in marks.rows if row.is_student]
-    having = {key: [row for row in students if _has(row, key)] for key in _MOODLE_KEYS}
-    # The first column that half of the class has, or failing that the fullest.
-    key = max(having, key=lambda key: min(len(having[key]), math.ceil(len(students) / 2)))
-    return _MOODLE_KEYS[key], having[key]
+@dataclass(frozen=True)
+class Column:
+    name: str
+    marks: Marks
 
 
-def _in_full(marks: Marks) -> Rows:
-    lines = [f"{line.win_percent}% vs {version.bot.name}" for line, version in marks.scheme.lines]
-    yield [
-        *("name", "email", "student_id", "section", "team", "username", "status"),
-        *("mark", "out_of", "earned", "days_late", "override", "close", "comment", *lines),
-    ]
-    for row in marks.rows:
-        user, listed, mark = row.person.user, row.person.details, row.mark
-        yield [
-            *(listed.name, listed.email, Identifier(listed.student_id), listed.section),
-            *(row.team, user.username if user else None, row.status),
-            *map(_number, (mark.value, marks.scheme.possible, mark.earned)),
-            mark.days_late,
-            None if mark.override is None else _number(mark.override),
-            "yes" if row.close else None,
-            mark.comment,
-            *(round(each.rate.rate, 4) if each.rate.games else None for each in row.attempts),
+@dataclass(frozen=True)
+class Row:
+    """One person, with a cell for each column. They have none in a run that they had left."""
+
+    cells: Sequence[MarkRow | None]
+
+    @cached_property
+    def latest(self) -> MarkRow:
+        return [cell for cell in self.cells if cell][-1]
+
+    @property
+    def person(self) -> Participant:
+        return self.latest.person
+
+    @property
+    def values(self) -> list[Decimal | None]:
+        return [cell.value if cell else None for cell in self.cells]
+
+    @property
+    def total(self) -> Decimal:
+        return sum(filter(None, self.values), Decimal(0))
+
+    @property
+    def statuses(self) -> set[str]:
+        return {cell.status for cell in self.cells if cell}
+
+    def has(self, key: str) -> bool:
+        return bool(getattr(self.person.details, key))
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    columns: Sequence[Column]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """In the roster's order. Someone who hasn't joined is known by their row on it."""
+        cells: dict[object, list[MarkRow | None]] = {}
+        for place, column in enumerate(self.columns):
+            for cell in column.marks.rows:
+                key = cell.person.user or cell.person.roster_entry
+                cells.setdefault(key, [None] * len(self.columns))[place] = cell
+        return [Row(each) for each in cells.values()]
+
+    @cached_property
+    def students(self) -> list[Row]:
+        return [row for row in self.rows if row.latest.is_student]
+
+    @property
+    def possible(self) -> Decimal:
+        return sum((column.marks.scheme.possible for column in self.columns), Decimal(0))
+
+    @cached_property
+    def for_canvas(self) -> list[Row]:
+        """The students whom Canvas can find, by any of three IDs."""
+        return [row for row in self.students if any(map(row.has, _CANVAS_KEYS))]
+
+    @cached_property
+    def moodle_key(self) -> str:
+        """Moodle matches by one column: the first that half the class has, or else the fullest."""
+        having = {key: sum(row.has(key) for row in self.students) for key in MOODLE_KEYS}
+        return max(having, key=lambda key: min(having[key], math.ceil(len(self.students) / 2)))
+
+    @property
+    def for_moodle(self) -> list[Row]:
+        """Moodle refuses the whole file if a row leaves its column blank."""
+        return [row for row in self.students if row.has(self.moodle_key)]
+
+    def needs(self, row: Row) -> set[Need]:
+        """What staff should look at for this student."""
+        cells = [cell for cell in row.cells if cell and cell.is_student]
+        found = {
+            Need.UNGRADED: any(cell.is_ungraded for cell in cells),
+            Need.CLOSE: any(cell.close for cell in cells),
+            Need.REQUEST: any(cell.mark.request_open for cell in cells),
+            Need.NO_ID: cells
+            and not (row.has(self.moodle_key) and any(map(row.has, _CANVAS_KEYS))),
+        }
+        return {need for need, has_it in found.items() if has_it}
+
+    def distribution(self, rows: Sequence[Row]) -> list[int]:
+        """How many of these students have a total in each tenth of the range, from the lowest."""
+        graded = [r for r in rows if r.latest.is_student and any(v is not None for v in r.values)]
+        width = (self.possible or 1) / Decimal(_BANDS)
+        bands = Counter(min(int(row.total / width), _BANDS - 1) for row in graded)
+        return [bands[band] for band in range(_BANDS)]
+
+
+def counted_run(league: League) -> Tournament | None:
+    """The run that gives an assignment its marks: the last that is released, or else the last."""
+    runs = league.tournaments.filter(format=Tournament.Kind.GRADING).order_by("pk")
+    return (
+        runs.exclude(released_at=None).last()
+        or runs.exclude(status=Tournament.Status.CANCELLED).last()
+    )
+
+
+def gradebook_of(run: Tournament, sections: Collection[str] = ()) -> Gradebook:
+    return Gradebook([Column(run.name, marks_of(run, sections))])
+
+
+def course_gradebook(course: Course, sections: Collection[str] = ()) -> Gradebook:
+    """It has a column for each assignment whose grading has begun."""
+    runs = [run for league in course.assignments if (run := counted_run(league))]
+    names = Counter(run.league.name for run in runs)
+    return Gradebook(
+        [
+            Column(
+                name if names[name] == 1 else f"{name}: {run.league.slug}", marks_of(run, sections)
+            )
+            for run in runs
+            for name in [run.league.name]
         ]
-
-
-def _canvas(marks: Marks) -> Rows:
-    """Canvas wants its own first five columns, and makes an assignment of any other."""
-    name = _CANVAS_TOTALS.sub(r"\1-", marks.run.name)
-    name += " mark" if _CANVAS_OWN.fullmatch(name) else ""
-    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", Identifier(name)]
-    yield ["    Points Possible", None, None, None, None, _number(marks.scheme.possible)]
-    for row in for_canvas(marks):
-        listed = row.person.details
-        ids = map(Identifier, (listed.gradebook_id, listed.student_id, listed.login))
-        yield [row.person.name, *ids, Identifier(listed.section), _number(row.mark.value)]
-
-
-def _moodle(marks: Marks) -> Rows:
-    """Moodle's import asks which column names the student, and which are grade and feedback."""
-    name = marks.run.name
-    yield ["Full name", *_MOODLE_KEYS.values(), Identifier(name), f"{name} (Feedback)"]
-    for row in for_moodle(marks)[1]:
-        ids = (Identifier(getattr(row.person.details, key)) for key in _MOODLE_KEYS)
-        yield [row.person.name, *ids, _number(row.mark.value), _as_feedback(row.mark.comment)]
-
-
-def _as_feedback(comment: str) -> Verbatim:
-    """Moodle shows feedback as HTML, so an entity hides a formula and still reads as typed."""
-    text = re.sub(r"<(?=\S)|&(?=\S)", lambda sign: html.escape(sign[0]), comment)
-
-    def as_entities(signs: re.Match[str]) -> str:
-        if _PLAIN_DASH.match(text, signs.start()):
-            return signs[0]
-        return re.sub(f"[{FORMULA_SIGNS}]", lambda sign: f"&#{ord(sign[0])};", signs[0])
-
-    return Verbatim(_CELL_START.sub(as_entities, text))
-
-
-def _has(row: MarkRow, key: str) -> bool:
-    return bool(getattr(row.person.details, key))
-
-
-def _number(value: Decimal) -> int | float:
-    return int(value) if value == int(value) else float(value)
-
-
-LAYOUTS: dict[str, Callable[[Marks], Rows]] = {
-    "marks": _in_full,
-    "canvas": _canvas,
-    "moodle": _moodle,
-}
+    )

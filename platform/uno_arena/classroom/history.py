@@ -1,13 +1,13 @@
 """The one way in which a stored mark changes: each change is kept, and can be shown first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from uno_arena.accounts.models import User
-from uno_arena.classroom.models import Mark, MarkChange
+from uno_arena.classroom.models import Mark, MarkChange, roster_of
 from uno_arena.core.text import digest, storable
 from uno_arena.tournaments.models import Tournament
 
@@ -56,10 +56,12 @@ def changing_marks(
     MarkChange.objects.bulk_create(changes)
 
 
-def history_of(run: Tournament) -> QuerySet[MarkChange]:
-    """Every change to one of the run's marks, oldest first, with the student's `real_name`."""
+def history_of(run: Tournament, sections: Collection[str] = ()) -> QuerySet[MarkChange]:
+    """The changes to marks in these sections or in all, oldest first, with a `real_name` each."""
     changes = MarkChange.objects.filter(mark__run=run).select_related("mark__user", "by")
-    listed = run.league.roster.filter(user=OuterRef("mark__user"))
+    listed = roster_of(run.league).filter(user=OuterRef("mark__user"))
+    if sections:
+        changes = changes.filter(Exists(listed.filter(section__in=sections)))
     return changes.annotate(real_name=Subquery(listed.values("name")))
 
 
@@ -75,5 +77,5 @@ def _stored(mark: Mark) -> list[object]:
 
 
 def _basis(mark: Mark) -> object:
-    """Another version or an override is worth a line of history, even if the number stays."""
-    return mark.version_id, mark.override
+    """A change to one of these is worth a line of history, even if the number stays."""
+    return set(mark.version_ids), mark.override, sorted(mark.by_hand.values())

@@ -1,26 +1,28 @@
 """Read a grading run's stored marks, each beside the person whose it is."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from django.db.models import QuerySet
 
 from arena.evaluation.win_rate import WinRate
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Version
-from uno_arena.classroom.models import Criterion, Mark
+from uno_arena.classroom.models import NOT_FINAL, Criterion, Mark, roster_of
 from uno_arena.classroom.participants import Participant, participants
-from uno_arena.leagues.models import Membership
+from uno_arena.classroom.stopping import chance_to_meet
+from uno_arena.leagues.models import League, Membership
 from uno_arena.tournaments.models import Tournament
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """How an entry did on one line of the scheme."""
+    """How an entry did against one target of the scheme."""
 
     criterion: Criterion
-    baseline: Version
+    place: int  #: The baseline's, among those that are played.
     rate: WinRate
 
     @property
@@ -31,14 +33,32 @@ class Attempt:
     def close(self) -> bool:
         return self.criterion.is_close(self.rate)
 
+    @property
+    def chance(self) -> float:
+        """Of meeting the target on other deals."""
+        return chance_to_meet(self.rate, self.criterion.target)
+
 
 @dataclass(frozen=True)
 class Scheme:
-    lines: Sequence[tuple[Criterion, Version]]  #: Each with its baseline.
+    lines: Sequence[Criterion]
+    baselines: Sequence[Version]
 
-    @property
+    @cached_property
     def possible(self) -> Decimal:
-        return sum((criterion.points for criterion, _ in self.lines), Decimal(0))
+        return sum((line.points for line in self.lines), Decimal(0))
+
+    @cached_property
+    def targets(self) -> list[tuple[Criterion, int]]:
+        """The lines that games decide, each with its baseline's place."""
+        return [(line, self.baselines.index(line.baseline)) for line in self.lines if line.baseline]
+
+    @cached_property
+    def by_hand(self) -> list[Criterion]:
+        return [line for line in self.lines if not line.baseline]
+
+    def attempts(self, mark: Mark) -> list[Attempt]:
+        return [Attempt(line, place, mark.rate(line)) for line, place in self.targets]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +68,32 @@ class MarkRow:
     scheme: Scheme
 
     @property
+    def value(self) -> Decimal | None:
+        """The mark, or None if its first games are still to come."""
+        mark = self.mark
+        waiting = mark.status == NOT_FINAL or (mark.awaited_id and not mark.awaited_by_id)
+        return None if waiting and mark.override is None else mark.value
+
+    @property
     def attempts(self) -> list[Attempt]:
-        return [Attempt(line, each, self.mark.rate(line)) for line, each in self.scheme.lines]
+        return self.scheme.attempts(self.mark)
+
+    @property
+    def by_hand(self) -> list[tuple[Criterion, Decimal | None]]:
+        return [(line, self.mark.points_for(line)) for line in self.scheme.by_hand]
+
+    @property
+    def is_ungraded(self) -> bool:
+        """Whether they have handed in work that still needs games, or marking by hand."""
+        if not self.is_student or self.mark.override is not None or self.status == "disqualified":
+            return False
+        unplayed = any(not each.rate.games for each in self.attempts)
+        waiting = self.value is None or self.has_other_entry or self.is_unmarked
+        return waiting or bool(self.mark.version_id and unplayed)
+
+    @property
+    def is_unmarked(self) -> bool:
+        return bool(self.mark.version_id) and any(points is None for _, points in self.by_hand)
 
     @property
     def close(self) -> bool:
@@ -79,8 +123,15 @@ class MarkRow:
     @property
     def has_other_entry(self) -> bool:
         """Whether a regrade would grade another version than the one that was graded."""
-        graded = self.mark.awaited_id or self.mark.version_id
-        return bool(self.is_student and self.person.entry and self.person.entry.pk != graded)
+        graded = [self.mark.awaited_id] if self.mark.awaited_id else []
+        entry = self.is_student and self.person.entry
+        return bool(entry and entry.pk not in graded + self.mark.version_ids)
+
+    @property
+    def alternative(self) -> Version | None:
+        """The other entry that was graded, if one of the two was late."""
+        pk = self.mark.alternative.get("version_id")
+        return Version.objects.select_related("bot").get(pk=pk) if pk else None
 
 
 @dataclass(frozen=True)
@@ -98,17 +149,33 @@ def baselines_of(run: Tournament) -> list[Version]:
     return [entry.version for entry in entries]
 
 
+def lines_of(run: Tournament) -> list[Criterion]:
+    lines = Criterion.objects.select_related("baseline__bot")
+    return list(
+        lines.filter(league=run.league_id) if run.follows_scheme else lines.filter(tournament=run)
+    )
+
+
 def scheme_of(run: Tournament) -> Scheme:
-    baselines = baselines_of(run)
-    return Scheme([(line, baselines[line.baseline]) for line in run.criteria.all()])
+    lines = lines_of(run)
+    # A cancelled run is left behind when its league's scheme gains a baseline.
+    played = [*baselines_of(run), *(line.baseline for line in lines if line.baseline)]
+    return Scheme(lines, list(dict.fromkeys(played)))
 
 
-def marks_of(run: Tournament) -> Marks:
-    """Read everyone's mark. The caller has checked who may see them."""
+def scheme_for(league: League) -> Scheme:
+    """The scheme that an assignment's students read, and that its next run will follow."""
+    lines = list(league.criteria.select_related("baseline__bot"))
+    return Scheme(lines, list(dict.fromkeys(line.baseline for line in lines if line.baseline)))
+
+
+def marks_of(run: Tournament, sections: Collection[str] = ()) -> Marks:
+    """Read the marks of these sections, or of everyone. The caller has checked who may see them."""
     scheme, marks = scheme_of(run), {mark.user: mark for mark in _stored(run)}
     rows = [
         MarkRow(person, marks.get(person.user) or Mark() if person.user else Mark(), scheme)
         for person in participants(run.league)
+        if not sections or person.details.section in sections
     ]
     return Marks(run, scheme, [row for row in rows if row.is_student or row.mark.pk])
 
@@ -119,7 +186,7 @@ def mark_of(run: Tournament, user: User) -> MarkRow | None:
     role = run.league.memberships.filter(user=user).values_list("role", flat=True).first()
     if mark is None and role != Membership.Role.ENTRANT:
         return None
-    person = Participant(run.league.roster.filter(user=user).first(), user, role)
+    person = Participant(roster_of(run.league).filter(user=user).first(), user, role)
     return MarkRow(person, mark or Mark(), scheme_of(run))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uno_arena.accounts.models import User
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.models import Version
-from uno_arena.classroom.models import Mark, RosterEntry
+from uno_arena.classroom.models import Mark, RosterEntry, roster_of
 from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.models import League, Membership
 
@@ -28,6 +28,7 @@ class Participant:
     upload_status: str = "no upload"
     """`ENTERED`, or why they have no entry."""
     team: str = ""
+    planned_team: str = ""
 
     @property
     def name(self) -> str:
@@ -42,7 +43,7 @@ class Participant:
     @property
     def team_name(self) -> str:
         """Their team, or else the one that the roster means them for."""
-        return self.team or self.details.team
+        return self.team or self.planned_team
 
     @property
     def status(self) -> str:
@@ -71,16 +72,20 @@ def participants(league: League, entries: Mapping[int, Version] | None = None) -
     rows = league.entrants.select_related("contact").in_bulk()
     entrants = {row.contact_id: row for row in rows.values() if not row.team_name}
     entrants |= {user: rows[team] for user, team in league.team_members.values_list("user", "team")}
+    planned = dict(league.planned_teams.values_list("row", "name"))
 
     def participant(roster_entry: RosterEntry | None, user: User | None) -> Participant:
         role, entrant = (roles.get(user.pk), entrants.get(user.pk)) if user else (None, None)
+        plan = planned.get(roster_entry.pk, "") if roster_entry else ""
         if entrant is None:
-            return Participant(roster_entry, user, role)
+            return Participant(roster_entry, user, role, planned_team=plan)
         entry = entries.get(entrant.pk)
         status = ENTERED if entry else reasons.get(entrant.pk, "no upload")
-        return Participant(roster_entry, user, role, entrant, entry, status, entrant.team_name)
+        return Participant(
+            roster_entry, user, role, entrant, entry, status, entrant.team_name, plan
+        )
 
-    roster = list(league.roster.select_related("user"))
+    roster = list(roster_of(league).select_related("user"))
     marked = User.objects.filter(pk__in=Mark.objects.filter(run__league=league).values("user"))
     others = {member.user for member in members if member.role == Membership.Role.ENTRANT}
     others |= {rows[pk].contact for pk in entries} | set(marked)

@@ -2,23 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from django.db import transaction
 
 from uno_arena.accounts.models import User
-from uno_arena.classroom.models import RosterEntry
+from uno_arena.classroom.models import PlannedTeam, RosterEntry, roster_of
+from uno_arena.classroom.teams import form_planned_teams, plan_teams, teams_by_row
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
-from uno_arena.entrants.moves import Moves
-from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import League, Membership, lock_league
+from uno_arena.entrants.teams import LONGEST_NAME
+from uno_arena.leagues.access import Place, require_teacher
+from uno_arena.leagues.models import Membership, lock_cohort
 
 MAX_ROSTER = 5000
 
 _IDENTIFIERS = ("student_id", "gradebook_id", "email", "login")
+_DETAILS = ("name", "email", "student_id", "gradebook_id", "login", "section")
 
 
 class Person(NamedTuple):
@@ -32,9 +33,8 @@ class Person(NamedTuple):
 
     @classmethod
     def of(cls, entry: RosterEntry, team: str = "") -> Self:
-        """Read a row. `team` is the one that they are in, which the row does not repeat."""
-        person = cls(*(getattr(entry, name) for name in cls._fields))
-        return person._replace(team=entry.team or team)
+        """Read a row. It has no team, since that differs from one assignment to the next."""
+        return cls(*(getattr(entry, name) for name in _DETAILS))._replace(team=team)
 
     @property
     def identifiers(self) -> list[tuple[str, str]]:
@@ -70,55 +70,64 @@ class RosterUpdate:
     """What a list would do to a roster."""
 
     added: list[RosterEntry] = field(default_factory=list)
+    teams: list[PlannedTeam] = field(default_factory=list)
     changed: list[Change] = field(default_factory=list)
     unchanged: int = 0
     missing: list[RosterEntry] = field(default_factory=list)
     """Those on the roster whom the list leaves out, unless they are staff or dropped."""
 
+    @property
+    def newcomers(self) -> list[Person]:
+        teams = {id(team.row): team.name for team in self.teams}
+        return [Person.of(entry, teams.get(id(entry), "")) for entry in self.added]
 
-def plan_update(league: League, people: Iterable[Person]) -> RosterUpdate:
+
+def plan_update(place: Place, people: Iterable[Person]) -> RosterUpdate:
     """Match people to the roster by their identifiers, or by name where they have none."""
-    entries = list(league.roster.all())
+    entries = list(roster_of(place))
     known = {each: entry for entry in entries for each in Person.of(entry).identifiers}
     namesakes: defaultdict[str, list[RosterEntry]] = defaultdict(list)
     for entry in entries:
         if not Person.of(entry).identifiers:
             namesakes[entry.name].append(entry)
-    update, matched, teams = RosterUpdate(), set(), teams_by_user(league)
+    update, matched, teams = RosterUpdate(), set(), teams_by_row(place)
     for person in filter(any, map(_stored_form, people)):
         matches = {known[each] for each in person.identifiers if each in known}
         if not person.identifiers and namesakes[person.name]:
             matches = {namesakes[person.name].pop(0)}
         if not matches:
-            update.added.append(_checked(RosterEntry(league=league), person))
+            update.added.append(entry := _checked(RosterEntry(cohort_id=place.cohort_id), person))
+            update.teams += [PlannedTeam(row=entry, name=person.team)] if person.team else []
             continue
         change = _change(person, matches, teams)
         if change.entry in matched:
             raise ConflictError(f'Two lines of the list both match "{change.entry}".')
         matched.add(change.entry)
+        if change.before.team != change.after.team:
+            update.teams.append(PlannedTeam(row=change.entry, name=change.after.team))
         if change.differences:
             update.changed.append(change)
         else:
             update.unchanged += 1
     if len(entries) + len(update.added) > MAX_ROSTER:
-        raise InvalidError(f"A roster holds at most {MAX_ROSTER:,} people. Split the league.")
-    entered = league.memberships.filter(role=Membership.Role.ENTRANT).values_list("user", flat=True)
-    expected = {None, *entered}
+        raise InvalidError(f"A roster holds at most {MAX_ROSTER:,} people. Split the class.")
+    entered = Membership.objects.filter(cohort=place.cohort_id, role=Membership.Role.ENTRANT)
+    expected = {None, *entered.values_list("user", flat=True)}
     update.missing = [each for each in entries if each not in matched and each.user_id in expected]
     return update
 
 
 @transaction.atomic
 def import_roster(
-    actor: User, league: League, people: Iterable[Person], *, previewed: bool = False
+    actor: User, place: Place, people: Iterable[Person], *, previewed: bool = False
 ) -> RosterUpdate:
     """Add newcomers, and update those listed, who keep their rows and invites.
 
     A name, an address or an ID is replaced only if the organiser has `previewed` the changes.
     """
-    require_staff(actor, league)
-    league = lock_league(league.pk)
-    update = plan_update(league, people)
+    require_teacher(actor, place)
+    leagues = lock_cohort(place.cohort_id)
+    update = plan_update(place, people)
     for change in update.changed:
         if change.alters_identity and not previewed:
             raise ConflictError(
@@ -129,66 +138,50 @@ def import_roster(
     changed = [_checked(change.entry, change.after) for change in update.changed]
     # An upsert does this many times faster than `bulk_update`.
     RosterEntry.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=Person._fields
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=_DETAILS
     )
-    form_roster_teams(league)
+    plan_teams(place, update.teams)
+    for league in leagues:
+        form_planned_teams(league)
     return update
 
 
-def teams_by_user(league: League) -> dict[int | None, str]:
-    return dict(league.team_members.values_list("user", "team__team_name"))
-
-
-def form_roster_teams(league: League) -> None:
-    """Put those who have joined in the teams that the roster names. The caller holds the lock.
-
-    Anyone who doesn't fit stays where they are, which the list of entrants shows.
-    """
-    waiting = league.roster.exclude(team="").filter(user__in=league.memberships.values("user"))
-    rows = list(waiting.values_list("pk", "user", "team")) if league.largest_team > 1 else []
-    if not rows:
-        return
-    moves, placed = Moves(league), []
-    for pk, user, team in rows:
-        with suppress(ConflictError):
-            moves.into_team(user, team)
-            placed.append(pk)
-    moves.save()
-    league.roster.filter(pk__in=placed).update(team="")
-
-
 @transaction.atomic
-def edit_entry(actor: User, entry: RosterEntry, person: Person) -> None:
-    """Set all of a row's details. The row need not have been saved before."""
-    require_staff(actor, entry.league)
-    lock_league(entry.league_id)
+def edit_entry(actor: User, place: Place, entry: RosterEntry, person: Person) -> None:
+    """Set all of a row's details, and a newcomer's team. The row need not have been saved."""
+    require_teacher(actor, place)
+    lock_cohort(place.cohort_id)
     person = _stored_form(person)
     if not (person.name or person.identifiers):
         raise InvalidError("Give a name, an email address or an ID.", field="name")
-    others = entry.league.roster.exclude(pk=entry.pk)
+    others = roster_of(place).exclude(pk=entry.pk)
     for name, text in person.identifiers:
         if other := others.filter(**{f"{name}__iexact": text}).first():
             raise ConflictError(f'"{other}" has that already.', field=name)
+    entry.cohort_id = place.cohort_id
     _checked(entry, person).save()
+    if not entry.user_id:
+        plan_teams(place, [PlannedTeam(row=entry, name=person.team)])
 
 
 @transaction.atomic
 def link_account(actor: User, entry: RosterEntry, user: User) -> None:
-    """Give an unused row to a member who came by the league's shared link."""
-    require_staff(actor, entry.league)
-    league = lock_league(entry.league_id)
-    if not league.memberships.filter(user=user).exists():
+    """Give an unused row to a member who came by a league's shared link."""
+    require_teacher(actor, entry)
+    leagues = lock_cohort(entry.cohort_id)
+    if not user.memberships.filter(cohort=entry.cohort_id).exists():
         raise InvalidError(f"{user.username} hasn't joined this league.")
-    if league.roster.filter(user=user).exists():
+    if roster_of(entry).filter(user=user).exists():
         raise ConflictError(f"{user.username} has a row on the roster already.")
-    if not league.roster.filter(pk=entry.pk, user=None).update(user=user):
+    if not roster_of(entry).filter(pk=entry.pk, user=None).update(user=user):
         raise ConflictError(f'Another account has the row of "{entry}".')
-    form_roster_teams(league)
+    for league in leagues:
+        form_planned_teams(league)
 
 
 def remove_from_roster(actor: User, entry: RosterEntry) -> None:
     """Delete a row, and its invite if unused. Someone who has joined stays a member."""
-    require_staff(actor, entry.league)
+    require_teacher(actor, entry)
     entry.delete()
 
 
@@ -197,9 +190,9 @@ def _stored_form(person: Person) -> Person:
     return stored._replace(email=stored.email.lower())
 
 
-def _change(person: Person, matches: set[RosterEntry], teams: Mapping[int | None, str]) -> Change:
+def _change(person: Person, matches: set[RosterEntry], teams: Mapping[int, str]) -> Change:
     entry, *others = matches
-    before = _stored_form(Person.of(entry, teams.get(entry.user_id, "")))
+    before = _stored_form(Person.of(entry, teams.get(entry.pk, "")))
     other_id = before.student_id and person.student_id.lower() not in (
         "",
         before.student_id.lower(),
@@ -215,7 +208,9 @@ def _change(person: Person, matches: set[RosterEntry], teams: Mapping[int | None
 
 
 def _checked(entry: RosterEntry, person: Person) -> RosterEntry:
-    for name, text in person._asdict().items():
-        setattr(entry, name, text)
-    check_fields(entry, "league", "user")
+    for name in _DETAILS:
+        setattr(entry, name, getattr(person, name))
+    check_fields(entry, "cohort", "user")
+    if len(person.team) > LONGEST_NAME:
+        raise InvalidError(f"A team's name has at most {LONGEST_NAME} characters.", field="team")
     return entry

@@ -52,7 +52,9 @@ def check_may_enter(user: Viewer, league: League, at: datetime | None = None) ->
     at = at or timezone.now()
     if not isinstance(user, User) or not user.is_active:
         raise NotAllowedError("Sign in to enter a bot.")
-    if not League.objects.visible_to(user).filter(pk=league.pk).exists():
+    # To enter is to join, which would also open a course's private assignments.
+    joining = League.objects.filter(cohort=league.cohort_id)
+    if joining.exclude(pk__in=League.objects.visible_to(user)).exists():
         raise NotAllowedError("This league is private. Ask its organiser for an invite.")
     entrant = entrant_of(user, league)
     if entrant and entrant.disqualified_at:

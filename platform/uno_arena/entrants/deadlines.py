@@ -24,7 +24,8 @@ def set_deadline(league: League, user: User, until: datetime | None) -> Entrant:
         raise ConflictError("The league has no closing time to extend. Set one first.")
     if until and league.closes_at and until <= league.closes_at:
         raise InvalidError("An extension must end after the league closes.", field="deadline")
-    if not league.public and not league.memberships.filter(user=user).exists():
+    is_private = League.objects.filter(cohort=league.cohort_id, public=False).exists()
+    if is_private and not league.memberships.filter(user=user).exists():
         raise InvalidError(f"{user.username} hasn't joined this league.", field="user")
     entrant = enter(user, league)
     entrant.deadline = until

@@ -23,9 +23,9 @@ class EntrantQuerySet(models.QuerySet["Entrant"]):
 
     def with_people(self) -> Self:
         """Those that somebody enters as now. The others keep their bots, but enter no final."""
-        contact = {"league": OuterRef("league"), "user": OuterRef("contact")}
-        joined = Exists(Membership.objects.filter(**contact))
-        in_a_team = Exists(TeamMember.objects.filter(**contact))
+        contact = Q(user=OuterRef("contact"))
+        joined = Exists(Membership.objects.filter(contact, cohort=OuterRef("league__cohort")))
+        in_a_team = Exists(TeamMember.objects.filter(contact, league=OuterRef("league")))
         has_members = Exists(TeamMember.objects.filter(team=OuterRef("pk")))
         return self.filter(has_members | (ALONE & joined & ~in_a_team))
 

@@ -28,6 +28,9 @@ class Moves:
     def has_team(self, name: str) -> bool:
         return name.casefold() in self._teams
 
+    def is_in_team(self, user: int, name: str) -> bool:
+        return self._places.get(user) == name.casefold()
+
     def into_team(self, user: int, name: str) -> Entrant:
         """Put someone in the team of this name, which may be new, or refuse and change nothing."""
         key, old, largest = name.casefold(), self.entrant_of(user), self._league.largest_team
@@ -58,7 +61,7 @@ class Moves:
     def save(self) -> None:
         league = self._league
         Entrant.objects.bulk_create([team for team in self._teams.values() if team.pk is None])
-        league.roster.filter(user__in=self._moved).update(team="")  # Or it would move them back.
+        league.planned_teams.filter(row__user__in=self._moved).delete()  # Or they would move back.
         league.team_members.filter(user__in=self._moved).delete()
         TeamMember.objects.bulk_create(
             TeamMember(league=league, team=team, user_id=user)

@@ -8,7 +8,7 @@ from uno_arena.core.text import is_visible, storable
 from uno_arena.entrants.access import check_may_enter, entrant_of, team_of
 from uno_arena.entrants.models import Entrant
 from uno_arena.entrants.moves import Moves, check_not_disqualified
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_teacher
 from uno_arena.leagues.members import join
 from uno_arena.leagues.models import League, lock_league
 
@@ -20,7 +20,7 @@ def create_team(user: User, league: League, name: str) -> Entrant:
     league = lock_league(league.pk)
     _check_free_to_join(user, league)
     name = _checked_name(name)
-    if Moves(league).has_team(name) or league.roster.filter(team=name).exists():
+    if Moves(league).has_team(name) or league.planned_teams.filter(name=name).exists():
         raise ConflictError("Another team has that name.", field="name")
     return put_in_team(league, user, name)
 
@@ -55,7 +55,7 @@ def leave_team(user: User, league: League) -> None:
 @transaction.atomic
 def assign_team(actor: User, league: League, user: User, name: str) -> None:
     """Put a member in the team of this name, which may be new. With no name they enter alone."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     league = lock_league(league.pk)
     if name.strip():
         put_in_team(league, user, _checked_name(name))

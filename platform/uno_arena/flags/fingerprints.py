@@ -30,8 +30,11 @@ def protected(league: League) -> QuerySet[Version]:
         tournament__format=Tournament.Kind.GRADING,
         seed__gte=F("tournament__size"),
     )
+    in_scheme = league.criteria.exclude(baseline=None).values("baseline")
     master = Q(bot__house=True, bot__name=STRONGEST_HOUSE_BOT)
-    return league.versions.filter(master | Q(pk__in=baselines.values("version")))
+    return league.versions.filter(
+        master | Q(pk__in=baselines.values("version")) | Q(pk__in=in_scheme)
+    )
 
 
 def screened(league: League) -> QuerySet[Version]:

@@ -13,7 +13,7 @@ from uno_arena.bots.uploads import base_name
 from uno_arena.core.errors import ConflictError, InvalidError, OversizeError
 from uno_arena.core.text import storable
 from uno_arena.flags.models import Handout
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_teacher
 from uno_arena.leagues.models import League, lock_league
 
 MAX_HANDOUTS = 20
@@ -22,7 +22,7 @@ _LIMITS = Limits(upload_mib=2, unpacked_mib=10)
 
 def add_handout(actor: User, league: League, stream: BinaryIO, filename: str) -> Handout:
     """Register a file that would do as an upload. The same file again changes nothing."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     data = stream.read(_LIMITS.upload_mib * MIB + 1)
     handout = Handout(league=league, filename=base_name(filename), data=data)
     try:
@@ -41,7 +41,7 @@ def add_handout(actor: User, league: League, stream: BinaryIO, filename: str) ->
 
 
 def remove_handout(actor: User, handout: Handout) -> None:
-    require_staff(actor, handout.league)
+    require_teacher(actor, handout.league)
     handout.delete()
 
 

@@ -9,7 +9,7 @@ from uno_arena.bots.models import Version
 from uno_arena.core.errors import InvalidError
 from uno_arena.core.text import storable
 from uno_arena.flags.models import Fingerprint, Flag
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_teacher
 from uno_arena.leagues.models import lock_league
 
 MAX_NOTE = 500
@@ -39,6 +39,6 @@ def forget(versions: QuerySet[Version]) -> None:
 
 @transaction.atomic
 def _change(actor: User, flag: Flag, **changes: object) -> None:
-    require_staff(actor, flag.league)
+    require_teacher(actor, flag.league)
     lock_league(flag.league_id)  # Or a screening could write the flag back as it had read it.
     Flag.objects.filter(pk=flag.pk).update(**changes)

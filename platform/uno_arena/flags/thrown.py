@@ -51,7 +51,9 @@ def thrown_flags(league: League, give_way: Callable[[], None]) -> Iterator[Flag]
 
 def _meetings(league: League, give_way: Callable[[], None]) -> Iterator[Meeting]:
     """Read every finished match but grading runs, whose opponents are the staff's."""
-    matches = league.matches.filter(status=Match.Status.FINISHED).exclude(kind=Match.Kind.GRADING)
+    matches = league.matches.filter(status=Match.Status.FINISHED).exclude(
+        kind__in=[Match.Kind.GRADING, Match.Kind.ESTIMATE]
+    )
     rows = (
         Seat.objects.filter(match__in=matches, rated=True)
         .order_by("match")

@@ -9,6 +9,8 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from uno_arena.bots.models import Version
+from uno_arena.classroom.estimates import start_estimate
 from uno_arena.core.locks import only_one
 from uno_arena.core.outages import logging_faults, surviving_outages
 from uno_arena.flags.screening import queue_screenings
@@ -55,8 +57,9 @@ class JobTask(SiteTask):
 @app.task(base=JobTask)
 def check_upload(job_id: int) -> None:
     if job := run_job(job_id):
-        for league in League.objects.filter(versions=job.subject):
-            _advance_league(league)
+        for version in Version.objects.filter(pk=job.subject):
+            _advance_league(version.league)
+            start_estimate(version)
 
 
 @app.task(base=JobTask)
@@ -65,7 +68,7 @@ def play_match(job_id: int) -> None:
         for match in Match.objects.filter(pk=job.subject).only("kind", "league"):
             if match.kind == Match.Kind.LADDER:
                 _advance_league(match.league)
-            elif match.kind != Match.Kind.CHALLENGE:
+            elif match.kind in (Match.Kind.TOURNAMENT, Match.Kind.GRADING):
                 _advance_tournaments(League.objects.filter(pk=match.league_id))
 
 

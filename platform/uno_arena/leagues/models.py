@@ -1,8 +1,8 @@
-"""A league, its members and its announcements."""
+"""A league, its people and its announcements."""
 
 import secrets
 from datetime import datetime, timedelta
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.db import models
 from django.db.models import Q
@@ -14,6 +14,9 @@ from arena.rules.reading import make_rules
 from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
+
+if TYPE_CHECKING:
+    from django.db.models.fields.related_descriptors import RelatedManager
 
 MAIN_SLUG = "main"
 
@@ -44,6 +47,13 @@ def is_past(deadline: datetime, at: datetime | None = None) -> bool:
     return last_moment(deadline) < (at or timezone.now())
 
 
+class Cohort(models.Model):
+    """The people of one contest, or of all a course's assignments: its members and roster."""
+
+    def __str__(self) -> str:
+        return f"Cohort {self.pk}"
+
+
 class LeagueQuerySet(models.QuerySet["League"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """Those that the viewer may see. A private one shows only to members and admins."""
@@ -51,23 +61,25 @@ class LeagueQuerySet(models.QuerySet["League"]):
             return self.filter(public=True)
         if viewer.is_admin:
             return self.all()
-        joined = Membership.objects.filter(user=viewer).values("league")
-        return self.filter(Q(public=True) | Q(pk__in=joined))
+        return self.filter(Q(public=True) | Q(cohort__in=viewer.memberships.values("cohort")))
 
     def run_by(self, viewer: Viewer) -> Self:
-        """Those where the viewer is staff. An admin runs them all."""
+        """Those where the viewer is staff, and not just for some sections. An admin runs all."""
         if not isinstance(viewer, User):
             return self.none()
         if viewer.is_admin:
             return self.all()
-        staffed = Membership.objects.filter(user=viewer, role=Membership.Role.STAFF)
-        return self.filter(pk__in=staffed.values("league"))
+        staffed = viewer.memberships.filter(role=Membership.Role.STAFF, sections=[])
+        return self.filter(cohort__in=staffed.values("cohort"))
 
     def classes(self) -> Self:
-        """Those that are private, or have a roster or a grading run."""
-        listed = League.objects.filter(roster__isnull=False).values("pk")
+        """Those that are private, or have a roster, a course, a scheme or a grading run."""
+        listed = Cohort.objects.filter(roster__isnull=False).values("pk")
+        courses = Cohort.objects.filter(course__isnull=False).values("pk")
+        marked = League.objects.filter(criteria__isnull=False).values("pk")
         graded = League.objects.filter(tournaments__format="grading").values("pk")
-        return self.filter(Q(public=False) | Q(pk__in=listed) | Q(pk__in=graded))
+        taught = Q(cohort__in=listed) | Q(cohort__in=courses) | Q(pk__in=marked) | Q(pk__in=graded)
+        return self.filter(Q(public=False) | taught)
 
     def hiding_names(self) -> Self:
         """Those in which only staff see whose each bot is."""
@@ -81,6 +93,7 @@ class League(models.Model):
         ENTRANTS = "entrants", "The house bots and the entrants' bots"
         ALL = "all", "Every bot, the staff's too"
 
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="leagues")
     slug = models.SlugField(max_length=40, unique=True)
     name = models.CharField(max_length=80)
     description = models.TextField(max_length=4000, blank=True)
@@ -106,6 +119,9 @@ class League(models.Model):
     )
     late_penalty = models.PositiveSmallIntegerField(
         default=0, help_text="The percentage of a mark that is lost for each day begun."
+    )
+    grades_at_deadline = models.BooleanField(
+        default=True, help_text="If it has a scheme, a grading run starts by itself."
     )
     by_hand = models.CharField(
         max_length=8,
@@ -137,6 +153,15 @@ class League(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding and not hasattr(self, "cohort"):
+            self.cohort = Cohort.objects.create()
+        super().save(*args, **kwargs)
+
+    @property
+    def memberships(self) -> "RelatedManager[Membership]":
+        return Cohort(pk=self.cohort_id).memberships
 
     @property
     def rule_set(self) -> Rules:
@@ -173,24 +198,37 @@ def lock_league(pk: int) -> League:
     return League.objects.select_for_update(no_key=True).get(pk=pk)
 
 
+def lock_cohort(pk: int) -> list[League]:
+    """Lock a cohort and each of its leagues, before a change to its people. Return the leagues."""
+    Cohort.objects.select_for_update(no_key=True).get(pk=pk)
+    leagues = League.objects.filter(cohort=pk).order_by("pk").values_list("pk", flat=True)
+    return [lock_league(league) for league in leagues]
+
+
 class Membership(models.Model):
     class Role(models.TextChoices):
         ENTRANT = "entrant"
         STAFF = "staff"
 
-    league = models.ForeignKey(League, models.CASCADE, related_name="memberships")
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=8, choices=Role, default=Role.ENTRANT)
+    assistant = models.BooleanField(
+        default=False, help_text="Staff who only read, mark and answer. The rest are teachers."
+    )
+    sections = models.JSONField(
+        default=list, blank=True, help_text="Those that an assistant is kept to. Empty for all."
+    )
     made_account = models.BooleanField(
-        default=False, help_text="The account was made by following this league's invite."
+        default=False, help_text="The account was made by following this cohort's invite."
     )
     joined_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["league", "user"], name="join_once")]
+        constraints = [models.UniqueConstraint(fields=["cohort", "user"], name="join_once")]
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.league}"
+        return f"{self.user} in {self.cohort}"
 
 
 class Announcement(models.Model):

@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
+from django.db.models import Model
 from django.utils.text import slugify
 
 from arena.rules import Rules, RulesError
@@ -13,8 +14,8 @@ from sandbox.limits import Limits
 from uno_arena.accounts.models import User
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.text import check_fields, storable
-from uno_arena.leagues.access import may_create_league, require_staff
-from uno_arena.leagues.models import League, Membership, lock_league
+from uno_arena.leagues.access import Place, may_create_league, require_teacher
+from uno_arena.leagues.models import Cohort, League, Membership, lock_league
 
 RANGES = {
     "games_per_match": (2, 10_000),
@@ -42,6 +43,7 @@ class Terms(TypedDict, total=False):
     largest_team: int
     late_hours: int
     late_penalty: int
+    grades_at_deadline: bool
     by_hand: str
     public: bool
     shows_names: bool
@@ -50,24 +52,28 @@ class Terms(TypedDict, total=False):
     time_zone: str
 
 
-def free_slug(name: str) -> str:
-    """Make an address that no league has from a league's name."""
-    stem = slugify(name)[:35].strip("-") or "league"
-    taken = set(League.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+def free_slug(name: str, model: type[Model] = League) -> str:
+    """Make an address from a name, such that no other league or course has it."""
+    stem = slugify(name)[:35].strip("-") or str(model._meta.model_name)
+    taken = set(model._default_manager.filter(slug__startswith=stem).values_list("slug", flat=True))
     numbered = (f"{stem}-{number}" for number in count(2))
     return stem if stem not in taken else next(slug for slug in numbered if slug not in taken)
 
 
-def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
-    """Create a league, with its creator as its first member of staff."""
-    if not may_create_league(actor):
+def create_league(
+    actor: User, *, slug: str, course: Place | None = None, **terms: Unpack[Terms]
+) -> League:
+    """Create an assignment of a course, or else a league whose only member is its creator."""
+    if course:
+        require_teacher(actor, course)
+    elif not may_create_league(actor):
         raise NotAllowedError("Only organisers can create a league. Ask an admin to make you one.")
     league = League(slug=slug.lower(), created_by=actor)
     _apply(league, terms)
     try:
         with transaction.atomic():
+            league.cohort_id = course.cohort_id if course else new_cohort(actor).pk
             league.save()
-            league.memberships.create(user=actor, role=Membership.Role.STAFF)
     except IntegrityError:
         raise ConflictError(
             f'The address "{league.slug}" is taken. Choose another.', field="slug"
@@ -75,10 +81,16 @@ def create_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
     return league
 
 
+def new_cohort(teacher: User) -> Cohort:
+    cohort = Cohort.objects.create()
+    cohort.memberships.create(user=teacher, role=Membership.Role.STAFF)
+    return cohort
+
+
 @transaction.atomic
 def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
     """Change a league's terms. True if its rules or seats changed, so that ratings are void."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     current = lock_league(league.pk)
     rules, players = current.rule_set, current.players
     _apply(current, terms)
@@ -108,7 +120,7 @@ def _apply(league: League, terms: Terms) -> None:
         league.rule_set.check_players(league.players)
     except RulesError as error:
         raise InvalidError(str(error), field="players") from None
-    check_fields(league)
+    check_fields(league, "cohort")
     if terms.get("time_zone") and league.time_zone not in available_timezones():
         raise InvalidError("Name a time zone like America/New_York.", field="time_zone")
     if league.game_budget < league.placing_games:

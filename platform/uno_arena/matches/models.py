@@ -72,6 +72,7 @@ class Match(models.Model):
         CHALLENGE = "challenge"
         TOURNAMENT = "tournament"
         GRADING = "grading"
+        ESTIMATE = "estimate"
         PRACTICE = "practice"
 
     league = models.ForeignKey(League, models.CASCADE, related_name="matches", db_index=False)
@@ -79,7 +80,7 @@ class Match(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
     rated = models.BooleanField(default=True)
     staff_only = models.BooleanField(
-        default=False, help_text="It is a grading run's, or a hidden final's."
+        default=False, help_text="It is for a mark or an estimate, or of a hidden final."
     )
     readers = models.ManyToManyField(
         User, blank=True, related_name="shown_matches", help_text="They see it as well as staff."

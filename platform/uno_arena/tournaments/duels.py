@@ -30,7 +30,7 @@ def queue_duel(tournament: Tournament, duel: Duel, first: Version, second: Versi
             table,
             kind=Match.Kind.GRADING if tournament.is_grading else Match.Kind.TOURNAMENT,
             rated=False,
-            games=-(-tournament.games // len(tables)),
+            games=-(-(duel.games or tournament.games) // len(tables)),
             seed=duel.deals or None,
             staff_only=tournament.is_grading or tournament.hidden,
             share=share_of(tournament.created_by_id),

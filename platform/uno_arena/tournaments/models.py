@@ -57,6 +57,17 @@ class Tournament(models.Model):
     released_at = models.DateTimeField(
         null=True, blank=True, help_text="From when students can see their marks."
     )
+    follows_scheme = models.BooleanField(
+        default=False, help_text="It marks by its league's scheme, and has none of its own."
+    )
+    stops_early = models.BooleanField(
+        default=False, help_text="Each pairing plays only until luck can't change the mark."
+    )
+    graded_until = models.DateTimeField(
+        null=True,
+        blank=True,
+        help_text="Entries that become final after this get graded too. Empty for none.",
+    )
     hidden = models.BooleanField(default=False, help_text="Only staff see its results as yet.")
     guest_code = models.CharField(
         max_length=32, blank=True, db_index=True, help_text="Opens its presentation to anyone."
@@ -128,6 +139,9 @@ class Duel(models.Model):
     second = models.PositiveIntegerField(null=True, blank=True)
     deals = models.CharField(
         max_length=200, blank=True, help_text="The seed of its matches. Empty for a new one each."
+    )
+    games = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Empty for its tournament's number."
     )
     state = models.CharField(max_length=9, choices=State, default=State.WAITING)
     first_games = models.PositiveIntegerField(default=0)

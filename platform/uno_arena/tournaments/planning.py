@@ -15,7 +15,7 @@ from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.ladder.models import Rating
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_teacher
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.models import Career, Match
 from uno_arena.tournaments.formats.swiss import most_rounds, usual_rounds
@@ -51,7 +51,7 @@ def plan_tournament(
     hidden: bool = False,
 ) -> TournamentPlan:
     """Seed the final entries from the ladder, keeping only the `top` ones if that is given."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     entries = list(final_entries(league).values())
     if house_bots:
         entries += (
@@ -94,6 +94,12 @@ def start(plan: TournamentPlan) -> Tournament:
         raise ConflictError(
             "Some uploads that came in time are still being checked. Try again in a moment."
         )
+    return save_plan(plan)
+
+
+def save_plan(plan: TournamentPlan) -> Tournament:
+    """Store a tournament and its entries. The caller holds the league's lock."""
+    tournament = plan.tournament
     tournament.save()
     Entry.objects.bulk_create(
         Entry(tournament=tournament, seed=seed, version=version)

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.core.errors import ConflictError, NotAllowedError
-from uno_arena.leagues.access import is_staff, require_staff
+from uno_arena.leagues.access import is_staff, require_teacher
 from uno_arena.leagues.models import lock_league, new_invite_code
 from uno_arena.matches.models import Match
 from uno_arena.tournaments.models import Tournament
@@ -37,6 +37,6 @@ def set_guest_link(actor: User, tournament: Tournament, *, shared: bool) -> None
 
 
 def _check(actor: User, tournament: Tournament) -> None:
-    require_staff(actor, tournament.league)
+    require_teacher(actor, tournament.league)
     if tournament.is_grading:
         raise ConflictError("A grading run is never presented. Release its marks instead.")

@@ -68,20 +68,20 @@ class Assignment:
 
 def agenda_of(user: User) -> list[Assignment]:
     """The user's leagues, but for archived ones: those still open first, by their deadlines."""
-    members = user.memberships.filter(league__archived_at=None).select_related("league")
-    latest = members.order_by(F("league__sealed_at").desc(nulls_first=True), "-pk")[:LEAGUES_SHOWN]
+    roles = dict(user.memberships.values_list("cohort", "role"))
+    leagues = League.objects.filter(cohort__in=roles, archived_at=None)
+    latest = leagues.order_by(F("sealed_at").desc(nulls_first=True), "-pk")[:LEAGUES_SHOWN]
     return sorted(
-        (_assignment(user, member) for member in latest),
+        (assignment_for(user, league, roles[league.cohort_id]) for league in latest),
         key=lambda each: (each.is_over, each.deadline is None, each.deadline or timezone.now()),
     )
 
 
-def _assignment(user: User, member: Membership) -> Assignment:
-    league = member.league
+def assignment_for(user: User, league: League, role: str) -> Assignment:
     entrant = entrant_of(user, league)
     return Assignment(
         league,
-        member.role == Membership.Role.STAFF,
+        role == Membership.Role.STAFF,
         entrant.team_name if entrant else "",
         deadline_of(entrant, league),
         league.versions.filter(bot__entrant=entrant).select_related("bot").order_by("pk").last(),

@@ -6,24 +6,47 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
-from arena.rules.reading import make_rules
 from uno_arena.accounts.models import User
 from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.storage import delete_unused_pieces
-from uno_arena.classroom.roster import form_roster_teams
-from uno_arena.core.errors import ConflictError
+from uno_arena.classroom.models import Course
+from uno_arena.classroom.teams import carry_teams_over, form_planned_teams
+from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.entrants.deadlines import last_deadline
 from uno_arena.ladder.results import rebuild
-from uno_arena.leagues.access import require_staff
-from uno_arena.leagues.models import MAIN_SLUG, League, Membership, is_past, lock_league
+from uno_arena.leagues.access import require_teacher
+from uno_arena.leagues.models import (
+    MAIN_SLUG,
+    League,
+    is_past,
+    lock_cohort,
+    lock_league,
+)
 from uno_arena.leagues.setup import Terms, create_league, update_league
 from uno_arena.matches.results import void_match
 
 
 @transaction.atomic
-def open_league(actor: User, *, slug: str, **terms: Unpack[Terms]) -> League:
-    league = create_league(actor, slug=slug, **terms)
+def open_league(
+    actor: User,
+    *,
+    slug: str,
+    course: Course | None = None,
+    teams_from: League | None = None,
+    **terms: Unpack[Terms],
+) -> League:
+    """Open a contest, or an assignment of a course, which may keep the teams of an earlier one."""
+    if course:
+        lock_cohort(course.pk)
+    league = create_league(actor, slug=slug, course=course, **terms)
     add_house_bots(league)
+    if teams_from:
+        if teams_from.cohort_id != league.cohort_id:
+            raise InvalidError(
+                "Teams come from an assignment of the same course.", field="teams_from"
+            )
+        carry_teams_over(teams_from, league)
+    form_planned_teams(league)
     return league
 
 
@@ -42,26 +65,13 @@ def change_league(actor: User, league: League, **terms: Unpack[Terms]) -> None:
     if moved != deadline and not (moved and is_past(moved)):
         league.sealed_at = None
         league.save(update_fields=["sealed_at"])
-    form_roster_teams(league)
-
-
-@transaction.atomic
-def copy_league(actor: User, league: League, *, slug: str, name: str) -> League:
-    """Open a league with the same terms and staff, but no dates, entrants or bots."""
-    require_staff(actor, league)
-    terms = {field: getattr(league, field) for field in Terms.__annotations__}
-    terms |= {"name": name, "opens_at": None, "closes_at": None}
-    terms |= {"rules": make_rules(league.rules), "limits": league.sandbox_limits}
-    copy = open_league(actor, slug=slug, **terms)
-    for member in league.memberships.filter(role=Membership.Role.STAFF).exclude(user=actor):
-        copy.memberships.create(user_id=member.user_id, role=member.role)
-    return copy
+    form_planned_teams(league)
 
 
 @transaction.atomic
 def set_archived(actor: User, league: League, *, archived: bool) -> None:
     """Put a league away, which closes it if it is open, or bring it back. Nothing is lost."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     _refuse_main(league)
     current = lock_league(league.pk)
     current.archived_at = timezone.now() if archived else None
@@ -74,13 +84,26 @@ def set_archived(actor: User, league: League, *, archived: bool) -> None:
 
 @transaction.atomic
 def delete_league(actor: User, league: League) -> None:
-    """Erase an archived league with its roster, bots, matches and marks. Accounts stay."""
-    require_staff(actor, league)
+    """Erase an archived league with its bots, matches and marks. Accounts stay.
+
+    The roster and any course go too, unless they have another assignment.
+    """
+    require_teacher(actor, league)
+    leagues = lock_cohort(league.cohort_id)
     league = lock_league(league.pk)
     if not league.archived_at:
         raise ConflictError("Archive the league first.")
-    league.delete()
+    (league.cohort if len(leagues) == 1 else league).delete()
     delete_unused_pieces()
+
+
+@transaction.atomic
+def delete_course(actor: User, course: Course) -> None:
+    """Erase a course that never had an assignment. Any other goes with its last one."""
+    require_teacher(actor, course)
+    if lock_cohort(course.pk):
+        raise ConflictError("Delete its assignments first.")
+    course.cohort.delete()
 
 
 def _refuse_main(league: League) -> None:

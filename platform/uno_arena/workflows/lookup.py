@@ -11,7 +11,9 @@ from django.http import Http404
 from uno_arena.accounts.models import User, Viewer
 from uno_arena.bots.models import Bot, Version
 from uno_arena.classroom.marks import MarkRow, mark_of
+from uno_arena.classroom.models import Course
 from uno_arena.core.text import storable
+from uno_arena.leagues.access import marked_by, staff_role
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
@@ -31,6 +33,10 @@ def find(rows: QuerySet[Row], **lookup: object) -> Row:
 
 def find_league(viewer: Viewer, slug: str) -> League:
     return find(League.objects.visible_to(viewer), slug=storable(slug))
+
+
+def find_course(viewer: Viewer, slug: str) -> Course:
+    return find(Course.objects.visible_to(viewer), slug=storable(slug))
 
 
 def find_bot(viewer: Viewer, pk: int) -> Bot:
@@ -70,6 +76,23 @@ def find_standings(viewer: Viewer, pk: int) -> Standings:
     tournament = find_tournament(viewer, pk)
     require_results(viewer, tournament)
     return standings_of(tournament)
+
+
+def find_run_to_mark(viewer: Viewer, pk: int) -> tuple[Tournament, list[str]]:
+    """A grading run where the viewer is staff, and the sections that they are kept to, if any."""
+    runs = Tournament.objects.filter(format=Tournament.Kind.GRADING).select_related("league")
+    run = find(runs, pk=pk)
+    if role := staff_role(viewer, run.league):
+        return run, role.sections
+    raise Http404("There is no such tournament.")
+
+
+def find_mark_of(viewer: Viewer, run: Tournament, **student: object) -> tuple[User, MarkRow]:
+    """A student whom the viewer marks, and their mark."""
+    user = marked_by(viewer, run.league).filter(**student).first()
+    if user and (row := mark_of(run, user)):
+        return user, row
+    raise Http404("There is no such student.")
 
 
 def find_own_mark(user: User, pk: int) -> tuple[Tournament, MarkRow]:

@@ -14,15 +14,13 @@ from django.utils import timezone
 from uno_arena.accounts.models import User
 from uno_arena.bots.lifecycle import check_room
 from uno_arena.bots.models import Bot, Version
-from uno_arena.classroom.grading import count_results_again
-from uno_arena.classroom.history import changing_marks
-from uno_arena.classroom.models import Mark
+from uno_arena.classroom.grading import count_days_again, count_results_again
 from uno_arena.core.errors import ConflictError, InvalidError
 from uno_arena.core.text import storable
-from uno_arena.entrants.deadlines import days_late, set_deadline
+from uno_arena.entrants.deadlines import set_deadline
 from uno_arena.entrants.models import Entrant
 from uno_arena.ladder.results import SECONDS_AT_A_TIME, apply_results, rebuild, rewind
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import require_teacher
 from uno_arena.leagues.models import League, lock_league
 from uno_arena.matches.careers import recount_careers
 from uno_arena.matches.models import Match, Seat
@@ -33,7 +31,7 @@ MAX_REASON = 500
 
 def void_result(actor: User, match: Match, reason: str) -> None:
     """Void a match at any stage. A tournament's is played again if its duel is still open."""
-    require_staff(actor, match.league)
+    require_teacher(actor, match.league)
     with transaction.atomic():
         lock_league(match.league_id)
         match.refresh_from_db()
@@ -101,26 +99,22 @@ def extend_deadline(
     actor: User, league: League, user: User, until: datetime | None, *, seen: str | None = None
 ) -> None:
     """Set or, with None, withdraw the extension of the user's entrant, even after grading."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     league = lock_league(league.pk)
     entrant = set_deadline(league, user, until)
-    marks = Mark.objects.filter(version__bot__entrant=entrant).select_related("run", "version")
     reason = "The deadline was extended." if until else "The extension was withdrawn."
-    with changing_marks(marks, actor, reason, seen):
-        for mark in marks:
-            assert mark.version
-            mark.set_lateness(days_late(entrant, league, mark.version.received_at), league)
+    count_days_again(entrant, actor, reason, seen)
 
 
 def order_rebuild(actor: User, league: League) -> None:
     """Start a rebuild. A short one is done on return, and the scheduler finishes a long one."""
-    require_staff(actor, league)
+    require_teacher(actor, league)
     rebuild(league, SECONDS_AT_A_TIME)
 
 
 @contextmanager
 def _ruling(actor: User, league: League, reason: str, seen: str | None) -> Iterator[League]:
-    require_staff(actor, league)
+    require_teacher(actor, league)
     with transaction.atomic():
         league = lock_league(league.pk)
         yield league

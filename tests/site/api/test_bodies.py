@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from uno_arena.api.bodies import JSON_LIMIT
+from uno_arena.core.http import JSON_LIMIT
 
 
 @pytest.mark.parametrize("content_type", ["application/json", "multipart/form-data; boundary=x"])

@@ -14,8 +14,8 @@ from schemathesis.specs.openapi import checks
 
 from tests.site.factories import make_staff, make_version, play
 from uno_arena.accounts.tokens import issue_token
-from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.classroom.marking import set_released
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.matches.models import Match
 from uno_arena.workflows.tournaments import advance
 
@@ -84,6 +84,7 @@ def test_every_answer_fits_the_schema(schema, sample, settings):
         # Random ids would find little but 404.
         if real_rows:
             real = {"league": "main", "position": 0, "number": 1, "old_id": sample.old.pk}
+            real["course"] = "main"
             real["id"] = ids.get(case.path.split("/")[3], sample.mine.pk)
             if re.search("/(mark|gradebook|history)", case.path):
                 real["id"] = graded.pk

@@ -10,7 +10,7 @@ from tests.site.sample import make_sample
 from uno_arena.api.urls import api as ninja
 
 #: Their own tests try these as every kind of member.
-FOR_STAFF = re.compile(r"/(roster|export|marks?|gradebook|history|flags)$")
+FOR_STAFF = re.compile(r"/(roster|export|marks?|gradebook|history|flags|requests)$")
 
 
 def routes(sample):
@@ -22,9 +22,10 @@ def routes(sample):
         "tournaments": sample.tournament.pk,
         "practice": sample.table.pk,
         "leagues": None,
+        "courses": None,
     }
     others = {"league": sample.league.slug, "old_id": sample.old.pk, "position": 0, "number": 1}
-    others["username"] = "ada"
+    others |= {"username": "ada", "course": sample.league.slug}
     for template, methods in ninja.get_openapi_schema(path_prefix="/")["paths"].items():
         area = template.split("/")[1]
         if "{" in template and area not in {"me", "invites"}:
@@ -43,6 +44,7 @@ def call(caller, method, path):
         "published": True,
         "usernames": ["ada"],
         "team": None,
+        "text": "Why?",
     }
     by_hand = {"opponent_ids": [], "move": "draw"}
     return caller.send(method, path, opponent_id=0, version_id=None, **marking, **by_hand)

@@ -10,9 +10,12 @@ from tests.site.factories import add_student, make_league, make_user, make_versi
 from tests.site.tournaments.contest import run_to_end
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.classroom.grading import plan_grading, start_run
-from uno_arena.classroom.marking import Target, set_scheme
+from uno_arena.classroom.models import Criterion
+from uno_arena.classroom.runs import plan_grading, start_run
+from uno_arena.classroom.schemes import Target, save_scheme, set_scheme
 from uno_arena.entrants.teams import create_team, join_team
+
+NO_LINES_BY_HAND = {"hand-TOTAL_FORMS": 0, "hand-INITIAL_FORMS": 0}
 
 
 @dataclass
@@ -29,6 +32,18 @@ class Course:
         return make_version(self.league, self.ben, "pair"), make_version(
             self.league, self.cy, "solo"
         )
+
+    def set_scheme(self, *, random=50, counter=50, **by_hand):
+        """The assignment's own. Beating `random` is worth 6, and beating `counter` 4."""
+        add_house_bots(self.league)
+        house = house_versions(self.league)
+        lines = [
+            Criterion(baseline=house[name], win_percent=Decimal(percent), points=points)
+            for name, percent, points in (("random", random, 6), ("counter", counter, 4))
+            if percent is not None
+        ]
+        lines += [Criterion(title=title, points=points) for title, points in by_hand.items()]
+        save_scheme(self.staff, self.league, lines)
 
     def grade(self, games=40):
         """`pair` beats both baselines, and `solo` only `random`. They are worth 6 and 4."""

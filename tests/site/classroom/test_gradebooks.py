@@ -38,14 +38,14 @@ def test_staff_get_no_mark_and_a_student_with_no_id_is_left_out_and_named(course
         ("Canvas", "unlisted"),
         ("Moodle", "Login Only; unlisted"),
     ]
-    course.league.roster.filter(login="only").update(student_id="77")
+    course.league.cohort.roster.filter(login="only").update(student_id="77")
     shown = staff.get(reverse("marks", args=[run.pk])).text
     assert re.findall(r"are left out of (.*?)\. <a", shown) == ["both gradebook files: unlisted"]
 
 
 def test_a_class_with_no_student_ids_is_matched_by_what_it_has(course, visit):
     course.hand_in()
-    course.league.roster.exclude(user=course.ada).update(student_id="")
+    course.league.cohort.roster.exclude(user=course.ada).update(student_id="")
     run, staff = course.grade(games=2), visit(course.staff)
     assert len(rows_of(download(staff, run, "moodle"))) == 5
     assert "by “Username”" in staff.get(reverse("marks", args=[run.pk])).text

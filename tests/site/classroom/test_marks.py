@@ -8,13 +8,14 @@ from django.urls import reverse
 from django.utils import timezone
 from openpyxl import load_workbook
 
+from tests.site.classroom.conftest import NO_LINES_BY_HAND
 from tests.site.factories import add_student, make_version
 from tests.site.ladder.scripted import finish
 from tests.site.tournaments.contest import run_to_end
 from uno_arena.bots.models import Upload
 from uno_arena.classroom import grading, marking
-from uno_arena.classroom.grading import plan_grading, start_run
-from uno_arena.classroom.marks import marks_of
+from uno_arena.classroom.marks import baselines_of, marks_of
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.core.errors import ConflictError, NotAllowedError
 from uno_arena.matches.models import Match
 from uno_arena.workflows.accounts import delete_account, erase_record
@@ -64,9 +65,10 @@ def test_late_work_loses_a_share_for_each_day_begun_unless_extended(course):
 
 def test_staff_set_a_scheme_and_override_a_mark_in_the_pages(course, run, visit):
     staff = visit(course.staff)
-    lines = {"form-TOTAL_FORMS": 3, "form-INITIAL_FORMS": 2, "form-2-baseline": 0}
-    lines |= {"form-0-baseline": 0, "form-0-win_percent": "99.5", "form-0-points": "2.5"}
-    lines |= {"form-1-baseline": 1, "form-1-win_percent": "50", "form-1-points": ""}
+    lines = {"form-TOTAL_FORMS": 3, "form-INITIAL_FORMS": 2, **NO_LINES_BY_HAND}
+    random, counter = baselines_of(run)
+    lines |= {"form-0-baseline": random.pk, "form-0-win_percent": "99.5", "form-0-points": "2.5"}
+    lines |= {"form-1-baseline": counter.pk, "form-1-win_percent": "50", "form-1-points": ""}
     assert staff.post(page("scheme", run.pk), lines).status_code == 302
     given = {"mark": "9", "comment": "<i>Neat", "whole_team": "on"}
     asked = staff.post(page("adjust", run.pk, course.ben.pk), given)
@@ -82,7 +84,8 @@ def test_more_games_are_played_on_new_deals_only_where_luck_could_change_a_mark(
     with pytest.raises(ConflictError, match="No mark is close"):
         grading.play_close_calls(course.staff, run)
     run.duels.filter(first=1, round=1).update(first_games=19, second_games=21)
-    run.marks.filter(user=course.cy).update(results=[[40, 40], [19, 40]])
+    random, counter = baselines_of(run)
+    run.marks.filter(user=course.cy).update(results={random.pk: [40, 40], counter.pk: [19, 40]})
     assert [row.close for row in marks_of(run).rows] == [False, False, True, False]
     assert grading.play_close_calls(course.staff, run) == 1
     (match,) = advance(workers=1)

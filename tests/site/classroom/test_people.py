@@ -41,28 +41,28 @@ def test_a_roster_is_previewed_and_the_organiser_says_what_unknown_columns_hold(
     # The button of another layout adds nobody.
     shown = next_step(staff, address, asked, column=columns, add=asked.context["signature"])
     assert "&lt;b&gt;Eve Moss" in shown.text
-    assert course.league.roster.count() == 4
+    assert course.league.cohort.roster.count() == 4
     next_step(staff, address, shown, add=shown.context["signature"])
-    assert course.league.roster.last().name == "<b>Eve Moss"
+    assert course.league.cohort.roster.last().name == "<b>Eve Moss"
 
 
 def test_a_changed_name_is_shown_first_and_never_made_by_a_script(course, visit):
     staff, address = visit(course.staff), page("roster", "cs1")
     listed = "Name,ID,Role\nAda Moss,001,Student\nEve,009,Student\nTom,,TA"
     sent = staff.post("/api/v1/leagues/cs1/roster", {"file": io.BytesIO(listed.encode())})
-    assert (sent.status_code, course.league.roster.count()) == (409, 4)
+    assert (sent.status_code, course.league.cohort.roster.count()) == (409, 4)
     shown = staff.post(address, {"pasted": listed})
     assert "“Ada Reed” becomes “Ada Moss”" in shown.text
     assert "Line 4: Not a student: TA" in shown.text
     next_step(staff, address, shown, add=shown.context["signature"])
-    assert course.league.roster.get(user=course.ada).name == "Ada Moss"
+    assert course.league.cohort.roster.get(user=course.ada).name == "Ada Moss"
 
 
 def test_an_id_in_another_case_is_the_same_person(course, visit):
     for listed in (b"Name,ID\nUma,a100", b"Name,ID,Email\nUma,A100,uma@example.org"):
         sent = visit(course.staff).post("/api/v1/leagues/cs1/roster", {"file": io.BytesIO(listed)})
         assert sent.status_code == 201
-    uma = course.league.roster.get(name="Uma")
+    uma = course.league.cohort.roster.get(name="Uma")
     assert (uma.student_id, uma.email) == ("A100", "uma@example.org")
 
 
@@ -72,12 +72,15 @@ def test_those_whom_a_new_list_leaves_out_are_shown_and_dropped_only_if_ticked(c
     shown = staff.post(address, {"pasted": "Name,ID\nAda Reed,001\nBen Reed,002"})
     cy, dee, _ = missing = shown.context["update"].missing
     assert [entry.name for entry in missing] == ["Cy Reed", "Dee Reed", "Eve"]
-    listed = course.league.roster.get(user=course.ada)
+    listed = course.league.cohort.roster.get(user=course.ada)
     next_step(
         staff, address, shown, add=shown.context["signature"], drop=[cy.pk, eve.pk, listed.pk]
     )
     members = {member.user for member in course.league.memberships.filter(role="entrant")}
-    assert (members, course.league.roster.count()) == ({course.ada, course.ben, course.dee}, 4)
+    assert (members, course.league.cohort.roster.count()) == (
+        {course.ada, course.ben, course.dee},
+        4,
+    )
     assert next_step(staff, address, shown).context["update"].missing == [dee]
 
 
@@ -150,7 +153,7 @@ def test_the_roster_and_the_export_are_for_the_staff(course, visit, route):
 
 def test_entrants_are_searched_sorted_and_edited(course, visit):
     staff, address = visit(course.staff), page("entrants", "cs1")
-    row = course.league.roster.get(user=course.dee)
+    row = course.league.cohort.roster.get(user=course.dee)
     assert "has that already" in staff.post(page("edit-row", "cs1", row.pk), {"login": "cy"}).text
     staff.post(page("edit-row", "cs1", row.pk), {"name": "Abé Zed"})
     assert names(staff.get(address, {"q": "ABE"})) == ["Abé Zed"]
@@ -162,7 +165,7 @@ def test_someone_who_came_by_the_shared_link_is_joined_to_their_row(course, visi
     staff = visit(course.staff)
     staff.post(page("add-row", "cs1"), {"name": "Eve Moss", "team": "Larks"})
     accept_invite(course.outsider, course.league.invite_code)
-    row = course.league.roster.last()
+    row = course.league.cohort.roster.last()
     staff.post(page("link-row", "cs1", course.outsider.pk), {"row": row.pk})
     person = staff.get(page("student", "cs1", course.outsider.pk)).context["person"]
     assert (person.name, person.team) == ("Eve Moss", "Larks")
@@ -298,7 +301,7 @@ def test_a_league_is_copied_archived_and_deleted(course, visit):
     course.grade(games=2)
     staff.post(page("next-term", "cs1"), {"name": "CS1"})
     copy = League.objects.get(slug="cs1-2")
-    assert (copy.largest_team, copy.public, copy.roster.count()) == (2, False, 0)
+    assert (copy.largest_team, copy.public, copy.cohort.roster.count()) == (2, False, 0)
     assert copy.bots.exists()
     assert not copy.bots.filter(house=False).exists()
 

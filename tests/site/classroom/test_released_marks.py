@@ -11,12 +11,14 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from tests.site.classroom.conftest import NO_LINES_BY_HAND
 from tests.site.factories import SOURCE, add_student, make_user, make_version
 from tests.site.tournaments.contest import run_to_end
 from uno_arena.bots.access import may_read_source
 from uno_arena.classroom import grading, marking, roster
 from uno_arena.classroom.history import history_of
 from uno_arena.classroom.invites import accept_invite
+from uno_arena.classroom.marks import baselines_of
 from uno_arena.classroom.models import Mark
 from uno_arena.core.errors import RefusalError
 from uno_arena.entrants.teams import assign_team
@@ -101,7 +103,7 @@ def test_a_dropped_student_keeps_their_record_but_leaves_the_gradebooks(course, 
         assert "Dropped" in staff.get(address).text
     own = [reverse("own-mark", args=[run.pk]), reverse("version", args=[cy["version_id"]])]
     assert [visit(course.cy).get(address).status_code for address in own] == [200, 200]
-    invite = course.league.roster.get(user=course.cy).invite_code
+    invite = course.league.cohort.roster.get(user=course.cy).invite_code
     assert visit(course.cy).post(f"/api/v1/invites/{invite}").status_code == 410
 
     staff.post(page("return-student", "cs1", course.cy.pk))
@@ -133,7 +135,7 @@ def test_no_change_of_team_roster_or_account_moves_a_mark_or_loses_an_upload(cou
         add_student(league, "New", people[-1], student_id=people[-1].username, team="Owls")
 
     def list_in_a_team(user):
-        row = league.roster.filter(user=user).first()
+        row = league.cohort.roster.filter(user=user).first()
         if row:
             person = roster.Person.of(row)._replace(name="Renamed", team=team())
             roster.import_roster(actor, league, [person], previewed=True)
@@ -149,7 +151,9 @@ def test_no_change_of_team_roster_or_account_moves_a_mark_or_loses_an_upload(cou
         lambda user: accounts.bring_back(actor, league, user),
         lambda user: accept_invite(user, league.invite_code),
         lambda user: set_role(actor, league, user, chance.choice(["staff", "entrant"])),
-        lambda user: [roster.remove_from_roster(actor, r) for r in league.roster.filter(user=user)],
+        lambda user: [
+            roster.remove_from_roster(actor, r) for r in league.cohort.roster.filter(user=user)
+        ],
         lambda user: chance.random() < 0.4 and accounts.delete_account(user),
         list_in_a_team,
         newcomer,
@@ -241,7 +245,8 @@ def test_staff_see_the_marks_that_a_ruling_would_change_and_can_undo_it(course, 
 
 def test_staff_are_asked_again_if_the_marks_have_changed_since_they_were_shown(course, run, staff):
     address = page("scheme", run.pk)
-    lines = {"form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 0, "form-0-baseline": 0}
+    lines = {"form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 0, **NO_LINES_BY_HAND}
+    lines["form-0-baseline"] = baselines_of(run)[0].pk
     asked = staff.post(address, lines | {"form-0-win_percent": 50, "form-0-points": 7})
     assert (len(asked.context["rows"]), run.criteria.count()) == (3, 2)
     marking.adjust(course.staff, run, [course.cy], Decimal(1), "")

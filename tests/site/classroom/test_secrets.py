@@ -18,7 +18,7 @@ from tests.site.tournaments.contest import started
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.house import add_house_bots
 from uno_arena.bots.lifecycle import set_published
-from uno_arena.classroom.grading import baseline_choices, plan_grading, start_run
+from uno_arena.classroom.runs import baseline_choices, plan_grading, start_run
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.entrants.teams import create_team
 from uno_arena.ladder import challenges

@@ -11,7 +11,7 @@ from tests.site.api.conftest import Caller
 from tests.site.factories import make_league, make_match, make_user, make_version, play
 from tests.site.flags.cheats import enter, screen, source_of
 from tests.site.web.reading import at, keeps_refreshing, text_of
-from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.flags.models import Flag
 from uno_arena.ladder.results import apply_results
 from uno_arena.workflows.rulings import void_result
@@ -166,6 +166,7 @@ def test_open_flags_are_shown_where_marks_are_released_and_a_final_is_planned(fl
     model = make_version(league, staff)
     run = start_run(plan_grading(staff, league, name="Marks", baselines=[model]))
     client, pages = browser(staff), [at("marks", run.pk), at("new-tournament", "main")]
-    assert all("1 flag for copies" in text_of(client.get(page)) for page in pages)
+    link = f'href="{at("flags", "main")}"'
+    assert [link in client.get(page).text for page in pages] == [True, True]
     client.post(at("dismiss-flag", flag.pk))
-    assert not any("flag for copies" in text_of(client.get(page)) for page in pages)
+    assert [link in client.get(page).text for page in pages] == [False, False]

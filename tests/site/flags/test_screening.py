@@ -9,7 +9,7 @@ from arena.rules import Rules
 from tests.site.factories import add_student, make_league, make_version
 from tests.site.flags.cheats import claim, enter, fingerprint_of, screen, source_of
 from uno_arena.bots.house import add_house_bots
-from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.flags import review, screening
 from uno_arena.flags.detection.behaviour import Choices
 from uno_arena.flags.fingerprints import screened

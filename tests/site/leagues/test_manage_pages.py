@@ -3,6 +3,8 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -130,13 +132,15 @@ def test_staff_are_added_by_name_but_the_last_cannot_leave(desk, league, staff, 
     assert [member.user for member in league.memberships.filter(role="staff")] == [owner]
 
 
-def test_the_entrants_page_takes_no_more_queries_for_more_people(
-    desk, league, django_assert_max_num_queries
-):
-    for index in range(15):
-        add_student(league, f"Person {index}", make_version(league).uploaded_by)
-    with django_assert_max_num_queries(15):
-        assert desk.get(url("entrants", "main")).text.count("Person ") == 15
+def test_the_entrants_page_takes_no_more_queries_for_more_people(desk, league):
+    counts = []
+    for people in (1, 15):
+        for index in range(league.cohort.roster.count(), people):
+            add_student(league, f"Person {index}", make_version(league).uploaded_by)
+        with CaptureQueriesContext(connection) as queries:
+            assert desk.get(url("entrants", "main")).text.count("Person ") == people
+        counts.append(len(queries))
+    assert counts[0] == counts[1] <= 17
 
 
 def test_void_disqualify_reinstate_and_rebuild_from_the_pages(desk, league):

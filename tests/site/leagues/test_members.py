@@ -71,7 +71,7 @@ def test_a_roster_invite_works_for_one_account(league, staff, owner, outsider):
         accept_invite(outsider, ada.invite_code)
     with pytest.raises(ConflictError, match="already"):
         accept_invite(owner, bob.invite_code)
-    assert [row.user for row in league.roster.all()] == [owner, None]
+    assert [row.user for row in league.cohort.roster.all()] == [owner, None]
     remove_from_roster(staff, bob)
     assert find_invite(bob.invite_code) is None
 
@@ -88,7 +88,7 @@ def test_a_roster_past_a_limit_adds_no_one(league, staff, monkeypatch):
     for people in ([Person("Ada"), Person("x" * 201)], [Person(name) for name in "abc"]):
         with pytest.raises(InvalidError):
             import_roster(staff, league, people)
-    assert not league.roster.exists()
+    assert not league.cohort.roster.exists()
 
 
 def test_entries_are_taken_from_opening_to_closing_inclusive(league, staff, owner):

@@ -9,7 +9,7 @@ from tests.site.tournaments.contest import beat, entries, run_to_end, started
 from uno_arena.bots.entries import final_entries
 from uno_arena.bots.uploads import upload
 from uno_arena.classroom.exports import ladder_rows, tournament_rows
-from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.spreadsheet import to_csv
 from uno_arena.ladder.standings import ranked_ids

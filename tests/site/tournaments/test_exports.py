@@ -9,9 +9,9 @@ from tests.site.factories import SOURCE, add_student, make_user, make_version
 from tests.site.tournaments.contest import beat, entries, run_to_end
 from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.classroom.exports import ladder_rows, tournament_rows, write_sources
-from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.classroom.roster import Person
 from uno_arena.classroom.roster_files.people import read_roster
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.core.errors import NotAllowedError
 from uno_arena.core.spreadsheet import Identifier, Verbatim, to_csv, to_xlsx
 from uno_arena.workflows.rulings import disqualify

@@ -12,7 +12,7 @@ from tests.site.ladder.scripted import finish, ratings
 from tests.site.tournaments.contest import beat, entries, run_to_end, started
 from uno_arena.bots.entries import choose_final_entry
 from uno_arena.bots.house import add_house_bots, house_versions
-from uno_arena.classroom.grading import plan_grading, start_run
+from uno_arena.classroom.runs import plan_grading, start_run
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.ladder.results import apply_results
 from uno_arena.matches.models import Match

@@ -8,8 +8,9 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from arena.rules import Rules
@@ -19,16 +20,21 @@ from tests.site.factories import (
     add_student,
     make_league,
     make_match,
+    make_user,
     make_version,
     play,
 )
 from tests.site.tournaments.contest import started
 from tests.site.web.reading import at
 from uno_arena.accounts.tokens import issue_token
-from uno_arena.classroom.grading import plan_grading, start_run
 from uno_arena.classroom.marking import set_released
+from uno_arena.classroom.models import Course, Criterion
+from uno_arena.classroom.requests import ask_for_regrade
+from uno_arena.classroom.runs import plan_grading, start_run
+from uno_arena.classroom.schemes import save_scheme
 from uno_arena.entrants.teams import create_team
 from uno_arena.flags.handouts import add_handout
+from uno_arena.leagues.members import set_role
 from uno_arena.practice.by_hand import start_game
 from uno_arena.practice.trials import start_trial
 from uno_arena.workflows.tournaments import advance
@@ -38,6 +44,7 @@ OPEN = """
     home leagues guide manual favicon health metrics featured signup signin signout first-admin
     forgotten-password reset-password invite guest-final no-such-api-route api:api-root
     api:openapi-json api:openapi-view api:list_leagues api:create_league admin:login
+    api:list_courses api:create_course
 """
 #: For anyone who may see the league, signed in or not.
 SPECTATORS = """
@@ -47,6 +54,7 @@ SPECTATORS = """
     api:get_bot api:list_versions api:get_rating_history api:get_version api:get_source api:get_diff
     api:get_profile api:get_head_to_head api:list_matches api:get_match api:get_log api:list_games
     api:get_replay api:list_tournaments api:get_tournament api:get_placings api:list_duels
+    api:get_league_scheme
 """
 #: For any account. They concern only that account.
 ACCOUNTS = """
@@ -59,7 +67,8 @@ MEMBERS = """
     upload try team leave-team team-invite own-mark retire restore choose-final clear-final
     challenge cancel-challenge api:retire_version api:restore_version api:challenge
     api:cancel_challenge api:get_notes api:start_game api:get_entry api:choose_entry
-    api:get_own_mark
+    api:get_own_mark course estimate api:get_course api:get_estimate api:ask_for_regrade
+    api:list_own_requests
 """
 #: For the one person whose practice or token it is. A guest can have a game by hand.
 GUESTS_OWN = "practice practice-moves leave-practice"
@@ -75,17 +84,24 @@ STAFF = """
     gradebook flags flag dismiss-flag reopen-flag api:set_team api:get_roster api:add_roster
     api:export_ladder api:export_tournament api:start_run api:set_scheme api:list_marks api:adjust
     api:regrade api:list_changes api:play_more api:release api:export_marks api:list_flags
-    add-handout remove-handout api:add_handout
+    add-handout remove-handout api:add_handout make-course new-assignment rename-course copy-course
+    delete-course course-gradebook course-file league-gradebook league-scheme answer api:answer
+    api:get_course_roster api:add_course_roster api:export_course api:set_league_scheme
 """
 #: As are all of Django's own admin pages, which `tests/site/operations` tries.
-ADMINS = "new-league organisers reset-link status retry-matches retry-match"
+ADMINS = "new-league new-course organisers reset-link status retry-matches retry-match"
 
 LISTS = [OPEN, SPECTATORS, ACCOUNTS, MEMBERS, GUESTS_OWN, OWN, STAFF, ADMINS]
 SECRETS = ["SECRET_SOURCE", "SECRET_PRINT", "SECRET_WARNING", "SECRET_TRIAL", "A test made it fail"]
+SECRETS += ["SECRET_REQUEST"]
 #: Valid for every route of the API, so that each gets as far as looking at who is asking.
 BODY = {"baseline_ids": [], "lines": [], "released": True, "usernames": ["owner"], "team": None}
 BODY |= {"opponent_id": 0, "version_id": None, "opponent_ids": [], "move": "draw"}
-BODY |= {"published": True}
+BODY |= {"published": True, "text": "Why?", "comment": "Good."}
+#: These two share an address, and are for different readers.
+ONE_METHOD = {"api:get_league_scheme": ["get"], "api:set_league_scheme": ["put"]}
+#: A change to anything but a session, a token's last use or a rate limit's count.
+WRITE = re.compile(r'(INSERT|UPDATE|DELETE)[A-Z ]* "(?!django_|accounts_token|core_attempt)')
 
 
 def every_route(resolver=None, prefix="", namespace=""):
@@ -121,7 +137,8 @@ def test_a_page_needs_an_account_unless_it_is_listed_as_public():
 def site(owner):
     """A private class, with a row for every route to name."""
     league = make_league("main", public=False, largest_team=2, rules=Rules(rounds=1))
-    staff, row = league.created_by, add_student(league, "Owner", owner)
+    staff, row = league.created_by, add_student(league, "Owner", owner, section="A")
+    course = Course.objects.create(cohort=league.cohort, slug="uno", name="Uno")
     team, first = create_team(owner, league, "Owls"), make_version(league, owner, "magpie")
     source = f"SECRET_SOURCE = 1\n{SOURCE}"
     version = make_version(
@@ -137,6 +154,8 @@ def site(owner):
         for duel in duels:
             play(duel)
     set_released(staff, run, released=True)
+    save_scheme(staff, league, [Criterion(baseline=model, points=1)])
+    ask_for_regrade(owner, run, "SECRET_REQUEST")
     flag = league.flags.create(
         kind="thrown",
         version=version,
@@ -147,6 +166,7 @@ def site(owner):
     game = start_game(owner, league, [rival.pk], visitor="owner")
     by_path = {
         "leagues": league.slug,
+        "courses": course.slug,
         "entrants": owner.pk,
         "people": owner.username,
         "staff": staff.pk,
@@ -191,12 +211,16 @@ def sweep(site, user, *lists):
         client.force_login(user)
     for name in " ".join(lists).split():
         address, is_api = site.address(name), name.startswith("api:")
-        for method in ("get", "post", "put", "delete") if is_api else ("get", "post"):
+        methods = ("get", "post", "put", "delete") if is_api else ("get", "post")
+        for method in ONE_METHOD.get(name, methods):
             sent = [BODY, "application/json"] if is_api and method != "get" else []
+            if name == "adjust" and method == "post":
+                sent = [{"comment": "Good."}]
             if address.endswith(("/roster", "/handouts")) and method == "post":
                 sent = [{"file": io.BytesIO(b"Name\nLi")}]
-            with transaction.atomic():
+            with transaction.atomic(), CaptureQueriesContext(connection) as queries:
                 answer = getattr(client, method)(address, *sent)
+                answer.wrote = any(WRITE.match(query["sql"]) for query in queries)
                 answer.body = answer.getvalue().decode(errors="replace")
                 transaction.set_rollback(True)
             if answer.status_code != 405:
@@ -267,6 +291,37 @@ def test_those_with_a_right_reach_it_all(site, owner, admin, who):
     # These name a second row in their body, which the sweep leaves out, or are for a challenge.
     assert {name for name, _ in refused} <= {"link-row", "api:challenge", "api:cancel_challenge"}
     assert secrets_in(answers) == SECRETS
+
+
+#: All that an assistant can change. The rest of `STAFF` is for reading, or for teachers.
+ASSISTANTS_WRITE = "adjust answer regrade api:adjust api:answer api:regrade"
+
+
+def assistant_of(site, *sections):
+    user = make_user()
+    set_role(site.staff, site.league, user, "staff", assistant=True, sections=sections)
+    return user
+
+
+def test_an_assistant_reads_it_all_but_only_marks_and_answers(site):
+    answers = sweep(site, assistant_of(site), SPECTATORS, STAFF)
+    assert secrets_in(answers) == SECRETS
+    writes = {name for (name, _), answer in answers.items() if answer.wrote}
+    assert writes - {"flags", "api:list_flags", "version", "api:upload_bot"} <= {
+        *ASSISTANTS_WRITE.split()
+    }
+    assert writes >= {"adjust", "api:adjust", "api:answer"}
+    code = site.league.invite_code
+    assert [route for route, answer in answers.items() if code in answer.body] == []
+
+
+def test_an_assistant_for_another_section_learns_nothing_of_a_student(site):
+    answers = sweep(site, assistant_of(site, "B"), SPECTATORS, MEMBERS, STAFF)
+    assert secrets_in(answers) == []
+    assert [route for route, answer in answers.items() if "Owner<" in answer.body] == []
+    assert {name for (name, _), each in answers.items() if each.wrote}.isdisjoint(STAFF.split())
+    own = sweep(site, assistant_of(site, "A"), SPECTATORS, STAFF)
+    assert {"SECRET_SOURCE", "SECRET_REQUEST"} <= set(secrets_in(own))
 
 
 def make_private(league):

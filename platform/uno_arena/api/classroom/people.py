@@ -11,17 +11,19 @@ from uno_arena.api.auth import SignedRequest
 from uno_arena.api.paging import Page, Paging
 from uno_arena.api.schemas import answers_with
 from uno_arena.classroom.exports import ladder_rows, tournament_rows
-from uno_arena.classroom.models import RosterEntry
-from uno_arena.classroom.roster import Person, import_roster, teams_by_user
+from uno_arena.classroom.models import RosterEntry, roster_of
+from uno_arena.classroom.roster import Person, import_roster
 from uno_arena.classroom.roster_files.people import read_roster
 from uno_arena.classroom.roster_files.sheet import MAX_BYTES
+from uno_arena.classroom.teams import teams_by_row
 from uno_arena.core.http import SHEET_TYPES, sheet_download
-from uno_arena.leagues.access import require_staff
+from uno_arena.leagues.access import Place, require_teacher
 from uno_arena.workflows.lookup import find_league, find_tournament
 
 router = Router(tags=["Organisers"])
 
 SheetFormat = Literal["csv", "xlsx"]
+Layout = Literal["marks", "canvas", "moodle"]
 SHEET = answers_with(*SHEET_TYPES.values())
 
 
@@ -49,11 +51,8 @@ class RosterRow(BaseModel):
 
 @router.get("/leagues/{league}/roster", response=Page[RosterRow])
 def get_roster(request: SignedRequest, league: str, paging: Query[Paging]) -> Page[RosterRow]:
-    found = find_league(request.auth, league)
-    require_staff(request.auth, found)
-    team_of = teams_by_user(found)
-    rows = found.roster.select_related("user")
-    return paging.of_rows(rows, lambda row: RosterRow.of(row, team_of.get(row.user_id, "")))
+    """An assignment's roster is its course's, with this assignment's teams."""
+    return list_roster(request, find_league(request.auth, league), paging)
 
 
 @router.post("/leagues/{league}/roster", response={201: Page[RosterRow]})
@@ -65,11 +64,23 @@ def add_roster(
     Nobody is added if a column is unclear, or if it would change someone's name, address or ID.
     `sheet` names the workbook's sheet to read, in place of the one at which it opens.
     """
-    found = find_league(request.auth, league)
-    require_staff(request.auth, found)
-    people = read_roster(file.read(MAX_BYTES + 1), sheet)
-    added = import_roster(request.auth, found, people).added
-    return Status(201, Page(items=[RosterRow.of(entry) for entry in added], count=len(added)))
+    return add_to_roster(request, find_league(request.auth, league), file, sheet)
+
+
+def list_roster(request: SignedRequest, place: Place, paging: Paging) -> Page[RosterRow]:
+    require_teacher(request.auth, place)  # Whoever has an invite can take that student's place.
+    teams, rows = teams_by_row(place), roster_of(place).select_related("user")
+    return paging.of_rows(rows, lambda row: RosterRow.of(row, teams.get(row.pk, "")))
+
+
+def add_to_roster(
+    request: SignedRequest, place: Place, file: UploadedFile, sheet: str
+) -> Status[Page[RosterRow]]:
+    require_teacher(request.auth, place)
+    update = import_roster(request.auth, place, read_roster(file.read(MAX_BYTES + 1), sheet))
+    added = zip(update.added, update.newcomers, strict=True)
+    rows = [RosterRow.of(entry, person.team) for entry, person in added]
+    return Status(201, Page(items=rows, count=len(rows)))
 
 
 @router.get("/leagues/{league}/export", openapi_extra=SHEET)

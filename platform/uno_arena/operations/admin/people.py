@@ -11,7 +11,7 @@ from django.urls import reverse
 from uno_arena.accounts.models import Token, User
 from uno_arena.accounts.tokens import revoke_token
 from uno_arena.accounts.users import HOUSE
-from uno_arena.classroom.models import RosterEntry
+from uno_arena.classroom.models import Course, RosterEntry
 from uno_arena.entrants.models import Entrant
 from uno_arena.leagues.models import League, Membership
 from uno_arena.operations.admin.records import Records
@@ -69,10 +69,16 @@ class Leagues(Records):
         self.apply(request, leagues, "Rebuild ordered", order_rebuild)
 
 
+@admin.register(Course)
+class Courses(Records):
+    list_display = ["slug", "name"]
+    search_fields = ["slug", "name"]
+
+
 @admin.register(Membership)
 class Memberships(Records):
-    list_display = ["user", "league", "role", "joined_at"]
-    list_filter = ["role", "league"]
+    list_display = ["user", "cohort", "role", "assistant", "joined_at"]
+    list_filter = ["role", "cohort__leagues"]
     search_fields = ["user__username"]
 
 
@@ -86,7 +92,7 @@ class Entrants(Records):
 
 @admin.register(RosterEntry)
 class RosterEntries(Records):
-    list_display = ["__str__", "email", "student_id", "league", "user"]
-    list_select_related = ["league", "user"]
-    list_filter = ["league"]
+    list_display = ["__str__", "email", "student_id", "cohort", "user"]
+    list_select_related = ["cohort", "user"]
+    list_filter = ["cohort__leagues"]
     search_fields = ["name", "email", "student_id", "user__username"]

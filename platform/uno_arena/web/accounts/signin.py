@@ -18,7 +18,9 @@ from uno_arena.accounts import links, users
 from uno_arena.accounts.models import OneTimeLink, User
 from uno_arena.accounts.signin import client_address
 from uno_arena.classroom.invites import accept_invite, find_invite, joined_by
+from uno_arena.classroom.models import Course, course_of
 from uno_arena.core.errors import GoneError
+from uno_arena.leagues.models import League
 from uno_arena.web.accounts.forms import (
     ForgottenPasswordForm,
     NewPasswordForm,
@@ -132,16 +134,22 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
     if isinstance(user, User):
         if request.method == "POST":
             made_account = request.session.pop(_SIGNED_UP_FOR, None) == request.path
-            league = accept_invite(user, token, made_account=made_account)
-            messages.success(request, f"You have joined {league.name}.")
-            return redirect("league", league.slug)
+            place = accept_invite(user, token, made_account=made_account)
+            messages.success(request, f"You have joined {course_of(place) or place}.")
+            return _go_to(place)
         # People keep their invite, and use it as their way back.
         if joined := joined_by(user, token):
-            return redirect("league", joined.slug)
+            return _go_to(joined)
     found = find_invite(token)
     if found is None:
         raise GoneError(
             "It has been used or withdrawn. If you used it yourself, sign in. "
             "Otherwise ask the organiser for a new one."
         )
-    return render(request, "accounts/invite.html", {"league": found.league, "entry": found.entry})
+    league = found.place if isinstance(found.place, League) else None
+    context = {"name": course_of(found.place) or league, "league": league, "entry": found.entry}
+    return render(request, "accounts/invite.html", context)
+
+
+def _go_to(place: League | Course) -> HttpResponse:
+    return redirect("league" if isinstance(place, League) else "course", place.slug)

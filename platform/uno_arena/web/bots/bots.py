@@ -23,7 +23,7 @@ from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.scheduling import placing_progress
 from uno_arena.ladder.standings import standing_of
-from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.access import is_teacher
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
 from uno_arena.operations.status import why_no_work
 from uno_arena.practice.opponents import opponents_for
@@ -32,7 +32,7 @@ from uno_arena.web.ladder.chart import rating_chart
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
-from uno_arena.web.staff import check_staff
+from uno_arena.web.staff import check_teacher
 from uno_arena.workflows.lookup import find_bot, find_version
 
 VERSIONS_ON_A_PAGE = 10
@@ -86,7 +86,7 @@ def progress_context(viewer: Viewer, version: Version) -> dict[str, object]:
     return {
         "league": version.league,
         "version": version,
-        "is_staff": is_staff(viewer, version.league),
+        "is_teacher": is_teacher(viewer, version.league),
         "placing": placing,
         "job": Job.objects.unfinished().of(Job.Kind.CHECK, version.pk).first()
         if checking
@@ -122,7 +122,7 @@ def clear_final_entry(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_published(request: HttpRequest, pk: int, published: bool) -> HttpResponse:
     bot = find_bot(request.user, pk)
-    check_staff(request, bot.league)
+    check_teacher(request, bot.league)
     with refusal_as_message(request):
         lifecycle.set_published(signed_in(request), bot, published=published)
         messages.success(request, f"{bot.name} is {'published' if published else 'secret'}.")
@@ -190,7 +190,7 @@ def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
     challengers = _challengers(viewer, version)
     if challenges.may_challenge(viewer, version) and challengers.exists():
         controls["challenge_form"] = ChallengeForm(challengers)
-    staff, entrant = is_staff(viewer, league), version.bot.entrant
+    staff, entrant = is_teacher(viewer, league), version.bot.entrant
     if own or staff:
         controls["final_entry"] = entries.final_entry(entrant)
         controls["final_chosen"] = entrant.chosen_entry_id is not None

@@ -14,6 +14,7 @@ from uno_arena.core.http import BYTES
 from uno_arena.core.rate_limits import metered
 from uno_arena.ladder.standings import standing_of
 from uno_arena.web.bots.bots import progress_context
+from uno_arena.web.classroom.assignment import estimate_context
 from uno_arena.web.highlight import highlight
 from uno_arena.web.metering import expensive, guest_or_visitor
 from uno_arena.web.refusals import refusal_as_page
@@ -32,6 +33,8 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     }
     if may_inspect(request.user, version):
         context |= {"may_inspect": True, "output": source.check_output(version)}
+        if not request.htmx and not version.bot.house:
+            context |= estimate_context(version)
     if not request.htmx and may_read_source(request.user, version):
         context |= {"may_read_source": True} | source_context(request, version)
     return render_live(request, "bots/version.html", "bots/verdict.html", context)

@@ -31,7 +31,8 @@ def asks_before_changing_marks(view: View[Request, Arguments]) -> View[Request, 
             rows: list[tuple[Mark, MarkChange | None]] = [(c.mark, c) for c in question.changes]
             rows += [(mark, None) for mark in question.awaited]
             leagues = {mark.run.league_id for mark, _ in rows}
-            names = dict(RosterEntry.objects.filter(league__in=leagues).values_list("user", "name"))
+            listed = RosterEntry.objects.filter(cohort__leagues__in=leagues)
+            names = dict(listed.values_list("user", "name"))
             sent = dict(request.POST.lists()) | {_SEEN: [question.summary]}
             context = {
                 "warning": question.warning,

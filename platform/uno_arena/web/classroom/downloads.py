@@ -6,17 +6,23 @@ from functools import partial
 from django.http import FileResponse, Http404, HttpRequest
 
 from uno_arena.classroom.exports import invite_rows, ladder_rows, tournament_rows, write_sources
-from uno_arena.classroom.gradebooks import LAYOUTS
-from uno_arena.classroom.marks import marks_of
+from uno_arena.classroom.gradebook_files import COURSE_LAYOUTS, RUN_LAYOUTS
+from uno_arena.classroom.gradebooks import course_gradebook, gradebook_of
 from uno_arena.core.http import SHEET_TYPES, sheet_download
 from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
 from uno_arena.web.request import public_url, signed_in
-from uno_arena.web.staff import find_own_league, find_own_run, find_own_tournament
+from uno_arena.web.staff import (
+    check_staff,
+    find_own_league,
+    find_own_tournament,
+    find_taught_league,
+)
+from uno_arena.workflows.lookup import find_course, find_run_to_mark
 
 
 def invites(request: HttpRequest, slug: str) -> FileResponse:
-    league, url_for = find_own_league(request, slug), partial(public_url, request, "invite")
+    league, url_for = find_taught_league(request, slug), partial(public_url, request, "invite")
     return sheet_download(
         invite_rows(signed_in(request), league, url_for), f"{slug}-invites", "csv"
     )
@@ -34,10 +40,20 @@ def tournament_results(request: HttpRequest, pk: int, ending: str) -> FileRespon
 
 
 def gradebook(request: HttpRequest, pk: int, layout: str, ending: str) -> FileResponse:
-    run = find_own_run(request, pk)
-    if layout not in LAYOUTS or ending not in SHEET_TYPES:
+    run, sections = find_run_to_mark(request.user, pk)
+    if layout not in RUN_LAYOUTS or ending not in SHEET_TYPES:
         raise Http404
-    return sheet_download(LAYOUTS[layout](marks_of(run)), f"{_file_stem(run)}-{layout}", ending)
+    rows = RUN_LAYOUTS[layout](gradebook_of(run, sections))
+    return sheet_download(rows, f"{_file_stem(run)}-{layout}", ending)
+
+
+def course_file(request: HttpRequest, slug: str, layout: str, ending: str) -> FileResponse:
+    course = find_course(request.user, slug)
+    sections = check_staff(request, course).sections
+    if layout not in COURSE_LAYOUTS or ending not in SHEET_TYPES:
+        raise Http404
+    rows = COURSE_LAYOUTS[layout](course_gradebook(course, sections))
+    return sheet_download(rows, f"{slug}-{layout}", ending)
 
 
 def final_sources(request: HttpRequest, slug: str) -> FileResponse:

@@ -8,13 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from uno_arena.classroom.models import roster_of
 from uno_arena.classroom.participants import Participant, participants
 from uno_arena.classroom.roster import Person, remove_from_roster
 from uno_arena.entrants.access import entrant_of
 from uno_arena.web.classroom.confirming import asks_before_changing_marks, seen
 from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
-from uno_arena.web.staff import find_own_league, manage_context
+from uno_arena.web.staff import find_own_league, find_taught_league, manage_context
 from uno_arena.web.zoned_form import ZonedForm, time_field
 from uno_arena.workflows.lookup import find
 from uno_arena.workflows.rulings import extend_deadline
@@ -74,7 +75,7 @@ def _folded(text: str) -> str:
 
 @require_POST
 def remove_person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    roster_entry = find(find_own_league(request, slug).roster.all(), pk=pk)
+    roster_entry = find(roster_of(find_own_league(request, slug)), pk=pk)
     remove_from_roster(signed_in(request), roster_entry)
     messages.success(request, f"{roster_entry} is off the roster.")
     return redirect("entrants", slug)
@@ -82,7 +83,7 @@ def remove_person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 @asks_before_changing_marks
 def extend(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     member = find(league.memberships.select_related("user"), user=pk)
     entrant = entrant_of(member.user, league)
     form = ExtensionForm(request.POST or None, initial={"deadline": entrant and entrant.deadline})

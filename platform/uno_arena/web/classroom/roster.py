@@ -21,7 +21,7 @@ from uno_arena.core.errors import RefusalError
 from uno_arena.leagues.models import League
 from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.request import signed_in
-from uno_arena.web.staff import find_own_league, manage_context
+from uno_arena.web.staff import find_taught_league, manage_context
 from uno_arena.workflows.accounts import drop
 
 ROWS_SHOWN = 200
@@ -82,7 +82,7 @@ class ColumnChoice:
 
 
 def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     context = manage_context(request, league, "entrants")
     form = ListForm(request.POST or None, request.FILES or None)
     if form.is_valid():

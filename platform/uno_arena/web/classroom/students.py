@@ -15,14 +15,15 @@ from uno_arena.accounts import links
 from uno_arena.accounts.models import User
 from uno_arena.accounts.signin import client_address
 from uno_arena.classroom import roster
-from uno_arena.classroom.models import RosterEntry
+from uno_arena.classroom.models import RosterEntry, roster_of
 from uno_arena.classroom.participants import Participant, participants
+from uno_arena.classroom.teams import teams_by_row
 from uno_arena.entrants.teams import assign_team
 from uno_arena.leagues import members
 from uno_arena.leagues.models import League
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
-from uno_arena.web.staff import find_own_league, manage_context
+from uno_arena.web.staff import find_own_league, find_taught_league, manage_context
 from uno_arena.workflows import accounts
 from uno_arena.workflows.lookup import find
 
@@ -59,7 +60,7 @@ def _student_page(request: HttpRequest, league: League, pk: int, link: str = "")
             UPLOADS_ON_A_PAGE,
         ),
         "teams": league.entrants.teams().order_by("team_name"),
-        "unused_rows": () if person.roster_entry else league.roster.filter(user=None),
+        "unused_rows": () if person.roster_entry else roster_of(league).filter(user=None),
         "may_reset": may_reset and user.is_active,
         "may_mail": settings.MAIL_ENABLED and user.email,
         "reset_link": link,
@@ -69,15 +70,16 @@ def _student_page(request: HttpRequest, league: League, pk: int, link: str = "")
 
 def edit_row(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     """Change a row of the roster, or with no `pk` add one."""
-    league = find_own_league(request, slug)
-    entry = RosterEntry(league=league) if pk is None else find(league.roster.all(), pk=pk)
-    form = DetailsForm(request.POST or None, initial=roster.Person.of(entry)._asdict())
+    league = find_taught_league(request, slug)
+    entry = RosterEntry() if pk is None else find(roster_of(league), pk=pk)
+    listed = roster.Person.of(entry, teams_by_row(league).get(entry.pk, ""))
+    form = DetailsForm(request.POST or None, initial=listed._asdict())
     if entry.user_id:  # Their own page moves them between teams.
         del form.fields["team"]
     if form.is_valid():
         with refusal_in_form(form):
-            person = roster.Person.of(entry)._replace(**form.cleaned_data)
-            roster.edit_entry(signed_in(request), entry, person)
+            person = listed._replace(**form.cleaned_data)
+            roster.edit_entry(signed_in(request), league, entry, person)
             messages.success(request, f"The details of {entry} are saved.")
             return redirect("entrants", slug)
     context = manage_context(request, league, "entrants") | {"form": form, "entry": entry}
@@ -98,7 +100,7 @@ def set_team(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def link_row(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = find_own_league(request, slug)
     user = _find_member(league, pk)
-    rows = {str(entry.pk): entry for entry in league.roster.all()}
+    rows = {str(entry.pk): entry for entry in roster_of(league)}
     if (entry := rows.get(request.POST.get("row", ""))) is None:
         raise Http404
     with refusal_as_message(request):
@@ -133,7 +135,7 @@ def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 @require_POST
 def bring_back(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    return _perform(request, slug, pk, accounts.bring_back, "{} is back in the league.")
+    return _perform(request, slug, pk, accounts.bring_back, "{} is back.")
 
 
 @require_POST

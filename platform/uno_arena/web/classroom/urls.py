@@ -1,13 +1,37 @@
 from django.urls import path
 
-from uno_arena.web.classroom import downloads, marks, own_mark, people, roster, students
+from uno_arena.web.classroom import (
+    assignment,
+    courses,
+    downloads,
+    gradebooks,
+    marks,
+    own_mark,
+    people,
+    roster,
+    schemes,
+    students,
+)
 
 _MANAGE = "leagues/<slug:slug>/manage"
 _STUDENT = f"{_MANAGE}/entrants/<int:pk>"
+_COURSE = "courses/<slug:slug>"
 _RUN = "tournaments/<int:pk>"
 _CSV, _XLSX = {"ending": "csv"}, {"ending": "xlsx"}
 
 urlpatterns = [
+    path("organise/course/", courses.new_course, name="new-course"),
+    path(f"{_MANAGE}/course/", courses.make_course, name="make-course"),
+    path(f"{_COURSE}/", courses.course_page, name="course"),
+    path(f"{_COURSE}/assignments/new/", courses.new_assignment, name="new-assignment"),
+    path(f"{_COURSE}/rename/", courses.rename, name="rename-course"),
+    path(f"{_COURSE}/copy/", courses.copy_for_next_term, name="copy-course"),
+    path(f"{_COURSE}/delete/", courses.delete, name="delete-course"),
+    path(f"{_COURSE}/gradebook/", gradebooks.course_gradebook, name="course-gradebook"),
+    path(f"{_COURSE}/<slug:layout>.<slug:ending>", downloads.course_file, name="course-file"),
+    path("leagues/<slug:slug>/gradebook/", gradebooks.league_gradebook, name="league-gradebook"),
+    path("leagues/<slug:slug>/scheme/", schemes.league_scheme, name="league-scheme"),
+    path("versions/<int:pk>/estimate/", assignment.estimate, name="estimate"),
     path(f"{_MANAGE}/entrants/", people.entrants, name="entrants"),
     path(f"{_STUDENT}/", students.student, name="student"),
     path(f"{_STUDENT}/deadline/", people.extend, name="extend"),
@@ -29,9 +53,10 @@ urlpatterns = [
     path(f"{_RUN}/results.xlsx", downloads.tournament_results, _XLSX, name="tournament-xlsx"),
     path(f"{_RUN}/sources.zip", downloads.tournament_sources, name="tournament-sources"),
     path(f"{_RUN}/mark/", own_mark.own_mark, name="own-mark"),
-    path(f"{_RUN}/marks/", marks.marks_table, name="marks"),
-    path(f"{_RUN}/marks/scheme/", marks.scheme, name="scheme"),
+    path(f"{_RUN}/marks/", gradebooks.run_gradebook, name="marks"),
+    path(f"{_RUN}/marks/scheme/", schemes.run_scheme, name="scheme"),
     path(f"{_RUN}/marks/<int:user_id>/", marks.adjust, name="adjust"),
+    path(f"{_RUN}/marks/<int:user_id>/answer/", marks.answer, name="answer"),
     path(f"{_RUN}/marks/history/", marks.history, name="mark-history"),
     path(f"{_RUN}/marks/regrade/", marks.regrade, name="regrade"),
     path(f"{_RUN}/marks/more-games/", marks.play_more, name="play-more"),

@@ -75,7 +75,8 @@ def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def reopen(request: HttpRequest, pk: int) -> HttpResponse:
-    review.reopen(signed_in(request), _find_flag(request, pk))
+    with refusal_as_message(request):
+        review.reopen(signed_in(request), _find_flag(request, pk))
     return redirect("flag", pk)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Page, Paginator
-from django.db.models import Exists
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -14,11 +13,13 @@ from uno_arena.core.text import storable
 from uno_arena.ladder import run_off
 from uno_arena.ladder.leaders import cross_table
 from uno_arena.ladder.standings import chances_of_best, is_rebuilding, standings
-from uno_arena.leagues.models import League, Membership
+from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
+from uno_arena.web.classroom.assignment import assignment_context
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, own_entrant_id, query_number
+from uno_arena.web.templatetags.pages import as_chance
 from uno_arena.workflows.lookup import find_league
 
 LADDER_ROWS = 25
@@ -30,11 +31,9 @@ LONGEST_SEARCH = 100
 @login_not_required
 def ladder(request: HtmxRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
-    entered = league.memberships.filter(user=request.user.pk, role=Membership.Role.ENTRANT)
-    context = {
-        "announcements": league.announcements.all()[:ANNOUNCEMENTS_SHOWN],
-        "marked": league.tournaments.exclude(released_at=None).filter(Exists(entered)),
-    }
+    context: dict[str, object] = {"announcements": league.announcements.all()[:ANNOUNCEMENTS_SHOWN]}
+    if not request.htmx:
+        context |= assignment_context(request, league)
     return overview(request, league, "leagues/league.html", context)
 
 
@@ -76,20 +75,13 @@ def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
         "search": search,
         "own_id": own_entrant_id(request, league),
         "page": Page(found.items, number, paginator),
-        "rows": [(row, _chance_in_words(chances.get(row.version.pk))) for row in found.items],
+        "rows": [(row, as_chance(chances.get(row.version.pk))) for row in found.items],
         "has_chances": bool(chances),
         "run_off_games": run_off.games_played(league) if league.has_closed() else None,
         "floor": min((row.skill.interval[0] for row in scale), default=0),
         "ceiling": max((row.skill.interval[1] for row in scale), default=0),
         "rebuilding": is_rebuilding(league),
     }
-
-
-def _chance_in_words(chance: float | None) -> str:
-    """Give a percentage that never claims certainty."""
-    if chance is None:
-        return ""
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _activity(request: HttpRequest, league: League) -> dict[str, object]:

@@ -9,7 +9,7 @@ from uno_arena.bots.entries import final_entry
 from uno_arena.web.classroom.confirming import asks_before_changing_marks, seen
 from uno_arena.web.refusals import refusal_as_message
 from uno_arena.web.request import signed_in
-from uno_arena.web.staff import check_staff, find_own_league
+from uno_arena.web.staff import check_teacher, find_own_league
 from uno_arena.workflows import rulings
 from uno_arena.workflows.lookup import find, find_bot, find_match
 
@@ -17,7 +17,7 @@ from uno_arena.workflows.lookup import find, find_bot, find_match
 @require_POST
 def void(request: HttpRequest, pk: int) -> HttpResponse:
     match = find_match(request.user, pk)
-    check_staff(request, match.league)
+    check_teacher(request, match.league)
     with refusal_as_message(request):
         rulings.void_result(signed_in(request), match, request.POST.get("reason", ""))
         messages.success(request, "The match is void, and counts for nothing.")
@@ -28,7 +28,7 @@ def void(request: HttpRequest, pk: int) -> HttpResponse:
 @asks_before_changing_marks
 def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
     bot = find_bot(request.user, pk)
-    check_staff(request, bot.league)
+    check_teacher(request, bot.league)
     with refusal_as_message(request):
         actor, reason = signed_in(request), request.POST.get("reason", "")
         if request.POST.get("whom") == "entrant":
@@ -51,7 +51,7 @@ def disqualify(request: HttpRequest, pk: int) -> HttpResponse:
 @asks_before_changing_marks
 def reinstate(request: HttpRequest, pk: int) -> HttpResponse:
     bot = find_bot(request.user, pk)
-    check_staff(request, bot.league)
+    check_teacher(request, bot.league)
     with refusal_as_message(request):
         rulings.reinstate(signed_in(request), bot, seen=seen(request))
         messages.success(request, f"{bot.name} is back, and its matches count again.")

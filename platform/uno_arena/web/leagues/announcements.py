@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from uno_arena.leagues.announcements import LONGEST_ANNOUNCEMENT, announce, take_down
 from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.request import paginate, signed_in
-from uno_arena.web.staff import find_own_league, manage_context
+from uno_arena.web.staff import find_taught_league, manage_context
 from uno_arena.workflows.lookup import find
 
 ANNOUNCEMENTS_ON_A_PAGE = 20
@@ -24,7 +24,7 @@ class AnnouncementForm(forms.Form):
 
 
 def announcements(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     form = AnnouncementForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
@@ -37,5 +37,7 @@ def announcements(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    take_down(signed_in(request), find(find_own_league(request, slug).announcements.all(), pk=pk))
+    take_down(
+        signed_in(request), find(find_taught_league(request, slug).announcements.all(), pk=pk)
+    )
     return redirect("announcements", slug)

@@ -14,7 +14,7 @@ from uno_arena.leagues.setup import RANGES, Terms
 from uno_arena.web.leagues.option_fields import departures, option_field
 from uno_arena.web.zoned_form import ZonedForm, time_field
 
-_PLAIN = ("name", "description", "public", "shows_names", "by_hand", *RANGES)
+_PLAIN = ("name", "description", "public", "shows_names", "by_hand", "grades_at_deadline", *RANGES)
 _TIMES = ("opens_at", "closes_at")
 _CLASS = ("largest_team", "late_hours", "late_penalty")
 _OFF_IF_EMPTY = ("run_off_games", *_CLASS)
@@ -104,6 +104,11 @@ class LeagueForm(ZonedForm):
     late_penalty = _count_field(
         "late_penalty", "Late penalty (%)", "The share of a mark lost for each day begun."
     )
+    grades_at_deadline = forms.BooleanField(
+        label="Start grading at the deadline",
+        required=False,
+        help_text="If there is a scheme by then. Marks stay hidden until you release them.",
+    )
 
     def __init__(self, data: QueryDict | None, league: League) -> None:
         """A league that has not been saved gives the defaults for a new one."""
@@ -167,7 +172,7 @@ class LeagueForm(ZonedForm):
                 ("name", "slug", "description", "public", "shows_names", "by_hand")
             ),
             "season": self._pick((*_TIMES, "zone")),
-            "class": self._pick(_CLASS),
+            "class": self._pick((*_CLASS, "teams_from", "grades_at_deadline")),
             "game": self._pick(("preset", "players")),
         }
 

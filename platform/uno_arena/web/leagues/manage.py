@@ -22,7 +22,7 @@ from uno_arena.web.leagues.league_form import LeagueForm
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest, public_url, signed_in
-from uno_arena.web.staff import find_own_league, manage_context
+from uno_arena.web.staff import find_own_league, find_taught_league, manage_context
 from uno_arena.workflows.leagues import change_league, open_league
 
 
@@ -40,7 +40,7 @@ def new_league(request: HttpRequest) -> HttpResponse:
 
 
 def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     form = LeagueForm(request.POST or None, league)
     if form.is_valid():
         with refusal_in_form(form):

@@ -10,8 +10,9 @@ from uno_arena.core.errors import InvalidError
 from uno_arena.leagues.setup import free_slug
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.request import signed_in
-from uno_arena.web.staff import find_own_league, manage_context
-from uno_arena.workflows.leagues import copy_league, delete_league, set_archived
+from uno_arena.web.staff import find_taught_league, manage_context
+from uno_arena.workflows.leagues import delete_league, set_archived
+from uno_arena.workflows.next_term import copy_league
 
 
 class CopyForm(forms.Form):
@@ -22,7 +23,7 @@ class CopyForm(forms.Form):
 
 
 def next_term(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     form = CopyForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
@@ -37,7 +38,7 @@ def next_term(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     with refusal_as_message(request):
         set_archived(signed_in(request), league, archived="restore" not in request.POST)
     return redirect("next-term", slug)
@@ -45,7 +46,7 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     with refusal_as_message(request):
         if request.POST.get("address", "").strip() != league.slug:
             raise InvalidError(f'Nothing was deleted. To confirm, type "{league.slug}".')

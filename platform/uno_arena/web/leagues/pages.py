@@ -9,6 +9,7 @@ from arena.rules.reading import OPTIONS, PRESETS
 from arena.rules.revisions import corrections_since
 from sandbox.limits import BOUNDS
 from uno_arena.accounts.models import User
+from uno_arena.classroom.models import Course
 from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League
 from uno_arena.matches.seating import FILLER_BOT
@@ -42,6 +43,7 @@ def league_list(request: HttpRequest) -> HttpResponse:
     leagues = League.objects.visible_to(request.user).order_by("-pk")
     context = {
         "page": paginate(request, leagues, LEAGUES_ON_A_PAGE),
+        "courses": Course.objects.visible_to(request.user).order_by("-pk")[:LEAGUES_ON_A_PAGE],
         "may_organise": may_create_league(request.user),
     }
     return render(request, "leagues/list.html", context)

@@ -18,7 +18,7 @@ from uno_arena.jobs.models import Job
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
 from uno_arena.ladder.models import RatingChange
-from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.access import is_teacher
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.matches.records import check_may_study, load_notes, may_read_notes, void_reason_for
@@ -94,7 +94,7 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
     context: dict[str, object] = {
         "league": match.league,
         "match": match,
-        "is_staff": is_staff(request.user, match.league),
+        "is_teacher": is_teacher(request.user, match.league),
         "waiting": queued or unrated_yet or match.status == Match.Status.RUNNING,
         "void_reason": void_reason_for(request.user, match),
         "may_cancel": challenges.may_cancel(request.user, match),

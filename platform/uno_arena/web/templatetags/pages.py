@@ -85,6 +85,14 @@ def percent(share: object, digits: int = 0) -> str:
 
 
 @register.filter
+def as_chance(chance: float | None) -> str:
+    """Give a percentage that never claims certainty."""
+    if chance is None:
+        return ""
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+@register.filter
 def thousands(number: object) -> str:
     return f"{number:,}" if isinstance(number, int | float) else "\N{EN DASH}"
 

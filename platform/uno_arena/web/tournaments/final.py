@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, NotAllowedError, RefusalError
-from uno_arena.leagues.access import is_staff
+from uno_arena.leagues.access import is_teacher
 from uno_arena.matches.profile import seats_with_bots
 from uno_arena.replays.games import games_of
 from uno_arena.tournaments import showing
@@ -40,8 +40,8 @@ class Slide:
 @refusal_as_page("This final can't be shown yet")
 def present(request: HttpRequest, pk: int) -> HttpResponse:
     standings = find_standings(request.user, pk)
-    staff = is_staff(request.user, standings.tournament.league)
-    return _presentation(request, standings, {"is_member": True, "is_staff": staff})
+    teaches = is_teacher(request.user, standings.tournament.league)
+    return _presentation(request, standings, {"is_member": True, "is_teacher": teaches})
 
 
 @login_not_required

@@ -1,13 +1,11 @@
 """The forms that plan a tournament or a grading run."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 
-from uno_arena.bots.models import Version
-from uno_arena.classroom.grading import GRADING_GAMES
+from uno_arena.classroom.runs import baseline_choices
+from uno_arena.classroom.stopping import FIXED_GAMES
+from uno_arena.leagues.models import League
 from uno_arena.tournaments.models import Tournament
 from uno_arena.tournaments.planning import MAX_GAMES
 
@@ -43,12 +41,17 @@ class TournamentForm(forms.Form):
 class GradingForm(forms.Form):
     name = forms.CharField(max_length=80, initial="Grading")
     games = forms.IntegerField(
-        label="Games against each baseline", min_value=2, max_value=MAX_GAMES, initial=GRADING_GAMES
+        label="Games against each baseline", min_value=2, max_value=MAX_GAMES, initial=FIXED_GAMES
     )
 
-    def __init__(self, data: QueryDict | None, choices: Sequence[Version], **kwargs: Any) -> None:
-        super().__init__(data, **kwargs)
-        versions = {str(version.pk): version for version in choices}
+    def __init__(self, data: QueryDict | None, league: League) -> None:
+        super().__init__(data)
+        if league.criteria.exists():  # The scheme has the baselines.
+            games = self.fields["games"]
+            games.required, games.initial = False, None
+            games.help_text = "Empty: only as many as each mark needs."
+            return
+        versions = {str(version.pk): version for version in baseline_choices(league)}
         self.fields["baselines"] = forms.TypedMultipleChoiceField(
             choices=[(pk, f"{v.bot.name} ({v.bot.entrant})") for pk, v in versions.items()],
             coerce=versions.__getitem__,

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from uno_arena.classroom import grading
+from uno_arena.classroom import runs
 from uno_arena.jobs.models import Worker
 from uno_arena.leagues.models import League
 from uno_arena.tournaments import planning
@@ -19,7 +19,7 @@ from uno_arena.tournaments.standings import standings_of
 from uno_arena.web.refusals import refusal_as_message, refusal_in_form
 from uno_arena.web.rendering import league_context, render_live
 from uno_arena.web.request import HtmxRequest, paginate, public_url, signed_in
-from uno_arena.web.staff import find_own_league, find_own_tournament
+from uno_arena.web.staff import find_own_tournament, find_taught_league
 from uno_arena.web.tournaments.forms import GradingForm, TournamentForm
 from uno_arena.web.tournaments.scoreboard import scoreboard
 from uno_arena.workflows import tournaments
@@ -57,7 +57,7 @@ def tournament_page(request: HtmxRequest, pk: int) -> HttpResponse:
 
 
 def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
+    league = find_taught_league(request, slug)
     form = TournamentForm(request.POST or None, initial={"games": league.games_per_match})
     return _plan_then_start(
         request,
@@ -70,10 +70,10 @@ def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def new_grading(request: HttpRequest, slug: str) -> HttpResponse:
-    league = find_own_league(request, slug)
-    form = GradingForm(request.POST or None, grading.baseline_choices(league))
+    league = find_taught_league(request, slug)
+    form = GradingForm(request.POST or None, league)
     return _plan_then_start(
-        request, league, form, grading.plan_grading, grading.start_run, "classroom/new_grading.html"
+        request, league, form, runs.plan_grading, runs.start_run, "classroom/new_grading.html"
     )
 
 
