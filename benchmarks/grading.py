@@ -55,7 +55,7 @@ class Grading(Result):
 
 
 def measure(args: argparse.Namespace) -> Iterator[Result]:
-    bots, games, draws = (3, 10, 20) if args.quick else (30, 300, 400)
+    bots, games, draws = (3, 10, 20) if args.quick else (20, 200, 600)
     honest = [e for e in read_field("held_out") if not (e.role or e.copy_of or e.throws_to)]
     field = honest[:: len(honest) // bots][:bots]
     truths = [[_play(entry, baseline, games) for baseline in BASELINES] for entry in field]

@@ -121,11 +121,16 @@ class Gradebook:
 
 
 def counted_run(league: League) -> Tournament | None:
-    """The run that gives an assignment its marks: the last that is released, or else the last."""
-    runs = league.tournaments.filter(format=Tournament.Kind.GRADING).order_by("pk")
-    return (
-        runs.exclude(released_at=None).last()
-        or runs.exclude(status=Tournament.Status.CANCELLED).last()
+    """The run that gives an assignment its marks: the last that is released, or else the last.
+
+    A snapshot from before the deadline counts only until there is a run from after it.
+    """
+    runs = league.tournaments.filter(format=Tournament.Kind.GRADING)
+    runs = runs.exclude(status=Tournament.Status.CANCELLED).order_by("pk")
+    return max(
+        runs,
+        key=lambda run: (league.has_closed(run.started_at), bool(run.released_at), run.pk),
+        default=None,
     )
 
 

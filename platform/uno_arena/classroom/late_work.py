@@ -30,6 +30,10 @@ from uno_arena.tournaments.planning import save_plan
 
 #: An upload that came just in time may take this long to be read and stored.
 GRACE = timedelta(seconds=5)
+# A run that is no snapshot, even if the deadline has been moved since.
+_IS_FINAL = Q(graded_until__isnull=False) | Q(
+    format=Tournament.Kind.GRADING, started_at__gt=F("league__closes_at")
+)
 
 
 def grade_what_is_due(leagues: QuerySet[League]) -> None:
@@ -43,7 +47,7 @@ def grade_what_is_due(leagues: QuerySet[League]) -> None:
     for league in closed.filter(
         Exists(Criterion.objects.filter(league=OuterRef("pk"))),
         Exists(uploaded),
-        ~Exists(taking.filter(league=OuterRef("pk"))),
+        ~Exists(Tournament.objects.filter(_IS_FINAL, league=OuterRef("pk"))),
         grades_at_deadline=True,
     ):
         with logging_faults(league=league.slug):
@@ -62,7 +66,7 @@ def _start(league: League, now: datetime) -> None:
     if deadline > now or _is_checking(league, [deadline]):
         return
     league = lock_league(league.pk)
-    if league.tournaments.exclude(graded_until=None).exists():
+    if league.tournaments.filter(_IS_FINAL).exists():
         return
     people = {user: _as_due(person, league, now) for user, person in students(league).items()}
     teachers = league.memberships.filter(role=Membership.Role.STAFF, assistant=False)

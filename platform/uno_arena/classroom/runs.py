@@ -62,7 +62,8 @@ def draft_run(
     run = planning.draft_tournament(actor, league, name, kind, len(entries), len(baselines), games)
     run.seed, run.follows_scheme, run.stops_early = new_seed(), bool(scheme.lines), stops_early
     # One that starts before the deadline is a snapshot, which later uploads must not change.
-    run.graded_until = timezone.now() if league.has_closed() else None
+    run.started_at = timezone.now()
+    run.graded_until = run.started_at if league.has_closed() else None
     return planning.TournamentPlan(run, planning.seeded(entries), baselines)
 
 

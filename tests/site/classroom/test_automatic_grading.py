@@ -12,6 +12,7 @@ from tests.site.factories import make_version
 from tests.site.ladder.scripted import finish
 from uno_arena.bots.lifecycle import restore
 from uno_arena.classroom import marking
+from uno_arena.classroom.gradebooks import counted_run
 from uno_arena.classroom.history import history_of
 from uno_arena.classroom.marks import marks_of
 from uno_arena.classroom.runs import plan_grading, start_run
@@ -173,8 +174,18 @@ def test_a_run_from_before_the_deadline_stays_a_snapshot(course, clock):
     course.hand_in()
     early = start_run(plan_grading(course.staff, course.league, name="Halfway"))
     clock.go_to(-0.5)
+    marking.set_released(course.staff, early, released=True)
     make_version(course.league, course.cy, "better")
-    assert (marks(clock.go_to(11))["cy"], marks(early)["cy"]) == (10, 6)
+    final = clock.go_to(11)
+    assert (marks(final)["cy"], marks(early)["cy"], counted_run(course.league)) == (10, 6, final)
+
+
+def test_a_stored_run_takes_no_late_work_and_a_new_scheme_starts_no_second_one(course, clock):
+    course.hand_in()
+    run = clock.go_to(0.1)
+    course.league.tournaments.update(graded_until=None, follows_scheme=False)
+    make_version(course.league, course.cy, "better")
+    assert (clock.go_to(11), marks(run)["cy"]) == (run, 6)
 
 
 def test_a_clear_result_stops_early_and_a_close_one_plays_on(course, clock):

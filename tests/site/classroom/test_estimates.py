@@ -53,7 +53,7 @@ def test_the_assignment_page_leads_with_the_brief_the_entry_and_the_targets(cour
     play_out(course.league)
     assert not keeps_refreshing(cy.get(at("estimate", solo.pk)))
     shown = text_of(cy.get(page))
-    order = ["The brief.", "Deadline", "solo v1", "Estimated mark: 6 out of 12", "The ladder"]
+    order = ["The brief.", "Deadline", "solo v1", "Estimated mark: 6 out of 12", "Yet to play"]
     assert sorted(order, key=shown.index) == order
     assert "It won 100% of 400 games. Its chance of meeting this at grading is >99%" in shown
     assert "Estimated mark: 6" in text_of(cy.get(at("version", solo.pk)))

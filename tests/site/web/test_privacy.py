@@ -304,12 +304,12 @@ def assistant_of(site, *sections):
 
 
 def test_an_assistant_reads_it_all_but_only_marks_and_answers(site):
-    answers = sweep(site, assistant_of(site), SPECTATORS, STAFF)
-    assert secrets_in(answers) == SECRETS
+    assistant = assistant_of(site)
+    answers = sweep(site, assistant, STAFF)
+    assert secrets_in(answers | sweep(site, assistant, SPECTATORS)) == SECRETS
     writes = {name for (name, _), answer in answers.items() if answer.wrote}
-    assert writes - {"flags", "api:list_flags", "version", "api:upload_bot"} <= {
-        *ASSISTANTS_WRITE.split()
-    }
+    asks_for_a_search = {"flags", "api:list_flags"}
+    assert writes - asks_for_a_search <= set(ASSISTANTS_WRITE.split())
     assert writes >= {"adjust", "api:adjust", "api:answer"}
     code = site.league.invite_code
     assert [route for route, answer in answers.items() if code in answer.body] == []

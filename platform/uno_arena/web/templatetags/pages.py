@@ -63,7 +63,8 @@ def countdown(moment: datetime) -> str:
 @register.simple_tag(takes_context=True)
 def author(context: template.RequestContext, bot: Bot) -> str:
     """The bot's team or its author, as far as the reader may know."""
-    return bot.entrant.team_name or context["reader"].owner_of(bot) or "anonymous"
+    unnamed = "staff" if bot.by_staff else "anonymous"
+    return bot.entrant.team_name or context["reader"].owner_of(bot) or unnamed
 
 
 @register.filter
