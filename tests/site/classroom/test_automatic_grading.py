@@ -106,7 +106,9 @@ def test_late_work_is_graded_once_it_is_final_on_new_deals_and_never_lowers_a_ma
     assert marks(clock.go_to(9)) == {"ada": 10, "ben": 10, "cy": 6, "dee": 0}
     assert marks(clock.go_to(10.1)) == {"ada": 10, "ben": 10, "cy": 8, "dee": Decimal("4.8")}
     assert marks_of(run).of(course.ada).mark.version.bot.name == "pair"
-    late = course.league.matches.with_seat(version__received_at__gt=clock.deadline)
+    late = course.league.matches.with_seat(
+        version__bot__house=False, version__received_at__gt=clock.deadline
+    )
     assert (len(late), read.isdisjoint(match.seed for match in late)) == (6, True)
     assert ("cy", "house", 6, 8) in history(run)
     assert not any(row.has_other_entry for row in marks_of(run).rows)
