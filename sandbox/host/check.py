@@ -1,6 +1,7 @@
 """The upload check: a short trial match, told to the bot's author as a cause and a cure."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Final
@@ -15,6 +16,7 @@ from sandbox.host.match import BotReport, Note, play_match
 from sandbox.host.report import Outcome
 from sandbox.intake import house_bundle
 from sandbox.intake.errors import safe_names
+from sandbox.intake.notebooks import place_in_notebook
 from sandbox.limits import Limits
 from sandbox.runner.explaining import explain_missing_file
 
@@ -26,7 +28,7 @@ _LONGEST_MESSAGE: Final = 8000
 
 _FRAME: Final = re.compile(r'^  File "(.{1,300})", line (\d{1,9}).*\n(?:  (?!File ").*\n)*', re.M)
 _MISSING_MODULE: Final = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
-_PLACE: Final = re.compile(r"(.{1,300}?), line \d{1,9}: ")
+_PLACE: Final = re.compile(r"(.{1,300}?), line (\d{1,9}): ")
 _LFS_POINTER: Final = b"version https://git-lfs.github.com/spec/"
 _CALL_ADVICE: Final = {
     "missed-call": "A call was missed, so opponents may catch the bot",
@@ -96,7 +98,7 @@ def check_bot(
         reason = pace + reason if report.failure == Failure.TIMEOUT else reason
         # A pointer in place of data causes an error that says nothing of it.
         cause, gap, details = reason.partition("\n")
-        reason = " ".join((cause, *pointers)) + gap + details
+        reason = " ".join((cause, *pointers, *_notebook_advice(cause, report, bundle))) + gap + details
         return Verdict(False, _shorten(reason), warnings, report.output, report.time, played)
     for opponent in outcome.reports[:-1]:
         if opponent.failure:
@@ -156,6 +158,20 @@ def _lfs_warnings(bundle: Bundle) -> tuple[str, ...]:
         f"In place of the data, a Git LFS pointer is all that there is of {safe_names(pointers)}. "
         "Run `git lfs pull`, and hand the bot in again.",
     )
+
+
+def _notebook_advice(cause: str, report: BotReport, bundle: Bundle) -> Iterator[str]:
+    """An author who uploaded a notebook has never seen the file that the cause names."""
+    named = _PLACE.match(cause)
+    line = int(named[2]) if named and named[1] == bundle.entry else 0
+    place = place_in_notebook(bundle.files[bundle.entry], line)
+    if place:
+        yield f"In the notebook, that is {place}."
+    if place is not None and report.failure and not report.decisions:
+        yield (
+            "Every cell runs when the bot loads, so put code that only tries or trains it under "
+            '`if __name__ == "__main__":`.'
+        )
 
 
 def _explain_faults(report: BotReport, bundle: Bundle) -> str:

@@ -32,7 +32,7 @@ __all__ = [
 
 
 def read_upload(stream: BinaryIO, filename: str, limits: Limits) -> Bundle:
-    """Read the bot in a source file or a zip. The content decides which it is, not the name.
+    """Read the bot in a source, a notebook or a zip. The content decides which it is, not the name.
 
     Whatever the bytes, this returns a bundle or raises `IntakeError`, in time and memory that
     the limits bound.
@@ -54,7 +54,7 @@ def read_path(path: Path | str, limits: Limits) -> Bundle:
         bundle = make_bundle(read_folder(path, limits), limits, path.resolve().name)
     except FileNotFoundError as error:
         raise UnreadableError(
-            f"{safe_name(str(path))} does not exist. Give a .py file, a zip or a folder."
+            f"{safe_name(str(path))} does not exist. Give a .py file, a notebook, a zip or a folder."
         ) from error
     except OSError as error:
         raise UnreadableError(

@@ -6,20 +6,21 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from sandbox.bundle import Bundle, is_plain_path
-from sandbox.intake import paths
+from sandbox.intake import notebooks, paths
 from sandbox.intake.errors import IntakeError, safe_name, safe_names
-from sandbox.intake.paths import Found
+from sandbox.intake.paths import ENTRY, Found
 from sandbox.intake.sizes import SizeBudget
-from sandbox.intake.source import clean_source, notebook_refusal
+from sandbox.intake.source import clean_source
 from sandbox.limits import Limits
 
-_ENTRY = "bot.py"
 # Notepad adds ".txt" to what it saves, and Windows hides that it did.
 _SOURCE_SUFFIX = re.compile(r"\.py(\.txt)?\Z", re.IGNORECASE)
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|changelog|requirements).*|setup\.(py|cfg)|pyproject\.toml|docs?|tests?",
     re.IGNORECASE,
 )
+# Anything that could give a source a bot, in any encoding and at any depth.
+_MAY_HOLD_A_BOT = re.compile(rb"def\s++play\b|\bBot\b|\bplay\s*+=|import\b.{0,200}\bplay\b")
 _CODE_SEARCHED = 2**19  # Bytes of a bot's sources, in which names are looked for.
 
 
@@ -27,12 +28,12 @@ def single_file_name(filename: str) -> str:
     """Choose the name under which a lone source is kept: its author's, if that will do."""
     name = _source_name(filename.replace("\\", "/").rpartition("/")[2].strip())
     usable = (
-        name.endswith(".py")
+        (name.endswith(".py") or notebooks.is_notebook(name))
         and is_plain_path(name)
         and not paths.is_clutter(name)
         and len(name.encode()) <= paths.LONGEST_PATH
     )
-    return name if usable else _ENTRY
+    return name if usable else ENTRY
 
 
 def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
@@ -46,7 +47,7 @@ def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
         tidy = _source_name(name)
         files[name if tidy in found or tidy in files else tidy] = content
     _refuse_files_that_are_also_folders(files)
-    entry = _find_entry(files)
+    entry = _unpack_entry(files, _find_entry(files))
 
     budget = SizeBudget(limits)  # Counted again: a source can grow when it becomes UTF-8.
     home = _folder_of(entry)
@@ -76,6 +77,20 @@ def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
     outer = f"{folder_name}/" if folder_name.isidentifier() else ""
     start = len(_wrappers([outer + path for path in kept], outer + home, code))
     return Bundle({(outer + path)[start:]: kept[path] for path in kept}, (outer + entry)[start:])
+
+
+def _unpack_entry(files: Found, entry: str) -> str:
+    """Put the files that a notebook or its export holds in its place. Return the new entry."""
+    home, content = _folder_of(entry), files.pop(entry)
+    name = entry.removeprefix(home)
+    if content is None:
+        raise paths.not_a_file(name)
+    unpacked = notebooks.unpack(clean_source(content, name).decode(), name)
+    for path, text in unpacked.items():
+        paths.check_name(home + path)
+        files[home + path] = text.encode(errors="replace")
+    _refuse_files_that_are_also_folders(files)
+    return home + ENTRY if ENTRY in unpacked else entry
 
 
 def _folder_of(path: str) -> str:
@@ -127,27 +142,35 @@ def _refuse_files_that_are_also_folders(names: Collection[str]) -> None:
                 raise paths.stored_twice(folder)
 
 
-def _find_entry(names: Collection[str]) -> str:
-    """Find the bot's main file: `bot.py`, or else the only source that is above all the rest."""
-    sources = [name for name in names if name.endswith(".py")]
+def _find_entry(files: Found) -> str:
+    """Find the bot's main file: `bot.py`, or else the only source that is above all the rest.
+
+    A notebook is chosen in the same way, but only if no source could hold the bot.
+    """
+    sources, usual = [name for name in files if name.endswith(".py")], ENTRY
+    books = list(filter(notebooks.is_notebook, files))
+    if books and not any(_may_hold_a_bot(name, files[name]) for name in sources):
+        sources, usual = books, "bot.ipynb"
     if not sources:
-        raise _no_source(names)
-    named = [name for name in sources if name.rpartition("/")[2].lower() == _ENTRY]
+        raise _no_source(files)
+    named = [name for name in sources if name.rpartition("/")[2].lower() == usual]
     candidates = named or sources
     depth = min(name.count("/") for name in candidates)
     top, *rivals = (name for name in candidates if name.count("/") == depth)
     folder = _folder_of(top)
     if not rivals and all(name.startswith(folder) for name in candidates):
         return top
-    cure = "Keep only one of them." if named else f"Name the one with play(view) in it {_ENTRY}."
+    cure = "Keep only one of them." if named else f"Name the one with play(view) in it {usual}."
     raise IntakeError(f"Several files could be the bot: {safe_names(candidates)}. {cure}")
 
 
+def _may_hold_a_bot(name: str, content: bytes | None) -> bool:
+    code = (content or b"").replace(b"\0", b"")
+    return name.rpartition("/")[2].lower() == ENTRY or bool(_MAY_HOLD_A_BOT.search(code))
+
+
 def _no_source(names: Collection[str]) -> IntakeError:
-    for name in names:
-        if name.lower().endswith(".ipynb"):
-            return notebook_refusal(name)
     held = f"only {safe_names(names)}" if names else "nor any other"
     return IntakeError(
-        f"There is no .py file, {held}. Put {_ENTRY} in the bot's folder or zip, and try again."
+        f"There is no .py file, {held}. Put {ENTRY} in the bot's folder or zip, and try again."
     )

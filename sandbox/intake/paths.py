@@ -10,6 +10,7 @@ from sandbox.intake.errors import IntakeError, safe_name
 #: The uploaded files, by relative path. A link or a device is never read, and has None.
 Found = dict[str, bytes | None]
 
+ENTRY = "bot.py"
 LONGEST_PATH = 255  # In bytes: the most that every file system takes as one name.
 
 _CLUTTER = frozenset({"__macosx", "__pycache__", "desktop.ini", "thumbs.db", "icon\r"})

@@ -44,8 +44,6 @@ def refuse_other_formats(data: bytes, filename: str) -> None:
     for signature, description in _OTHER_FORMATS.items():
         if re.match(signature, data[:_HEAD]):
             raise IntakeError(f"{name} is {description}")
-    if filename.lower().endswith(".ipynb"):
-        raise notebook_refusal(filename)
     if filename.lower().endswith(".zip"):
         raise IntakeError(
             f"{name} is {'damaged, or not a zip' if data else 'empty'}. "
@@ -53,19 +51,10 @@ def refuse_other_formats(data: bytes, filename: str) -> None:
         )
 
 
-def notebook_refusal(name: str) -> IntakeError:
-    return IntakeError(
-        f"{safe_name(name)} is a Jupyter notebook. Copy the bot's code into a .py file, "
-        "or export it with `jupyter nbconvert --to script`."
-    )
-
-
 def clean_source(data: bytes, name: str) -> bytes:
     text = _decode(data).removesuffix("\x1a")  # DOS tools end a file with Ctrl-Z.
     if "\0" in text:
         raise IntakeError(f"{safe_name(name)} is not text. {_SAVE_AS_TEXT}")
-    if text[:_HEAD].lstrip().startswith("{") and '"nbformat"' in text:
-        raise notebook_refusal(name)
     if len(text) <= _LONGEST_PASTE:
         text = _undo_pasting(text)
     if declared := re.match(_DECLARATION, text, re.ASCII):

@@ -34,6 +34,8 @@ def explain(error: BaseException, folder: str, entry: str) -> str:
 
 def _summary(error: BaseException, folder: str) -> str:
     line = f"{type(error).__name__}: {error}".partition("\n")[0][:300].removesuffix(": ")
+    if _needs_a_notebook(error):
+        return "this line works only in a notebook. Remove it, or write it in plain Python."
     match error:
         case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] not in sys.modules:
             return (
@@ -58,6 +60,19 @@ def _summary(error: BaseException, folder: str) -> str:
     files = (os.path.join(place, name) for place, _, names in os.walk(folder) for name in names)
     own = (relative_paths(path, folder) for path in files)
     return explain_missing_file(relative_paths(line, folder), own) or line
+
+
+def _needs_a_notebook(error: BaseException) -> bool:
+    match error:
+        case NameError(name="get_ipython" | "display"):
+            return True
+        case ModuleNotFoundError(name="IPython" | "ipywidgets" | "google.colab"):
+            return True
+        case SyntaxError(text=str(text)):
+            import re
+
+            return bool(re.match(r"\s*([\w, ]+=\s*)?(!(?!=)|%%?[a-z])", text))
+    return False
 
 
 def _has_curly_quotes(error: SyntaxError) -> bool:

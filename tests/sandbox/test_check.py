@@ -8,7 +8,7 @@ from arena.rules.reading import PRESETS, make_rules
 from sandbox.errors import HostError
 from sandbox.host.check import check_bot
 from sandbox.limits import Limits
-from tests.sandbox.intake.uploads import BOT, SOURCE, upload, upload_zip
+from tests.sandbox.intake.uploads import BOT, SOURCE, notebook, upload, upload_zip
 
 SHORT = {"target": 1}
 
@@ -181,3 +181,10 @@ def test_a_bot_must_keep_the_pace_of_a_ladder_match(bubblewrap, loading, decidin
     verdict = check_bot(bot, bubblewrap, make_rules(SHORT), 2, limits, ladder_games=400)
     assert verdict.ok == ok, verdict.message
     assert ok or re.match(r"At [\d.]+ ms a decision, .* plus 1 ms for each", verdict.message)
+
+
+@pytest.mark.parametrize("line", ["%run other.py", "files = !ls", "display(1)"])
+def test_a_line_that_needs_a_notebook_is_named_with_its_cell(check, line):
+    verdict = check(upload(notebook("!pip install numpy", SOURCE, f"x = 1\n{line}"), "mine.ipynb"))
+    assert "this line works only in a notebook. Remove it" in verdict.message
+    assert "In the notebook, that is line 2 of code cell 3. Every cell runs" in verdict.message

@@ -13,7 +13,7 @@ from sandbox.limits import Limits
 from uno_workbench.commands.outcome import CommandError, Status
 from uno_workbench.named_bots import NamedBot, read_named_bot
 
-BOT_HELP = "a .py file, a folder, a zip, or house:NAME"
+BOT_HELP = "a .py file, a notebook, a folder, a zip, or house:NAME"
 
 
 def add_league(parser: argparse.ArgumentParser) -> None:

@@ -33,8 +33,8 @@ FLAGS, PACKED_SIZE, UNPACKED_SIZE = 8, 20, 24  # Offsets in a record of the tabl
 LONE_FILES = {
     "empty": (b"", "mine.py", r"mine.py is empty\. Save a play"),
     "blank": (b"\xef\xbb\xbf \r\n", "mine.py", "mine.py is empty"),
-    "notebook": (NOTEBOOK, "mine.ipynb", r"mine.ipynb is a Jupyter notebook\. Copy"),
-    "renamed notebook": (NOTEBOOK, "mine.py", "mine.py is a Jupyter notebook"),
+    "notebook": (NOTEBOOK, "mine.ipynb", r"mine.ipynb has no code\. Put a play"),
+    "renamed notebook": (NOTEBOOK, "mine.py", "mine.py has no code"),
     "rich text": (b"{\\rtf1\\ansi def play", "mine.py", r"is rich text\. Save the code as plain"),
     "web page": (b"\n<!DOCTYPE html><html>", "mine.py", r"is a web page\. Download the raw"),
     "binary": (b"\xa7\r\r\n\0\0\0\0\xe3\0\1", "mine.py", "mine.py is not text"),
@@ -67,7 +67,7 @@ def test_a_file_that_is_no_bot_is_named_for_what_it_is(case):
     [
         ([], "There is no .py file"),
         (["notes.txt"], "no .py file, only notes.txt. Put bot.py"),
-        (["mine.ipynb"], "mine.ipynb is a Jupyter notebook"),
+        (["mine.ipynb"], "mine.ipynb is a notebook that is damaged"),
         (["a.py", "b.py"], "could be the bot: a.py, b.py. Name the one with play"),
         (["bot.py", "Bot.py"], "could be the bot: Bot.py, bot.py. Keep only one"),
         (["v1/bot.py", "v2/src/bot.py"], "could be the bot: v1/bot.py, v2/src/bot.py"),

@@ -1,6 +1,7 @@
 """Builds uploads as authors' tools make them."""
 
 import io
+import json
 import warnings
 import zipfile
 
@@ -35,3 +36,15 @@ def with_index_field(data, offset, value):
     """The zip with some bytes changed in the last record of its table of contents."""
     at = data.rindex(b"PK\x01\x02") + offset
     return data[:at] + value + data[at + len(value) :]
+
+
+def notebook(*cells):
+    """As Jupyter saves one: a cell of text, and then these code cells with their outputs."""
+    shown = {"output_type": "stream", "name": "stdout", "text": ["def play(view): pass\n"]}
+    code = [
+        {"cell_type": "code", "metadata": {}, "outputs": [shown], "source": cell.splitlines(True)}
+        for cell in cells
+    ]
+    text = {"cell_type": "markdown", "metadata": {}, "source": ["My bot\n", "It's good."]}
+    whole = {"cells": [text, *code], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(whole, indent=1, ensure_ascii=False).encode()

@@ -36,7 +36,7 @@ _FORM = {
     "required": ["name", "file"],
     "properties": {
         "name": {"type": "string", "minLength": 1, "maxLength": NAME_LENGTH},
-        "file": {"type": "string", "format": "binary", "description": "A .py file or a zip."},
+        "file": {"type": "string", "format": "binary", "description": "A .py, .ipynb or zip."},
     },
 }
 
