@@ -6,8 +6,8 @@ import re
 _TOKEN = re.compile(
     r"""
     (?<!\\\n)^(?P<magic>
-        [ \t]*+(?:!(?!=)|%[a-z]|\?{1,2}\w|[\w.]++\?{1,2}$)
-        | get_ipython(?=\(\)\.(?:system|magic|run_line_magic)\(.*\)$)
+        [ \t]*+(?:!(?!=)|%[a-z]|\?{1,2}\w|[\w.]++\?{1,2}[ \t]*+$)
+        | get_ipython(?=\(\)\.(?:system|magic|run_line_magic)\(.*\)[ \t]*+$)
     )
     | (?P<long>"{3}|'{3})(?:\\[\s\S]|(?!(?P=long))[\s\S])*+(?P=long)?
     | (?P<short>["'])(?:\\[\s\S]|(?!(?P=short)).)*+(?P=short)?
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _REST_OF_LINE = re.compile(r"(?:\\\n|.)*+")
-_MAY_HAVE_ONE = re.compile(r"^[ \t]*+[!%?]|\?$|^get_ipython", re.MULTILINE)
+_MAY_HAVE_ONE = re.compile(r"^[ \t]*+[!%?]|\?[ \t]*+$|^get_ipython", re.MULTILINE)
 _TIMED = re.compile(r"%time[ \t]+")
 # These run other code, which the bot may need. They stay, and its author is told of them.
 _RUNS_CODE = re.compile(r"(%|get_ipython\(\)\.\w+\(')(run|store|time')(?!\w)")

@@ -23,9 +23,9 @@ _CELL_MAGIC = re.compile(r"\s*+%%(\w++)(.*+)\n?")
 # A cell that starts with any other holds another language, or is only there to be measured.
 _HOLD_PYTHON = ("time", "capture", "prun")
 _WRITE_A_FILE = ("writefile", "file")
-_COLAB_CELL = re.compile(r"^# Commented out IPython magic.*+\n(# %%.*+(?:\n#.*+)*+)", re.MULTILINE)
+_COLAB_CELL = re.compile(r"(?m)^#\sCommented\sout\sIPython.*+\n(#\s%%.*+(?:\n#.*+)*+)")
 _NBCONVERT_CELL = re.compile(
-    r"""^get_ipython\(\)\.run_cell_magic\('(\w++)', '([^'\n]*+)', ['"](.*)['"]\)$""", re.MULTILINE
+    r"""(?m)^get_ipython\(\)\.run_cell_magic\('(\w++)', '([^'\n]*+)', ['"](.*)['"]\)[ \t]*+$"""
 )
 
 
@@ -131,7 +131,7 @@ def _code_cells(text: str, name: str) -> list[str]:
 
 
 def _from_colab(cell: re.Match[str]) -> str:
-    return re.sub(r"(?m)^# ?", "", cell[1])
+    return re.sub(r"(?m)^#[ \N{NO-BREAK SPACE}]?", "", cell[1])
 
 
 def _from_nbconvert(call: re.Match[str]) -> str:

@@ -26,8 +26,9 @@ def plays(bundle):
 
 
 @pytest.mark.parametrize("path", EXPORTS, ids=lambda path: path.name)
-def test_what_colab_and_nbconvert_export_plays(path):
-    assert plays(upload(path.read_bytes(), path.name))
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"  \n"], ids=ascii)
+def test_what_colab_and_nbconvert_export_plays(path, ending):
+    assert plays(upload(path.read_bytes().replace(b"\n", ending), path.name))
 
 
 @pytest.mark.parametrize("filename", ["mine.ipynb", "Mine (1).IPYNB", "mine.ipynb.json", "mine.py"])
