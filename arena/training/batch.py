@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping, Sequence
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from arena.evaluation.bots import BotLike
 from arena.referee.match import new_seed
 from arena.rules import Rules
-from arena.training.episodes import Reward, Setup
+from arena.training.episodes import Ending, Reward, Setup
 from arena.training.kernel_batch import KernelBatch, kernel_can_play
 from arena.training.layout import layout_for
 from arena.training.plain_batch import PlainBatch
@@ -56,13 +56,7 @@ class BatchEnv:
         Raises ValueError, and changes nothing, if any action is masked.
         """
         given = np.asarray(actions)
-        if given.shape != (self.size,) or given.dtype.kind not in "iu":
-            raise ValueError(
-                f"step takes {self.size:,} whole numbers, one for each game, not an array of "
-                f"{given.dtype} with shape {given.shape}."
-            )
-        chosen = given.clip(0, self._offered.shape[1] - 1).astype(np.intp)
-        refused = (chosen != given) | ~self._offered[np.arange(self.size), chosen]
+        chosen, refused = self._check(given)
         if refused.any():
             game = refused.argmax()
             raise ValueError(
@@ -73,6 +67,12 @@ class BatchEnv:
         self._observe()
         return rewards, done
 
+    def step_alone(self, actions: ArrayLike) -> tuple[Floats, list[Ending]]:
+        """`UnoVectorEnv`'s step, with one learner, for whom a masked action is a fault."""
+        rewards, endings = self._games.step_alone(*self._check(np.asarray(actions)))
+        self._observe()
+        return rewards, endings
+
     def afterstates(self) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
         """For every action on offer in every game: its game, the action, and the position after."""
         if not self._rich:
@@ -80,6 +80,16 @@ class BatchEnv:
         games, actions = np.divmod(np.flatnonzero(self._offered), self._offered.shape[1])
         layout = layout_for(self.rules, self.players)
         return games, actions, make_moves(layout, self.observations[games], actions)
+
+    def _check(self, given: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """The actions, and which of them are not on offer."""
+        if given.shape != (self.size,) or given.dtype.kind not in "iu":
+            raise ValueError(
+                f"step takes {self.size:,} whole numbers, one for each game, not an array of "
+                f"{given.dtype} with shape {given.shape}."
+            )
+        chosen = given.clip(0, self._offered.shape[1] - 1).astype(np.intp)
+        return chosen, (chosen != given) | ~self._offered[np.arange(self.size), chosen]
 
     def _observe(self) -> None:
         self.observations, self.masks, self.seats = self._games.observe()

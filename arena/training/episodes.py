@@ -15,6 +15,8 @@ from arena.rules import Rules
 from arena.rules.reading import as_rules
 
 Reward = Literal["rank", "points"]
+Ending = tuple[int, bool, bytes | bytearray]
+"""A game's place in its batch, whether it ran out of turns, and its last observation's floats."""
 
 
 class Setup:

@@ -6,14 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.engine.chance import digest
+from arena.engine.game import MAX_FAULTS
 from arena.simulation.compiled import load_kernel
 from arena.simulation.coverage import kernel_rules
 from arena.simulation.policies import as_policy
-from arena.training.episodes import Setup
+from arena.training.episodes import Ending, Setup
 from arena.training.positions import Floats
 
 # The house bots that play just as one of the kernel's policies does.
 _POLICIES: Final = ("random", "offensive")
+_FAULT, _FORFEIT = 254, 255
 
 
 def kernel_can_play(setup: Setup) -> bool:
@@ -29,6 +31,8 @@ class KernelBatch:
         kernel = load_kernel()
         assert kernel
         self._size = size
+        self._fault_penalty = setup.rules.fault_penalty
+        self._faults = np.zeros(size, np.int8)
         self._batch = kernel.Batch(
             kernel_rules(setup.rules, setup.players),
             game_seeds(seed, size),
@@ -41,6 +45,17 @@ class KernelBatch:
         rewards, done = self._batch.step(actions.astype(np.uint8).tobytes())
         by_game = np.frombuffer(rewards, np.float32).reshape(self._size, -1)
         return by_game, np.frombuffer(done, np.bool_)
+
+    def step_alone(
+        self, actions: NDArray[np.intp], refused: NDArray[np.bool_]
+    ) -> tuple[Floats, list[Ending]]:
+        chosen = actions.astype(np.uint8)
+        if refused.any():
+            self._faults += refused
+            chosen[refused] = np.where(self._faults[refused] < MAX_FAULTS, _FAULT, _FORFEIT)
+        rewards, ended = self._batch.step_alone(chosen.tobytes(), self._fault_penalty)
+        self._faults[[game for game, _, _ in ended]] = 0
+        return np.frombuffer(rewards, np.float32), ended
 
     def observe(self) -> tuple[Floats, NDArray[np.int8], NDArray[np.intp]]:
         observations, masks, seats = self._batch.observe()

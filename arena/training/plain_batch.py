@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.training.encoding import action_mask, encode, move_for
-from arena.training.episodes import Dealer, Setup
+from arena.training.episodes import Dealer, Ending, Setup
 from arena.training.positions import Floats
 
 
@@ -26,6 +26,19 @@ class PlainBatch:
             self._dealer.deal() if each.game.over else each for each in self._episodes
         ]
         return np.array(rewards, np.float32), np.array(done)
+
+    def step_alone(
+        self, actions: NDArray[np.intp], refused: NDArray[np.bool_]
+    ) -> tuple[Floats, list[Ending]]:
+        rewards, endings = np.zeros(len(actions), np.float32), list[Ending]()
+        for place, episode in enumerate(self._episodes):
+            move = None if refused[place] else move_for(episode.view(0), actions[place])
+            rewards[place] = episode.step(move)[0]
+            if episode.game.over:
+                last = encode(episode.view(0), self._rich)
+                endings.append((place, episode.game.out_of_turns, last.tobytes()))
+                self._episodes[place] = self._dealer.deal()
+        return rewards, endings
 
     def observe(self) -> tuple[Floats, NDArray[np.int8], NDArray[np.intp]]:
         views = [episode.view(episode.seat) for episode in self._episodes]

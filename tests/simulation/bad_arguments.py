@@ -119,6 +119,7 @@ def train(rules, players):
             _, masks, seats = observed
             actions = bytes(masks.index(1, 70 * game) % 70 for game in range(len(seats)))
             perhaps_spoilt(batch.step, actions)
+            perhaps_spoilt(batch.step_alone, rng.choice([actions, rng.randbytes(3)]), 2)
         perhaps_spoilt(batch.__setstate__, batch.__reduce__()[2])
     return batch
 

@@ -9,6 +9,7 @@ import cython
 
 from arena.simulation.kernel.cards import COLORS, NO_COLOR
 from arena.simulation.kernel.checks import checked, checked_bytes, checked_list
+from arena.simulation.kernel.faults import take_fault
 from arena.simulation.kernel.features import (
     Clues,
     apply_and_watch,
@@ -16,16 +17,17 @@ from arena.simulation.kernel.features import (
     observation_length,
     observe_round,
 )
-from arena.simulation.kernel.flow import points_left
+from arena.simulation.kernel.flow import end_round, points_left
 from arena.simulation.kernel.game import Game, next_round, start_game
-from arena.simulation.kernel.moves import MOVES, ROUND_OVER
+from arena.simulation.kernel.moves import MOVES, ROUND_OVER, TURN_PHASE
 from arena.simulation.kernel.offers import is_allowed, offer
 from arena.simulation.kernel.policy import Policy, choose
-from arena.simulation.kernel.rules import LOWEST_SCORING, MAX_PLAYERS, Rules
+from arena.simulation.kernel.rules import LOWEST_SCORING, MAX_PLAYERS, NO_LIMIT, Rules
 from arena.simulation.kernel.state import NOBODY, Round, same_side
 
 MOST_GAMES: Final = 100_000
 FLOAT_BYTES: Final = 4
+FORFEIT: Final = 255
 
 
 @cython.final
@@ -97,6 +99,40 @@ class Batch:
                 find_decision(self, episode)
         return rewards, done
 
+    def step_alone(self, actions: Any, fault_penalty: Any) -> tuple[bytearray, list[Any]]:
+        """As `step`, for seat 0 alone. An action that is not on offer is a fault, or `FORFEIT`.
+
+        Returns its rewards, and for each game that ended: its place, whether it ran out of turns,
+        and the last observation.
+        """
+        size: cython.int = len(self.episodes)
+        penalty: cython.int = checked("fault_penalty", fault_penalty, 0, 100)
+        chosen: bytes = checked_bytes("actions", actions, size, FORFEIT)
+        if len(chosen) != size or self.learners != 1:
+            raise ValueError("There must be one learner, and an action for each game.")
+        rewards, endings = bytearray(size * FLOAT_BYTES), []
+        reward: cython.p_float = floats_in(rewards)
+        for place in range(size):
+            episode: Episode = self.episodes[place]
+            round: Round = episode.game.round
+            if chosen[place] == FORFEIT:
+                end_round(round, NOBODY)
+                episode.game.over, episode.earned[0] = True, 0 if self.in_points else -1
+            elif chosen[place] < MOVES and is_allowed(round, chosen[place]):
+                apply_and_watch(round, episode.clues, chosen[place])
+            elif round.phase != ROUND_OVER:
+                take_fault(round, episode.clues, penalty)
+            play_on(self, episode)
+            reward[place], episode.earned[0] = episode.earned[0], 0
+            if episode.game.over:
+                last = bytearray(observation_length(self.rules, self.rich) * FLOAT_BYTES)
+                round.seat, round.phase = 0, TURN_PHASE  # As a view shows a game that is over.
+                observe_round(round, episode.clues, self.rich, floats_in(last))
+                cut_short = self.rules.turn_limit != NO_LIMIT and episode.game.turns_left <= 0
+                endings.append((place, cut_short, last))
+                find_decision(self, episode)
+        return rewards, endings
+
     def observe(self) -> tuple[bytearray, bytearray, bytearray]:
         """The observations as floats, and the masks and the seats to move as bytes."""
         size: cython.int = len(self.episodes)
@@ -165,8 +201,9 @@ def close_round(batch: Batch, episode: Episode) -> None:
     if batch.in_points and episode.game.round.winner != NOBODY:
         reward_points(episode.game.round, episode.earned)
     next_round(episode.game)
-    forget_clues(episode.clues, batch.rules.players)
-    if episode.game.over and not batch.in_points:
+    if not episode.game.over:
+        forget_clues(episode.clues, batch.rules.players)
+    elif not batch.in_points:
         reward_ranks(episode.game.round, episode.earned)
 
 
