@@ -1,11 +1,13 @@
 """A site installed from the wheel must have all that one run from a checkout has."""
 
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -15,6 +17,7 @@ import requests
 from tests.commands import ROOT, python
 from tests.live_site import PATIENCE, LiveSite
 from tests.site.factories import SOURCE
+from uno_arena.web.guide.kit import archive
 
 WHERE = "import arena, sandbox, uno_arena as u; print(arena.__file__, sandbox.__file__, u.__file__)"
 SIMULATE = """
@@ -30,6 +33,11 @@ def install(folder, **environment):
     (wheel,) = folder.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(folder / "installed")
     return folder / "installed"
+
+
+def files_of(kit):
+    with tarfile.open(fileobj=io.BytesIO(kit)) as tar:
+        return sorted(tar.getnames())
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +64,8 @@ def test_the_wheel_serves_pages_and_checks_an_upload(installed, tmp_path):
         site.serve()
         for path in ("/", "/guide/", "/static/web/js/replay.js", "/api/v1/docs"):
             assert requests.get(site.url + path, timeout=PATIENCE).ok, path
+        kit = requests.get(f"{site.url}/uno-arena-kit.tar.gz", timeout=PATIENCE).content
+        assert files_of(kit) == files_of(archive())
         token = site.add_user("ada")
         version = site.upload(token, "mine", SOURCE).json()["id"]
         site.wait_until(lambda: site.get(f"/versions/{version}").json()["status"] == "active")

@@ -40,3 +40,11 @@ def test_warnings_are_shown_and_the_bot_still_passes(uno):
     Path("mine.py").write_text("def play(view):\n    return view.moves[0].rstrip('!')\n")
     ran = uno("check", "mine.py")
     assert (ran.status, "Warning. A call was missed" in ran.out) == (0, True)
+
+
+def test_examples_are_copied_and_never_replace_a_folder(uno):
+    assert "examples/ppo/train.py" in uno("examples").out
+    Path("examples/ppo/train.py").write_text("# Mine.")
+    again = uno("examples")
+    assert (again.status, "already exists" in again.err) == (2, True)
+    assert Path("examples/ppo/train.py").read_text() == "# Mine."

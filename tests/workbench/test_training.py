@@ -21,7 +21,7 @@ def blocks(page):
 
 def shell(script):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    extra = {"PATH": path, "EXAMPLES": str(ROOT / "examples")}
+    extra = {"PATH": path}
     ran = subprocess.run(["sh", "-ec", script], env=os.environ | extra, capture_output=True)
     assert ran.returncode == 0, ran
 

@@ -26,6 +26,8 @@ def test_the_tutorial_leads_to_a_ranked_bot(site, folder):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     printed = ""
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", TUTORIAL.read_text()):
+        if "pip install" in block:  # tests/project/test_kit.py runs it.
+            continue
         if language == "python":
             Path(block.partition("\n")[0].removeprefix("# ")).write_text(block)
             continue

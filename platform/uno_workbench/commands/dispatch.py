@@ -24,6 +24,7 @@ class Command(NamedTuple):
 _LOCAL, _REMOTE = "uno_workbench.commands.local", "uno_workbench.commands.remote"
 AUTHOR_COMMANDS = {
     "new": Command(_LOCAL, "write a starter bot"),
+    "examples": Command(_LOCAL, "copy the manual's examples into a folder"),
     "check": Command(_LOCAL, "run the site's upload check on a bot", needs_unix=True),
     "play": Command(_LOCAL, "play a match between bots", needs_unix=True),
     "compare": Command(_LOCAL, "find out which of two bots is stronger", needs_unix=True),
@@ -40,14 +41,18 @@ AUTHOR_COMMANDS = {
 _CLOSED_PIPE = 128 + 13  # The status that a shell reports for SIGPIPE, which Windows lacks.
 
 
-def dispatch(commands: Mapping[str, Command], argv: Sequence[str] | None = None) -> int:
+def dispatch(
+    commands: Mapping[str, Command],
+    argv: Sequence[str] | None = None,
+    distribution: str = "uno-arena",
+) -> int:
     """Run the command that the arguments name, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The terminal's encoding may lack a letter in someone's name.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
-            return _run(commands, sys.argv[1:] if argv is None else argv)
+            return _run(commands, sys.argv[1:] if argv is None else argv, distribution)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
@@ -56,10 +61,10 @@ def dispatch(commands: Mapping[str, Command], argv: Sequence[str] | None = None)
         return _CLOSED_PIPE
 
 
-def _run(commands: Mapping[str, Command], words: Sequence[str]) -> int:
+def _run(commands: Mapping[str, Command], words: Sequence[str], distribution: str) -> int:
     args = argparse.Namespace(json="--json" in words)
     try:
-        args = _parser(commands, words[0] if words else "").parse_args(words)
+        args = _parser(commands, words[0] if words else "", distribution).parse_args(words)
         return int(args.run(args))
     except CommandError as error:
         report(error, as_json=getattr(args, "json", False))
@@ -68,7 +73,9 @@ def _run(commands: Mapping[str, Command], words: Sequence[str]) -> int:
         return Status.INTERRUPTED
 
 
-def _parser(commands: Mapping[str, Command], wanted: str) -> argparse.ArgumentParser:
+def _parser(
+    commands: Mapping[str, Command], wanted: str, distribution: str
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="uno-arena",
         description="A tournament platform for Uno bots.",
@@ -78,7 +85,7 @@ def _parser(commands: Mapping[str, Command], wanted: str) -> argparse.ArgumentPa
         from importlib.metadata import version  # It is slow to import, and no subcommand needs it.
 
         parser.add_argument(
-            "--version", action="version", version=f"%(prog)s {version('uno-arena')}"
+            "--version", action="version", version=f"%(prog)s {version(distribution)}"
         )
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, command in commands.items():

@@ -43,7 +43,7 @@ from uno_arena.workflows.tournaments import advance
 OPEN = """
     home leagues guide manual favicon health metrics featured signup signin signout first-admin
     forgotten-password reset-password invite guest-final no-such-api-route api:api-root
-    api:openapi-json api:openapi-view api:list_leagues api:create_league admin:login
+    api:openapi-json api:openapi-view api:list_leagues api:create_league admin:login kit
     api:list_courses api:create_course
 """
 #: For anyone who may see the league, signed in or not.

@@ -9,7 +9,7 @@ from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
 from uno_arena.flags.detection.index import Keys
 from uno_arena.flags.detection.source import fingerprints
-from uno_workbench.starter import starter_source
+from uno_workbench.starter import example_files, starter_source
 
 _PACKAGE = Path(__file__).parents[2]
 _EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -20,7 +20,7 @@ def public_fingerprints() -> Keys:
     sources = [starter_source()]
     for page in _folder("web/docs").rglob("*.md"):
         sources += _EXAMPLE.findall(page.read_text("utf-8"))
-    sources += [path.read_text("utf-8") for path in _folder("flags/examples").rglob("*.py")]
+    sources += [path.read_text("utf-8") for path in example_files().values()]
     examples = [Bundle({"bot.py": source.encode()}, "bot.py") for source in sources]
     return fingerprints(*examples, *map(house_bundle, HOUSE_BOTS))
 
