@@ -3,3 +3,7 @@
 
 class HostError(Exception):
     """The machine is at fault. The message names the cause and the cure."""
+
+
+class PackageError(HostError):
+    """This machine can't give bots a package, and trying again won't help."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple, Self
 
+from sandbox.packages import tidy_names
+
 KIB = 1024
 MIB = 1024 * KIB
 
@@ -71,6 +73,7 @@ class Limits:
     unpacked_mib: int = 40
     files: int = 500
     kernel: bool = True  # Whether entrants' sandboxes hold the compiled simulation kernel.
+    packages: tuple[str, ...] = ()  # What bots may import, besides numpy.
 
     def __post_init__(self) -> None:
         for name, bound in BOUNDS.items():
@@ -82,6 +85,12 @@ class Limits:
                 )
         if type(self.kernel) is not bool:
             raise LimitsError("kernel", f"kernel must be true or false, not {self.kernel!r}.")
+        try:
+            if not isinstance(self.packages, list | tuple):
+                raise ValueError("Give a list of names.")
+            object.__setattr__(self, "packages", tidy_names(self.packages))
+        except ValueError as error:
+            raise LimitsError("packages", f"packages is wrong. {error}") from None
         # Temporary files live in memory, and a full disk must fail a write, not end the bot.
         if 2 * self.scratch_mib > self.memory_mib:
             raise LimitsError(
@@ -93,8 +102,8 @@ class Limits:
         """Seconds of CPU that a bot has been given once it has been asked this many decisions."""
         return self.cpu_seconds + decisions * self.cpu_ms_per_decision / 1000
 
-    def as_dict(self) -> dict[str, int | float]:
-        return asdict(self)
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"packages": list(self.packages)}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:

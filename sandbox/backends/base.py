@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from sandbox.backends.channel import Channel
+from sandbox.backends.contents import EXTRA_MODULES
 from sandbox.backends.orphans import remove_orphaned_folders
 from sandbox.bundle import Bundle
 from sandbox.limits import KIB, MIB, Limits
@@ -23,6 +24,10 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    # So would onnxruntime, which would also try to report its use.
+    "ORT_INTRA_OP_NUM_THREADS": "1",
+    "ORT_INTER_OP_NUM_THREADS": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
     # glibc would reserve 64 MiB of addresses for each thread.
     "MALLOC_ARENA_MAX": "1",
 }
@@ -41,6 +46,7 @@ class Capacity(NamedTuple):
     scratch: int
     processes: int
     kernel: bool = True
+    packages: tuple[str, ...] = ()
 
     @classmethod
     def for_bot(cls, limits: Limits, bundle: Bundle) -> Self:
@@ -57,7 +63,12 @@ class Capacity(NamedTuple):
             scratch=limits.scratch_mib * MIB + bundle_bytes,
             processes=limits.processes + 1,  # One is the supervisor.
             kernel=limits.kernel,
+            packages=limits.packages,
         )
+
+    def package_settings(self, folder: object = EXTRA_MODULES) -> dict[str, object]:
+        """Tells the runner which packages the bot may import, and where they are."""
+        return {"extras": folder, "allowed": ",".join(self.packages)} if self.packages else {}
 
 
 class Usage(NamedTuple):

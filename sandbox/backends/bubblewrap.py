@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,10 +60,15 @@ class BubblewrapBackend(Backend):
             "RLIMIT_NOFILE": 64,
             "RLIMIT_SIGPENDING": 64,
             "RLIMIT_CORE": 0,
+            **capacity.package_settings(),
         }
         with self._confined(capacity.scratch) as (prefix, options):
             if self._has_kernel and not capacity.kernel:
                 prefix += ["--ro-bind", "/dev/null", contents.KERNEL]
+            if capacity.packages:
+                prefix += ["--ro-bind", str(_package_folder(capacity.packages)), contents.EXTRAS]
+                # Without it, onnxruntime prints warnings and doesn't use the processor's features.
+                prefix += ["--ro-bind", host_python.CPU_INFO, host_python.CPU_INFO]
             command = [*prefix, *runner_command("python3", contents.CODE, settings)]
             return _BubblewrapSandbox(command, {}, capacity, contents.SCRATCH, **options)
 
@@ -139,9 +145,16 @@ def _cached(name: str, fill: Callable[[Path], None]) -> Path:
         if not folder.exists():
             raise HostError(
                 f"The sandbox's files could not be put in {cache}: {error}. "
-                "Make that folder writable, with 200 MB free."
+                "Make that folder writable, with 300 MB free."
             ) from error
     return folder
+
+
+def _package_folder(names: tuple[str, ...]) -> Path:
+    # It is slow to import, and most bots on a laptop never need it.
+    from sandbox.backends.package_files import copy_packages, packages_fingerprint
+
+    return _cached(f"packages-{packages_fingerprint(names)}", partial(copy_packages, names))
 
 
 def _write_code(files: dict[str, bytes], folder: Path) -> None:

@@ -15,6 +15,8 @@ SOURCE_ROOT = Path(__file__).resolve().parents[2]
 CODE = "/opt/uno-arena"
 KERNEL = f"{CODE}/arena/simulation/{BINARY.name}"
 PACKAGES = "/opt/packages"
+EXTRAS = "/opt/extras"  # The packages that a league allows. It is empty if there are none.
+EXTRA_MODULES, EXTRA_LIBRARIES = f"{EXTRAS}/python", f"{EXTRAS}/lib"
 SCRATCH = "/dev/shm"
 
 

@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sandbox.backends.contents import (
     CODE,
+    EXTRA_LIBRARIES,
+    EXTRAS,
     PACKAGES,
     SCRATCH,
     fingerprint,
@@ -19,9 +21,10 @@ from sandbox.backends.contents import (
 )
 
 PREFIX = "/usr/local"
+CPU_INFO = "/proc/cpuinfo"
 PYTHON_ENVIRONMENT = {
     "PATH": f"{PREFIX}/bin",
-    "LD_LIBRARY_PATH": f"{PREFIX}/lib",
+    "LD_LIBRARY_PATH": f"{PREFIX}/lib:{EXTRA_LIBRARIES}",
     "LD_ORIGIN_PATH": f"{PREFIX}/bin",  # What $ORIGIN means where there is no /proc to ask.
 }
 
@@ -60,6 +63,30 @@ def copy_host_python(root: Path) -> None:
         for name, library in _shared_libraries(binaries)
         if not any(library.resolve().is_relative_to(tree.resolve()) for tree in trees)
     }
+    _copy_once_each(libraries)
+
+    for mount_point in ("/dev", CODE, EXTRAS):
+        (root / mount_point[1:]).mkdir()
+    (root / "proc").mkdir()
+    (root / CPU_INFO[1:]).touch()
+    open_to_all(root)
+    (root / "tmp").symlink_to(SCRATCH)
+
+
+def copy_libraries(files: Collection[Path], folder: Path) -> None:
+    """Copies into `folder` the system's libraries that the binaries among these files need."""
+    binaries = [file for file in files if ".so" in file.suffixes]
+    own = {binary.resolve() for binary in binaries}
+    _copy_once_each(
+        {
+            folder / name: library.resolve()
+            for name, library in _shared_libraries(binaries)
+            if "/" not in name and library.resolve() not in own
+        }
+    )
+
+
+def _copy_once_each(libraries: Mapping[Path, Path]) -> None:
     copies: dict[Path, Path] = {}
     for target, library in libraries.items():
         if (copy := copies.setdefault(library, target)) == target:
@@ -67,11 +94,6 @@ def copy_host_python(root: Path) -> None:
         else:  # conda's OpenBLAS has three names, and three copies would each reserve memory.
             target.parent.mkdir(parents=True, exist_ok=True)
             target.symlink_to(os.path.relpath(copy, target.parent))
-
-    for mount_point in ("/dev", CODE):
-        (root / mount_point[1:]).mkdir()
-    open_to_all(root)
-    (root / "tmp").symlink_to(SCRATCH)
 
 
 def _place_for(library: str, executable: Path) -> str:

@@ -28,15 +28,20 @@ class _PlainSandbox(ProcessSandbox):
         if not capacity.kernel:
             hidden.append("arena.simulation._kernel")
         settings = {"packages": contents.numpy_folder().parent, "hidden": ",".join(hidden)}
-        command = runner_command(sys.executable, str(contents.SOURCE_ROOT), settings)
         self._folder = private_folder()
+        settings |= capacity.package_settings(self._folder / "extras")
+        command = runner_command(sys.executable, str(contents.SOURCE_ROOT), settings)
         self._stopped = False
         needed = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         environment = {**ENVIRONMENT, **needed, "TMPDIR": str(self._folder)}
         try:
+            if capacity.packages:
+                from sandbox.backends.package_files import link_packages  # It is slow to import.
+
+                link_packages(capacity.packages, self._folder / "extras")
             super().__init__(command, environment, capacity)
         except HostError:
-            self._folder.rmdir()
+            shutil.rmtree(self._folder)
             raise
 
     def stop(self) -> None:

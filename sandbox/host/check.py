@@ -18,7 +18,7 @@ from sandbox.intake import house_bundle
 from sandbox.intake.errors import safe_names
 from sandbox.intake.notebooks import place_in_notebook
 from sandbox.limits import Limits
-from sandbox.runner.explaining import explain_missing_file
+from sandbox.runner.explaining import explain_missing_file, explain_missing_module
 
 # The same boards every time, so that `check` on a laptop foretells the site's verdict.
 _SEED: Final = "upload check"
@@ -94,11 +94,13 @@ def check_bot(
 
     warnings, pointers = call_warnings(report), _lfs_warnings(bundle)
     if report.failure or totals.faults:
-        reason = report.cause if report.failure else _explain_faults(report, bundle)
+        reason = report.cause if report.failure else _explain_faults(report, bundle, limits)
         reason = pace + reason if report.failure == Failure.TIMEOUT else reason
         # A pointer in place of data causes an error that says nothing of it.
         cause, gap, details = reason.partition("\n")
-        reason = " ".join((cause, *pointers, *_notebook_advice(cause, report, bundle))) + gap + details
+        reason = (
+            " ".join((cause, *pointers, *_notebook_advice(cause, report, bundle))) + gap + details
+        )
         return Verdict(False, _shorten(reason), warnings, report.output, report.time, played)
     for opponent in outcome.reports[:-1]:
         if opponent.failure:
@@ -112,7 +114,7 @@ def first_fault(report: BotReport) -> Note | None:
     return next(faults, None)
 
 
-def explain_fault(fault: Note, bundle: Bundle) -> str:
+def explain_fault(fault: Note, bundle: Bundle, limits: Limits) -> str:
     """Explains a fault in one line with the file, the line and the cure, then any traceback."""
     if fault.kind == "illegal-move":
         place = _PLACE.match(fault.text)
@@ -123,7 +125,7 @@ def explain_fault(fault: Note, bundle: Bundle) -> str:
     own = [frame for frame in frames if frame[1] in bundle.files]
     where = f"{own[-1][1]}, line {own[-1][2]}" if own else bundle.entry
     error = fault.text[frames[-1].end() if frames else 0 :].partition("\n")[0][:300]
-    return f"{where}: {_explain_error(error, bundle)}\n\n{fault.text.rstrip()}"
+    return f"{where}: {_explain_error(error, bundle, limits)}\n\n{fault.text.rstrip()}"
 
 
 def call_warnings(report: BotReport) -> tuple[str, ...]:
@@ -174,20 +176,17 @@ def _notebook_advice(cause: str, report: BotReport, bundle: Bundle) -> Iterator[
         )
 
 
-def _explain_faults(report: BotReport, bundle: Bundle) -> str:
+def _explain_faults(report: BotReport, bundle: Bundle, limits: Limits) -> str:
     if fault := first_fault(report):
-        return explain_fault(fault, bundle)
+        return explain_fault(fault, bundle, limits)
     return f"{bundle.entry}: play gave an answer that was not on offer. Return one of view.moves."
 
 
-def _explain_error(error: str, bundle: Bundle) -> str:
+def _explain_error(error: str, bundle: Bundle, limits: Limits) -> str:
     if missing_file := explain_missing_file(error, bundle.files):
         return missing_file
     if missing := _MISSING_MODULE.match(error):
-        return (
-            f'"{missing[1]}" is not available. '
-            "Bots can import the standard library, numpy and arena."
-        )
+        return explain_missing_module(missing[1], limits.packages)
     if re.match(r"TypeError: (\w+\.)?play\(\) (takes|missing)", error):
         return f"{error}. Define it as play(view), or as play(self, view) in a class called Bot."
     return f"play raised {error.rstrip('.')}. Mend that, so that play always returns a move."

@@ -4,9 +4,9 @@ import json
 import os
 import socket
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +16,22 @@ from arena.referee.match import Match
 from arena.rules import Rules
 from arena.simulation.compiled import why_no_kernel
 from sandbox.backends import Backend, open_backend
+from sandbox.backends.package_files import modules_of
 from sandbox.bundle import Bundle
-from sandbox.errors import HostError
+from sandbox.errors import HostError, PackageError
 from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.host.connection import SandboxConnection
 from sandbox.host.output import OutputBuffer
 from sandbox.host.report import BotReport
 from sandbox.host.watchdog import Watchdog
 from sandbox.limits import KIB, Limits
+from sandbox.packages import version_of
 
 # Read with the code, since a process that then gives up root may not reach this folder.
 _PROBE = Path(__file__).with_name("probe.py").read_bytes()
 _SETTING = "SANDBOX_SELF_TEST"
 _SMALL = Limits(memory_mib=64, scratch_mib=2, output_kib=4, silence_seconds=30, cpu_seconds=10)
+_ROOMY = Limits(memory_mib=4096, silence_seconds=120, cpu_seconds=120)
 
 # What to do when isolation fails, and when a limit does.
 _CURES = {
@@ -57,11 +60,13 @@ class Check:
 
 @dataclass(frozen=True)
 class SelfTest:
-    """A machine may run bots without the simulation kernel, so that is not one of the checks."""
+    """A machine may run bots without the simulation kernel or a package, so those are no checks."""
 
     checks: tuple[Check, ...]
     kernel: bool = False
     why_no_kernel: str | None = None
+    packages: dict[str, str] = field(default_factory=dict)  # The version of each that works.
+    why_no_package: dict[str, str] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -69,28 +74,35 @@ class SelfTest:
 
 
 def open_and_test(
-    name: str, *, site: str = "local", runtime: str | None = None, allow_none: bool = False
+    name: str,
+    *,
+    site: str = "local",
+    runtime: str | None = None,
+    allow_none: bool = False,
+    packages: Sequence[str] = (),
 ) -> tuple[Backend, SelfTest]:
     """Opens and tests a back end. With `auto`, that is the first which passes, if any does."""
     backend = open_backend(name, site=site, runtime=runtime, allow_none=allow_none)
     backend.reap()
-    result = self_test(backend)
+    result = self_test(backend, packages)
     if not result.ok and name == "auto" and backend.name == "docker" and not runtime:
         with suppress(HostError):
             second = open_backend("bubblewrap")
-            if (second_result := self_test(second)).ok:
+            if (second_result := self_test(second, packages)).ok:
                 return second, second_result
     return backend, result
 
 
-def self_test(backend: Backend) -> SelfTest:
+def self_test(backend: Backend, packages: Sequence[str] = ()) -> SelfTest:
     """Tests a back end's isolation and limits. If no sandbox starts, that is a failed check too."""
     try:
         with canaries() as targets:
             reports = _send_probes(backend, targets)
         checks = [replace(each, cure="") if each.ok else each for each in _judge(backend, reports)]
         why_not = why_no_kernel() or _why_none_in_sandbox(reports[0])
-        return SelfTest(tuple(checks), why_not is None, why_not)
+        lacking = {name: why for name in packages if (why := _why_no_package(backend, name))}
+        working = {name: str(version_of(name)) for name in packages if name not in lacking}
+        return SelfTest(tuple(checks), why_not is None, why_not, working, lacking)
     except HostError as error:
         return SelfTest((Check("start", False, "No sandbox could be run.", str(error)),))
 
@@ -129,6 +141,19 @@ def _why_none_in_sandbox(access: BotReport) -> str | None:
         "The simulation kernel that was built for this machine doesn't load in its sandboxes, "
         "which have another system or processor. Run the site under Compose, or on Linux."
     )
+
+
+def _why_no_package(backend: Backend, name: str) -> str | None:
+    """If a package doesn't load in this machine's sandboxes, no bot may be blamed for that."""
+    try:
+        if not (modules := modules_of(name)):
+            return f"{name} has no modules that can be copied. Install it from a wheel, with pip."
+        limits = replace(_ROOMY, packages=(name,))
+        (report,) = _run_probes(backend, (f"import {', '.join(modules)}", limits))
+    except PackageError as error:
+        return str(error)
+    cause = report.cause.partition("\n")[0]
+    return f"{name} doesn't load in a sandbox. {cause}" if report.failure else None
 
 
 def _judge(backend: Backend, reports: list[BotReport]) -> Iterator[Check]:

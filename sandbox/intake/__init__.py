@@ -54,7 +54,7 @@ def read_path(path: Path | str, limits: Limits) -> Bundle:
         bundle = make_bundle(read_folder(path, limits), limits, path.resolve().name)
     except FileNotFoundError as error:
         raise UnreadableError(
-            f"{safe_name(str(path))} does not exist. Give a .py file, a notebook, a zip or a folder."
+            f"{safe_name(str(path))} does not exist. Give a .py file, a zip or a folder."
         ) from error
     except OSError as error:
         raise UnreadableError(

@@ -7,7 +7,7 @@ import io
 import os
 import site
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from time import process_time
 from typing import NoReturn
 
@@ -20,10 +20,15 @@ from sandbox.runner.writer import FrameWriter, capture_prints, encode
 _CPU_REPORT_STEP = 0.01
 
 
-def serve(packages: str, on_bot: Callable[[], None] = lambda: None) -> NoReturn:
+def serve(
+    packages: str,
+    extras: str | None = None,
+    allowed: Sequence[str] = (),
+    on_bot: Callable[[], None] = lambda: None,
+) -> NoReturn:
     """Plays one leg over the standard streams, then ends the process.
 
-    `on_bot` is called when a bot begins to arrive.
+    `extras` holds the `allowed` packages. `on_bot` is called when a bot begins to arrive.
     """
     try:
         reader, writer = _take_streams()
@@ -31,7 +36,7 @@ def serve(packages: str, on_bot: Callable[[], None] = lambda: None) -> NoReturn:
         writer.send(frames.READY)
         runner = _Runner(reader, writer)
         on_bot()
-        runner.run()
+        runner.run(extras, allowed)
     except BaseException as error:
         os.write(2, encode(f"The runner stopped: {error!r}\n"))
     finally:
@@ -85,11 +90,11 @@ class _Runner:
         capture_prints(writer)
         sys.breakpointhook = _skip_breakpoint
 
-    def run(self) -> None:
+    def run(self, extras: str | None, allowed: Sequence[str]) -> None:
         failure = "load-error"
         try:
             briefing = self._receive_files()
-            bot = load_bot(self._folder, self._entry)
+            bot = load_bot(self._folder, self._entry, extras)
             if self._returns:
                 bot = self._returns.follow(bot)
             player = Player(bot, briefing, time_left=self._time_left, on_trouble=self._note_trouble)
@@ -99,7 +104,7 @@ class _Runner:
             self._play(player)
         except BaseException as error:
             failure = "memory" if isinstance(error, MemoryError) else failure
-            self._writer.report_failure(failure, explain(error, self._folder, self._entry))
+            self._writer.report_failure(failure, explain(error, self._folder, self._entry, allowed))
 
     def _receive(self) -> tuple[int, bytes]:
         header = self._reader.read(frames.HEADER.size)

@@ -5,16 +5,23 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import FrameType
 
 from arena.bot.player import BotFactory, NoBotError, Play
 from arena.bot.view import View
 
 _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e"
+_EXPORTERS = {
+    **dict.fromkeys(("torch", "stable_baselines3", "sb3_contrib"), "torch.onnx.export"),
+    **dict.fromkeys(("jax", "flax"), "jax2onnx"),
+    **dict.fromkeys(("tensorflow", "keras"), "tf2onnx"),
+    **dict.fromkeys(("sklearn", "joblib"), "skl2onnx"),
+    **dict.fromkeys(("xgboost", "lightgbm"), "onnxmltools"),
+}
 
 
-def explain(error: BaseException, folder: str, entry: str) -> str:
+def explain(error: BaseException, folder: str, entry: str, packages: Sequence[str] = ()) -> str:
     """Explains an error in one line, with its place, then gives the bot's own traceback."""
     import traceback  # Slow to import, and most bots never need it.
 
@@ -28,19 +35,17 @@ def explain(error: BaseException, folder: str, entry: str) -> str:
         where = f"{report.stack[-1].filename}, line {report.stack[-1].lineno}"
     else:
         where = entry
-    text = f"{where}: {_summary(error, folder)}\n\n{''.join(report.format())}"
+    text = f"{where}: {_summary(error, folder, packages)}\n\n{''.join(report.format())}"
     return relative_paths(text, folder).rstrip()
 
 
-def _summary(error: BaseException, folder: str) -> str:
+def _summary(error: BaseException, folder: str, packages: Sequence[str]) -> str:
     line = f"{type(error).__name__}: {error}".partition("\n")[0][:300].removesuffix(": ")
     if _needs_a_notebook(error):
         return "this line works only in a notebook. Remove it, or write it in plain Python."
     match error:
         case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] not in sys.modules:
-            return (
-                f'"{name}" is not available. Bots can import the standard library, numpy and arena.'
-            )
+            return explain_missing_module(name, packages)
         case SyntaxError() if _has_curly_quotes(error):
             return (
                 "this line has curly quotes, as a phone or a word processor types them. "
@@ -60,6 +65,22 @@ def _summary(error: BaseException, folder: str) -> str:
     files = (os.path.join(place, name) for place, _, names in os.walk(folder) for name in names)
     own = (relative_paths(path, folder) for path in files)
     return explain_missing_file(relative_paths(line, folder), own) or line
+
+
+def explain_missing_module(name: str, packages: Sequence[str]) -> str:
+    """Says what a bot may import, and how to bring a model from a library that it may not."""
+    allowed = ", ".join(("the standard library", "numpy", *packages))
+    text = f'"{name}" is not available. Bots can import {allowed} and arena.'
+    library = name.partition(".")[0]
+    if library == "onnxruntime":
+        return f"{text} A league must allow it, and on your own machine you must install it."
+    if library not in _EXPORTERS:
+        return text
+    if "onnxruntime" in packages:
+        cure = f"Export the model with {_EXPORTERS[library]}, and run it with onnxruntime."
+    else:
+        cure = "Save the model's weights with numpy.savez, and compute with numpy."
+    return f'{text} {cure} See "Training with other libraries" in the manual.'
 
 
 def _needs_a_notebook(error: BaseException) -> bool:

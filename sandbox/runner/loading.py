@@ -19,7 +19,7 @@ _LINKS = ".links"  # No file of a bot is hidden, so the name is free.
 _PROVIDED = frozenset((*sys.stdlib_module_names, "arena", "numpy"))
 
 
-def load_bot(root: str, entry: str) -> BotFactory:
+def load_bot(root: str, entry: str, extras: str | None = None) -> BotFactory:
     """Runs `entry`, which is a path from the folder `root`. Use it once a process.
 
     Whatever the bot's code raises passes through, and `explain` puts it into words.
@@ -32,6 +32,8 @@ def load_bot(root: str, entry: str) -> BotFactory:
     sys.argv[:] = [path]
     # Last, so that the standard library and numpy never import a bot's file by mistake.
     sys.path += [*folders, os.path.join(root, "src")]
+    if extras:  # The league's packages come after the bot's own files, as on its author's machine.
+        sys.path.append(extras)
     _add_package(_PACKAGE, folders[0])
     if shadowing := _shadowing_modules(folders[0], filename):
         _prefer_own_modules(folders[0], shadowing)

@@ -24,9 +24,12 @@ def main() -> NoReturn:
     """Runs a sandbox.
 
     The arguments are `packages=FOLDER`, `socket=PATH`, `hidden=MODULE,...` and `RLIMIT_NAME=N`.
+    `extras=FOLDER` holds the league's packages, and `allowed=NAME,...` names them.
     """
     settings = dict(word.split("=", 1) for word in sys.argv[1:])
     packages = settings.pop("packages")
+    extras = settings.pop("extras", None)
+    allowed = settings.pop("allowed").split(",") if extras else []
     if "hidden" in settings:
         sys.modules.update(dict.fromkeys(settings.pop("hidden").split(",")))  # type: ignore[arg-type]
     if "socket" in settings:
@@ -43,7 +46,7 @@ def main() -> NoReturn:
         os.dup2(unused, _UNTIL_BOT)
         os.close(unused)
         os.close(in_use)
-        serve(packages, on_bot=lambda: os.close(_UNTIL_BOT))
+        serve(packages, extras, allowed, on_bot=lambda: os.close(_UNTIL_BOT))
     os.close(unused)
     # A signal from inside reaches process 1 only if it has a handler, as Python has for this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

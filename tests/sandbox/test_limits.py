@@ -8,11 +8,11 @@ from tests.sandbox.duel import PLAY, report_on
 
 
 def test_every_limit_has_bounds():
-    assert [*BOUNDS, "kernel"] == [field.name for field in fields(Limits)]
+    assert [*BOUNDS, "kernel", "packages"] == [field.name for field in fields(Limits)]
 
 
 def test_limits_survive_storage():
-    limits = Limits(cpu_seconds=2, memory_mib=512, kernel=False)
+    limits = Limits(cpu_seconds=2, memory_mib=512, kernel=False, packages=("a", "b"))
     assert Limits.from_dict(json.loads(json.dumps(limits.as_dict()))) == limits
 
 
@@ -26,6 +26,9 @@ def test_limits_survive_storage():
         ("memory_mib", "256"),
         ("files", True),
         ("kernel", "no"),
+        ("packages", "onnxruntime"),
+        ("packages", ["--index-url=x"]),
+        ("packages", [None]),
         ("processes", None),
         ("scratch_mib", 129),
         ("memroy_mib", 256),

@@ -75,8 +75,11 @@ def finish_trial(job: Job, bundle: Bundle, outcome: Outcome) -> None:
     fault = first_fault(report)
     if report.failure:
         trouble = report.cause
+    elif fault:
+        limits = Trial.objects.get(pk=job.subject).league.sandbox_limits
+        trouble = explain_fault(fault, bundle, limits)
     else:
-        trouble = explain_fault(fault, bundle) if fault else "\n".join(call_warnings(report))
+        trouble = "\n".join(call_warnings(report))
     message, line = _placed(trouble)
     with transaction.atomic():
         match = store_match(Trial.objects.get(pk=job.subject), outcome.record)

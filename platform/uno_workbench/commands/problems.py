@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.records.record import Record
 from sandbox.host.check import call_warnings, explain_fault, first_fault
 from sandbox.host.match import BotReport, Note
+from sandbox.limits import Limits
 from uno_workbench.named_bots import NamedBot
 from uno_workbench.replaying.games import cache_game
 
@@ -30,13 +31,13 @@ class BotProblems:
 
 
 def find_problems(
-    bot: NamedBot, report: BotReport, record: Record, log: Path | None
+    bot: NamedBot, report: BotReport, record: Record, log: Path | None, limits: Limits
 ) -> BotProblems:
     """Gather a bot's problems. `log` is where the whole match has been written, if it has."""
     fault = first_fault(report)
     return BotProblems(
         cause=report.cause if report.failure else "",
-        fault=explain_fault(fault, bot.bundle) if fault else "",
+        fault=explain_fault(fault, bot.bundle, limits) if fault else "",
         replay=_replay_command(bot, fault, record, log) if fault else "",
         warnings=call_warnings(report),
     )

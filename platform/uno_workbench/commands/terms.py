@@ -1,9 +1,12 @@
 """The rules, table size and limits that a command plays by: from its flags, or from a league."""
 
 import argparse
-from dataclasses import dataclass, field
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from arena.rules import Rules, RulesError
+from sandbox import packages
 from sandbox.limits import Limits, LimitsError
 from uno_workbench.commands.outcome import CommandError
 from uno_workbench.rules import change_rules, load_rules
@@ -18,6 +21,7 @@ class Terms:
     players: int | None = None  #: None leaves it to the command.
     limits: Limits = field(default_factory=Limits)
     ladder_games: int = 100
+    warnings: tuple[str, ...] = ()  #: How this machine's packages differ from the league's.
 
 
 def add_terms(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +42,7 @@ def add_terms(parser: argparse.ArgumentParser) -> None:
 def read_terms(args: argparse.Namespace) -> Terms:
     """Read what `add_terms` declared. Raises `RulesError` for rules that can't be played."""
     if args.league is None:
-        return Terms(load_rules(args.rules, args.set))
+        return Terms(load_rules(args.rules, args.set), limits=usual_limits())
     # Its HTTP library is slow to import, and most matches need no site.
     from uno_workbench.commands.remote.session import logged_in
 
@@ -46,10 +50,33 @@ def read_terms(args: argparse.Namespace) -> Terms:
         league = client.league(args.league)
     try:
         change_rules(league.rules, [])
-        limits = Limits.from_dict(league.whole_limits())
+        limits = Limits.from_dict(league.whole_limits() | {"packages": list(league.packages)})
     except (RulesError, LimitsError) as error:
         raise CommandError(
             f"{league.name} has a setting that this release lacks. Upgrade uno-arena. {error}"
         ) from error
     rules = change_rules(league.rules, args.set)
-    return Terms(rules, league.players, limits, league.games_per_match)
+    limits = replace(limits, packages=packages.installed(limits.packages))
+    warnings = tuple(_differences(league.packages))
+    return Terms(rules, league.players, limits, league.games_per_match, warnings)
+
+
+def offered_packages() -> tuple[str, ...]:
+    try:
+        return packages.offered_here()
+    except ValueError as error:
+        raise CommandError(f"{packages.SETTING} is wrong. {error}") from error
+
+
+def usual_limits() -> Limits:
+    """The limits of a new league, with those of the offered packages that this machine has."""
+    return Limits(packages=packages.installed(offered_packages()))
+
+
+def _differences(versions: Mapping[str, str | None]) -> Iterator[str]:
+    for name, theirs in versions.items():
+        if theirs and theirs != (ours := packages.version_of(name)):
+            yield (
+                f"The league has {name} {theirs}, and this machine has {ours or 'none'}. "
+                f"If the bot uses it, run: pip install {shlex.quote(f'{name}=={theirs}')}"
+            )

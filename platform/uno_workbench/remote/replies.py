@@ -51,6 +51,7 @@ class League(Reply):
     games_per_match: int = 100
     rules: dict[str, Any]
     limits: dict[str, Any]
+    packages: dict[str, str | None] = {}
 
     def whole_limits(self) -> dict[str, Any]:
         """The limits, each in its own type: the API gives even whole numbers as floats."""

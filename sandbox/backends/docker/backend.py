@@ -16,7 +16,7 @@ from sandbox.backends import contents, orphans
 from sandbox.backends.base import ENVIRONMENT, Backend, Capacity, Sandbox, runner_command
 from sandbox.backends.docker.container import Container, is_followed
 from sandbox.backends.docker.engine import ENGINE_ERRORS, engine_fault, remove_container
-from sandbox.backends.docker.image import chosen_base, ensure_image
+from sandbox.backends.docker.image import chosen_base, ensure_image, ensure_packages
 from sandbox.errors import HostError
 
 SITE_LABEL = "uno-arena.site"
@@ -42,6 +42,7 @@ class DockerBackend(Backend):
         self._base = chosen_base()
         self._has_kernel = BINARY.exists()
         self._version: str | None = None
+        self._with_packages: dict[tuple[str, ...], str] = {}
         try:
             with self.connect() as api:
                 self._version = api.api_version
@@ -63,7 +64,9 @@ class DockerBackend(Backend):
         self, api: docker.APIClient, name: str, capacity: Capacity, socket: Path | None
     ) -> str:
         """Makes a container that takes its streams through `socket`, or else by attach."""
-        settings = {"packages": contents.PACKAGES} | ({"socket": _SOCKET} if socket else {})
+        settings: dict[str, object] = {"packages": contents.PACKAGES}
+        settings |= {"socket": _SOCKET} if socket else {}
+        settings |= capacity.package_settings()
         tmpfs = {contents.SCRATCH: f"size={capacity.scratch},{_SCRATCH_OPTIONS}"}
         ulimits = {"core": 0, "nofile": 64, "msgqueue": 0}
         if self._is_podman:
@@ -110,10 +113,21 @@ class DockerBackend(Backend):
             host_config=confinement,
         )
         try:
-            return str(create(self.image)["Id"])
+            return str(create(self._image_with(api, capacity.packages))["Id"])
         except ImageNotFound:  # Someone pruned it under a running worker.
+            self._with_packages = {}
             self.image = ensure_image(api, self._base)
-            return str(create(self.image)["Id"])
+            return str(create(self._image_with(api, capacity.packages))["Id"])
+
+    def _image_with(self, api: docker.APIClient, packages: tuple[str, ...]) -> str:
+        """Each choice of packages has an image, so a bot can't reach any that its league lacks."""
+        if not packages:
+            return self.image
+        if not (tag := self._with_packages.get(packages)):
+            self.image = ensure_image(api, self._base)
+            tag = ensure_packages(api, self.image, self._base, packages)
+            self._with_packages[packages] = tag
+        return tag
 
     def reap(self) -> int:
         removed = super().reap()

@@ -8,16 +8,16 @@ import os
 import sys
 import tarfile
 import tempfile
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from docker import APIClient
 from docker.errors import APIError, DockerException, ImageNotFound
 
 from sandbox.backends import contents, host_python
-from sandbox.errors import HostError
+from sandbox.errors import HostError, PackageError
 
 BASE_SETTING = "UNO_ARENA_BOT_BASE"
 HOST_BASE = "host"
@@ -42,9 +42,8 @@ def ensure_image(api: APIClient, base: str) -> str:
     from_host = base == HOST_BASE
     if from_host:
         base = f"uno-arena-python:{host_python.host_python_fingerprint()}"
-    dockerfile = _dockerfile()
     context = {
-        "Dockerfile": dockerfile.read_bytes(),
+        "Dockerfile": _dockerfile().read_bytes(),
         _PREPARE_SCRIPT: (contents.SOURCE_ROOT / _PREPARE_SCRIPT).read_bytes(),
         **contents.code_files(),
     }
@@ -52,16 +51,48 @@ def ensure_image(api: APIClient, base: str) -> str:
     if _exists(api, tag):
         return tag
 
-    # Building twice at once would be harmless but slow. Any shared file will do for a lock.
-    with dockerfile.open() as lock:
-        with suppress(OSError):  # NFS locks only a file that is open for writing.
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    with _one_build_at_a_time():
         if not _exists(api, tag):
             logger.warning("Building the bot image %s. The first build can take a minute.", tag)
             if not _exists(api, base):
                 (_import_host_python if from_host else _pull)(api, base)
             _build(api, tag, base, context)
     return tag
+
+
+def ensure_packages(api: APIClient, image: str, base: str, names: tuple[str, ...]) -> str:
+    """Returns the tag of an image that adds these packages to `image`, building it if need be."""
+    from sandbox.backends import package_files  # Slow to import, and often not needed.
+
+    tag = f"{image}-{package_files.packages_fingerprint(names)}"
+    if _exists(api, tag):
+        return tag
+    with _one_build_at_a_time(), tempfile.TemporaryDirectory() as folder:
+        if _exists(api, tag):
+            return tag
+        logger.warning("Adding %s to the bot image. This is done once.", ", ".join(names))
+        if base == HOST_BASE:
+            package_files.copy_packages(names, Path(folder, "extras"))
+            steps = [f"COPY extras {contents.EXTRAS}"]
+        else:  # Its Python and its system are not this machine's, so it needs its own wheels.
+            pip = ["python3", "-m", "pip", "install", "--no-cache-dir", "--no-deps"]
+            pip += [f"--target={contents.EXTRA_MODULES}", *package_files.pins(names)]
+            # The image's /tmp is /dev/shm, which is small while it is built.
+            steps = ["USER 0", "ARG TMPDIR=/var/tmp", f"RUN {json.dumps(pip)}", "USER 65534:65534"]
+        Path(folder, "Dockerfile").write_text("\n".join([f"FROM {image}", *steps]))
+        if problem := _run_build(api, tag, path=folder):
+            failure = HostError if base == HOST_BASE else PackageError
+            raise failure(f"{', '.join(names)} could not be added to the bot image: {problem}")
+    return tag
+
+
+@contextmanager
+def _one_build_at_a_time() -> Iterator[None]:
+    """Building twice at once would be harmless but slow. Any shared file will do for a lock."""
+    with _dockerfile().open() as lock:
+        with suppress(OSError):  # NFS locks only a file that is open for writing.
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def _dockerfile() -> Path:
@@ -136,21 +167,18 @@ def _build(api: APIClient, tag: str, base: str, context: Mapping[str, bytes]) ->
             tar.addfile(member, io.BytesIO(data))
     archive.seek(0)
 
+    arguments = {"BASE": base, "NUMPY": f"numpy=={version('numpy')}"}
+    if problem := _run_build(api, tag, fileobj=archive, custom_context=True, buildargs=arguments):
+        raise HostError(f"The bot image could not be built on {base}: {problem}\n{_BASE_CURE}")
+
+
+def _run_build(api: APIClient, tag: str, **context: Any) -> str | None:
+    """Returns what went wrong, with the end of the build's output, or None if nothing did."""
     # The base is here by now. The SDK would still run every credential helper, working or not.
     api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
     log = ""
-    for step in api.build(
-        fileobj=archive,
-        custom_context=True,
-        tag=tag,
-        buildargs={"BASE": base, "NUMPY": f"numpy=={version('numpy')}"},
-        rm=True,
-        forcerm=True,
-        decode=True,
-    ):
+    for step in api.build(tag=tag, rm=True, forcerm=True, decode=True, **context):
         log += step.get("stream", "")
         if problem := step.get("errorDetail", {}).get("message") or step.get("error"):
-            raise HostError(
-                f"The bot image could not be built on {base}: {problem}\n"
-                f"{_BASE_CURE}\n{log[-1000:]}"
-            )
+            return f"{problem}\n{log[-1000:]}"
+    return None

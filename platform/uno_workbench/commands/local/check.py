@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from sandbox.host.check import Verdict, check_bot
 from sandbox.intake import IntakeError, UnreadableError
@@ -49,7 +49,10 @@ def _check(args: argparse.Namespace) -> Verdict:
     except IntakeError as error:
         return Verdict(ok=False, message=str(error))
     backend = arguments.open_sandbox(args.sandbox)
-    return check_bot(bot.bundle, backend, rules, players, limits, ladder_games=terms.ladder_games)
+    verdict = check_bot(
+        bot.bundle, backend, rules, players, limits, ladder_games=terms.ladder_games
+    )
+    return replace(verdict, warnings=verdict.warnings + terms.warnings)
 
 
 def _with_warnings(verdict: Verdict) -> str:

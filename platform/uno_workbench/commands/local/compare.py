@@ -161,7 +161,8 @@ def _play(comparison: Comparison, backend: Backend) -> list[str]:
             for bot, totals, report in zip(table, record.totals(), outcome.reports, strict=True):
                 name = bot.argument
                 if not warnings.get(name) or (totals.forfeits and not forfeits[name]):
-                    warnings[name] = find_problems(bot, report, record, None).paragraphs(name)
+                    found = find_problems(bot, report, record, None, comparison.limits)
+                    warnings[name] = found.paragraphs(name)
                 forfeits[name] += totals.forfeits
     for name, lost in (+forfeits).items():
         warnings[name].append(f"{name} forfeited {lost:,} games, and they count.")

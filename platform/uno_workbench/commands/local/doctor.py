@@ -12,6 +12,7 @@ from sandbox.backends import BACKENDS
 from sandbox.host.selftest import SelfTest, open_and_test
 from uno_workbench.commands import arguments
 from uno_workbench.commands.outcome import CommandError, Status, printable
+from uno_workbench.commands.terms import offered_packages
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,10 @@ def run(args: argparse.Namespace) -> Status:
         raise CommandError(f"UNO_ARENA_SANDBOX must be one of: {', '.join(BACKENDS)}.")
     with arguments.plain_errors():
         backend, result = open_and_test(
-            args.sandbox, runtime=args.runtime, allow_none=args.sandbox == "none"
+            args.sandbox,
+            runtime=args.runtime,
+            allow_none=args.sandbox == "none",
+            packages=offered_packages(),
         )
 
     if args.json:
@@ -50,6 +54,9 @@ def _describe(sandbox: str, result: SelfTest) -> str:
     lines = [f"Sandbox: {sandbox}", ""]
     for check in result.checks:
         lines.append(f"{'ok' if check.ok else 'FAILED':8}{check.name:18}{check.detail}")
+    for name, version in result.packages.items():
+        lines.append(f"{'ok':8}{name:17} A bot can import version {version}, if its league allows.")
+    lines += (f"{'missing':8}{name:17} {why}" for name, why in result.why_no_package.items())
     if result.kernel:
         lines.append(f"{'ok':8}{'kernel':18}A bot has the compiled simulation kernel.")
     elif result.why_no_kernel:

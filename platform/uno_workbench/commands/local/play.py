@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> Status:
         with _writing(args.log, Status.HOST_FAULT), args.log.open("w", newline="\n") as log:
             log.writelines(log_lines(outcome.record, interrupted=interrupted))
     all_problems = [
-        find_problems(bot, report, outcome.record, args.log)
+        find_problems(bot, report, outcome.record, args.log, terms.limits)
         for bot, report in zip(bots, outcome.reports, strict=True)
     ]
     if args.json:

@@ -18,6 +18,7 @@ from sandbox.limits import Limits
 from uno_workbench.commands import arguments
 from uno_workbench.commands.outcome import CommandError, Status, printable, require_unix
 from uno_workbench.commands.reading_logs import reading
+from uno_workbench.commands.terms import usual_limits
 from uno_workbench.named_bots import NamedBot
 from uno_workbench.replaying.games import ListedGame, find_game, list_games
 from uno_workbench.replaying.recorded import Decision, decisions_of
@@ -171,13 +172,13 @@ def _ask(
     from sandbox.host.check import explain_fault
     from sandbox.host.match import ask_bot
 
-    match = record.match
+    match, limits = record.match, usual_limits()
     answers, report = ask_bot(
         bot.bundle,
         briefing(match, record.games[0].leg, seat),
         list(islice(asks(record, 0, seat), number + 1)),
         arguments.open_sandbox(sandbox),
-        Limits(),
+        limits,
         boards=match.boards,
     )
     answer = decision.describe(answers[number]) if len(answers) > number else "no answer"
@@ -185,10 +186,8 @@ def _ask(
     for note in report.notes:
         if note.decision == number:
             is_fault = note.kind in ("exception", "illegal-move")
-            print(
-                "\n"
-                + printable(explain_fault(note, bot.bundle) if is_fault else note.text.rstrip())
-            )
+            text = explain_fault(note, bot.bundle, limits) if is_fault else note.text.rstrip()
+            print("\n" + printable(text))
     if report.failure:
         print("\n" + printable(f"{bot.name} failed. {report.cause}"))
 
