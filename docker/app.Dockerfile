@@ -12,6 +12,11 @@ WORKDIR /source
 COPY . .
 RUN python3 -m venv /opt/uno-arena \
     && /opt/uno-arena/bin/pip install --no-cache-dir --find-links dist/wheels .
+# The packages that leagues may let bots import, written as in UNO_ARENA_BOT_PACKAGES.
+ARG BOT_PACKAGES=
+RUN names=$(/opt/uno-arena/bin/python -c \
+        'import os, sandbox.packages as p; print(*{*p.read_setting(os.getenv("BOT_PACKAGES", ""))} - {*p.USUAL})') \
+    && /opt/uno-arena/bin/pip install --no-cache-dir --find-links dist/wheels numpy $names
 
 FROM ${BASE}
 RUN useradd --uid 10001 --no-create-home --home-dir /data uno \

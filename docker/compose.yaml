@@ -6,6 +6,7 @@ x-settings: &settings
   REDIS_URL: redis://:${REDIS_PASSWORD:?set it in docker/.env}@redis/0
   # A name with no value is passed on from .env. The site, the workers and the scheduler get all.
   UNO_ARENA_BOT_BASE:
+  UNO_ARENA_BOT_PACKAGES:
   UNO_ARENA_CHALLENGES_PER_HOUR:
   UNO_ARENA_DEBUG:
   # Prometheus, on the stack's own network, calls the site by this name.
@@ -70,6 +71,7 @@ services:
       dockerfile: docker/app.Dockerfile
       args:
         BASE: ${PYTHON_IMAGE:-python:3.13-slim}
+        BOT_PACKAGES: ${UNO_ARENA_BOT_PACKAGES:-}
     command: uno-arena serve --host 0.0.0.0 --workers 0 --no-scheduler
     ports: ["${SITE_ADDRESS:-127.0.0.1:8000}:8000"]
     # /data keeps the generated secret key. /tmp is on disk, since a restore spools there.

@@ -47,6 +47,7 @@ class LiveSite:
             "UNO_ARENA_SANDBOX": "docker",
             "UNO_ARENA_SPARE_SANDBOXES": "0",
             "UNO_ARENA_VISITOR_CPU_PERCENT": "1000000",  # Or the host's speed would matter.
+            "UNO_ARENA_BOT_PACKAGES": "none",  # Each would add to every worker's start.
             **settings,
         }
         self._prefix = list(prefix)

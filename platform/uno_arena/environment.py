@@ -16,6 +16,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from sandbox import packages
+
 PREFIX = "UNO_ARENA_"
 
 _DATABASE = r"^(postgres(ql)?://([^/?#]*@)?[^/?#@]*/[^/?#@]+(\?.*)?|sqlite:///[^:].*)$"
@@ -41,6 +43,11 @@ def _varied(secret: str) -> str:
     if len(set(secret)) < 5:
         raise ValueError
     return secret
+
+
+def _package_names(text: str) -> str:
+    packages.read_setting(text)
+    return text
 
 
 Limit = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -109,6 +116,11 @@ class Environment(BaseSettings):
     runtime: str = ""
     spare_sandboxes: Annotated[int, Field(ge=0, le=200)] = 13
     bot_base: str = ""  # The sandbox reads it for itself, since it knows nothing of the site.
+    bot_packages: Annotated[
+        str,
+        AfterValidator(_package_names),
+        _fix("list the names that pip knows, like onnxruntime,scikit-learn, or give none"),
+    ] = ",".join(packages.USUAL)
 
     uploads_per_hour: Limit = 30
     storage_mib: Limit = 2000

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from sandbox.packages import read_setting
 from uno_arena.data_folder import make_folder, stored_secret
 from uno_arena.environment import SettingError, read_environment
 
@@ -18,6 +19,7 @@ REDIS_URL = env.redis_url
 SITE_URL = str(env.url or "").rstrip("/")
 SANDBOX = env.sandbox
 SPARE_SANDBOXES = env.spare_sandboxes
+BOT_PACKAGES = read_setting(env.bot_packages)
 SANDBOX_RUNTIME = env.runtime or None
 UPLOADS_PER_HOUR = env.uploads_per_hour
 STORAGE_MIB = env.storage_mib

@@ -90,6 +90,7 @@ def test_uv_installs_a_git_url_on_the_newest_python_for_a_user_without_root(fold
         python=folder / "tools/uno-arena/bin/python",
         prefix=without_root(home),
         UNO_ARENA_SANDBOX="auto",
+        UNO_ARENA_BOT_PACKAGES="",
     ) as site:
         doctor = site.command("doctor")
         assert doctor.returncode == 0, doctor.stdout + doctor.stderr

@@ -1,6 +1,7 @@
 """The jobs, the workers that run them, and the site that they work for."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Self
 
@@ -30,6 +31,11 @@ def share_for(entrant: int | None) -> str:
 def rules_revision(revision: int) -> str:
     """A job needs this if it is played under that revision of the rules."""
     return f"rules:{revision}"
+
+
+def bot_packages(names: Iterable[str]) -> list[str]:
+    """A job needs these if its bots may import those packages."""
+    return [f"package:{name}" for name in names]
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -165,6 +171,9 @@ class Worker(models.Model):
     sandbox = models.CharField(max_length=20, blank=True)
     fit = models.BooleanField(default=False, help_text="Its sandbox has passed the self-test.")
     kernel = models.BooleanField(default=True, help_text="Its bots have the simulation kernel.")
+    packages = models.JSONField(
+        default=dict, blank=True, help_text="The version of each package that its bots can import."
+    )
     problem = models.TextField(blank=True, help_text="Why it takes no work, and the cure.")
     checks = models.JSONField(
         default=list, blank=True, help_text="The self-test: name, ok, detail and cure of each."
@@ -181,4 +190,4 @@ class Worker(models.Model):
     def offers(self) -> set[str]:
         """What it has, of the things that a job may need."""
         revisions = {rules_revision(each) for each in range(1, self.revision + 1)}
-        return revisions | {KERNEL} if self.kernel else revisions
+        return revisions.union(bot_packages(self.packages), [KERNEL] if self.kernel else [])

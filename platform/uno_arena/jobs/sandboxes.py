@@ -12,8 +12,9 @@ from sandbox.backends import Backend, HostError, open_backend
 from sandbox.backends.base import Capacity
 from sandbox.backends.docker import DockerBackend
 from sandbox.backends.spares import SpareSandboxes
-from sandbox.host.selftest import open_and_test
+from sandbox.host.selftest import Check, open_and_test
 from sandbox.limits import Limits
+from sandbox.packages import USUAL
 from uno_arena.core.outages import surviving_outages
 from uno_arena.jobs.models import Installation
 from uno_arena.jobs.presence import own_row
@@ -28,7 +29,9 @@ def self_test() -> bool:
     """Test whether the sandbox can be trusted with a stranger's code, and store the result."""
     site, runtime = Installation.current().label, settings.SANDBOX_RUNTIME
     try:
-        tested, result = open_and_test(settings.SANDBOX, site=site, runtime=runtime)
+        tested, result = open_and_test(
+            settings.SANDBOX, site=site, runtime=runtime, packages=settings.BOT_PACKAGES
+        )
     except HostError as error:
         report: dict[str, object] = {"fit": False, "problem": str(error), "checks": []}
     else:
@@ -37,14 +40,21 @@ def self_test() -> bool:
             for check in result.checks
             if not check.ok
         )
+        lacking = [
+            Check(name, False, "This worker takes no job of a league that allows it.", cause)
+            for name, cause in result.why_no_package.items()
+        ]
+        for check in lacking:
+            log.warning("a package is missing", extra={"package": check.name, "cause": check.cure})
         report = {
             "sandbox": tested.name,
             "fit": result.ok,
             "kernel": result.kernel,
+            "packages": result.packages,
             "problem": " ".join(problems),
             "checks": [
                 {"name": check.name, "ok": check.ok, "detail": check.detail, "cure": check.cure}
-                for check in result.checks
+                for check in (*result.checks, *lacking)
             ],
         }
     if report["fit"]:
@@ -76,7 +86,8 @@ def backend() -> Backend:
                 spares = settings.SPARE_SANDBOXES // worker.slots or min(
                     settings.SPARE_SANDBOXES, 1
                 )
-                _backend = SpareSandboxes(_backend, spares, Capacity.for_files(Limits(), size=1))
+                usual = Limits(packages=tuple(name for name in USUAL if name in worker.packages))
+                _backend = SpareSandboxes(_backend, spares, Capacity.for_files(usual, size=1))
         return _backend
 
 
