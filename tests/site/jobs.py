@@ -5,11 +5,13 @@ from uno_arena.jobs import leases
 from uno_arena.jobs.kinds import work_for
 from uno_arena.jobs.models import Job, Worker
 from uno_arena.jobs.queues import JOB_QUEUES, slots_for
+from uno_arena.leagues.packages import offered, versions
 
 
 def add_worker(name="test", cores=1, **columns):
     """The row of a worker that is ready. By default it is as `uno-arena worker` starts one."""
     usual = {"revision": REVISION, "fit": True, "queues": JOB_QUEUES, "slots": slots_for(cores)}
+    usual["packages"] = versions(offered())
     return Worker.objects.create(name=name, cores=cores, **usual | columns)
 
 

@@ -1,5 +1,6 @@
 """The commands that read a league, against a real site."""
 
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -93,3 +94,19 @@ def test_in_a_class_namesakes_go_by_id_and_a_secret_bots_logs_are_passed_over(un
     assert "Only staff can read 1" in uno("logs", "--league", "cup").out
     found = uno("logs", "--league", "cup", "--bot", f"{adas}/twin", "--json").json
     assert found["files"] == [f"logs/match-{matches[0].pk}.jsonl"]
+
+
+def test_check_allows_its_packages_and_warns_where_this_machines_differ(uno, league, monkeypatch):
+    league.limits |= {"packages": ["absent", "idna", "mdurl"]}
+    league.save()
+    theirs = {"absent": "2.0", "idna": version("idna"), "mdurl": "0.0.1"}
+    monkeypatch.setattr("uno_arena.leagues.models.versions", lambda names: theirs)
+    Path("mine.py").write_text("import idna, mdurl\ndef play(view):\n    return view.moves[0]\n")
+    checked = uno("check", "mine.py", "--league", "cup", "--json").json
+    assert checked["ok"]
+    assert [warning.partition(". If")[0] for warning in checked["warnings"]] == [
+        "The league has absent 2.0, and this machine has none",
+        f"The league has mdurl 0.0.1, and this machine has {version('mdurl')}",
+    ]
+    assert checked["warnings"][1].endswith("pip install mdurl==0.0.1")
+    assert '"idna" is not available' in uno("check", "mine.py").out

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, Self
 
 from ninja import Query, Router, Status
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, field_validator
 
 from arena.rules import RulesError
 from arena.rules.reading import make_rules
@@ -16,6 +16,7 @@ from uno_arena.classroom import models as classroom
 from uno_arena.classroom.invites import accept_invite
 from uno_arena.core.errors import InvalidError
 from uno_arena.leagues import models
+from uno_arena.leagues.packages import for_a_new_league
 from uno_arena.workflows.leagues import open_league
 from uno_arena.workflows.lookup import find_course, find_league
 
@@ -34,6 +35,7 @@ class League(BaseModel):
     players: int
     rules: dict[str, Any] = Field(description="The preset, and every option's value.")
     limits: dict[str, bool | float]
+    packages: dict[str, str | None] = Field(description="What bots may import, with its version.")
     games_per_match: int
     active_bots: int = Field(description="How many bots each entrant may have on the ladder.")
     placing_games: int = Field(description="A rank is provisional until it has this many games.")
@@ -48,6 +50,11 @@ class League(BaseModel):
     closes_at: datetime | None
     time_zone: str = Field(description="Late days are counted by its clocks. Empty for UTC.")
     sealed_at: datetime | None = Field(description="When the standings became the record.")
+
+    @field_validator("limits", mode="before")
+    @classmethod
+    def _only_numbers(cls, limits: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in limits.items() if name != "packages"}
 
     @classmethod
     def of(cls, league: models.League) -> Self:
@@ -81,6 +88,7 @@ class NewLeague(BaseModel, extra="forbid"):
     rules: dict[str, Any] | str | None = Field(None, description="A preset, or options.")
     players: Count | None = None
     limits: dict[str, Any] | None = None
+    packages: list[str] | None = Field(None, description="What bots may import, besides numpy.")
     games_per_match: Count | None = None
     active_bots: Count | None = None
     placing_games: Count | None = None
@@ -115,8 +123,8 @@ def create_league(request: SignedRequest, body: NewLeague) -> Status[League]:
         if body.rules is not None:
             rules = body.rules
             terms["rules"] = make_rules({"preset": rules} if isinstance(rules, str) else rules)
-        if body.limits is not None:
-            terms["limits"] = Limits.from_dict(body.limits)
+        packages = terms.pop("packages", for_a_new_league())
+        terms["limits"] = Limits.from_dict({"packages": packages} | (body.limits or {}))
     except (RulesError, LimitsError) as error:
         raise InvalidError(str(error)) from error
     return Status(201, League.of(open_league(request.auth, **terms)))

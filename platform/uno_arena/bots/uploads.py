@@ -110,7 +110,8 @@ def upload(
         else:
             store_version(bot, version, pieces)
         if version.status == Version.Status.CHECKING:
-            add_job(Job.Kind.CHECK, version.pk, queue=Queue.INTERACTIVE, share=bot.share)
+            share, needs = bot.share, league.needs
+            add_job(Job.Kind.CHECK, version.pk, queue=Queue.INTERACTIVE, share=share, needs=needs)
         return version, rejected is None
 
 

@@ -153,7 +153,10 @@ def _end_step(job: Job, *, due: bool, **changes: object) -> None:
 def _add_step(league: int) -> None:
     """Each league has a share of its own, so that a large one keeps no other waiting."""
     share, priority = f"league:{league}", Job.Priority.BACKGROUND
-    add_job(Job.Kind.SCREENING, league, queue=Queue.SLOW, share=share, priority=priority)
+    needs = League.objects.get(pk=league).needs
+    add_job(
+        Job.Kind.SCREENING, league, queue=Queue.SLOW, share=share, priority=priority, needs=needs
+    )
 
 
 def _update(known: Flag, flag: Flag, *, grown: bool) -> None:

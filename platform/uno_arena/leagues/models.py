@@ -14,6 +14,8 @@ from arena.rules.reading import make_rules
 from arena.rules.revisions import read_rules
 from sandbox.limits import Limits
 from uno_arena.accounts.models import User, Viewer
+from uno_arena.jobs.models import bot_packages
+from uno_arena.leagues.packages import for_a_new_league, versions
 
 if TYPE_CHECKING:
     from django.db.models.fields.related_descriptors import RelatedManager
@@ -33,7 +35,7 @@ def classic_rules() -> dict[str, object]:
 
 
 def default_limits() -> dict[str, object]:
-    return dict(Limits().as_dict())
+    return dict(Limits(packages=for_a_new_league()).as_dict())
 
 
 def last_moment(deadline: datetime) -> datetime:
@@ -171,6 +173,16 @@ class League(models.Model):
     @property
     def sandbox_limits(self) -> Limits:
         return Limits.from_dict(self.limits)
+
+    @property
+    def packages(self) -> dict[str, str | None]:
+        """What its bots may import besides numpy, with the versions on this site."""
+        return versions(self.sandbox_limits.packages)
+
+    @property
+    def needs(self) -> list[str]:
+        """What a worker must offer in order to run its bots."""
+        return bot_packages(self.sandbox_limits.packages)
 
     @property
     def bots_per_match(self) -> int:

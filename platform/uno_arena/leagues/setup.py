@@ -16,6 +16,7 @@ from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.text import check_fields, storable
 from uno_arena.leagues.access import Place, may_create_league, require_teacher
 from uno_arena.leagues.models import Cohort, League, Membership, lock_league
+from uno_arena.leagues.packages import check_offered
 
 RANGES = {
     "games_per_match": (2, 10_000),
@@ -107,6 +108,8 @@ def update_league(actor: User, league: League, **terms: Unpack[Terms]) -> bool:
 
 
 def _apply(league: League, terms: Terms) -> None:
+    if "limits" in terms:
+        check_offered(terms["limits"].packages, had=league.sandbox_limits.packages)
     for field, value in terms.items():
         if field not in Terms.__annotations__:
             raise TypeError(f"{field} is not one of a league's terms.")

@@ -71,6 +71,7 @@ def queue_match(
     )
     # Bots that simulate play worse without the kernel, so their results would depend on luck.
     needs = [rules_revision(match.revision)] + ([] if kind == Match.Kind.CHALLENGE else [KERNEL])
+    needs += league.needs
     queue = pacing.queue_for([version.seconds_per_game or 0 for version in versions], plan.games)
     if kind == Match.Kind.CHALLENGE and queue == Queue.SLOW:
         priority = _SLOW_CHALLENGE

@@ -152,9 +152,8 @@ def game_failed(job: Job) -> None:
 def _ask_for_a_reply(practice: PracticeGame) -> None:
     """Add a job if an uploaded bot is to move. A job that is resting sees the move by itself."""
     if practice.status == Status.WAITING:
-        add_job(
-            Job.Kind.REPLY, practice.pk, queue=Queue.INTERACTIVE, share=share_of(practice.user_id)
-        )
+        share, needs = share_of(practice.user_id), practice.league.needs
+        add_job(Job.Kind.REPLY, practice.pk, queue=Queue.INTERACTIVE, share=share, needs=needs)
 
 
 def _store(practice: PracticeGame, game: LiveGame) -> None:

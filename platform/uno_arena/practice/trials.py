@@ -66,7 +66,8 @@ def start_trial(
     with transaction.atomic():
         trial.save()
         if trial.status == Trial.Status.WAITING:
-            add_job(Job.Kind.TRIAL, trial.pk, queue=Queue.INTERACTIVE, share=share_of(user.pk))
+            share, needs = share_of(user.pk), league.needs
+            add_job(Job.Kind.TRIAL, trial.pk, queue=Queue.INTERACTIVE, share=share, needs=needs)
     return trial
 
 

@@ -10,6 +10,7 @@ from arena.rules import MAX_PLAYERS, MIN_PLAYERS, RulesError
 from arena.rules.reading import OPTIONS, PRESETS, make_rules
 from sandbox.limits import BOUNDS, Bound, Limits, LimitsError
 from uno_arena.leagues.models import League
+from uno_arena.leagues.packages import offered
 from uno_arena.leagues.setup import RANGES, Terms
 from uno_arena.web.leagues.option_fields import departures, option_field
 from uno_arena.web.zoned_form import ZonedForm, time_field
@@ -137,6 +138,15 @@ class LeagueForm(ZonedForm):
             help_text="For a class that should write its own search: view.simulate still works, "
             "but no faster than plain Python. House bots keep the kernel.",
         )
+        if names := sorted({*offered(), *league.packages}):
+            self.fields["packages"] = forms.MultipleChoiceField(
+                label="Packages that bots may import",
+                choices=[(name, name) for name in names],
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+                help_text="Besides numpy. onnxruntime runs models from PyTorch, JAX and "
+                "scikit-learn. If you take one away, the bots that use it will fail.",
+            )
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -153,6 +163,7 @@ class LeagueForm(ZonedForm):
         if given.keys() >= BOUNDS.keys():
             try:
                 numbers = {name: given[name] for name in BOUNDS}
+                numbers["packages"] = given.get("packages", ())
                 given["limits"] = Limits(**numbers, kernel=not given["no_kernel"])
             except LimitsError as error:
                 self.add_error(error.limit, str(error))
@@ -178,7 +189,7 @@ class LeagueForm(ZonedForm):
 
     def folds(self) -> list[tuple[str, list[forms.BoundField], bool]]:
         """What most leagues leave alone: a heading, its fields, and whether one is wrong."""
-        limits = (*BOUNDS, "no_kernel")
+        limits = (*BOUNDS, "no_kernel", "packages")
         ladder = [name for name in RANGES if name not in _CLASS]
         groups = {"Rule options": OPTIONS, "Ladder": ladder, "Limits for each bot": limits}
         return [

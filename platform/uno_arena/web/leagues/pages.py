@@ -8,6 +8,7 @@ from arena.rules import Rules
 from arena.rules.reading import OPTIONS, PRESETS
 from arena.rules.revisions import corrections_since
 from sandbox.limits import BOUNDS
+from sandbox.packages import version_of
 from uno_arena.accounts.models import User
 from uno_arena.classroom.models import Course
 from uno_arena.leagues.access import may_create_league
@@ -67,6 +68,8 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
             for name, option in OPTIONS.items()
         ],
         "limits": [(bound, getattr(limits, name)) for name, bound in BOUNDS.items()],
+        "versions": {"arena": version_of("uno-arena"), "numpy": version_of("numpy")}
+        | league.packages,
         "deck": list(deck.items()),
         "actions": [(card, faces[card]) for card in one_of_each_rank if faces[card].words],
     }
