@@ -80,7 +80,7 @@ def test_the_stack_places_a_bot_is_scraped_and_is_restored_only_when_stopped(com
         f"{compose.api}/leagues/main/bots",
         headers={"Authorization": b"Bearer " + token},
         data={"name": "mine"},
-        files={"file": ("bot.py", SOURCE)},
+        files={"file": ("bot.py", f"import onnxruntime\n{SOURCE}")},
         timeout=PATIENCE,
     ).json()["id"]
     deadline = time.monotonic() + 4 * PATIENCE  # The worker first builds the bots' image.
@@ -88,6 +88,8 @@ def test_the_stack_places_a_bot_is_scraped_and_is_restored_only_when_stopped(com
         assert time.monotonic() < deadline, output(compose("logs", "worker")).decode()
         time.sleep(1)
     assert status() == "active"
+    kit = compose.api.replace("api/v1", "uno-arena-kit.tar.gz")
+    assert requests.get(kit, timeout=PATIENCE).headers["Content-Type"] == "application/gzip"
     assert output(compose("exec", "-T", "scheduler", "python", "-c", SCRAPE)) == b"200\n"
 
     assert (
@@ -114,3 +116,5 @@ def test_the_stack_places_a_bot_is_scraped_and_is_restored_only_when_stopped(com
     output(compose("down"))
     output(compose("up", "--detach", "--no-build", "scheduler"))
     assert status() == "active"
+    kit = compose.api.replace("api/v1", "uno-arena-kit.tar.gz")
+    assert requests.get(kit, timeout=PATIENCE).headers["Content-Type"] == "application/gzip"

@@ -7,7 +7,7 @@ import pytest
 from tests.commands import python
 from uno_arena.cli import COMMANDS
 
-PORTABLE = ["new", "replay", "review", "verify", "login", "submit", "ladder", "logs"]
+PORTABLE = ["new", "examples", "replay", "review", "verify", "login", "submit", "ladder", "logs"]
 AS_ON_WINDOWS = """
 # These choose their own Windows code as they load, which isn't here.
 import asyncio, ctypes, multiprocessing, shutil, subprocess, sysconfig, urllib.request, uuid

@@ -36,11 +36,11 @@ def give_up_on(match):
 
 
 def test_a_match_keeps_the_limits_that_it_was_queued_with(league, queue):
-    match = queue(games=5)
+    match, before = queue(games=5), league.sandbox_limits
     league.limits = Limits(memory_mib=64).as_dict()
     league.save()
     match.refresh_from_db()
-    assert (match.games, Limits.from_dict(match.limits)) == (6, Limits())
+    assert (match.games, Limits.from_dict(match.limits)) == (6, before)
 
 
 def test_a_matchs_place_counts_the_more_urgent_and_the_older_in_its_own_queue(queue):
