@@ -106,14 +106,16 @@ def explain_missing_file(error: str, files: Iterable[str]) -> str | None:
     """If the last line of a traceback is about a missing file, says which was meant and why."""
     import re
 
-    # The second wording is numpy's.
+    # The second wording is numpy's, and the third onnxruntime's.
     found = re.match(
-        r"FileNotFoundError: (?:\[Errno 2\] .*?: ['\"](.*)['\"]|(.*) not found)", error
+        r"FileNotFoundError: (?:\[Errno 2\] .*?: ['\"](.*)['\"]|(.*) not found)"
+        r"|[\w.]*NoSuchFile: .*? Load model from (.*?) failed",
+        error,
     )
     if not found:
         return None
     # Python's wording doubles a backslash, and gives the tab in "data\table.txt" as it was typed.
-    name = (found[1] or found[2] or "").replace("\\\\", "\\")
+    name = (found[1] or found[2] or found[3] or "").replace("\\\\", "\\")
     meant = name.replace("\\", "/")
     parts = [part for part in meant.split("/") if part not in ("", ".", "..")]
     missing = f'"{name}" is not among the bot\'s files'

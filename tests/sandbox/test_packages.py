@@ -38,6 +38,12 @@ def test_a_model_runs_quietly_with_the_fewest_processes_that_a_league_can_give(b
     assert (report.cause, report.output) == ("", 2 * f"21 {version('onnxruntime')}\n")
 
 
+@needs_onnxruntime
+def test_a_model_that_was_left_out_of_the_upload_is_named(bubblewrap):
+    report = report_on(bubblewrap, MODEL_BOT + PLAY, packages=["onnxruntime"])
+    assert report.cause.startswith('bot.py, line 3: "model.onnx" is not among the bot\'s files.')
+
+
 @pytest.mark.parametrize("backend", ["bubblewrap", "plain"], indirect=True)
 def test_a_package_comes_with_its_dependencies_and_no_neighbours(backend):
     source = f"""

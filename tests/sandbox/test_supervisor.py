@@ -17,7 +17,7 @@ import os, resource, signal, sys, time
 from sandbox.runner import supervisor
 
 bot = sys.argv.pop(1)
-supervisor.serve = lambda packages, on_bot: (on_bot(), exec(bot, globals()), os._exit(0))
+supervisor.serve = lambda *packages, on_bot: (on_bot(), exec(bot, globals()), os._exit(0))
 supervisor.main()
 """
 
