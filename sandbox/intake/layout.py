@@ -9,7 +9,7 @@ from sandbox.bundle import Bundle, is_plain_path
 from sandbox.intake import notebooks, paths
 from sandbox.intake.errors import IntakeError, safe_name, safe_names
 from sandbox.intake.paths import ENTRY, Found
-from sandbox.intake.sizes import SizeBudget
+from sandbox.intake.sizes import SizeBudget, too_many_files
 from sandbox.intake.source import clean_source
 from sandbox.limits import Limits
 
@@ -20,7 +20,7 @@ _PAPERWORK = re.compile(
     re.IGNORECASE,
 )
 # Anything that could give a source a bot, in any encoding and at any depth.
-_MAY_HOLD_A_BOT = re.compile(rb"def\s++play\b|\bBot\b|\bplay\s*+=|import\b.{0,200}\bplay\b")
+_MAY_HOLD_A_BOT = re.compile(rb"(?m)def\s++play\b|\bBot\b|\bplay *+[=,]|^\W{0,8}+from\b.*\bplay\b")
 _CODE_SEARCHED = 2**19  # Bytes of a bot's sources, in which names are looked for.
 
 
@@ -47,7 +47,7 @@ def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
         tidy = _source_name(name)
         files[name if tidy in found or tidy in files else tidy] = content
     _refuse_files_that_are_also_folders(files)
-    entry = _unpack_entry(files, _find_entry(files))
+    entry = _unpack_entry(files, _find_entry(files), limits)
 
     budget = SizeBudget(limits)  # Counted again: a source can grow when it becomes UTF-8.
     home = _folder_of(entry)
@@ -79,13 +79,15 @@ def make_bundle(found: Found, limits: Limits, folder_name: str = "") -> Bundle:
     return Bundle({(outer + path)[start:]: kept[path] for path in kept}, (outer + entry)[start:])
 
 
-def _unpack_entry(files: Found, entry: str) -> str:
+def _unpack_entry(files: Found, entry: str, limits: Limits) -> str:
     """Put the files that a notebook or its export holds in its place. Return the new entry."""
     home, content = _folder_of(entry), files.pop(entry)
     name = entry.removeprefix(home)
     if content is None:
         raise paths.not_a_file(name)
     unpacked = notebooks.unpack(clean_source(content, name).decode(), name)
+    if len(unpacked) > limits.files:
+        raise too_many_files(limits)
     for path, text in unpacked.items():
         paths.check_name(home + path)
         files[home + path] = text.encode(errors="replace")

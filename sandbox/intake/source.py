@@ -34,6 +34,7 @@ _DECLARATION = r"\A(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)
 # Python also takes codecs that are not character sets, and some of those run in quadratic time.
 _CHARACTER_SETS = ("cp", "iso8859", "mac", "koi8", "shift_jis", "euc", "gb", "big5", "tis")
 
+_NOTHING = re.compile(r"[\s\x1a\ufeff`]*+")
 _LONGEST_PASTE = 2**18
 _INDENT = re.compile("^[ \t\N{NO-BREAK SPACE}]+", re.MULTILINE)
 
@@ -53,6 +54,8 @@ def refuse_other_formats(data: bytes, filename: str) -> None:
 
 def clean_source(data: bytes, name: str) -> bytes:
     text = _decode(data).removesuffix("\x1a")  # DOS tools end a file with Ctrl-Z.
+    if _NOTHING.fullmatch(text):
+        return b""
     if "\0" in text:
         raise IntakeError(f"{safe_name(name)} is not text. {_SAVE_AS_TEXT}")
     if len(text) <= _LONGEST_PASTE:

@@ -123,6 +123,7 @@ REFUSED = {
     "old": (b'{"worksheets": [], "nbformat": 3}', "damaged, cut short or very old"),
     "deep": (b'{"cells": ' + b"[" * 100_000, "damaged"),
     "huge": (b'{"cells": [' + b"[]," * 300_000, "too many cells or outputs"),
+    "many files": (notebook(*(f"%%writefile {n}\n" for n in range(501))), "limit of 500 files"),
     "two bots": (
         notebook(f"%%writefile a.py\n{SOURCE}", f"%%writefile b.py\n{SOURCE}"),
         r"could be the bot: a\.py, b\.py",

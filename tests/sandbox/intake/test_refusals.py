@@ -33,6 +33,7 @@ FLAGS, PACKED_SIZE, UNPACKED_SIZE = 8, 20, 24  # Offsets in a record of the tabl
 LONE_FILES = {
     "empty": (b"", "mine.py", r"mine.py is empty\. Save a play"),
     "blank": (b"\xef\xbb\xbf \r\n", "mine.py", "mine.py is empty"),
+    "only marks": (b"\xef\xbb\xbf" * 3 + b"\x1a" * 3, "mine.py", "mine.py is empty"),
     "notebook": (NOTEBOOK, "mine.ipynb", r"mine.ipynb has no code\. Put a play"),
     "renamed notebook": (NOTEBOOK, "mine.py", "mine.py has no code"),
     "rich text": (b"{\\rtf1\\ansi def play", "mine.py", r"is rich text\. Save the code as plain"),

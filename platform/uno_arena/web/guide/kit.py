@@ -40,7 +40,7 @@ hooks.custom = {{ dependencies = ["cython>=3.3,<4"], reuse-kernel = true }}
 
 @cache
 def archive() -> bytes:
-    """It takes under a second to make, and is under a mebibyte, so each process keeps it."""
+    """It is under a mebibyte, and never changes while the site runs, so each process keeps it."""
     project = metadata.distribution("uno-arena")
     needed = [each for each in project.requires or () if Requirement(each).name in NEEDS]
     settings = _PROJECT.format(
