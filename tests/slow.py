@@ -21,6 +21,11 @@ SLOW = (
     "tests/workbench/test_tutorial.py",
     # It builds a wheel or an image, or trains a bot.
     "tests/project/test_wheel.py",
+    "tests/project/test_kit.py",
+    "tests/sandbox/test_packages.py::test_a_model_runs",
+    "tests/sandbox/test_packages.py::test_a_league_without",
+    "tests/sandbox/test_packages.py::test_the_self_test",
+    "tests/workbench/test_leagues.py::test_check_allows",
     "tests/sandbox/test_backends.py::test_bubblewrap_fills_an_empty_cache",
     "tests/sandbox/test_image.py",
     "tests/sandbox/test_machines.py",
