@@ -12,6 +12,7 @@ SLOW = (
     "tests/browser/test_class.py",
     "tests/browser/test_course.py",
     "tests/browser/test_organise.py",
+    "tests/browser/test_school.py",
     "tests/operations/",
     "tests/site/ladder/test_upgrade.py",
     "tests/project/test_floors.py",

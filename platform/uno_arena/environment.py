@@ -112,6 +112,16 @@ class Environment(BaseSettings):
         str, Field(pattern=r"^.*@[^\r\n]*$"), _fix("give a mail address, like arena@example.org")
     ] = "arena@localhost"
 
+    oidc_url: Annotated[
+        str,
+        Field(pattern=r"^https?://[\w.:\[\]-]+(/[^\s?#]*)?$", max_length=200),
+        _fix("give the provider's issuer, like https://login.example.org"),
+    ] = ""
+    oidc_client_id: str = ""
+    oidc_secret: str = ""
+    oidc_name: str = "your school account"
+    oidc_only: Annotated[bool, _fix("give true or false")] = False
+
     sandbox: Annotated[Literal["auto", "docker", "bubblewrap"], AnyCase] = "auto"
     runtime: str = ""
     spare_sandboxes: Annotated[int, Field(ge=0, le=200)] = 13

@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "uno_arena.api",
     "uno_arena.operations",
     "uno_arena.jobs",
+    "uno_arena.lms",
     "uno_arena.flags",
     "uno_arena.practice",
     "uno_arena.reviews",
@@ -66,6 +67,10 @@ INSTALLED_APPS = [
     "uno_arena.leagues",
     "uno_arena.accounts",
     "uno_arena.core",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -90,6 +95,7 @@ MIDDLEWARE = [
     # Every view needs a signed-in user, unless it is marked with `login_not_required`.
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "uno_arena.jobs.middleware.wake_changed_leagues",
@@ -105,6 +111,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "uno_arena.web.context.reader",
+                "uno_arena.web.context.school",
             ]
         },
     }
@@ -158,6 +165,22 @@ LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "uno_arena.web.errors.csrf_failure"
 
+OIDC_URL, OIDC_ONLY = env.oidc_url, env.oidc_only
+OIDC_NAME = env.oidc_name if OIDC_URL else ""
+if bool(OIDC_URL) != bool(env.oidc_client_id) or (OIDC_ONLY and not OIDC_URL):
+    raise SettingError("OpenID Connect needs UNO_ARENA_OIDC_URL and UNO_ARENA_OIDC_CLIENT_ID.")
+_provider = {
+    # Identities are stored under this, so those of an earlier provider can't be mistaken for them.
+    "provider_id": OIDC_URL,
+    "name": OIDC_NAME,
+    "client_id": env.oidc_client_id,
+    "secret": env.oidc_secret,
+    "settings": {"server_url": OIDC_URL.rstrip("/"), "oauth_pkce_enabled": True},
+}
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider] if OIDC_URL else []}}
+SOCIALACCOUNT_ADAPTER = "uno_arena.web.accounts.school.Adapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+
 # Mail
 
 MAIL_ENABLED = env.mail_url is not None
@@ -201,6 +224,7 @@ if _behind_tls:
     SESSION_COOKIE_SECURE = True
     CSRF_COOKIE_SECURE = True
 
+_plain_provider = ["http:"] if OIDC_URL.startswith("http:") else []
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
@@ -209,7 +233,8 @@ CONTENT_SECURITY_POLICY = {
         "img-src": [SELF, "data:"],
         "font-src": [SELF],
         "connect-src": [SELF],
-        "form-action": [SELF],
+        # A browser applies this to redirects too, and a provider may pass people on to any host.
+        "form-action": [SELF, "https:", *_plain_provider] if OIDC_URL else [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
     }

@@ -5,7 +5,7 @@ from django.urls import include, path
 
 _PAGES = [
     *("accounts", "leagues", "entrants", "bots", "matches", "replays", "ladder", "tournaments"),
-    *("classroom", "practice", "reviews", "flags", "operations", "guide"),
+    *("classroom", "lms", "practice", "reviews", "flags", "operations", "guide"),
 ]
 
 urlpatterns = [

@@ -15,6 +15,11 @@ def follow(page, name):
     page.wait_for_load_state()
 
 
+def wait_for(site, page, words):
+    """Reloads the page until it says this."""
+    site.wait_until(lambda: page.reload() and words in page.inner_text("main"), seconds=300)
+
+
 def register(page, name, button):
     page.get_by_label("Username").fill(name)
     for field in page.locator("input[type=password]").all():

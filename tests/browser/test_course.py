@@ -8,7 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.house import HOUSE_BOTS
-from tests.browser.steps import assert_accessible, choose_file, download, follow, press, register
+from tests.browser.steps import (
+    assert_accessible,
+    choose_file,
+    download,
+    follow,
+    press,
+    register,
+    wait_for,
+)
 from tests.live_site import LiveSite
 from tests.site.factories import SOURCE
 
@@ -96,10 +104,6 @@ def close_and_wait_for_marks(site, teacher, assignment):
     press(teacher, "Close entries now")
     follow(teacher, "Gradebook")
     wait_for(site, teacher, "Release the marks")
-
-
-def wait_for(site, page, words):
-    site.wait_until(lambda: page.reload() and words in page.inner_text("main"), PATIENCE_MS / 1000)
 
 
 def assert_fits_a_phone(page):

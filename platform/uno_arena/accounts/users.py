@@ -50,6 +50,8 @@ def create_user(
 
 def sign_up(name: str, password: str, *, email: str = "", address: str, invite: str = "") -> User:
     """A personal invite has an allowance of its own, which nobody else in the room can use up."""
+    if settings.OIDC_ONLY:
+        raise NotAllowedError("This site makes an account when you sign in with your school's.")
     user = _draft(name, password, email, admin=False)
     with transaction.atomic():
         if invite:
@@ -107,6 +109,7 @@ def anonymise(user: User) -> None:
     """Erase all that says who this was, but keep the row, which others' matches point to."""
     user.tokens.all().delete()
     user.links.all().delete()
+    user.socialaccount_set.all().delete()
     user.username = f"{_DELETED}{user.pk}"
     user.email = user.first_name = user.last_name = ""
     user.is_active = user.is_staff = user.is_superuser = user.is_organiser = False

@@ -11,11 +11,16 @@ from uno_arena.leagues.models import MAIN_SLUG, League, lock_cohort
 from uno_arena.leagues.setup import new_cohort
 
 
-@transaction.atomic
 def create_course(actor: User, *, slug: str, name: str, first: League | None = None) -> Course:
     """Create a course that its creator teaches, or one that has `first` and all its people."""
     if not may_create_league(actor):
         raise NotAllowedError("Only organisers can create a course. Ask an admin to make you one.")
+    return start_course(actor, slug, name, first=first)
+
+
+@transaction.atomic
+def start_course(actor: User, slug: str, name: str, *, first: League | None) -> Course:
+    """As `create_course`, for a caller who has checked the right to have one."""
     course = Course(slug=slug.lower(), name=storable(name).strip())
     check_fields(course, "cohort")
     if first:

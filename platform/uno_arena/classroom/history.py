@@ -5,11 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.dispatch import Signal
 
 from uno_arena.accounts.models import User
 from uno_arena.classroom.models import Mark, MarkChange, roster_of
 from uno_arena.core.text import digest, storable
 from uno_arena.tournaments.models import Tournament
+
+#: Sent with its `cohort`, in the same transaction, when what students see of a run may change.
+marks_changed = Signal()
 
 _COLUMNS = [field.attname for field in Mark._meta.concrete_fields if not field.primary_key]
 
@@ -66,10 +70,12 @@ def history_of(run: Tournament, sections: Collection[str] = ()) -> QuerySet[Mark
 
 
 def save_marks(marks: Sequence[Mark]) -> None:
-    """Write stored marks back. An upsert does that many times faster than `bulk_update`."""
+    """Write one run's marks back. An upsert does that many times faster than `bulk_update`."""
     Mark.objects.bulk_create(
         marks, update_conflicts=True, unique_fields=["id"], update_fields=_COLUMNS
     )
+    if marks and marks[0].run.released_at:
+        marks_changed.send(Mark, cohort=marks[0].run.league.cohort_id)
 
 
 def _stored(mark: Mark) -> list[object]:

@@ -11,7 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from uno_arena.accounts.models import User
-from uno_arena.classroom.history import changing_marks
+from uno_arena.classroom.history import changing_marks, marks_changed
 from uno_arena.classroom.marks import scheme_of
 from uno_arena.classroom.models import Mark
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
@@ -78,6 +78,7 @@ def set_released(actor: User, run: Tournament, *, released: bool) -> None:
     run.released_at = (run.released_at or timezone.now()) if released else None
     run.save(update_fields=["released_at"])
     show_matches(run)
+    marks_changed.send(Mark, cohort=run.league.cohort_id)
 
 
 def show_matches(run: Tournament) -> None:

@@ -22,12 +22,16 @@ from uno_arena.ladder.refit import leagues_to_refit, refit
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
 from uno_arena.leagues.models import League
+from uno_arena.lms.models import Launch
+from uno_arena.lms.syncing import due_contexts, sync
 from uno_arena.matches.models import Match
 from uno_arena.practice.by_hand import end_idle_games
 from uno_arena.replays.indexing import index_backlog
 from uno_arena.workflows.expiry import delete_expired
 from uno_arena.workflows.notices import send_notices
 from uno_arena.workflows.tournaments import advance
+
+_COURSES_AT_A_TIME = 3
 
 
 class SiteTask(Task[..., None]):
@@ -136,11 +140,12 @@ def refit_leagues() -> None:
 
 @app.task(base=SiteTask, alone=True)
 def tidy_up() -> None:
-    """Close abandoned games by hand, and forget old jobs, old messages and dead workers."""
+    """Close abandoned games by hand, and forget old jobs, messages, launches and workers."""
     end_idle_games()
     ended = Job.objects.filter(ended_at__lt=Now() - dispatcher.WINDOW)
     ended.exclude(kind=Job.Kind.MATCH, state=Job.State.FAILED).delete()  # Those can be retried.
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
+    Launch.objects.filter(expires_at__lt=Now()).delete()
     folder_broker.delete_old_messages()
 
 
@@ -162,6 +167,23 @@ def mail_authors() -> None:
     send_notices()
 
 
+@app.task(base=SiteTask)
+def sync_with_each_lms() -> None:
+    """Start a task for each LMS that has a course to sync, so that a slow one holds up no other."""
+    for platform in set(due_contexts().values_list("platform", flat=True)):
+        sync_with_lms.apply_async((platform,), expires=300)
+
+
+@app.task(base=SiteTask)
+def sync_with_lms(platform: int) -> None:
+    """Read rosters and send marks. What fails stays due, so beat has it tried again."""
+    with only_one(f"lms-{platform}") as free:
+        due = due_contexts().filter(platform=platform)[:_COURSES_AT_A_TIME]
+        for context in due if free else ():
+            with logging_faults(course=context.course_id):
+                sync(context)
+
+
 app.conf.beat_schedule = {
     # Old messages are dropped unrun. The limit leaves room for clocks that differ.
     task.__name__: {"task": task.name, "schedule": seconds, "options": {"expires": 300}}
@@ -169,6 +191,7 @@ app.conf.beat_schedule = {
         (dispatch_jobs, min(settings.POLL_SECONDS, settings.LEASE_SECONDS / 4)),
         (advance_leagues, settings.POLL_SECONDS),
         (refit_leagues, settings.POLL_SECONDS),
+        (sync_with_each_lms, settings.POLL_SECONDS),
         (index_records, 20),
         (advance_sealed_leagues, 60),
         (screen_leagues, 60),

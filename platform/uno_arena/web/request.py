@@ -8,6 +8,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
 from uno_arena.accounts.models import User
@@ -28,6 +29,13 @@ def signed_in(request: HttpRequest) -> User:
     """Return the user of a view that is not marked as public."""
     assert isinstance(request.user, User)
     return request.user
+
+
+def onward_path(request: HttpRequest) -> str:
+    """The path in `?next=`, if it is on this site."""
+    onward = request.GET.get("next", "")
+    is_ours = url_has_allowed_host_and_scheme(onward, None) and onward.startswith("/")
+    return onward if is_ours else ""
 
 
 def own_entrant_id(request: HttpRequest, league: League) -> int | None:

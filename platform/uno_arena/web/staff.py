@@ -34,7 +34,7 @@ def check_teacher(request: HttpRequest, place: Place) -> None:
 def find_own_league(request: HttpRequest, slug: str) -> League:
     """A league that the reader runs. One that they cannot see answers as if it didn't exist."""
     league = find_league(request.user, slug)
-    _check_runs(request, league)
+    check_runs(request, league)
     return league
 
 
@@ -47,7 +47,7 @@ def find_taught_league(request: HttpRequest, slug: str) -> League:
 
 def find_own_tournament(request: HttpRequest, pk: int) -> Tournament:
     tournament = find_tournament(request.user, pk)
-    _check_runs(request, tournament.league)
+    check_runs(request, tournament.league)
     return tournament
 
 
@@ -62,9 +62,9 @@ def manage_context(request: HttpRequest, league: League, section: str) -> dict[s
     return context | {"sections": sections}
 
 
-def _check_runs(request: HttpRequest, league: League) -> None:
+def check_runs(request: HttpRequest, place: Place) -> None:
     """Whoever may read all of a league may change it only if they also teach."""
-    if check_staff(request, league).sections:
+    if check_staff(request, place).sections:
         raise PermissionDenied("It is about the whole class, and you assist with some sections.")
     if request.method == "POST":
-        check_teacher(request, league)
+        check_teacher(request, place)

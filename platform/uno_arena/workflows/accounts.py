@@ -87,9 +87,15 @@ def delete_account(user: User) -> None:
 def drop(actor: User, place: Place, user: User) -> None:
     """Take someone out of a league, or of all its course. Their row, uploads and marks stay."""
     require_teacher(actor, place)
-    leagues = lock_cohort(place.cohort_id)
+    lock_cohort(place.cohort_id)
     if staff_role(user, place):
         raise ConflictError(f"{user.username} runs this league, so is not removed here.")
+    take_out(place, user)
+
+
+def take_out(place: Place, user: User) -> None:
+    """As `drop`, for a caller who has checked the right to."""
+    leagues = lock_cohort(place.cohort_id)
     user.memberships.filter(cohort=place.cohort_id).delete()
     row = roster_of(place).filter(user=user).first()
     for league in leagues:

@@ -35,6 +35,7 @@ from uno_arena.classroom.schemes import save_scheme
 from uno_arena.entrants.teams import create_team
 from uno_arena.flags.handouts import add_handout
 from uno_arena.leagues.members import set_role
+from uno_arena.lms.models import Context, Platform
 from uno_arena.practice.by_hand import start_game
 from uno_arena.practice.trials import start_trial
 from uno_arena.workflows.tournaments import advance
@@ -44,7 +45,8 @@ OPEN = """
     home leagues guide manual favicon health metrics featured signup signin signout first-admin
     forgotten-password reset-password invite guest-final no-such-api-route api:api-root
     api:openapi-json api:openapi-view api:list_leagues api:create_league admin:login kit
-    api:list_courses api:create_course
+    api:list_courses api:create_course school-signin openid_connect_callback lti-keys lti-register
+    lti-login lti-launch lti-enter lti-choose
 """
 #: For anyone who may see the league, signed in or not.
 SPECTATORS = """
@@ -60,7 +62,7 @@ SPECTATORS = """
 ACCOUNTS = """
     account change-password change-email delete-account revoke-token api:get_account
     api:change_password api:change_email api:delete_own_account api:list_own_bots api:list_tokens
-    api:make_token api:join_league
+    api:make_token api:join_league link-school unlink-school
 """
 #: For an account that may see the league. The operation checks what else it needs.
 MEMBERS = """
@@ -86,10 +88,13 @@ STAFF = """
     api:regrade api:list_changes api:play_more api:release api:export_marks api:list_flags
     add-handout remove-handout api:add_handout make-course new-assignment rename-course copy-course
     delete-course course-gradebook course-file league-gradebook league-scheme answer api:answer
-    api:get_course_roster api:add_course_roster api:export_course api:set_league_scheme
+    api:get_course_roster api:add_course_roster api:export_course api:set_league_scheme course-lms
 """
 #: As are all of Django's own admin pages, which `tests/site/operations` tries.
-ADMINS = "new-league new-course organisers reset-link status retry-matches retry-match"
+ADMINS = """
+    new-league new-course organisers reset-link status retry-matches retry-match platforms platform
+    delete-platform new-lti-key lti-approve
+"""
 
 LISTS = [OPEN, SPECTATORS, ACCOUNTS, MEMBERS, GUESTS_OWN, OWN, STAFF, ADMINS]
 SECRETS = ["SECRET_SOURCE", "SECRET_PRINT", "SECRET_WARNING", "SECRET_TRIAL", "A test made it fail"]
@@ -189,6 +194,10 @@ def site(owner):
         "trials": start_trial(owner, league, "random", io.BytesIO(b"("), "bot.py").pk,
         "tokens": issue_token(owner)[0].pk,
         "invites": "unknown",
+        "school": 1,
+        "platforms": Context.objects.create(
+            platform=Platform.objects.create(), course=course
+        ).platform_id,
     }
 
     def address(name):

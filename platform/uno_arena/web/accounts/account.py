@@ -36,6 +36,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "tokens": user.tokens.order_by("-pk"),
         "page": paginate(request, bots, BOTS_ON_A_PAGE),
         "other_uploads": user.uploads.exclude(bot__in=bots).select_related("bot", "league"),
+        "identities": user.socialaccount_set.order_by("pk"),
         "site_url": public_url(request),
     }
     return render(request, "accounts/account.html", context)
@@ -51,10 +52,10 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.ChangePasswordForm(request.POST or None)
+    form = forms.ChangePasswordForm(request)
     if form.is_valid():
         with refusal_in_form(form):
-            users.check_password(user, form.cleaned_data["current_password"])
+            form.confirm()
             users.change_password(user, form.cleaned_data["password"])
             update_session_auth_hash(request, user)
             messages.success(request, "Your password is changed, and other sessions have ended.")
@@ -65,10 +66,10 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def change_email(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.ChangeEmailForm(request.POST or None, initial={"email": user.email})
+    form = forms.ChangeEmailForm(request, email=user.email)
     if form.is_valid():
         with refusal_in_form(form):
-            users.check_password(user, form.cleaned_data["current_password"])
+            form.confirm()
             users.change_email(user, form.cleaned_data["email"])
             messages.success(request, "Your email is changed.")
             return redirect("account")
@@ -78,10 +79,10 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.CurrentPasswordForm(request.POST or None)
+    form = forms.CurrentPasswordForm(request)
     if form.is_valid():
         with refusal_in_form(form):
-            users.check_password(user, form.cleaned_data["current_password"])
+            form.confirm()
             delete_account(user)
             logout(request)
             messages.success(request, "Your account is deleted.")

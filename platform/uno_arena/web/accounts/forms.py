@@ -1,12 +1,21 @@
 """The forms for accounts. A form checks an input's shape, and its operation checks the rest."""
 
+import time
+
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.signals import user_logged_in
+from django.dispatch import receiver
+from django.http import HttpRequest
 
 from uno_arena.accounts.models import User
-from uno_arena.accounts.users import find_user
+from uno_arena.accounts.users import check_password, find_user
+from uno_arena.core.errors import NotAllowedError
+from uno_arena.web.request import signed_in
 
 _PASSWORD_RULE = "At least 8 characters, and not a common one."
+_SIGNED_IN_AT = "signed_in_at"
+_JUST_NOW_SECONDS = 600
 
 
 def _password_field(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
@@ -55,11 +64,31 @@ class SignUpForm(NewPasswordForm, EmailForm):
     field_order = ["username", "email"]
 
 
+@receiver(user_logged_in)
+def _note_sign_in(request: HttpRequest, **_: object) -> None:
+    request.session[_SIGNED_IN_AT] = time.time()
+
+
 class CurrentPasswordForm(forms.Form):
-    """Asks for the password again, since a session may have been left open."""
+    """Asks for the password again, since a session may have been left open.
+
+    An account that has none must have signed in just now instead.
+    """
 
     current_password = _password_field("Current password", "current-password")
     field_order = ["current_password"]
+
+    def __init__(self, request: HttpRequest, **initial: str) -> None:
+        super().__init__(request.POST if request.method == "POST" else None, initial=initial)
+        self.request, self.user = request, signed_in(request)
+        if not self.user.has_usable_password():
+            del self.fields["current_password"]
+
+    def confirm(self) -> None:
+        if "current_password" in self.fields:
+            check_password(self.user, self.cleaned_data["current_password"])
+        elif time.time() - self.request.session.get(_SIGNED_IN_AT, 0) > _JUST_NOW_SECONDS:
+            raise NotAllowedError("To show that it is you, sign out and in again first.")
 
 
 class ChangePasswordForm(CurrentPasswordForm, NewPasswordForm):

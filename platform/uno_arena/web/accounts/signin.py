@@ -10,7 +10,6 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import Resolver404, resolve
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -28,7 +27,7 @@ from uno_arena.web.accounts.forms import (
     SignUpForm,
 )
 from uno_arena.web.refusals import refusal_as_page, refusal_in_form
-from uno_arena.web.request import public_url
+from uno_arena.web.request import onward_path, public_url
 
 _SIGNED_UP_FOR = "signed_up_for"
 
@@ -39,9 +38,7 @@ sign_out = login_not_required(LogoutView.as_view())  # The session may have ende
 @login_not_required
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
-    onward = request.GET.get("next", "")
-    if not url_has_allowed_host_and_scheme(onward, None) or not onward.startswith("/"):
-        onward = ""
+    onward = onward_path(request)
     if request.user.is_authenticated:
         return redirect(onward or "home")
     form = SignUpForm(request.POST or None)

@@ -1,0 +1,1 @@
+"""Working from inside a school's learning management system (LMS), over LTI 1.3."""
