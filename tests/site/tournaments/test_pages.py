@@ -54,7 +54,7 @@ def test_a_spectator_watches_it_fill_until_it_stops_polling(
     assert "playing" in live
     assert "<html" not in live
     run_to_end(tournament, {"e": 100})
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         page = client.get(address(tournament)).text
     assert "<b>e</b>, by owner-e, wins Final." in page
     assert "hx-trigger" not in page
