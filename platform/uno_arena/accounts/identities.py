@@ -36,7 +36,7 @@ def add_identity(user: User, issuer: str, subject: str) -> None:
 def remove_identity(user: User, pk: int) -> None:
     if not user.has_usable_password():
         raise ConflictError("Set a password first, or you would have no way to sign in.")
-    SocialAccount.objects.filter(user=user, pk=pk).delete()
+    user.identities.filter(pk=pk).delete()
 
 
 def create_outside_user(names: Iterable[str], email: str) -> User:

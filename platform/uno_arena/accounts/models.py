@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.db import models
 from django.db.models.functions import Lower
@@ -24,6 +25,12 @@ class User(AbstractUser):
     @property
     def is_admin(self) -> bool:
         return self.is_active and self.is_superuser
+
+    @property
+    def identities(self) -> models.QuerySet[SocialAccount]:
+        """Who they are to an LMS or an OpenID provider."""
+        found: models.QuerySet[SocialAccount] = SocialAccount.objects.filter(user=self)
+        return found.order_by("pk")
 
 
 Viewer: TypeAlias = User | AnonymousUser

@@ -109,7 +109,7 @@ def anonymise(user: User) -> None:
     """Erase all that says who this was, but keep the row, which others' matches point to."""
     user.tokens.all().delete()
     user.links.all().delete()
-    user.socialaccount_set.all().delete()
+    user.identities.delete()
     user.username = f"{_DELETED}{user.pk}"
     user.email = user.first_name = user.last_name = ""
     user.is_active = user.is_staff = user.is_superuser = user.is_organiser = False

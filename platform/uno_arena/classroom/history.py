@@ -70,11 +70,11 @@ def history_of(run: Tournament, sections: Collection[str] = ()) -> QuerySet[Mark
 
 
 def save_marks(marks: Sequence[Mark]) -> None:
-    """Write one run's marks back. An upsert does that many times faster than `bulk_update`."""
+    """Write a league's marks back. An upsert does that many times faster than `bulk_update`."""
     Mark.objects.bulk_create(
         marks, update_conflicts=True, unique_fields=["id"], update_fields=_COLUMNS
     )
-    if marks and marks[0].run.released_at:
+    if marks:
         marks_changed.send(Mark, cohort=marks[0].run.league.cohort_id)
 
 

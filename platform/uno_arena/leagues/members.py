@@ -58,7 +58,7 @@ def staff_may_reset_password(user: User, place: Place) -> bool:
         user.is_active
         and not (user.is_admin or user.is_staff or user.is_organiser)
         and list(memberships) == [(place.cohort_id, Membership.Role.ENTRANT, True)]
-        and not user.socialaccount_set.exists()
+        and not user.identities.exists()
         and not user.uploads.exclude(league__cohort=place.cohort_id).exists()
     )
 

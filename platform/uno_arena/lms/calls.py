@@ -35,7 +35,8 @@ class Session(requests.Session):
             raise CallError(
                 f"The LMS pointed to {wanted}. An admin must first add that to its other addresses."
             )
-        response = super().send(request, **options | {"timeout": PATIENCE_SECONDS})
+        options["timeout"] = PATIENCE_SECONDS
+        response = super().send(request, **options)
         if onward := response.links.get("next"):
             # The library knows one spelling of this header, and would stop early at any other.
             response.headers["Link"] = f'<{onward["url"]}>; rel="next"'

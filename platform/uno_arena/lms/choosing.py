@@ -52,8 +52,8 @@ def choose(launch: Launch, league: League | None, new_name: str) -> League:
         course = course or start_course(teacher, free_slug(name, Course), name, first=league)
         context = Context(platform=launch.platform, lms_id=message.context_id, course=course)
         context.save()
+    admit(context, message, listed=True)
     note_services(context, message)
-    admit(context, message)
     context.ask_soon()
     return league or open_league(
         teacher, slug=free_slug(new_name), course=context.course, name=new_name, public=False

@@ -65,7 +65,7 @@ def take_account(launch: Launch, proved: User | None) -> User:
 def enter(launch: Launch, proved: User | None) -> tuple[User, League]:
     message, (context, league) = message_of(launch), find_assignment(launch)
     user = take_account(launch, proved)
-    admit(context, message)
+    admit(context, message, listed=False)
     note_services(context, message)
     if message.column_url:
         context.columns.get_or_create(league=league, url=message.column_url)

@@ -24,6 +24,7 @@ Score = dict[str, object]
 #: It empties a cell whose mark has been withdrawn.
 NO_SCORE: Score = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
 AT_A_TIME = 100
+_CANVAS = "https://canvas.instructure.com/lti/submission"
 _OFFER_AGAIN_AFTER = timedelta(minutes=30)
 #: These say nothing of the score, as is true of any from 500 up.
 _NOT_NOW = {HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
@@ -70,7 +71,7 @@ def tag_of(league: League) -> str:
 
 def cells_of(context: Context, league: League) -> Iterator[Cell]:
     """Each released mark in each of its columns, and each cell that must be emptied again."""
-    columns = list(context.columns.filter(league=league))
+    columns: list[Column | None] = list(context.columns.filter(league=league))
     sent = {(d.column_id, d.member_id): d for d in Delivery.objects.filter(column__in=columns)}
     run = counted_run(league)
     is_out = bool(run and run.released_at)
@@ -150,11 +151,13 @@ def _send(cell: Cell, connector: Connector) -> None:
     at = max(timezone.now(), cell.last.at + timedelta(seconds=1)) if cell.last else timezone.now()
     grade = Grade().set_user_id(cell.member.subject).set_timestamp(at.isoformat())
     service = AssignmentsGradesService(connector, {"scope": [SCORES], "lineitem": cell.column.url})
-    refusal = ""
+    # Canvas would count every score as one more attempt, and a teacher may have limited those.
+    had = cell.last.score.get("submission") if cell.last and not cell.last.refusal else None
+    canvas, refusal = {"new_submission": cell.score.get("submission") not in (None, had)}, ""
     with calling():
         connector.get_access_token([SCORES])  # A refusal of this is no refusal of the score.
         try:
-            service.put_grade(grade.set_extra_claims(cell.score))
+            service.put_grade(grade.set_extra_claims(cell.score | {_CANVAS: canvas}))
         except LtiServiceException as error:
             status = error.response.status_code
             if status in _NOT_NOW or status >= HTTPStatus.INTERNAL_SERVER_ERROR:

@@ -9,11 +9,11 @@ from django.core import signing
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
-from pylti1p3.contrib.django import DjangoMessageLaunch
+from pylti1p3.contrib.django.message_launch import DjangoMessageLaunch
 from pylti1p3.deployment import Deployment
 from pylti1p3.exception import LtiException, LtiKeyException
 from pylti1p3.registration import Registration
-from pylti1p3.tool_config import ToolConfAbstract
+from pylti1p3.tool_config.abstract import ToolConfAbstract
 from requests import Request
 
 from uno_arena.core.errors import GoneError, InvalidError, NotAllowedError
@@ -57,7 +57,8 @@ def receive(request: HttpRequest) -> tuple[Launch, str]:
     """Check an LMS's answer, and store it. Return it with the secret that finds it again."""
     try:
         state = signing.loads(request.POST.get("state", ""), salt=_SALT, max_age=TO_ANSWER)
-        platform, nonce, browser = Platform.objects.get(pk=state[0]), *state[1:]
+        pk, nonce, browser = state
+        platform = Platform.objects.get(pk=pk)
     except (signing.BadSignature, Platform.DoesNotExist):
         raise NotAllowedError(f"It took too long, or did not begin here. {_AGAIN}") from None
     claims, secret = _checked_claims(request, platform, nonce), secrets.token_urlsafe(24)
@@ -95,7 +96,7 @@ def message_of(launch: Launch) -> Message:
 
 def _checked_claims(request: HttpRequest, platform: Platform, nonce: str) -> dict[str, Any]:
     with Session(platform.origins) as session, calling():
-        message = DjangoMessageLaunch(request, _OnlyPlatform(platform), requests_session=session)  # type: ignore[no-untyped-call]
+        message = DjangoMessageLaunch(request, _OnlyPlatform(platform), requests_session=session)
         # An LMS whose clock is a second fast would fail a check of `iat`.
         checks = {"verify_aud": False, "verify_iat": False, "require": ["exp"]}
         message.set_auto_validation(False).set_jwt_verify_options(checks)  # type: ignore[arg-type]
@@ -124,3 +125,13 @@ class _OnlyPlatform(ToolConfAbstract[Any]):
 
     def find_deployment(self, iss: str, deployment_id: str) -> Deployment | None:
         return Deployment() if str(deployment_id) in self.platform.deployments.split() else None
+
+    def find_registration_by_params(
+        self, iss: str, client_id: str, *_: Any, **__: Any
+    ) -> Registration:
+        return self.find_registration_by_issuer(iss)
+
+    def find_deployment_by_params(
+        self, iss: str, deployment_id: str, client_id: str, *_: Any, **__: Any
+    ) -> Deployment | None:
+        return self.find_deployment(iss, deployment_id)

@@ -127,6 +127,7 @@ class Member(models.Model):
     context = models.ForeignKey(Context, models.CASCADE, related_name="members")
     subject = models.CharField(max_length=255, help_text="The LMS's own id for them.")
     role = models.CharField(max_length=9, choices=Role, blank=True, help_text="Empty once gone.")
+    listed_as = models.CharField(max_length=9, choices=Role, blank=True, help_text="By its roster.")
     row = models.OneToOneField(
         RosterEntry, models.CASCADE, null=True, blank=True, related_name="lms_member"
     )

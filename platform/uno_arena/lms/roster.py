@@ -29,8 +29,8 @@ def follow_roster(context: Context, connector: Connector) -> None:
     members = {each.subject: each for each in context.members.select_related("row")}
     for subject, person in people.items():
         member = members.get(subject)
-        if not member or member.role != person.role or _news_for(member.row, person.details):
-            admit(context, person)
+        if not member or member.listed_as != person.role or _news_for(member.row, person.details):
+            admit(context, person, listed=True)
     accounts = accounts_at(context.platform.issuer, members.keys() - people.keys())
     for subject, member in members.items():
         if member.role and subject not in people:
@@ -38,18 +38,26 @@ def follow_roster(context: Context, connector: Connector) -> None:
 
 
 @transaction.atomic
-def admit(context: Context, person: Someone) -> None:
-    """Give someone their place in the course: a row for a student, and a role for an account."""
+def admit(context: Context, person: Someone, *, listed: bool) -> None:
+    """Give someone their place in the course: a row for a student, and a role for an account.
+
+    `listed` says that their role is the one in the whole LMS course, and not in one activity.
+    """
     leagues = lock_cohort(context.course_id)
     user = find_account(context.platform.issuer, person.subject)
     member = context.members.get_or_create(subject=person.subject)[0]
-    if person.role == Member.Role.STUDENT:
+    role = _role_of(member, str(person.role), listed=listed)
+    if role == Member.Role.STUDENT or member.row:
         member.row = _claimed_row(context, person, user)
-        user = user if member.row.user == user else None
+    is_theirs = role != Member.Role.STUDENT or (member.row and member.row.user == user)
     # Only a change in the LMS is passed on, so a teacher here can still make someone an assistant.
-    if user and (member.role != person.role or not _membership(context, user)):
-        _give_role(context, user, person)
-    member.role, member.seen_at = str(person.role), timezone.now()
+    if user and is_theirs and (member.role != role or not _membership(context, user)):
+        _give_role(context, user, role)
+    if listed:
+        member.listed_as = str(person.role)
+    elif role not in (member.role, Member.Role.STUDENT):
+        Context.objects.filter(pk=context.pk).update(roster_read_at=None)  # It may say otherwise.
+    member.role, member.seen_at = role, timezone.now()
     member.save()
     for league in leagues:
         form_planned_teams(league)
@@ -83,6 +91,16 @@ def _read_roster(context: Context, connector: Connector) -> list[Someone]:
     return people
 
 
+def _role_of(member: Member, said: str, *, listed: bool) -> str:
+    """Moodle's non-editing teacher is an instructor in a launch, and a learner on its roster."""
+    if listed:
+        was_staff = member.role in (Member.Role.TEACHER, Member.Role.ASSISTANT)
+        assists = said == Member.Role.STUDENT and was_staff and member.listed_as in ("", said)
+    else:
+        assists = said == Member.Role.TEACHER and member.listed_as == Member.Role.STUDENT
+    return Member.Role.ASSISTANT if assists else said
+
+
 def _claimed_row(context: Context, person: Someone, user: User | None) -> RosterEntry:
     row = find_row(context, person)
     own = roster_of(context.course).filter(user=user).first() if user else None
@@ -111,13 +129,13 @@ def _membership(context: Context, user: User) -> Membership | None:
     return user.memberships.filter(cohort=context.course_id).first()
 
 
-def _give_role(context: Context, user: User, person: Someone) -> None:
-    if person.role != Member.Role.TEACHER and is_last_teacher(user, context.course):
+def _give_role(context: Context, user: User, role: str) -> None:
+    if role != Member.Role.TEACHER and is_last_teacher(user, context.course):
         return
-    is_student = person.role == Member.Role.STUDENT
+    is_student = role == Member.Role.STUDENT
     rights: dict[str, object] = {
         "role": Membership.Role.ENTRANT if is_student else Membership.Role.STAFF,
-        "assistant": person.role == Member.Role.ASSISTANT,
+        "assistant": role == Member.Role.ASSISTANT,
     }
     if not rights["assistant"]:
         rights["sections"] = []
@@ -131,7 +149,7 @@ def _drop(member: Member, user: User | None, *, listed_at: datetime) -> None:
     if user and is_last_teacher(user, course):
         return
     # Someone who has launched since the list was made has joined too late to be on it.
-    if Member.objects.filter(pk=member.pk, seen_at__lt=listed_at).update(role=""):
+    if Member.objects.filter(pk=member.pk, seen_at__lt=listed_at).update(role="", listed_as=""):
         if user:
             take_out(course, user)
         roster_of(course).filter(pk=member.row_id or 0, user=None).delete()

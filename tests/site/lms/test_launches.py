@@ -237,7 +237,7 @@ def test_a_closed_account_stays_closed_and_a_deleted_one_starts_again(lms, assig
 
 def test_an_account_with_no_password_can_set_one_just_after_a_launch(lms, assignment, client):
     lms.launch("ada", client=client)
-    identity = at("unlink-school", lms.account("ada").socialaccount_set.get().pk)
+    identity = at("unlink-school", lms.account("ada").identities.get().pk)
     assert "Set a password first" in text_of(client.post(identity, follow=True))
     new = {"password": PASSWORD, "password_again": PASSWORD}
     (session := client.session)["signed_in_at"] -= 3600

@@ -75,6 +75,7 @@ def test_an_empty_list_drops_nobody(lms, assignment):
 def test_roles_follow_the_lms_but_a_change_made_here_stays(lms, assignment):
     lms.enrol("tam", TEACHER)
     lms.launch("tam")
+    lms.sync()
     tess, tam = lms.account("tess"), lms.account("tam")
     set_role(tess, assignment, tam, "staff", assistant=True, sections=["A"])
     lms.launch("tam")
@@ -88,6 +89,26 @@ def test_roles_follow_the_lms_but_a_change_made_here_stays(lms, assignment):
     del lms.people["tam"], lms.people["tess"]
     lms.sync()
     assert members(assignment) == ["tess"]  # A course keeps its last teacher.
+
+
+@pytest.mark.parametrize("listed_first", [False, True])
+def test_moodles_non_editing_teacher_is_an_assistant_and_stays_one(lms, assignment, listed_first):
+    def launch_as(roles):
+        lms.enrol("tam", roles)
+        lms.launch("tam")
+        lms.enrol("tam", STUDENT)
+
+    lms.enrol("tam", STUDENT)
+    if listed_first:
+        lms.sync()
+    launch_as(TEACHER)
+    assert Context.objects.get().roster_read_at is None
+    for step in (lms.sync, lambda: launch_as(TEACHER), lms.sync):
+        step()
+        assert staff_role(lms.account("tam"), assignment).assistant
+    assert not roster_of(assignment).filter(name="Tam Reed", user=None).exists()
+    launch_as(STUDENT)
+    assert staff_role(lms.account("tam"), assignment) is None
 
 
 def test_no_address_is_called_that_an_admin_has_not_registered(lms, assignment):
@@ -123,6 +144,7 @@ def run(lms, assignment):
     return course.grade(games=4)
 
 
+CANVAS = "https://canvas.instructure.com/lti/submission"
 RELEASED = {"ada": 10, "ben": 10, "cy": 6, "dee": 0}
 
 
@@ -154,6 +176,8 @@ def test_marks_go_after_release_and_follow_each_change_and_a_withdrawal(lms, run
         lms.sync()
         assert lms.calls.count("/columns/0/scores") == 1
     assert (lms.marks()["cy"], lms.scores[0]["id-cy"]["comment"]) == (7.5, "<b>Good</b>")
+    attempts = [each[CANVAS]["new_submission"] for each in (sent, lms.scores[0]["id-cy"])]
+    assert attempts == [True, False]
     assert "4 arrived" in status_page(lms, client, run)
     release(lms, run, released=False)
     lms.sync()

@@ -36,7 +36,6 @@ def account(request: HttpRequest) -> HttpResponse:
         "tokens": user.tokens.order_by("-pk"),
         "page": paginate(request, bots, BOTS_ON_A_PAGE),
         "other_uploads": user.uploads.exclude(bot__in=bots).select_related("bot", "league"),
-        "identities": user.socialaccount_set.order_by("pk"),
         "site_url": public_url(request),
     }
     return render(request, "accounts/account.html", context)

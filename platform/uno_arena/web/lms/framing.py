@@ -27,7 +27,7 @@ def framed(view: View) -> View:
     @never_cache
     @xframe_options_exempt
     @sensitive_post_parameters()
-    @csp_replace({"frame-ancestors": _ANYWHERE, "form-action": _ANYWHERE})  # type: ignore[untyped-decorator]
+    @csp_replace({"frame-ancestors": _ANYWHERE, "form-action": _ANYWHERE})
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponseBase:
         try:
@@ -35,5 +35,4 @@ def framed(view: View) -> View:
         except RefusalError as refusal:
             return render(request, "lms/refused.html", {"why": refusal}, status=refusal.status)
 
-    result: View = guarded
-    return result
+    return guarded

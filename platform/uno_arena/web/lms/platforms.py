@@ -31,9 +31,14 @@ def platforms(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         signing_key()
         messages.success(request, f"{form.save()} is connected.")
         return redirect("platforms")
-    page = {"form": form, "edited": edited, "platforms": Platform.objects.order_by("pk")}
-    page |= {"ours": _addresses(request), "key": Key.objects.first()}
-    page["register_url"] = public_url(request, "lti-register")
+    page = {
+        "form": form,
+        "edited": edited,
+        "platforms": Platform.objects.order_by("pk"),
+        "ours": _addresses(request),
+        "register_url": public_url(request, "lti-register"),
+        "key": Key.objects.first(),
+    }
     return render(request, "lms/platform.html" if edited else "lms/platforms.html", page)
 
 
