@@ -137,6 +137,7 @@ def test_people_sign_in_with_their_schools_account(tmp_path, visitor):
         given |= {"SECRET": "secret", "NAME": "Campus", "ONLY": "true"}
         settings = {f"UNO_ARENA_OIDC_{name}": value for name, value in given.items()}
         with LiveSite(tmp_path, **settings) as site:
+            site.retire_house_bots()
             site.add_user("lovelace", PASSWORD)
             site.serve(workers=0)
             assert [sign_in("one"), sign_in("one")] == ["ada", "ada"]

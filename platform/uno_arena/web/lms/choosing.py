@@ -41,6 +41,7 @@ def choice_page(request: HttpRequest, launch: Launch, secret: str) -> HttpRespon
     message, teacher = launches.message_of(launch), entry.known_account(launch)
     leagues = choosing.choices(launch, teacher)
     linking = SignInForm(request, request.POST if "link" in request.POST else None)
+    del linking.fields["username"].widget.attrs["autofocus"]  # A frame may not take the focus.
     if not teacher and linking.is_valid():
         add_identity(teacher := linking.get_user(), launch.platform.issuer, message.subject)
         leagues = choosing.choices(launch, teacher)
