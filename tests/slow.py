@@ -53,6 +53,13 @@ SLOW = (
     "tests/site/web/test_every_page.py::test_no_query_string",
     "tests/site/web/test_privacy.py::test_an_assistant",
     "tests/site/web/test_privacy.py::test_those_with_a_right",
+    # It compares the kernel with the plain engine on many tables.
+    "tests/simulation/test_differential.py::test_each_option_alone",
+    "tests/simulation/test_differential.py::test_options_together",
+    "tests/simulation/test_refereeing.py::test_every_option",
+    "tests/simulation/test_simulate.py::test_the_kernel_and_the_plain_engine_give_the_same_distribution[dark",
+    "tests/training/test_batch.py::test_the_house_bots_play_as_themselves",
+    "tests/sandbox/test_match.py::test_a_match_has_the_same_record",
     # It has a class of thousands, or plays out a deadline.
     "tests/site/classroom/test_automatic_grading.py",
     "tests/site/classroom/test_courses.py::test_no_page_makes",

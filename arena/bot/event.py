@@ -1,11 +1,12 @@
 """An event in the form that a bot receives."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from arena.engine.cards import Card, Color
-from arena.engine.journal import DECLARED, EVERYONE, Logged, plain
+from arena.engine.journal import DECLARED, EVERYONE, Logged, plain, read_entry
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -40,9 +41,15 @@ class Event:
         return f"Event({', '.join(fields)})"
 
 
+def events_in(journal: str) -> Iterator[Event]:
+    """The events in a stretch of the journal, with the fields that the reading seat may see."""
+    return filter(None, map(_event_in, journal.split(";")))
+
+
 @lru_cache(maxsize=1 << 13)
-def event_for(logged: Logged) -> Event:
-    """Makes the event for an announcement, with the fields that the reading seat may see."""
+def _event_in(entry: str) -> Event | None:
+    if not entry or not isinstance(logged := read_entry(entry), Logged):
+        return None
     fields = {name: getattr(logged, name) for name in logged.audiences}
     if move := fields.get("move"):
         fields |= {"move": str(move), "card": move.card, "color": move.color, "target": move.target}

@@ -12,9 +12,10 @@ from arena.bot.sampling import Hands, guess_round, place_cards, unplaced_cards
 from arena.engine.cards import Card
 from arena.engine.choices import decode, encode
 from arena.engine.moves import Move, Moves
+from arena.referee.protocol import write_offer
 from arena.simulation.compiled import load_kernel
 from arena.simulation.coverage import kernel_rules
-from arena.simulation.fast import PHASE_NUMBERS, make_position, number_moves, play_out_fast
+from arena.simulation.fast import make_position, play_out_fast
 from arena.simulation.outcomes import Outcome, Totals
 from arena.simulation.plain import play_out_plainly
 from arena.simulation.policies import as_policy
@@ -46,18 +47,19 @@ def simulate(
     lacking = read_lacks(lacks, hands, rules.edition.colors)
 
     totals: list[Totals] | None = None
-    if phase in PHASE_NUMBERS and (fast_rules := kernel_rules(rules, table.players)):
-        kernel, unplaced = load_kernel(), unplaced_cards(table, hands, rules.edition.copies)
+    if kernel_rules(rules, table.players):
+        kernel, copies = load_kernel(), rules.edition.sides[table.side].copies
+        unplaced = unplaced_cards(table, hands, copies)
         if any(lacking):
             owed = [count - len(hand) for count, hand in zip(table.counts, hands, strict=True)]
             count_spare(lacking, owed, unplaced)
-        position = make_position(
-            kernel, fast_rules, table, knowledge.seat, phase, hands, unplaced, lacking
-        )
+        seat = knowledge.seat
+        position = make_position(kernel, rules, table, seat, phase, hands, unplaced, lacking)
         # `make_view` can build a position that real play never reaches. The kernel can't play it.
-        if position.offers() == number_moves(offer, offer):
-            numbers = number_moves(tried, offer)
-            totals = play_out_fast(kernel, position, numbers, plays_on, deals, rng)
+        if position.offers() == write_offer(phase, offer):
+            choices = bytes([encode(move, offer) for move in tried])
+            compiled = plays_on.compile(kernel, rules, table.players)
+            totals = play_out_fast(kernel, position, choices, compiled, deals, rng)
     if totals is None:
         # These are rebuilt from what was read, because the caller's iterators are exhausted.
         placed, by_seat = dict(enumerate(hands)), dict(enumerate(lacking))

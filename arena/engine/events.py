@@ -86,11 +86,15 @@ class Play(Logged):
         card = move.card
         assert card
         hand, face_down = table.hands[seat], table.face_down[seat]
-        # This is `Table.remove`, with its usual case inlined for speed.
-        table.discards.append(table.remove(seat, card) if face_down else hand.pop(hand.index(card)))
+        # This is `Table.remove`, inlined for speed.
+        if face_down and card not in hand:
+            table.face_down[seat] = face_down = face_down - 1
+            table.discards.append(card)
+        else:
+            table.discards.append(hand.pop(hand.index(card)))
         table.previous_color = table.color
         table.color = card.color or move.color
-        table.cards_left = len(hand) + table.face_down[seat]
+        table.cards_left = len(hand) + face_down
         table.cards_tucked = table.idle_turns = 0
         table.turns += 1
 

@@ -7,7 +7,7 @@ its audience: `draw 1 1 [1:G4] turn;`. `redact` is the only way from a journal t
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, ClassVar, Final, TypeVar, dataclass_transform, get_args
 
 from arena.engine.cards import Card, Cards, Color
@@ -66,8 +66,12 @@ _HIDDEN: Final = "?"
 _NOT_FOR_SEAT: Final = [re.compile(rf"\[(?:[^{s}!]|!{s})[^]]*]") for s in range(MAX_PLAYERS)]
 
 
+# Looking a card up is several times faster than calling its class.
+_card_named: Final = cache(Card)
+
+
 def _read_cards(word: str) -> Cards:
-    return tuple(map(Card, word.split(","))) if word else ()
+    return tuple(map(_card_named, word.split(","))) if word else ()
 
 
 _Writer = Callable[[Any], str] | None
@@ -189,11 +193,12 @@ def redact(journal: str, seat: int) -> str:
 
 def read_journal(journal: str) -> Iterator[Announcement]:
     """The announcements in a stretch of the journal, whole or redacted."""
-    return map(_read_entry, journal.split(";")[:-1])
+    return map(read_entry, journal.split(";")[:-1])
 
 
 @lru_cache(maxsize=1 << 13)
-def _read_entry(entry: str) -> Announcement:
+def read_entry(entry: str) -> Announcement:
+    """The announcement in one entry, without its semicolon."""
     kind, *words = entry.split(" ")
     # This skips `__init__`, which would format the entry again.
     announcement = object.__new__(DECLARED[kind])

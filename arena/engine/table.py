@@ -1,6 +1,7 @@
 """The table: the public state of a round, and the cards in each hand that one observer can see."""
 
 from collections.abc import Iterable, Mapping
+from operator import add
 from typing import Final
 
 from arena.engine.cards import Card, Cards, Color
@@ -129,7 +130,7 @@ class Table:
     @property
     def counts(self) -> tuple[int, ...]:
         """Cards held, by seat."""
-        return tuple(map(int.__add__, map(len, self.hands), self.face_down))
+        return tuple(map(add, map(len, self.hands), self.face_down))
 
     @property
     def cards_to_draw(self) -> int:

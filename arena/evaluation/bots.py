@@ -41,7 +41,8 @@ class LoadedBot:
                 "A bot is a function, a class, the path of a .py file or house:NAME, "
                 f"not a value of type {type(given).__name__}."
             )
-        self._given = given
+        self.given = given
+        """The bot as it was named."""
         try:
             self._factory = find_bot(module)
         except NoBotError as error:
@@ -52,7 +53,7 @@ class LoadedBot:
         return self._factory()
 
     def __reduce__(self) -> tuple[type["LoadedBot"], tuple[BotLike]]:
-        return LoadedBot, (self._given,)
+        return LoadedBot, (self.given,)
 
 
 def _house_module(name: str) -> ModuleType:

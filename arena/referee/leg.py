@@ -11,10 +11,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import Final, Protocol
 
-from arena.engine.choices import CHOICE_FOR, FIRST_FAILURE, ChoiceError, Failure
-from arena.engine.game import Game, GameResult
+from arena.engine.choices import CHOICE_FOR, FIRST_FAILURE, Failure
+from arena.engine.game import GameResult
+from arena.engine.round import NOBODY
 from arena.referee.match import Match
-from arena.referee.protocol import Briefing, game_label, write_batch, write_offer
+from arena.referee.protocol import Briefing, write_batch
+from arena.referee.running import Running
 
 GAMES_AT_ONCE: Final = 64
 # The games are split in two, so the referee works on one half while a bot thinks about the other.
@@ -51,22 +53,22 @@ def play_leg(
     connections: Sequence[Connection],
     on_game: Callable[[GameResult], None] | None = None,
 ) -> list[GameResult]:
-    """Plays every board with one connection for each seat, and returns the results by board."""
+    """Plays every board with one connection for each seat, and returns the results by board.
+
+    Raises KernelError if the kernel plays a game differently from the plain engine.
+    """
     seats = [_Seat(seat, connection) for seat, connection in enumerate(connections)]
     boards = iter(range(match.boards))
     results: list[GameResult] = []
 
-    def start(board: int, place: int) -> _Running:
-        return _Running(match.new_game(board, leg), place)
-
-    def replace(finished: _Running) -> _Running | None:
-        results.append(finished.game.result())
+    def replace(finished: Running) -> Running | None:
+        results.append(finished.result())
         if on_game:
             on_game(results[-1])
         board = next(boards, None)
-        return None if board is None else start(board, finished.place)
+        return None if board is None else Running(match, board, leg, finished.place)
 
-    games = [start(board, board) for board in islice(boards, GAMES_AT_ONCE)]
+    games = [Running(match, board, leg, board) for board in islice(boards, GAMES_AT_ONCE)]
     # Seats are served up and then down, so that games keep moving in either direction of play.
     rota = seats + seats[-2:0:-1]
     halves = deque(
@@ -81,44 +83,25 @@ def play_leg(
     return sorted(results, key=lambda result: result.board)
 
 
-class _Running:
-    """A game under way, and how much of its journal each seat has been sent."""
-
-    __slots__ = ("game", "label", "place", "sent")
-
-    def __init__(self, game: Game, place: int) -> None:
-        self.game = game
-        self.place = place
-        self.label = game_label(place, game.board)
-        self.sent = [0] * game.round.players
-
-    def forget_sent(self) -> None:
-        """Drops the journal that every seat has been sent. Stalling bots could fill the memory."""
-        game = self.game
-        told = min(sent for seat, sent in enumerate(self.sent) if seat not in game.forfeits)
-        del game.journal[:told]
-        self.sent = [sent - told for sent in self.sent]
-
-
 def _serve(
-    games: list[_Running], rota: Iterator["_Seat"], replace: Callable[[_Running], _Running | None]
+    games: list[Running], rota: Iterator["_Seat"], replace: Callable[[Running], Running | None]
 ) -> Iterator[bool]:
     """Plays some of a leg's games, and pauses once in each slot while the bot thinks."""
     for slot, seat in enumerate(rota, start=1):
         if not games:
             return
         number = seat.number
-        moving = [each for each in games if each.game.round.seat == number]
+        moving = [each for each in games if each.game.seat == number]
         batch = seat.ask(moving)
         yield True
         while unfinished := seat.settle(batch):
             batch = seat.ask(unfinished)
-        if [each for each in moving if each.game.over]:
-            successors = (replace(each) if each.game.over else each for each in games)
+        if [each for each in moving if each.game.seat == NOBODY]:
+            successors = (replace(each) if each.game.seat == NOBODY else each for each in games)
             games = [each for each in successors if each]
         if slot % _SLOTS_BETWEEN_TRIMS == 0:
             for each in games:
-                each.forget_sent()
+                each.game.forget_sent()
 
 
 class _Batch:
@@ -126,7 +109,7 @@ class _Batch:
 
     __slots__ = ("answers", "games")
 
-    def __init__(self, games: list[_Running]) -> None:
+    def __init__(self, games: list[Running]) -> None:
         self.games = games
         self.answers: bytes | None = None
 
@@ -140,44 +123,34 @@ class _Seat:
         self._unanswered: deque[_Batch] = deque()
         self._failure: Failure | None = None
 
-    def ask(self, games: list[_Running]) -> _Batch:
+    def ask(self, games: list[Running]) -> _Batch:
         """Takes this seat's forced moves, and asks about the games where it has a choice."""
-        number = self.number
-        asked: list[_Running] = []
+        asked: list[Running] = []
         lines: list[str] = []
         for running in games:
-            game = running.game
-            round = game.round
-            if (len(round.moves) == 1 or number in game.forfeits) and not _force(game, number):
-                continue
-            journal, sent = game.journal, running.sent
-            news = "".join(journal[sent[number] :])
-            lines += (running.label, news, write_offer(round.phase.name, round.moves))
-            sent[number] = len(journal)
-            asked.append(running)
+            if question := running.game.question():
+                lines += (running.label, question)
+                asked.append(running)
         batch = _Batch(asked)
         if asked and not self._failure:
             self._unanswered.append(batch)
             try:
-                self._connection.ask(write_batch(lines, number), len(asked))
+                self._connection.ask(write_batch(lines, self.number), len(asked))
             except BotFailed as failed:
                 self._failure = failed.reason
         return batch
 
-    def settle(self, batch: _Batch) -> list[_Running]:
+    def settle(self, batch: _Batch) -> list[Running]:
         """Applies the answers, and returns the games in which this seat must move again."""
         if not batch.games:
             return []
         unfinished = []
         for running, choice in zip(batch.games, self._wait_for(batch), strict=True):
-            game = running.game
-            try:
-                game.choose(choice)
-            except ChoiceError:
+            if not running.game.choose(choice) and not running.choose_plainly(choice):
                 self._failure = Failure.PROTOCOL
-                game.choose(CHOICE_FOR[Failure.PROTOCOL])
-            round = game.round
-            if round.phase.follows_on and round.seat == self.number:
+                running.choose_plainly(CHOICE_FOR[Failure.PROTOCOL])
+            game = running.game
+            if game.follows_on and game.seat == self.number:
                 unfinished.append(running)
         return unfinished
 
@@ -197,14 +170,3 @@ class _Seat:
             assert self._failure
             return bytes([CHOICE_FOR[self._failure]]) * len(batch.games)
         return batch.answers
-
-
-def _force(game: Game, seat: int) -> bool:
-    """Takes the seat's forced moves. Returns True if it then has a choice to make."""
-    while True:
-        game.take_forced_move()
-        round = game.round
-        if not round.phase.follows_on or round.seat != seat:
-            return False
-        if game.has_choice:
-            return True

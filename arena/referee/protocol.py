@@ -8,11 +8,11 @@ decision: a choice. The same bytes are the stored record of a game.
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final
 
 from arena.engine.journal import redact
-from arena.engine.moves import Moves, parse_move
+from arena.engine.moves import Move, Moves, parse_move
 from arena.rules import Rules
 
 _BLUFF: Final = "*"
@@ -52,7 +52,12 @@ def write_offer(phase: str, moves: Moves) -> str:
 @lru_cache(maxsize=1 << 11)
 def read_offer(text: str) -> tuple[str, Moves]:
     phase, *words = text.split(" ")
-    return phase, tuple([parse_move(word.rstrip(_BLUFF), word[-1] == _BLUFF) for word in words])
+    return phase, tuple(map(_read_move, words))
+
+
+@cache
+def _read_move(word: str) -> Move:
+    return parse_move(word.rstrip(_BLUFF), word[-1] == _BLUFF)
 
 
 def game_label(place: int, board: int) -> str:

@@ -1,1 +1,1 @@
-"""Looking ahead: a compiled kernel for the classic deck, and the plain engine for the rest."""
+"""The compiled kernel, and looking ahead with it or with the plain engine."""

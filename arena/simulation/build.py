@@ -4,12 +4,14 @@ import argparse
 import ast
 import importlib.util
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
@@ -29,7 +31,9 @@ _FLAGS: Final = ("-fPIC", "-w", "-DPy_LIMITED_API=0x030B0000", "-DNDEBUG")
 # On Linux it names no C library, and so takes the few functions that it needs from whichever the
 # Python that loads it has. That lets it into a sandbox image on another base.
 _LINUX_LINKING: Final = ("-nostdlib",)
-_PLAIN_FLAGS: Final = ("-O3", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
+# A turn is too large for the compiler to inline by choice, so `cython.inline` is made an order.
+_ALWAYS_INLINE: Final = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
+_PLAIN_FLAGS: Final = ("-O3", _ALWAYS_INLINE, "-fno-stack-protector", "-U_FORTIFY_SOURCE")
 # Left alone, Zig would compile for this very processor.
 _ZIG: Final = (sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline")
 _MACOS_LINKING: Final = ("-undefined", "dynamic_lookup")
@@ -39,6 +43,7 @@ _SANITIZER_FLAGS: Final = (
     "-fsanitize=address,undefined,bounds-strict",
     "-fno-sanitize-recover=all",
 )
+_CONSTANT: Final = re.compile(r"\w+: (Final = -?\d+|Any = cython\.\w+)")
 
 
 class BuildError(Exception):
@@ -99,24 +104,23 @@ def joined_source() -> str:
         body = [line for path in SOURCES for line in ast.parse(path.read_bytes(), path).body]
     except SyntaxError as error:
         raise BuildError(f"The kernel's source is not Python: {error}") from None
-    constants = {
-        line.target.id: line.value
-        for line in body
-        if isinstance(line, ast.AnnAssign)
-        and isinstance(line.target, ast.Name)
-        and line.value
-        and ast.unparse(line.annotation) == "Final"
-        and type(getattr(getattr(line.value, "operand", line.value), "value", None)) is int
-    }
+    constants = {name: value for line in body for name, value in _constant_in(line)}
+    body = [line for line in body if not any(_constant_in(line))]
     module = _ForCython(constants).visit(ast.Module(body, []))
     return f"{ast.unparse(module)}\nSOURCE_DIGEST = {source_digest()!r}\n"
 
 
-class _ForCython(ast.NodeTransformer):
-    """Says in Cython's way the two things that its pure Python mode has no plain words for.
+def _constant_in(line: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
+    """The name and value, if the line defines a `Final` whole number or a name for a C type."""
+    if isinstance(line, ast.AnnAssign) and line.value and _CONSTANT.fullmatch(ast.unparse(line)):
+        yield ast.unparse(line.target), line.value
 
-    A `Final` whole number becomes a literal wherever it is used, and a `cfunc` that returns None
-    returns nothing. The files' imports of each other are dropped.
+
+class _ForCython(ast.NodeTransformer):
+    """Says in Cython's way the things that its pure Python mode has no plain words for.
+
+    A constant is replaced by its value wherever it is used, and a `cfunc` that returns None returns
+    nothing. The constants' definitions and the files' imports of each other are dropped.
     """
 
     def __init__(self, constants: dict[str, ast.expr]) -> None:
@@ -126,7 +130,7 @@ class _ForCython(ast.NodeTransformer):
         return None if (node.module or "").startswith("arena.simulation.kernel.") else node
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        return self._constants.get(node.id, node) if isinstance(node.ctx, ast.Load) else node
+        return self._constants.get(node.id, node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         is_cfunc = "cython.cfunc" in map(ast.unparse, node.decorator_list)

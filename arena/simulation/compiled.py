@@ -9,7 +9,7 @@ from typing import Final
 
 _HERE: Final = Path(__file__).parent
 BINARY: Final = _HERE / "_kernel.abi3.so"
-SOURCES: Final = sorted(_HERE.glob("kernel/[!_]*.py"))
+SOURCES: Final = sorted(_HERE.glob("kernel/**/[!_]*.py"))
 
 _CURE: Final = (
     "Install the project again with `pip install --verbose`, which shows why if it fails."

@@ -1,50 +1,27 @@
-"""Playing rounds out in the kernel, which takes cards, moves and the table as numbers."""
+"""Playing rounds out in the kernel, which takes the cards and the table as numbers."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import chain
 from random import Random
 from typing import Any, Final
 
-from arena.editions.classic import CLASSIC
-from arena.engine.cards import COLORS, Card, Color, take_away
-from arena.engine.moves import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Move, Moves, naming
+from arena.engine.cards import Card, Color, take_away
+from arena.engine.play.two_sided import seen_backs
 from arena.engine.table import Table
+from arena.rules import Rules
+from arena.simulation.coverage import kernel_rules
+from arena.simulation.kinds import number_cards
 from arena.simulation.outcomes import Totals
-from arena.simulation.policies import Policy
 
-KIND_NUMBERS: Final = {card: number for number, card in enumerate(CLASSIC.copies)}
-COLOR_NUMBERS: Final[dict[Color | None, int]] = {
-    color: number for number, color in enumerate((*COLORS, None))
-}
-PHASE_NUMBERS: Final = {"challenge": 0, "color": 1, "drawn": 2, "stack": 4, "turn": 5, "uno": 6}
-_MOVES: Final = (
-    *(card for card in KIND_NUMBERS if card.color),
-    *(f"{card}:{color}" for card in KIND_NUMBERS if not card.color for color in COLORS),
-    *(DRAW, PASS, ACCEPT, CHALLENGE, CATCH, UNO),
-    *map(naming, COLORS),
-)
-_MOVE_NUMBERS: Final = {str(move): number for number, move in enumerate(_MOVES)}
-_WRONG_CALL: Final = 128
+_COLORS_ON_A_SIDE: Final = 4
 # Python can't handle Ctrl-C while the kernel runs, so each call is kept short.
 _DEALS_AT_A_TIME: Final = 2000
 
 
-def number_cards(cards: Iterable[Card]) -> bytes:
-    return bytes(map(KIND_NUMBERS.__getitem__, cards))
-
-
-def number_moves(moves: Iterable[Move], offer: Moves) -> bytes:
-    """Encodes moves for the kernel. Each must be in `offer`, apart from its UNO call."""
-    return bytes(
-        [
-            _MOVE_NUMBERS[move.removesuffix("!")] + _WRONG_CALL * (move not in offer)
-            for move in moves
-        ]
-    )
-
-
 def make_position(
     kernel: Any,
-    rules: Any,
+    rules: Rules,
     table: Table,
     seat: int,
     phase: str,
@@ -53,46 +30,75 @@ def make_position(
     lacks: Sequence[Collection[str]],
 ) -> Any:
     """The kernel's position, where `hands` have only the known and supposed cards."""
+    fast_rules, sides = kernel_rules(rules, table.players), rules.edition.sides
+    number = partial(number_cards, fast_rules)
     dealt_before = take_away(unplaced, table.reshuffled) if table.reshuffled else unplaced
     recycled = take_away(unplaced, dealt_before) if table.reshuffled else []
     # Only the cards that the top card's player held at the time can make it a bluff.
     judged = hands[table.player][: table.cards_left]
-    state = {
-        "hands": [number_cards(hand) for hand in hands],
-        "pile": number_cards(recycled) + number_cards(dealt_before),
-        "discards": number_cards(table.discards),
-        "racers": b"",
-        "phase": PHASE_NUMBERS[phase],
+    state = _public_state(table, rules.colors) | {
+        "hands": [number(hand) for hand in hands],
+        "pile": number(chain(recycled, dealt_before, reversed(table.pile_bottom))),
+        "discards": number(table.discards),
+        # Any backs will do, since every guess deals them again.
+        "backs": number(sides[1 - table.side].deck) if len(sides) == 2 else b"",
+        "phase": phase,
         "seat": seat,
+        "bluffed": any(card.color and card.color == table.previous_color for card in judged),
+        "drawn": number(hands[seat][-1:])[0] if phase == "drawn" else 0,
+        "lacks": [sum(1 << rules.colors.index(each) for each in colors) for colors in lacks],
+    }
+    hidden = {
+        "face_down": [count - len(hand) for count, hand in zip(table.counts, hands, strict=True)],
+        "aside": table.aside,
+        "recycled": len(recycled),
+        "bottom": len(table.pile_bottom),
+        "judged": table.cards_left - len(judged),
+        "backs": number(chain(*seen_backs(table))) if len(sides) == 2 else b"",
+    }
+    return kernel.Position(fast_rules, state, hidden)
+
+
+def _public_state(table: Table, colors: Sequence[Color]) -> dict[str, Any]:
+    def locate(color: Color | None) -> tuple[int, int]:
+        """The colour's side, and its number there."""
+        if color is None:
+            return table.side, _COLORS_ON_A_SIDE
+        return divmod(colors.index(color), _COLORS_ON_A_SIDE)
+
+    previous_side, previous_color = locate(table.previous_color)
+    return {
+        "aside": b"",
+        "racers": b"",
         "winner": -1,
         "player": table.player,
+        "target": -1 if table.played.target is None else table.played.target,
+        "cards_left": table.cards_left,
         "direction": table.direction,
-        "color": COLOR_NUMBERS[table.color],
-        "previous_color": COLOR_NUMBERS[table.previous_color],
-        "bluffed": any(card.color and card.color == table.previous_color for card in judged),
+        "side": table.side,
+        "color": locate(table.color)[1],
+        "previous_side": previous_side,
+        "previous_color": previous_color,
         "pending": table.pending,
-        "drawn": KIND_NUMBERS[hands[seat][-1]] if phase == "drawn" else 0,
         "turns": table.turns,
         "idle_turns": table.idle_turns,
         "max_turns": table.max_turns,
         "luck": 0,
+        "out": [seat in table.out for seat in range(table.players)],
         "false_calls": table.false_calls,
+        "penalty_cards": table.penalty_cards,
         "scores": [0] * table.players,
-        "lacks": [sum(1 << COLORS.index(color) for color in colors) for colors in lacks],
     }
-    face_down = [count - len(hand) for count, hand in zip(table.counts, hands, strict=True)]
-    return kernel.Position(rules, state, face_down, len(recycled), table.cards_left - len(judged))
 
 
 def play_out_fast(
-    kernel: Any, position: Any, moves: bytes, policy: Policy, deals: int, rng: Random
+    kernel: Any, position: Any, choices: bytes, policy: Any, deals: int, rng: Random
 ) -> list[Totals]:
-    """Makes each move on each of `deals` guesses, and plays on to the end of the round."""
-    totals = [Totals() for _ in moves]
-    compiled = policy.compile(kernel)
+    """Makes each choice on each of `deals` guesses, and plays on to the end of the round."""
+    totals = [Totals() for _ in choices]
     for done in range(0, deals, _DEALS_AT_A_TIME):
         now = min(deals - done, _DEALS_AT_A_TIME)
-        played = kernel.play_out(position, moves, compiled, now, rng.getrandbits(64))
+        played = kernel.play_out(position, choices, policy, now, rng.getrandbits(64))
         for sums, more in zip(totals, played, strict=True):
             sums.add(*more)
     return totals

@@ -1,4 +1,4 @@
-"""The policies that seats play by in a simulation. `kernel/policy.py` is the compiled version."""
+"""The policies that seats play by in a simulation. The kernel has a compiled version."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,10 +8,12 @@ from random import Random
 from typing import Any, Final, Literal
 
 from arena.editions import FACES
-from arena.editions.classic import CLASSIC
 from arena.engine.cards import Card
 from arena.engine.moves import Move
 from arena.engine.round import Round
+from arena.rules import Rules
+from arena.simulation.coverage import kernel_rules
+from arena.simulation.kinds import for_each_kind
 
 TRAITS: Final = ("wild", "points", "held", "lacked", "attack", "swap")
 """The features of a play that a policy can give weights to, besides its card's rank."""
@@ -68,15 +70,17 @@ class Policy:
         wild = 0 if card.color else weight("wild", 0)
         return weight(card.rank, 0) + wild + weight("points", 0) * points
 
-    def compile(self, kernel: Any) -> Any:
-        """This policy as the kernel takes it."""
-        return _compile(self, kernel)
+    def compile(self, kernel: Any, rules: Rules, players: int) -> Any:
+        """This policy as the kernel takes it, for rules that the kernel covers."""
+        return _compile(self, kernel, rules, players)
 
 
 @lru_cache(maxsize=32)
-def _compile(policy: Policy, kernel: Any) -> Any:
-    by_card = [policy._merit_of_card(card, card.points) for card in CLASSIC.copies]
-    by_table = [policy.weights.get(trait, 0) for trait in ("held", "lacked", "attack")]
+def _compile(policy: Policy, kernel: Any, rules: Rules, players: int) -> Any:
+    by_card = for_each_kind(
+        kernel_rules(rules, players), lambda card: policy._merit_of_card(card, rules.points(card))
+    )
+    by_table = [policy.weights.get(trait, 0) for trait in ("held", "lacked", "attack", "swap")]
     return kernel.Policy(policy.style, by_card, *by_table)
 
 

@@ -15,10 +15,13 @@ from arena.training.encoding import (
     observation_parts,
     observation_size,
 )
+from arena.training.models import PolicyBot, ValueBot
 from arena.training.positions import afterstates
 
 __all__ = [
     "BatchEnv",
+    "PolicyBot",
+    "ValueBot",
     "action_for",
     "action_mask",
     "action_names",

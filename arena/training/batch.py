@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping, Sequence
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ from arena.rules import Rules
 from arena.training.episodes import Ending, Reward, Setup
 from arena.training.kernel_batch import KernelBatch, kernel_can_play
 from arena.training.layout import layout_for
+from arena.training.models import checked_actions, read_actions
 from arena.training.plain_batch import PlainBatch
 from arena.training.positions import Floats, make_moves
 
@@ -35,7 +36,7 @@ class BatchEnv:
         *,
         rich: bool = False,
         reward: Reward = "rank",
-        opponents: Sequence[BotLike] = (),
+        opponents: Sequence[BotLike] | None = None,
     ) -> None:
         self.size = size = operator.index(size)
         if not 1 <= size <= MAX_SIZE:
@@ -55,21 +56,14 @@ class BatchEnv:
 
         Raises ValueError, and changes nothing, if any action is masked.
         """
-        given = np.asarray(actions)
-        chosen, refused = self._check(given)
-        if refused.any():
-            game = refused.argmax()
-            raise ValueError(
-                f"Action {given[game]} is not on offer in game {game}. "
-                f"On offer: {np.flatnonzero(self._offered[game]).tolist()}."
-            )
-        rewards, done = self._games.step(chosen)
+        rewards, done = self._games.step(checked_actions(actions, self._offered, "step takes"))
         self._observe()
         return rewards, done
 
     def step_alone(self, actions: ArrayLike) -> tuple[Floats, list[Ending]]:
         """`UnoVectorEnv`'s step, with one learner, for whom a masked action is a fault."""
-        rewards, endings = self._games.step_alone(*self._check(np.asarray(actions)))
+        chosen, refused = read_actions(actions, self._offered, "step takes")
+        rewards, endings = self._games.step_alone(chosen, refused)
         self._observe()
         return rewards, endings
 
@@ -80,16 +74,6 @@ class BatchEnv:
         games, actions = np.divmod(np.flatnonzero(self._offered), self._offered.shape[1])
         layout = layout_for(self.rules, self.players)
         return games, actions, make_moves(layout, self.observations[games], actions)
-
-    def _check(self, given: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        """The actions, and which of them are not on offer."""
-        if given.shape != (self.size,) or given.dtype.kind not in "iu":
-            raise ValueError(
-                f"step takes {self.size:,} whole numbers, one for each game, not an array of "
-                f"{given.dtype} with shape {given.shape}."
-            )
-        chosen = given.clip(0, self._offered.shape[1] - 1).astype(np.intp)
-        return chosen, (chosen != given) | ~self._offered[np.arange(self.size), chosen]
 
     def _observe(self) -> None:
         self.observations, self.masks, self.seats = self._games.observe()

@@ -1,6 +1,6 @@
 """What a round's events suggest about each hand, assuming that players draw only when they must.
 
-`arena/simulation/kernel/features.py` tracks the same clues in the kernel's games.
+`arena/simulation/kernel/watching/clues.py` tracks the same clues in the kernel's games.
 """
 
 from typing import Final

@@ -43,7 +43,7 @@ class UnoEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         *,
         rich: bool = False,
         reward: Reward = "rank",
-        opponents: Sequence[BotLike] = (),
+        opponents: Sequence[BotLike] | None = None,
     ) -> None:
         super().__init__()
         if render_mode not in (None, "ansi", "human"):

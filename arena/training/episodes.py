@@ -27,12 +27,13 @@ class Setup:
         players: int,
         rules: Rules | Mapping[str, object] | str,
         reward: Reward,
-        opponents: Sequence[BotLike],
+        opponents: Sequence[BotLike] | None,
     ) -> None:
         self.rules = as_rules(rules)
         self.rules.check_players(players)
         if reward not in get_args(Reward):
             raise ValueError(f'reward must be "rank" or "points", not {reward!r}.')
+        opponents = () if opponents is None else opponents
         if isinstance(opponents, str) or not isinstance(opponents, Sequence):
             raise TypeError('opponents is a list of bots, as in ["house:counter"].')
         if len(opponents) >= players:

@@ -10,6 +10,7 @@ from arena.engine.game import GameResult
 from arena.records.record import Record, winners
 from arena.referee.leg import briefing, play_leg
 from arena.referee.match import Match
+from arena.referee.running import KernelError
 from sandbox.backends.base import START_SECONDS, Backend, Sandbox
 from sandbox.bundle import Bundle
 from sandbox.errors import HostError
@@ -157,7 +158,10 @@ class _MatchInPlay:
         # Even a bot that is never asked anything, as its opponent failed first, must load.
         for connection in connections:
             connection.await_loading()
-        games = play_leg(self._match, leg, connections, self._add_game)
+        try:
+            games = play_leg(self._match, leg, connections, self._add_game)
+        except KernelError as error:
+            raise HostError(str(error)) from error
         for seat, bot in enumerate(self._match.seating(leg)):
             report = connections[seat].finish()
             # The referee judges the answers themselves, unknown to the connection.

@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 
 import arena.referee.match
+import arena.referee.running
 from arena.bot.local import GameViews
 from arena.engine.journal import redact
 from arena.engine.play.opening import deal
@@ -103,6 +104,8 @@ def test_batches_do_not_change_when_hidden_cards_are_exchanged(
     deal_again = exchanging(games, by_color=preset in ("attack", "jurassic", "blast"))
     rulebook = replace(rulebook_for(match.rules, players), deal=deal_again)
     monkeypatch.setattr(arena.referee.match, "rulebook_for", lambda rules, players: rulebook)
+    # Only the plain engine can be dealt other cards. Its batches must equal the kernel's too.
+    monkeypatch.setattr(arena.referee.running, "load_kernel", lambda: None)
     after = seat_bots(match, 0, [careless] + [repeating(games)] * (players - 1))
     play_leg(match, 0, after)
 

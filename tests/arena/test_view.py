@@ -1,11 +1,13 @@
 import copy
+import random
 from collections import Counter
 
 import pytest
 
 from arena import Card, Move, make_view
+from arena.bot.local import GameViews
 from arena.engine.events import ON_TURN
-from tests.arena.local import first_move, house, play
+from tests.arena.local import first_move, house, new_match, play
 from tests.arena.scenario import deal
 
 
@@ -197,3 +199,24 @@ def test_a_deep_copy_of_a_sample_plays_on_as_the_sample_does():
     assert twin.hands == sample.hands
     assert twin.view(0).events == sample.view(0).events
     assert twin.view(0).counts == (6, 9)
+
+
+def test_a_view_that_is_seldom_read_shows_the_same_as_one_that_is_always_read():
+    def facts(view):
+        return view.history, view.events, view.scores, view.hand, view.counts, view.discards
+
+    match = new_match(3, rounds=6, hand_size=2)
+    game, rng = match.new_game(0, leg=0), random.Random(1)
+    eager, lazy, rounds_skipped = GameViews(game, match), GameViews(game, match), set()
+    game.advance()
+    while not game.over:
+        expected, view = facts(eager.view(0)), lazy.view(0)
+        # Nothing is read for two whole rounds. After that, only one part or another is.
+        if game.rounds in (2, 3):
+            rounds_skipped.add(game.rounds)
+        elif rng.random() < 0.3:
+            assert view.events == expected[1] if rng.random() < 0.5 else view.scores == expected[2]
+        game.choose(0)
+        game.advance()
+    assert facts(lazy.view(0)) == facts(eager.view(0))
+    assert (len(lazy.view(0).history), rounds_skipped) == (5, {2, 3})

@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 import pytest
-from jinja2 import DictLoader
+from jinja2 import ChoiceLoader, DictLoader
 from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
 
@@ -132,7 +132,8 @@ def test_people_sign_in_with_their_schools_account(tmp_path, visitor):
 
     with run_server_in_thread(user_claims=people) as provider:
         # Its own layout asks another host for a stylesheet.
-        provider.app.jinja_loader = DictLoader({"_base.html": "{% block content %}{% endblock %}"})
+        plain = DictLoader({"_base.html": "{% block content %}{% endblock %}"})
+        provider.app.jinja_loader = ChoiceLoader([plain, provider.app.jinja_loader])
         given = {"URL": f"http://localhost:{provider.server_port}", "CLIENT_ID": "arena"}
         given |= {"SECRET": "secret", "NAME": "Campus", "ONLY": "true"}
         settings = {f"UNO_ARENA_OIDC_{name}": value for name, value in given.items()}

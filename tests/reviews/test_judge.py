@@ -9,7 +9,7 @@ from uno_workbench.judge import review as reviewing
 from uno_workbench.judge.bluffs import odds_of_a_bluff
 from uno_workbench.judge.chances import Forecast
 from uno_workbench.judge.habits import habit_of
-from uno_workbench.judge.moves import judge_move
+from uno_workbench.judge.moves import _colors_still_lacked, judge_move
 from uno_workbench.judge.position_test import position_test
 from uno_workbench.judge.review import GameReview, review_game
 from uno_workbench.judge.totals import Totals
@@ -59,7 +59,8 @@ def test_a_bluff_is_never_the_better_move():
     assert not judge_move(view, Move("R1")).best.bluff
 
 
-def test_a_stranger_is_trusted_and_a_proven_bluffer_is_not():
+@pytest.mark.parametrize("preset", ["classic", "flip"])
+def test_a_stranger_is_trusted_and_a_proven_bluffer_is_not(preset):
     def odds_against(rival):
         odds = []
 
@@ -68,7 +69,7 @@ def test_a_stranger_is_trusted_and_a_proven_bluffer_is_not():
                 odds.append(odds_of_a_bluff(view, 1 - view.seat).chance)
             return offensive.play(view)
 
-        played([watcher, rival], {"rounds": 40})
+        played([watcher, rival], {"preset": preset, "rounds": 40})
         return odds
 
     honest, sly = odds_against("house:offensive"), odds_against(bluffer)
@@ -112,7 +113,32 @@ def test_every_edition_is_reviewed_and_says_where_the_judge_is_weak(preset):
     review = review_game(record, 0)
     assert all(sum(each.chances) == pytest.approx(1, abs=0.01) for each in review.judgements)
     assert any(each.worths for each in review.judgements)
-    assert any("weak" in each for each in review.caveats) == (preset != "classic")
+    is_fast = preset in ("classic", "house", "attack", "flip", "no-mercy")
+    assert any("weak" in each for each in review.caveats) == (not is_fast)
+    assert any("rougher" in each for each in review.caveats) == (is_fast and preset != "classic")
+
+
+def test_a_swap_for_the_larger_hand_is_marked():
+    view = make_view("R7 G1 G2 B3 Y4", "R9", [5, 1, 20], rules="house")
+    verdict = judge_move(view, Move("R7>2"))
+    assert (verdict.best, verdict.is_mistake) == ("R7>1", True)
+
+
+def test_a_stacked_plus_four_with_a_false_call_is_judged():
+    view = make_view("W+4 R1 R2", "W+4:G", phase="challenge", previous_color="R", rules="house")
+    assert "W+4:R!" in judge_move(view, Move("W+4:R!")).worths
+
+
+def test_a_colour_that_a_seat_lacked_is_forgotten_when_its_hand_moves():
+    view = make_view("R1 R7 R3 B4", "R9", [4, 2], rules={"seven_zero": True})
+    sample = view.sample({1: "G5 G6"})
+    for move in ("R1", "draw"):
+        sample.apply(move)
+    if sample.seat == 1:
+        sample.apply("pass")
+    assert _colors_still_lacked(sample.view(0)) == {1: "R"}
+    sample.apply("R7>1")
+    assert _colors_still_lacked(sample.view(0)) == {}
 
 
 @pytest.mark.parametrize("preset", DISTINCT_PRESETS)

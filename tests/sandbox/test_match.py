@@ -6,6 +6,8 @@ from arena.records.replay import asks
 from arena.referee.leg import briefing
 from arena.referee.match import Match
 from arena.rules import Rules
+from arena.simulation.coverage import kernel_rules
+from sandbox.errors import HostError
 from sandbox.host.match import ask_bot, play_match
 from sandbox.limits import Limits
 from tests.sandbox.backends import RecordingBackend
@@ -30,6 +32,19 @@ def test_every_back_end_gives_the_same_log(docker, remote_docker, bubblewrap, pl
             assert report.failure is None
             assert report.decisions > 1000
             assert report.cpu_seconds > 0
+
+
+def test_a_kernel_that_plays_differently_from_the_engine_is_the_hosts_fault(plain, monkeypatch):
+    other_rules = kernel_rules(Rules(rounds=1, hand_size=6), 2)
+    monkeypatch.setattr("arena.referee.running.kernel_rules", lambda rules, players: other_rules)
+    with pytest.raises(HostError, match="differently from the plain engine"):
+        duel(plain, HONEST)
+
+
+def test_a_match_has_the_same_record_without_the_kernel(plain, monkeypatch):
+    record = duel(plain, SET_ORDER_BOT, games=6).record
+    monkeypatch.setattr("arena.simulation.compiled._load", lambda: (None, "It is left out."))
+    assert duel(plain, SET_ORDER_BOT, games=6).record == record
 
 
 def test_a_print_is_tagged_with_its_decision(bubblewrap):

@@ -9,17 +9,35 @@ import math
 import random
 from collections import Counter
 
+from arena.engine.journal import read_entry
+from arena.engine.table import Table
 from arena.rules import Rules
 from arena.simulation.compiled import load_kernel
-from arena.simulation.coverage import PLAYED_OPTIONS
+from arena.simulation.coverage import DECKS, PLAYED_OPTIONS
 
 kernel = load_kernel()
 rng = random.Random(1)
 tally = Counter()
 
-NUMBERS = [*range(-2, 12), 53, 54, 69, 70, 107, 108, 109, 127, 128, 255, 256, 1000]
+NUMBERS = [*range(-2, 12), 53, 67, 68, 69, 107, 108, 112, 119, 120, 168, 169, 255, 256, 1000]
 NUMBERS += [2**31 - 1, 2**31, -(2**31), 2**63, 2**64, 10**30]
-JUNK = [None, True, "", "R5", b"", b"\xff" * 200, bytes(108), math.nan, math.inf, [], {}, object()]
+JUNK = [
+    None,
+    True,
+    "",
+    "R5",
+    "jump",
+    b"",
+    b"\xff" * 200,
+    bytes(108),
+    math.nan,
+    math.inf,
+    [],
+    {},
+    object(),
+]
+SWITCHES = ["challenge", "stacking", "seven_zero", "jump_in", "draw_until_playable", "force_play"]
+PHASES = ["turn", "drawn", "challenge", "stack", "jump", "uno", "color", "roulette", "over"]
 
 
 class Fickle(list):
@@ -65,7 +83,8 @@ def perhaps_spoilt(function, *arguments):
 def some_rules():
     players = rng.choice([2, 2, 3, 4, 4, 10])
     options = {name: getattr(Rules(), name) for name in PLAYED_OPTIONS}
-    for name in ("challenge", "stacking", "draw_until_playable", "force_play"):
+    # The kernel is also given options that an edition refuses.
+    for name in SWITCHES:
         options[name] = rng.random() < 0.5
     options |= {
         "partners": players == 4 and rng.random() < 0.5,
@@ -75,53 +94,92 @@ def some_rules():
         "false_uno_limit": None,
         "false_uno_penalty": 20,
     }
-    return perhaps_spoilt(kernel.Rules, players, options)
+    return perhaps_spoilt(kernel.Rules, rng.choice(DECKS), players, options)
 
 
 def some_policy():
-    weights = [rng.choice([0, 1, -5, math.nan, math.inf]) for _ in range(54)]
+    weights = [rng.choice([0, 1, -5, math.nan, math.inf]) for _ in range(136)]
+    swap = rng.choice([2, math.nan, -math.inf])
     style = rng.choice(["first", "random", "weights"])
-    return perhaps_spoilt(kernel.Policy, style, weights, 1, rng.choice([2, math.nan]), 3)
+    return perhaps_spoilt(kernel.Policy, style, weights, 1, rng.choice([2, math.nan]), 3, swap)
+
+
+def some_choice(offer):
+    return rng.randrange(offer.count(" ")) + 120 * (rng.random() < 0.1)
 
 
 def play_on(round, steps):
     for _ in range(steps):
-        if moves := kernel.offers(round):
-            move = rng.choice(moves) + 128 * (rng.random() < 0.1)
-            attempt(kernel.make_move, round, spoil(move) if rng.random() < 0.1 else move)
+        if (offer := kernel.offers(round)) != "over":
+            choice = some_choice(offer)
+            attempt(kernel.make_choice, round, spoil(choice) if rng.random() < 0.1 else choice)
 
 
 def simulate_from(rules, state):
     """Hides the other seats' cards, with any lacks, and plays the position out."""
     hands, seat = state["hands"], state["seat"]
-    hidden = [b"" if other == seat else hand for other, hand in enumerate(hands)]
-    pile = state["pile"] + b"".join(hidden)
+    theirs = [b"" if other == seat else hand for other, hand in enumerate(hands)]
+    pile = state["pile"] + b"".join(theirs) + state["aside"]
     known = state | {
         "hands": [hand if other == seat else b"" for other, hand in enumerate(hands)],
         "pile": pile,
-        "lacks": [rng.choice([0, 0, rng.randrange(32)]) for _ in hands],
+        "aside": b"",
+        "lacks": [rng.choice([0, 0, rng.randrange(256)]) for _ in hands],
     }
-    counts = list(map(len, hidden)), rng.randint(0, len(pile)), rng.randint(0, 9)
-    if position := perhaps_spoilt(kernel.Position, rules, known, *counts):
-        policy, moves = some_policy(), position.offers()[:2]
-        perhaps_spoilt(lambda *rest: kernel.play_out(*rest, 2, 1), position, moves, policy)
-        attempt(kernel.play_out, position, moves, policy, rng.choice([-1, 2**31, None]), 1)
+    hidden = {
+        "face_down": list(map(len, theirs)),
+        "aside": len(state["aside"]),
+        "recycled": rng.randint(0, len(pile)),
+        "bottom": rng.randint(0, 1),
+        "judged": rng.randint(0, 9),
+        "backs": bytes(rng.choice([back, 68]) for back in state["backs"]),
+    }
+    if position := perhaps_spoilt(kernel.Position, rules, known, hidden):
+        policy, choices = some_policy(), bytes(some_choice(position.offers()) for _ in range(2))
+        perhaps_spoilt(lambda *rest: kernel.play_out(*rest, 2, 1), position, choices, policy)
+        attempt(kernel.play_out, position, choices, policy, rng.choice([-1, 2**31, None]), 1)
         copy.copy(kernel.guess_round(position, 1))
     return position
 
 
+def some_opponent():
+    points = [rng.choice([0, 20, math.nan]) for _ in range(136)]
+    house = perhaps_spoilt(kernel.HouseBot, points, rng.random() < 0.5, rng.random() < 0.5, 8)
+    return rng.choice([some_policy(), house, None])
+
+
 def train(rules, players):
-    opponents = [some_policy() for _ in range(rng.randrange(players))]
+    opponents = [some_opponent() for _ in range(rng.randrange(players))]
     seeds = [rng.getrandbits(64) for _ in range(3)]
-    batch = perhaps_spoilt(kernel.Batch, rules, seeds, opponents, rng.random() < 0.5, True)
+    batch = perhaps_spoilt(kernel.Batch, rules, seeds, opponents, rng.random() < 0.8, True)
     for _ in range(5):
-        if observed := attempt(batch.observe):
-            _, masks, seats = observed
-            actions = bytes(masks.index(1, 70 * game) % 70 for game in range(len(seats)))
-            perhaps_spoilt(batch.step, actions)
-            perhaps_spoilt(batch.step_alone, rng.choice([actions, rng.randbytes(3)]), 2)
-        perhaps_spoilt(batch.__setstate__, batch.__reduce__()[2])
+        perhaps_spoilt(batch.list_options, -1)
+        _, masks, seats = attempt(batch.observe, -1, True) or batch.observe(-1, False)
+        width = len(masks) // max(len(seats), 1)
+        actions = bytes(masks.index(1, width * game) % width for game in range(len(seats)))
+        perhaps_spoilt(batch.move, -1, actions)
+        perhaps_spoilt(batch.move_alone, rng.randbytes(3), rng.choice([2, 100]), rng.random() < 0.5)
+        batch.collect()
+        batch.collect_endings()
+        if saved := attempt(batch.__reduce__):
+            perhaps_spoilt(batch.__setstate__, saved[2])
     return batch
+
+
+def referee(rules):
+    game = perhaps_spoilt(kernel.RefereedGame, rules, b"seed", rng.randrange(9))
+    for _ in range(60):
+        if question := attempt(game.question):
+            choice = some_choice(question.partition("\n")[2])
+            attempt(game.choose, spoil(choice) if rng.random() < 0.1 else choice)
+        rng.choice([game.forget_sent, game.count_unsent, game.hash_journal, game.standing])()
+    return game
+
+
+def read(journal):
+    reader = perhaps_spoilt(kernel.Reader, read_entry)
+    perhaps_spoilt(reader.read, Table(10, 108), journal)
+    return reader
 
 
 def call_anything(values):
@@ -143,14 +201,20 @@ def call_anything(values):
 def main():
     for seed in range(300):
         rules = some_rules()
-        game = perhaps_spoilt(kernel.Game, rules, seed)
-        values = [rules, game, game.round, some_policy(), 0, 1, 2]
+        attempt(perhaps_spoilt(kernel.Game, rules, b"seed", 1).start)
+        game = kernel.Game(rules, seed)
+        game.start()
+        values = [rules, game, game.round, some_policy(), referee(rules), 0, 1, 2]
+        values.append(read("deal 0 1 [0:R5];play 0 R5;draw 1 2 ? turn;pass 1;play 1 W:G;"))
         values.append(train(rules, len(kernel.save_round(game.round)["hands"])))
         for _ in range(5):
             play_on(game.round, rng.choice([0, 3, 40]))
             attempt(game.deal_next)
             perhaps_spoilt(game.__setstate__, game.__reduce__()[2])
-            round = perhaps_spoilt(kernel.load_round, rules, kernel.save_round(game.round))
+            state = kernel.save_round(game.round)
+            if state["phase"] != "over" and rng.random() < 0.3:
+                state["phase"] = rng.choice(PHASES)
+            round = perhaps_spoilt(kernel.load_round, rules, state)
             attempt(some_policy().choose, round)
             values.append(simulate_from(rules, kernel.save_round(round)))
             play_on(round, 10)

@@ -4,21 +4,25 @@ import copy
 import math
 import pickle
 import random
-from collections import Counter
+from collections import Counter, namedtuple
 
 import pytest
 
 from arena import Card, Move, make_view
 from arena.bot.local import GameViews
 from arena.engine.options import OPTIONS
+from arena.engine.play.two_sided import back_of, seen_backs
 from arena.rules import Rules
-from arena.rules.reading import PRESETS
+from arena.rules.reading import PRESETS, make_rules
 from arena.simulation.coverage import is_covered, kernel_rules
+from arena.simulation.kinds import KINDS
 from arena.simulation.policies import as_policy
 from tests.arena.local import house, new_match, play
 from tests.simulation.positions import decisions, first_view
 
 both = pytest.mark.usefixtures("either_engine")
+OTHER_PRESETS = ("house", "attack", "flip", "no-mercy")
+NO_ANSWERS = [f"{color}{number}" for color in "YG" for number in range(10)]
 
 
 @both
@@ -130,7 +134,7 @@ def test_an_authors_weights_decide_how_play_goes_on():
 
 def test_the_offensive_policy_is_the_house_bot():
     policy, bot = as_policy("offensive"), house("offensive")()
-    for preset in ("classic", "house"):
+    for preset in ("classic", *OTHER_PRESETS):
         for round, view in decisions(3, preset=preset, rounds=3):
             assert policy.choose(round, [()] * 3, None) == bot(view)
 
@@ -146,6 +150,20 @@ AGREEING = {
     "race": (in_phase("uno"), 4, {"partners": True}, {"points": 1, "lacked": 30}),
     "stack": (in_phase("stack"), 3, {"stacking": True}, "offensive"),
     "color": (in_phase("color"), 2, {"opening_wild": "choose", "rounds": 30}, "offensive"),
+    "jump": (in_phase("jump"), 3, {"preset": "house"}, "offensive"),
+    "launcher": (in_phase("turn"), 2, {"preset": "attack"}, "offensive"),
+    "dark side": (
+        lambda view, round: view.side and view.phase == "turn" and max(view.counts) <= 3,
+        2,
+        {"preset": "flip"},
+        {"F": 5, "lacked": 1},
+    ),
+    "knocked out": (
+        lambda view, round: view.aside and view.phase == "turn",
+        3,
+        {"preset": "no-mercy"},
+        "random",
+    ),
 }
 
 
@@ -169,6 +187,28 @@ def test_the_kernel_takes_every_position_of_a_game(kernel, monkeypatch, players)
         assert list(view.simulate(1)) == list(view.moves)
 
 
+@pytest.mark.parametrize("preset", OTHER_PRESETS)
+def test_the_kernel_takes_every_position_of_the_other_presets(kernel, monkeypatch, preset):
+    monkeypatch.delattr("arena.bot.simulating.play_out_plainly")
+    for _, view in decisions(4, preset=preset, rounds=2):
+        assert list(view.simulate(1)) == list(view.moves)
+
+
+@both
+def test_a_flip_turns_up_the_backs_that_the_seat_has_seen():
+    # The opponent's only card has a dark Wild on its back, so it goes out after any Flip.
+    view = make_view("RF R1 G2", "R9", [3, 1], rules="flip", backs={1: "WD"})
+    assert view.simulate(30, ["RF"], hands={1: "B3"})["RF"].win_rate == 0
+    assert view.simulate(30, ["R1"], hands={1: "B3"})["R1"].win_rate > 0
+
+
+@both
+def test_a_seat_that_is_knocked_out_is_worth_250():
+    view = make_view("W+10 R1 R2", "R9", [3, 20], rules="no-mercy")
+    knocked_out = view.simulate(9, ["W+10:R"], hands={1: NO_ANSWERS})["W+10:R"]
+    assert (knocked_out.win_rate, knocked_out.points) == (1, 250)
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_simulates(preset):
     for _, (_, view) in zip(range(8), decisions(2, preset=preset), strict=False):
@@ -184,8 +224,8 @@ def test_every_preset_simulates(preset):
 
 def test_only_rules_that_the_kernel_knows_are_covered(monkeypatch):
     assert is_covered(Rules(stacking=True, fault_penalty=9, keep_penalties=False))
-    for rules in (Rules(seven_zero=True), Rules(jump_in=True), Rules("attack"), Rules("h2o")):
-        assert not is_covered(rules)
+    covered = {preset for preset in PRESETS if is_covered(make_rules({"preset": preset}))}
+    assert covered == {"classic", "color-screen", *OTHER_PRESETS}
     # As it would be for an option added to the engine alone.
     monkeypatch.setattr("arena.simulation.coverage.PLAYED_OPTIONS", ("target",))
     assert OPTIONS["stacking"].default is False
@@ -237,28 +277,79 @@ def test_only_the_seat_to_move_simulates():
 
 # Dealing
 
+Guess = namedtuple("Guess", "hands pile aside backs")
+
 
 @pytest.fixture(params=["sample", "kernel"])
-def deal(request, kernel, monkeypatch):
-    """Gives the hands of many deals, by `view.sample` or as the kernel makes them."""
+def guess(request, kernel, monkeypatch):
+    """Gives the cards of many deals, by `view.sample` or as the kernel makes them."""
 
-    def deal(view, count, **supposed):
+    def sampled(view, supposed):
+        round = view.sample(**supposed)._round
+        places = (*round.hands, round.discards, round.draw_pile)
+        backs = [back_of(card) for cards in places for card in cards if view.rules.preset == "flip"]
+        return Guess(round.hands, round.draw_pile[::-1], round.cards_aside, backs)
+
+    def guessed(view, position, seed):
+        names = kernel_rules(view.rules, view.players).card_names()
+        state = kernel.save_round(kernel.guess_round(position, seed))
+
+        def cards(kinds, side=view.side):
+            return [Card(names[side * KINDS + kind]) for kind in kinds]
+
+        piles = cards(state["pile"]), cards(state["aside"]), cards(state["backs"], 1 - view.side)
+        return Guess(list(map(cards, state["hands"])), *piles)
+
+    def guess(view, count, **supposed):
         if request.param == "sample":
-            return [view.sample(**supposed).hands for _ in range(count)]
+            return [sampled(view, supposed) for _ in range(count)]
         positions = []
         monkeypatch.setattr(
             "arena.bot.simulating.play_out_fast",
             lambda _, made, *rest: positions.append(made) or [],
         )
         view.simulate(1, [], **supposed)
-        cards = list(view.rules.edition.copies)
-        rounds = (kernel.guess_round(positions[0], seed) for seed in range(count))
-        return [
-            [tuple(cards[kind] for kind in hand) for hand in kernel.save_round(round)["hands"]]
-            for round in rounds
-        ]
+        return [guessed(view, positions[0], seed) for seed in range(count)]
 
-    return deal
+    return guess
+
+
+@pytest.fixture
+def deal(guess):
+    return lambda *given, **supposed: [each.hands for each in guess(*given, **supposed)]
+
+
+def test_the_cards_of_a_seat_that_is_out_are_set_aside(guess):
+    view = make_view("R5", "R9", [1, 6, 0], rules="no-mercy", out=[2], aside=25)
+    guesses = guess(view, 5)
+    for each in guesses:
+        assert (len(each.aside), len(each.pile), len(each.hands[2])) == (25, view.draw_pile, 0)
+        assert sorted([*each.hands[1], *each.pile, *each.aside]) == list(view.unseen)
+    assert len({tuple(each.aside) for each in guesses}) == 5
+
+
+def test_two_sided_cards_keep_every_back_that_the_seat_has_seen(guess):
+    def just_flipped(view, round):
+        return view.side and view.phase == "turn" and view.events[-1].type == "receive"
+
+    view = first_view(just_flipped, 2, preset="flip")
+    table = view._knowledge.table
+    seen = [back for backs in seen_backs(table) for back in backs]
+    theirs = range(view.counts[0]) if view.seat else range(view.counts[0], sum(view.counts))
+    guesses = guess(view, 20)
+    for each in guesses:
+        assert sorted(each.backs) == list(view.rules.deck)
+        assert sorted(each.backs[place] for place in theirs) == list(view.backs[1 - view.seat])
+        for place, back in enumerate(seen):
+            assert place in theirs or back in (None, each.backs[place])
+        assert (each.pile[-1],) == table.pile_bottom
+    assert len({tuple(each.backs[place] for place in theirs) for each in guesses}) > 1
+
+
+def test_a_seat_can_lack_a_colour_of_the_dark_side(deal):
+    view = make_view("P5", "P9", [1, 20], rules="flip")
+    colors = {card.color for hands in deal(view, 9, lacks={1: "RT"}) for card in hands[1]}
+    assert colors == {"P", "O", "V", None}
 
 
 def test_a_seat_gets_any_card_but_those_it_lacks_with_equal_chance(deal):
@@ -329,13 +420,17 @@ def test_views_and_samples_can_be_copied_in_a_match(copier, preset):
 
 
 @pytest.mark.parametrize("copier", COPIERS[1:])
-def test_the_kernels_games_can_be_copied(kernel, copier):
-    game = kernel.Game(kernel_rules(Rules(hand_size=30), 3), 5)
-    policy = kernel.Policy("random")
+@pytest.mark.parametrize("preset", ["classic", *OTHER_PRESETS])
+def test_the_kernels_games_can_be_copied(kernel, copier, preset):
+    rules = make_rules({"preset": preset, "hand_size": 24})
+    game, policy = kernel.Game(kernel_rules(rules, 4), 5), kernel.Policy("random")
+    game.start()
+    for _ in range(12):
+        kernel.make_choice(game.round, policy.choose(game.round))
     twins = [(game, policy), (copier(game), copier(policy))]
     for each, its_policy in twins:
         while not each.over:
-            while kernel.offers(each.round):
-                kernel.make_move(each.round, its_policy.choose(each.round))
+            while kernel.offers(each.round) != "over":
+                kernel.make_choice(each.round, its_policy.choose(each.round))
             each.deal_next()
     assert kernel.save_round(twins[0][0].round) == kernel.save_round(twins[1][0].round)

@@ -1,27 +1,33 @@
 import copy
 import pickle
+import random
 
 import numpy as np
 import pytest
 
+from arena import evaluate, make_view
 from arena.bot.local import GameViews
-from arena.house import offensive
+from arena.evaluation.bots import LoadedBot
+from arena.house.master import evaluator
 from arena.referee.match import Match
 from arena.rules.reading import PRESETS, make_rules
 from arena.simulation import compiled
-from arena.simulation.coverage import kernel_rules
+from arena.simulation.coverage import is_covered, kernel_rules
 from arena.training import (
     BatchEnv,
+    PolicyBot,
+    ValueBot,
     action_for,
     action_mask,
+    action_names,
     afterstates,
     encode,
+    kernel_batch,
     observation_parts,
 )
 from arena.training.environment import UnoEnv
 from arena.training.episodes import point_rewards, rank_rewards
-from arena.training.kernel_batch import game_seeds
-from tests.simulation.test_differential import Twins
+from arena.training.opponents import as_opponent
 
 TABLES = [
     (2, {"target": 200}),
@@ -31,7 +37,30 @@ TABLES = [
     (3, {"rounds": 2, "draw_until_playable": True, "challenge": False, "turn_limit": 150}),
     (4, {"rounds": 2, "partners": True, "force_play": True}),
     (10, {"rounds": 2, "scoring": "rounds"}),
+    (3, {"preset": "house", "rounds": 2}),
+    (4, {"preset": "attack", "rounds": 1, "seven_zero": True, "jump_in": True}),
+    (2, {"preset": "attack", "rounds": 2}),
+    (3, {"preset": "flip", "rounds": 2, "stacking": True, "opening_wild": "choose"}),
+    (4, {"preset": "no-mercy", "rounds": 2}),
 ]
+
+
+def first_or_last(observations, masks):
+    """A policy that depends on every number of an observation."""
+    last = masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+    return np.where(np.count_nonzero(observations > 0.01, axis=1) % 5, masks.argmax(axis=1), last)
+
+
+def few_cards(positions):
+    """A value with many ties, which favours an empty hand."""
+    return -np.count_nonzero(positions[:, :54], axis=1)
+
+
+MODELS = {
+    "policy": PolicyBot(first_or_last),
+    "rich policy": PolicyBot(first_or_last, rich=True),
+    "value": ValueBot(few_cards),
+}
 
 
 @pytest.fixture(params=["kernel", "plain"])
@@ -45,53 +74,184 @@ def first_actions(env):
     return env.masks.argmax(axis=1)
 
 
+def play_beside_the_engine(monkeypatch, players, options, opponents, seeds=(b"s",)):
+    """Plays each seed in two batches and in the plain engine, where the opponents get views."""
+    rules = make_rules(options)
+    # A seed in bytes gives the kernel the luck that the plain engine has.
+    monkeypatch.setattr(kernel_batch, "game_seeds", lambda seed, size: seeds)
+    size = len(seeds)
+    plain = BatchEnv(size, players, rules, opponents=opponents)
+    rich = BatchEnv(size, players, rules, rich=True, reward="points", opponents=opponents)
+    assert plain.compiled
+    games = {
+        place: EnginesGame(seed, rules, players, opponents) for place, seed in enumerate(seeds)
+    }
+    paid, rng = np.zeros((size, players)), random.Random(1)
+    while games:
+        actions, (rows, _, positions) = first_actions(plain), rich.afterstates()
+        for place, game in games.items():
+            view = game.view()
+            assert plain.seats[place] == rich.seats[place] == view.seat
+            assert np.array_equal(plain.observations[place], encode(view))
+            assert np.array_equal(plain.masks[place], action_mask(view))
+            assert np.allclose(rich.observations[place], encode(view, rich=True), atol=1e-6)
+            offered = [action_for(view, move) for move in view.moves]
+            expected = afterstates(view)[np.argsort(offered)]
+            assert np.allclose(positions[rows == place], expected, atol=1e-6)
+            # The last move is a bluff, if there is one.
+            choice = 0 if rng.random() < 0.8 else rng.randrange(len(offered))
+            choice = len(offered) - 1 if view.moves[-1].bluff else choice
+            actions[place] = offered[choice]
+            game.choose(choice)
+        rewards, done = plain.step(actions)
+        paid += rich.step(actions)[0]
+        for place, game in list(games.items()):
+            assert done[place] == game.game.over
+            if not done[place]:
+                assert not rewards[place].any()
+                continue
+            ranked = rank_rewards(rules, game.game.result().ranks)
+            assert rewards[place].tolist() == pytest.approx(ranked)
+            assert paid[place].tolist() == np.sum(list(map(point_rewards, game.rounds)), 0).tolist()
+            del games[place]
+
+
+class EnginesGame:
+    """A game in the plain engine that waits for a learner."""
+
+    def __init__(self, seed, rules, players, opponents):
+        match = Match(seed.decode(), rules, ("",) * players, 1)
+        self.game = match.new_game(0, 0)
+        self.views, self.rounds = GameViews(self.game, match), []
+        self.bots = [None] * (players - len(opponents)) + [LoadedBot(b).start() for b in opponents]
+        self.play_on()
+
+    def view(self):
+        return self.views.view(self.game.round.seat)
+
+    def choose(self, choice):
+        self.game.choose(choice)
+        self.play_on()
+
+    def play_on(self):
+        while not self.game.over:
+            round = self.game.round
+            if round not in self.rounds:
+                self.rounds.append(round)
+            if not self.game.has_choice:
+                self.game.take_forced_move()
+            elif bot := self.bots[round.seat]:
+                self.game.choose(round.moves.index(bot(self.view())))
+            else:
+                return
+
+
 @pytest.mark.parametrize("opponents", [0, 1])
 @pytest.mark.parametrize(("players", "options"), TABLES, ids=str)
 def test_the_kernel_shows_and_rewards_what_the_engine_does_with_the_same_cards(
     monkeypatch, players, options, opponents
 ):
-    rules, rivals = make_rules(options), ["house:offensive"] * opponents
-    plain = BatchEnv(1, players, rules, "s", opponents=rivals)
-    rich = BatchEnv(1, players, rules, "s", rich=True, reward="points", opponents=rivals)
-    assert plain.compiled
-    twins = Twins(compiled.load_kernel(), monkeypatch, rules, players, *game_seeds("s", 1))
-    views = GameViews(twins.plain, Match("", rules, ("",) * players, 1))
-    rounds, ranked, paid = [], [], []
-
-    def choose(moves, rng):
-        round = twins.plain.round
-        if round not in rounds:
-            rounds.append(round)
-        if len(moves) == 1:
-            return 0, False
-        view = views.view(round.seat)
-        if round.seat >= players - opponents:
-            return moves.index(offensive.play(view)), False
-        assert plain.seats.tolist() == rich.seats.tolist() == [round.seat]
-        assert np.array_equal(plain.observations[0], encode(view))
-        assert np.array_equal(plain.masks[0], action_mask(view))
-        assert np.allclose(rich.observations[0], encode(view, rich=True), atol=1e-6)
-        actions = [action_for(view, move) for move in moves]
-        positions = afterstates(view)[np.argsort(actions)]
-        assert np.allclose(rich.afterstates()[2], positions, atol=1e-6)
-        place = 0 if rng.random() < 0.8 else rng.randrange(len(moves))
-        ranked.append(plain.step([actions[place]]))
-        paid.append(rich.step([actions[place]])[0][0])
-        return place, False
-
-    twins.play(choose)
-    *earlier, (rewards, done) = ranked
-    assert not any(got.any() or ended.any() for got, ended in earlier)
-    assert done[0]
-    assert rewards[0].tolist() == pytest.approx(rank_rewards(rules, twins.plain.result().ranks))
-    assert np.sum(paid, axis=0).tolist() == np.sum(list(map(point_rewards, rounds)), 0).tolist()
+    play_beside_the_engine(monkeypatch, players, options, ["house:offensive"] * opponents)
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "classic"])
-def test_rules_that_the_kernel_lacks_give_the_games_of_the_single_environment(preset):
-    rules = {"preset": preset, "rounds": 1, "jump_in": preset == "house"}
-    if BatchEnv(1, 3, rules).compiled:
-        rules["jump_in"] = True
+@pytest.fixture
+def exact_network(monkeypatch):
+    """Rounds `master`'s numbers so that its sums are exact. Otherwise their order settles ties."""
+    layers, features = evaluator._layers, evaluator._features
+
+    def rounded(array, steps):
+        return np.rint(array.astype(np.float64) * steps) / steps
+
+    exact = {n: [[rounded(a, 256) for a in each] for each in layers(n)] for n in ("two", "many")}
+    monkeypatch.setattr(evaluator, "_layers", exact.__getitem__)
+    monkeypatch.setattr(
+        evaluator, "_features", lambda *table: lambda rows: rounded(features(*table)(rows), 16)
+    )
+
+
+@pytest.mark.usefixtures("exact_network")
+@pytest.mark.parametrize("opponent", ["house:counter", "house:master", *MODELS])
+def test_an_opponent_plays_a_whole_batch_as_it_plays_each_view(monkeypatch, opponent):
+    opponents, seeds = [MODELS.get(opponent, opponent)], [b"a", b"b", b"c"]
+    play_beside_the_engine(monkeypatch, 2, {"rounds": 1}, opponents, seeds)
+
+
+@pytest.mark.usefixtures("exact_network")
+@pytest.mark.parametrize("opponent", ["house:counter", "house:master"])
+@pytest.mark.parametrize(("players", "options"), [(2, {"rounds": 20}), *TABLES], ids=str)
+def test_the_house_bots_play_as_themselves_under_any_rules(monkeypatch, players, options, opponent):
+    play_beside_the_engine(monkeypatch, players, options, [opponent] * (players - 1), [b"a", b"b"])
+
+
+@pytest.mark.usefixtures("exact_network")
+def test_opponents_of_every_kind_share_a_table(monkeypatch):
+    monkeypatch.setattr(kernel_batch, "_POSITIONS_AT_A_TIME", 2)
+    opponents = [*MODELS.values(), "house:master", "house:counter", MODELS["value"]]
+    play_beside_the_engine(monkeypatch, 8, {"rounds": 1}, opponents, [b"a", b"b"])
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_masters_network_judges_many_positions_as_it_judges_a_few(players):
+    view = make_view("R5 G9 W R+2", "R9", [4, 3, 6][:players])
+    expected = [each.worth(view.rules, players) for each in evaluator.judge_moves(view).values()]
+    opponent = as_opponent(compiled.load_kernel(), LoadedBot("house:master"), view.rules, players)
+    worths = opponent.model.judge(np.tile(afterstates(view), (300, 1)))
+    assert worths == pytest.approx(expected * 300, abs=0.01)
+
+
+def test_a_model_is_asked_about_many_games_at_once():
+    sizes = []
+
+    def policy(observations, masks):
+        sizes.append(len(observations))
+        actions = masks.argmax(axis=1)
+        masks[:] = 0
+        return actions
+
+    env = BatchEnv(200, seed=1, opponents=[PolicyBot(policy)])
+    env.step(first_actions(env))
+    assert max(sizes) > 50
+
+
+@pytest.mark.parametrize(
+    ("bot", "words"),
+    [
+        (PolicyBot(lambda observations, masks: masks.argmin(axis=1)), "is not on offer"),
+        (PolicyBot(lambda observations, masks: masks), "A policy returns . whole numbers"),
+        (ValueBot(lambda positions: positions), "a number for each of its"),
+        (ValueBot(lambda positions: positions[:, :1] * np.nan), "NaN"),
+    ],
+)
+def test_a_models_wrong_answer_is_named(engine, bot, words):
+    with pytest.raises(ValueError, match=words):
+        BatchEnv(9, seed=1, opponents=[bot])
+
+
+@pytest.mark.filterwarnings("error:.*made a fault")
+def test_a_model_plays_a_match_like_any_other_bot():
+    assert evaluate(MODELS.values(), games=3, seed=1, rules={"rounds": 1}).faults == (0, 0, 0)
+
+
+def test_no_opponents_may_be_said_with_none(engine):
+    env = BatchEnv(40, seed=1, opponents=None)
+    assert set(env.seats.tolist()) == {0, 1}
+    assert UnoEnv(opponents=None).possible_agents == ["player_0", "player_1"]
+
+
+def test_any_other_opponent_takes_the_plain_engine():
+    class Cautious(PolicyBot):
+        def __call__(self, view):
+            return view.moves[0]
+
+    for opponent in ("house:defensive", lambda view: view.moves[0], Cautious(first_or_last)):
+        assert not BatchEnv(1, opponents=[opponent]).compiled
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_plain_engine_gives_the_games_of_the_single_environment(monkeypatch, preset):
+    rules = {"preset": preset, "rounds": 1}
+    assert BatchEnv(1, 3, rules).compiled == is_covered(make_rules(rules))
+    monkeypatch.setattr(compiled, "_load", lambda: (None, "It is left out."))
     batch, single = BatchEnv(1, 3, rules, seed=7), UnoEnv(3, rules)
     single.reset(seed=7)
     for _ in range(80):
@@ -144,7 +304,7 @@ def test_a_wrong_action_changes_nothing(engine):
     assert np.array_equal(env.observations, untouched.observations)
 
 
-@pytest.mark.parametrize("opponent", ["house:random", "house:counter"])
+@pytest.mark.parametrize("opponent", ["house:random", "house:counter", "house:master"])
 def test_only_the_learners_are_asked(engine, opponent):
     env = BatchEnv(4, 3, {"rounds": 1}, seed=1, opponents=[opponent])
     asked = set()
@@ -161,7 +321,8 @@ def test_a_copy_goes_on_as_its_original(engine, duplicate):
         return [array.tolist() for step in steps for array in step]
 
     rules = {"rounds": 2, "hand_size": 3}
-    env = BatchEnv(3, 3, rules, 1, rich=True, reward="points", opponents=["house:random"])
+    opponents = ["house:random", "house:master", MODELS["policy"]]
+    env = BatchEnv(2, 5, rules, 1, rich=True, reward="points", opponents=opponents)
     run(env)
     assert run(duplicate(env)) == run(env)
 
@@ -181,21 +342,23 @@ def test_the_kernels_own_batch_refuses_what_would_take_it_out_of_bounds():
         (None, [1], []),
         (rules, [], []),
         (rules, [-1], []),
-        (rules, [1], [None]),
+        (rules, [1], ["first"]),
         (rules, [1], [first, first]),
     ):
         with pytest.raises((TypeError, ValueError, OverflowError)):
             kernel.Batch(*arguments, True, True)
     batch = kernel.Batch(rules, [1], [], True, True)
-    for actions in (b"", b"\0\0", b"\xff", b"\x41", None, [60]):
+    catch = action_names(make_rules({}), 2).index("catch")
+    for actions in (b"", b"\0\0", b"\xff", bytes([catch]), None, [60]):
         with pytest.raises((TypeError, ValueError)):
-            batch.step(actions)
-    ((game, ruled_out, favorites, earned),) = batch.__reduce__()[2]
-    for states in ([], [(game, [], favorites, earned)], [(game, ruled_out, [9, 9], earned)]):
+            batch.move(3, actions)
+    (state,) = batch.__reduce__()[2]
+    for states in ([], [state | {"clues": []}], [state | {"clues": [{"held": 1}] * 10}]):
         with pytest.raises((ValueError, IndexError)):
             batch.__setstate__(states)
-    finished = game[0] | {"phase": 7, "seat": -1}, *game[1:]
-    batch.__setstate__([(finished, ruled_out, favorites, earned)])
-    for use in (batch.observe, lambda: batch.step(b"\x3c")):
-        with pytest.raises(ValueError, match="ame 0"):
-            use()
+    round, *rest = state["game"]
+    batch.__setstate__([state | {"game": (round | {"phase": "over", "seat": -1}, *rest)}])
+    # A round that is over is followed by the next, so every game still waits for a seat.
+    assert batch.count_waiting(3) == 1
+    with pytest.raises(ValueError, match="keeps clues"):
+        kernel.Batch(rules, [1], [], False, True).observe(3, True)

@@ -164,6 +164,27 @@ def test_both_engines_punish_a_fault_alike_in_every_phase(monkeypatch):
     assert sorted(fast.values()) == [1, 1, 1, 3, 5]
 
 
+@pytest.mark.parametrize("preset", ["house", "flip", "no-mercy", "attack"])
+@pytest.mark.parametrize("opponent", ["house:random", "house:master"])
+def test_the_third_fault_ends_a_game_of_any_edition_on_the_kernel(preset, opponent):
+    """A penalty of 20 cards can knock the learner out, or empty the draw pile."""
+    env = UnoVectorEnv(32, 3, {"preset": preset, "fault_penalty": 20}, [opponent] * 2, rich=True)
+    assert env.compiled
+    env.reset(seed=1)
+    rng, faults, forfeits = np.random.default_rng(1), np.zeros(32, int), 0
+    for _ in range(40):
+        faults += (errs := rng.random(32) < 0.2)
+        actions = np.where(errs, NEVER_ON_OFFER, env.action_masks().argmax(axis=1))
+        seen, rewards, over, cut_short, info = env.step(actions)
+        assert seen in env.observation_space
+        for game in np.flatnonzero(faults == 3):
+            assert (over[game], rewards[game]) == (True, -1)
+            assert info["final_obs"][game] in env.single_observation_space
+            forfeits += 1
+        faults[over | cut_short] = 0
+    assert forfeits > 32
+
+
 def test_a_seed_fixes_a_vectors_games_and_a_copy_has_the_same_to_come(engine):
     env = UnoVectorEnv(4, 3, ONE_ROUND)
     first, second = env.reset(seed=1)[0], env.reset()[0]

@@ -149,17 +149,28 @@ def turn_over(round: Round) -> None:
         round.announce(Receive(seat, len(hand), tuple(in_order(hand))))
 
 
+def seen_backs(table: Table) -> list[Sequence[Card | None]]:
+    """The backs that are visible or remembered: each hand's, the discards' and the draw pile's.
+
+    Those of a hand that shows them are sorted, and the others lie as their cards do.
+    """
+    notes = _notes(table)
+    return [
+        *[
+            _padded(notes.hand_backs if shown is None else shown, count)
+            for count, shown in zip(table.counts, table.backs, strict=True)
+        ],
+        _padded(notes.discard_backs[::-1], len(table.discards))[::-1],
+        _padded([table.draw_back], table.cards_to_draw)[::-1],
+    ]
+
+
 def pair_sides(round: Round) -> None:
     """Gives every card a back: the one that is visible or remembered, or else a random one."""
-    notes, chance = _notes(round), round.chance
-    known = [
-        _padded(notes.hand_backs, len(hand))
-        if shown is None
-        else chance.shuffled("backs", _padded(shown, len(hand)))
-        for hand, shown in zip(round.hands, round.backs, strict=True)
-    ]
-    known.append(_padded(notes.discard_backs[::-1], len(round.discards))[::-1])
-    known.append(_padded([round.draw_back], len(round.draw_pile))[::-1])
+    known, chance = seen_backs(round), round.chance
+    for seat, shown in enumerate(round.backs):
+        if shown is not None:
+            known[seat] = chance.shuffled("backs", known[seat])
     copies = round.rulebook.sides[1 - round.side].copies
     left = iter(chance.shuffled("pair", without(copies, *(filter(None, each) for each in known))))
     for cards, backs in zip((*round.hands, round.discards, round.draw_pile), known, strict=True):

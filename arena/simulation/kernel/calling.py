@@ -2,22 +2,33 @@
 
 import cython
 
-from arena.simulation.kernel.effects import take_effect
-from arena.simulation.kernel.flow import ask, draw_cards
-from arena.simulation.kernel.moves import CATCH, PASS, RACE_PHASE
-from arena.simulation.kernel.rules import NO_LIMIT
-from arena.simulation.kernel.state import NOBODY, Round, same_side, shuffle
+from arena.simulation.kernel.effects import cancel_play, take_effect
+from arena.simulation.kernel.flow import ask
+from arena.simulation.kernel.table.lot import FOR_RACE
+from arena.simulation.kernel.table.luck import shuffle
+from arena.simulation.kernel.table.moves import CATCH, PASS, RACE_PHASE
+from arena.simulation.kernel.table.rules import MAX_PLAYERS, NO_LIMIT
+from arena.simulation.kernel.table.state import NOBODY, Round, is_out, same_side
+from arena.simulation.kernel.threats import draw_penalty
+from arena.simulation.kernel.watching.announcing import announce
+from arena.simulation.kernel.watching.events import (
+    CALLED_LATE,
+    CAUGHT,
+    FALSE_CALL,
+    FOULED,
+    MISSED_CALL,
+)
 
 
 @cython.cfunc
 def judge_wrong_call(round: Round) -> None:
     """A missed call starts a race, and a false one is punished. Only then does the card act."""
-    if round.counts[round.player] == 1:
+    if round.hands[round.player].count == 1:
         draw_racers(round, NOBODY)
         ask_next_racer(round)
     else:
         punish_false_call(round)
-        take_effect(round)
+        resume_play(round)
 
 
 @cython.cfunc
@@ -25,20 +36,33 @@ def punish_false_call(round: Round) -> None:
     """Past the limit it is ignored."""
     limit: cython.int = round.rules.false_uno_limit
     if limit == NO_LIMIT or round.false_calls[round.player] < limit:
-        draw_cards(round, round.player, round.rules.false_uno_penalty)
+        penalize(round, round.player, round.rules.false_uno_penalty, FALSE_CALL)
         round.false_calls[round.player] += 1
+
+
+@cython.cfunc
+def penalize(round: Round, seat: cython.int, size: cython.int, reason: cython.int) -> None:
+    held: cython.int = round.hands[seat].count
+    draw_penalty(round, seat, size, reason)
+    cost: cython.int = 0 if is_out(round, seat) else round.hands[seat].count - held
+    round.penalty_cards[seat] += cost
+    announce(round, FOULED, seat, cost, reason)
 
 
 @cython.cfunc
 def draw_racers(round: Round, already_asked: cython.int) -> None:
     """The offender and the opponents race, in an order drawn by lot."""
+    seats = cython.declare(cython.ushort[MAX_PLAYERS])
+    for place in range(round.rules.players):
+        seats[place] = place
+    shuffle(round, FOR_RACE, seats, round.rules.players)
     round.racer_count = 0
-    for seat in range(round.rules.players):
+    for place in range(round.rules.players - 1, -1, -1):
+        seat: cython.int = seats[place]
         is_partner: cython.bint = seat != round.player and same_side(round, seat, round.player)
-        if seat != already_asked and not is_partner:
+        if seat != already_asked and not is_partner and not is_out(round, seat):
             round.racers[round.racer_count] = seat
             round.racer_count += 1
-    shuffle(round, round.racers, round.racer_count)
 
 
 @cython.cfunc
@@ -47,7 +71,7 @@ def ask_next_racer(round: Round) -> None:
         round.racer_count -= 1
         ask(round, round.racers[round.racer_count], RACE_PHASE)
     else:
-        take_effect(round)
+        resume_play(round)
 
 
 @cython.cfunc
@@ -57,5 +81,16 @@ def settle_race(round: Round, move: cython.int) -> None:
         ask_next_racer(round)
         return
     if move == CATCH:
-        draw_cards(round, round.player, round.rules.uno_penalty)
-    take_effect(round)
+        announce(round, CAUGHT, round.seat, 0, round.player)
+        penalize(round, round.player, round.rules.uno_penalty, MISSED_CALL)
+    else:
+        announce(round, CALLED_LATE, round.seat)
+    resume_play(round)
+
+
+@cython.cfunc
+def resume_play(round: Round) -> None:
+    if is_out(round, round.player):
+        cancel_play(round)
+    else:
+        take_effect(round)

@@ -1,20 +1,12 @@
-"""What any rule can do to a round: give the turn, make a seat draw, and end it."""
+"""Whose move it is, and how a round ends."""
 
 import cython
 
-from arena.simulation.kernel.moves import ROUND_OVER, TURN_PHASE
-from arena.simulation.kernel.rules import LOWEST_SCORING, WINNER_SCORING
-from arena.simulation.kernel.state import (
-    NOBODY,
-    Round,
-    add_card,
-    after,
-    cards_to_draw,
-    same_side,
-    shuffle,
-)
-
-# Whose move it is
+from arena.simulation.kernel.table.moves import ROUND_OVER, TURN_PHASE
+from arena.simulation.kernel.table.rules import LOWEST_SCORING, ROUNDS_SCORING
+from arena.simulation.kernel.table.state import NOBODY, Round, after, is_out, same_side, worth_of
+from arena.simulation.kernel.watching.announcing import announce
+from arena.simulation.kernel.watching.events import ENDED, SKIPPED
 
 
 @cython.cfunc
@@ -23,72 +15,39 @@ def ask(round: Round, seat: cython.int, phase: cython.int) -> None:
 
 
 @cython.cfunc
+@cython.inline
 def start_turn(round: Round, seat: cython.int) -> None:
-    if round.turns >= round.max_turns:
+    """Starts the turn of a seat that is not out. The last seat left in wins."""
+    if cython.unlikely(round.players_left <= 1):
+        end_round(round, seat)
+    elif cython.unlikely(round.turns >= round.max_turns):
         end_round(round, NOBODY)
     else:
         ask(round, seat, TURN_PHASE)
 
 
 @cython.cfunc
+@cython.inline
+def next_turn(round: Round) -> None:
+    """Play moves on from the player of the top card."""
+    start_turn(round, after(round, round.player))
+
+
+@cython.cfunc
+@cython.inline
 def skip(round: Round, seat: cython.int) -> None:
     """The seat loses its turn."""
+    if not is_out(round, seat):
+        announce(round, SKIPPED, seat)
     start_turn(round, after(round, seat))
-
-
-# Drawing
-
-
-@cython.cfunc
-def can_draw(round: Round) -> cython.bint:
-    return cards_to_draw(round) > 0 or round.discard_count > 1
-
-
-@cython.cfunc
-def draw_card(round: Round, seat: cython.int) -> cython.int:
-    """The seat takes a card, of which there must be one."""
-    if cards_to_draw(round) == 0:
-        reshuffle(round)
-    card: cython.int = round.pile[round.pile_top]
-    round.pile_top += 1
-    add_card(round, seat, card)
-    return card
-
-
-@cython.cfunc
-def draw_cards(round: Round, seat: cython.int, count: cython.int) -> None:
-    """The seat takes `count` cards, or as many as there are."""
-    while count > 0 and can_draw(round):
-        draw_card(round, seat)
-        count -= 1
-
-
-@cython.cfunc
-def draw_pending(round: Round, seat: cython.int, extra: cython.int) -> None:
-    draw_cards(round, seat, round.pending + extra)
-    round.pending = 0
-
-
-@cython.cfunc
-def reshuffle(round: Round) -> None:
-    """The discards under the top card become the draw pile."""
-    round.pile_top, round.pile_end = 0, round.discard_count - 1
-    for place in range(round.pile_end):
-        round.pile[place] = round.discards[place]
-    shuffle(round, round.pile, round.pile_end)
-    round.discards[0], round.discard_count = round.top, 1
-
-
-# The end
 
 
 @cython.cfunc
 def end_round(round: Round, winner: cython.int) -> None:
-    """The round is scored only if someone went out."""
+    """The round is scored only if someone won it."""
     ask(round, NOBODY, ROUND_OVER)
     round.winner = winner
-    if winner != NOBODY:
-        score_round(round)
+    announce(round, ENDED, winner, 0 if winner == NOBODY else score_round(round))
 
 
 @cython.cfunc
@@ -96,19 +55,22 @@ def points_left(round: Round) -> cython.int:
     """What the cards of the winner's opponents are worth."""
     points: cython.int = 0
     for seat in range(round.rules.players):
-        points += 0 if same_side(round, seat, round.winner) else round.worths[seat]
+        points += 0 if same_side(round, seat, round.winner) else worth_of(round, seat)
     return points
 
 
 @cython.cfunc
-def score_round(round: Round) -> None:
+def score_round(round: Round) -> cython.int:
+    """Adds to the scores, and returns the round's points."""
     scoring: cython.int = round.rules.scoring
-    prize: cython.int = points_left(round) if scoring == WINNER_SCORING else 1
+    round.points = points_left(round)
+    points: cython.int = 0 if scoring == ROUNDS_SCORING else round.points
     for seat in range(round.rules.players):
         won: cython.bint = same_side(round, seat, round.winner)
         if scoring != LOWEST_SCORING:
-            round.scores[seat] += prize if won else 0
+            round.scores[seat] += won * (1 if scoring == ROUNDS_SCORING else points)
         elif not won:
-            round.scores[seat] += round.worths[seat]
+            round.scores[seat] += worth_of(round, seat)
             if round.rules.partners:
-                round.scores[seat] += round.worths[seat ^ 2]
+                round.scores[seat] += worth_of(round, seat ^ 2)
+    return points

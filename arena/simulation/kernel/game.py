@@ -4,14 +4,13 @@ from typing import Any, Final
 
 import cython
 
-from arena.simulation.kernel.checks import checked
-from arena.simulation.kernel.moves import MOVES, ROUND_OVER
-from arena.simulation.kernel.offers import offer
-from arena.simulation.kernel.opening import deal_round
-from arena.simulation.kernel.play import apply
-from arena.simulation.kernel.rules import MAX_ROUNDS, MAX_TURNS, NO_LIMIT, Rules
+from arena.simulation.kernel.opening import cut_for_deal, deal_round
 from arena.simulation.kernel.saving import load_into, save_round
-from arena.simulation.kernel.state import NOBODY, Round, random_below
+from arena.simulation.kernel.table.checks import checked
+from arena.simulation.kernel.table.lot import Lot, turn_to_round
+from arena.simulation.kernel.table.moves import ROUND_OVER
+from arena.simulation.kernel.table.rules import MAX_ROUNDS, MAX_TURNS, NO_LIMIT, Rules
+from arena.simulation.kernel.table.state import NOBODY, Round
 
 # A round that somebody wins adds this fraction of `turn_limit` to the turns that a game has.
 WINS_TO_DOUBLE_THE_LIMIT: Final = 10
@@ -20,17 +19,27 @@ WINS_TO_DOUBLE_THE_LIMIT: Final = 10
 @cython.final
 @cython.cclass
 class Game:
-    """Until it is `over`, `round` is the one under way. `rounds` have been dealt so far."""
+    """From its `start` until it is `over`, `round` is the one under way.
+
+    A whole number seeds the quick generator. Bytes are a match's seed, which gives the deals and
+    all other luck that the plain engine has on that `board`.
+    """
 
     round = cython.declare(Round, visibility="readonly")
     over = cython.declare(cython.bint, visibility="readonly")
+    # How many have been dealt so far.
     rounds = cython.declare(cython.int, visibility="readonly")
     dealer = cython.declare(cython.int, visibility="readonly")
     turns_left: cython.int
 
-    def __cinit__(self, rules: Rules, seed: cython.ulonglong) -> None:
-        self.round = Round(rules)
-        self.round.luck = seed
+    def __cinit__(self, rules: Rules, seed: Any, board: Any = 0) -> None:
+        self.round, self.over = Round(rules), True
+        if isinstance(seed, bytes):
+            self.round.lot = Lot(seed, board)
+        else:
+            self.round.luck = seed
+
+    def start(self) -> None:
         start_game(self)
 
     def deal_next(self) -> None:
@@ -40,6 +49,8 @@ class Game:
         next_round(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.round.lot is not None:
+            raise TypeError("A game on a match's seed is saved as its choices.")
         state = (save_round(self.round), self.over, self.rounds, self.dealer, self.turns_left)
         return Game, (self.round.rules, 0), state
 
@@ -47,17 +58,18 @@ class Game:
         round, over, rounds, dealer, turns_left = state
         self.rounds = checked("rounds", rounds, 1, MAX_ROUNDS)
         self.dealer = checked("dealer", dealer, 0, self.round.rules.players - 1)
-        self.turns_left = checked("turns_left", turns_left, -MAX_TURNS, 100_000_000)
+        self.turns_left = checked("turns_left", turns_left, -2 * MAX_TURNS, 100_000_000)
         self.over = bool(over)
         load_into(self.round, round)
 
 
 @cython.cfunc
 def start_game(game: Game) -> None:
-    """The cut for the first deal favours nobody, so it is one throw here."""
     game.over, game.rounds = False, 0
     game.turns_left = game.round.rules.turn_limit
-    game.dealer = random_below(game.round, game.round.rules.players)
+    if game.round.lot is not None:
+        turn_to_round(game.round.lot, 0)
+    game.dealer = cut_for_deal(game.round)
     for seat in range(game.round.rules.players):
         game.round.scores[seat] = 0
     deal_game_round(game)
@@ -66,7 +78,10 @@ def start_game(game: Game) -> None:
 @cython.cfunc
 def deal_game_round(game: Game) -> None:
     limited: cython.bint = game.round.rules.turn_limit != NO_LIMIT
-    deal_round(game.round, game.dealer, min(game.turns_left, MAX_TURNS) if limited else MAX_TURNS)
+    max_turns: cython.int = min(game.turns_left, MAX_TURNS) if limited else MAX_TURNS
+    if game.round.lot is not None:
+        turn_to_round(game.round.lot, game.rounds)
+    deal_round(game.round, game.rounds, game.dealer, max_turns)
     game.rounds += 1
 
 
@@ -92,17 +107,3 @@ def is_decided(game: Game) -> cython.bint:
         if game.round.scores[seat] >= game.round.rules.target:
             return True
     return game.rounds >= MAX_ROUNDS
-
-
-@cython.cfunc
-def advance(game: Game) -> None:
-    """Plays on until a seat has a choice or the game is over."""
-    moves = cython.declare(cython.uchar[MOVES])
-    round: Round = game.round
-    while not game.over:
-        if round.phase == ROUND_OVER:
-            next_round(game)
-        elif offer(round, moves) == 1:
-            apply(round, moves[0])
-        else:
-            return

@@ -10,12 +10,20 @@ from uno_workbench.bench.engine import sampled_rounds
 from uno_workbench.bench.figures import Figure, Target, alternate
 from uno_workbench.bench.openspiel_peer import CRAZY_EIGHTS, crazy_eights
 from uno_workbench.bench.play_command import time_play
-from uno_workbench.bench.simulation import batch_steps, simulated_rounds, single_steps
+from uno_workbench.bench.simulation import (
+    batch_steps,
+    edition_rounds,
+    simulated_rounds,
+    single_steps,
+    steps_view_by_view,
+)
 from uno_workbench.bench.site import Site, throwaway_site
 
 _RATE = "rounds/s"
 _RANDOM_PAIR = ("random", "random")
 _SHORT_TURNS = 10
+# A case with several figures gives each this fraction of the usual time.
+_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -82,6 +90,28 @@ def simulate(plan: Plan) -> Iterator[Figure]:
     )
     for policy, rates in zip(policies, ours, strict=True):
         yield Figure(f"simulate, {policy}", _RATE, rates, peer.BARE_GAME, theirs, target)
+
+
+def editions(plan: Plan) -> Iterator[Figure]:
+    """`view.simulate` in the kernel's other presets, beside the same in the plain engine."""
+    for preset in ("house", "attack", "flip", "no-mercy"):
+        measure = partial(edition_rounds, plan.seconds / _PARTS, preset)
+        ours, plain = alternate(
+            plan.pairs, partial(measure, compiled=True), partial(measure, compiled=False)
+        )
+        yield Figure(f"simulate, {preset}", _RATE, ours, "plain engine", plain, Target(at_least=50))
+
+
+def opponents(plan: Plan) -> Iterator[Figure]:
+    """`BatchEnv` against a bot that plays the whole batch, beside one that is given each view."""
+    seconds = plan.seconds / _PARTS
+    for bot, target in (("counter", None), ("master", Target(at_least=50))):
+        ours, plain = alternate(
+            plan.pairs,
+            partial(batch_steps, seconds, [f"house:{bot}"]),
+            partial(steps_view_by_view, seconds, bot),
+        )
+        yield Figure(f"BatchEnv, against {bot}", "steps/s", ours, "view by view", plain, target)
 
 
 def batch(plan: Plan) -> Iterator[Figure]:
@@ -166,7 +196,8 @@ def _placing(plan: Plan, site: Site) -> Figure:
 
 
 CASES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
-    case.__name__: case for case in (play, views, engine, simulate, batch, openspiel, scale, site)
+    case.__name__: case
+    for case in (play, views, engine, simulate, editions, batch, opponents, openspiel, scale, site)
 }
 USUAL_CASES = [name for name in CASES if name != "openspiel"]
 """OpenSpiel is large, and has wheels for few systems, so it is installed only on purpose."""
@@ -176,4 +207,4 @@ NEEDS = {
     "openspiel": ("pyspiel", "openspiel"),
 }
 """The module that each case is compared with, and the extra that installs it."""
-NEED_NO_SANDBOX = frozenset({"engine", "batch"})
+NEED_NO_SANDBOX = frozenset({"engine", "editions", "batch", "opponents"})

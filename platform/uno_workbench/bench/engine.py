@@ -15,7 +15,7 @@ _OPENINGS = 200
 def sampled_rounds(seconds: float) -> float:
     """Whole rounds a second, each from the first decision of a game, the sampling included."""
     match = Match(new_seed(), Rules(), ("one", "other"), 2 * _OPENINGS)
-    openings = cycle([_opening(match, board) for board in range(match.boards)])
+    openings = cycle([opening(match, board) for board in range(match.boards)])
     choose = random.Random().choice
 
     def play_round() -> None:
@@ -30,6 +30,7 @@ def sampled_rounds(seconds: float) -> float:
     return rounds_a_second(play_round, seconds)
 
 
-def _opening(match: Match, board: int) -> View:
+def opening(match: Match, board: int) -> View:
+    """The view of the seat that moves first on a board."""
     game = match.new_game(board, leg=0)
     return GameViews(game, match).view(game.round.seat)

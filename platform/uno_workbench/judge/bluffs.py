@@ -1,15 +1,21 @@
-"""Estimates how likely a player is to bluff or to challenge, from their earlier moves."""
+"""Estimates how likely a player is to bluff or to challenge, from their earlier moves.
+
+What is said here of a +4 holds for any card that may be a bluff, such as Flip's Wild +2.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import comb, sqrt
 from typing import NamedTuple
 
 from arena import Event, Move, View
+from arena.editions import FACES
 
 # The prior is a low rate with little weight, since most bots never bluff and seldom challenge.
 _CASES_ASSUMED = 1.5
 _SHARE_ASSUMED = 0.1
 _CHANGES_A_HAND = ("swap", "rotate", "receive", "take-back")
+# The reasons for a draw that its seat could have challenged.
+_ACCEPTED = {face.threat.reason for face in FACES.values() if face.can_bluff}
 
 
 class Odds(NamedTuple):
@@ -39,7 +45,7 @@ def odds_of_a_challenge(view: View, player: int) -> Odds:
         event.type == "challenge"
         for events in (*view.history, view.events)
         for event in events
-        if event.seat == player and (event.type == "challenge" or event.reason == "+4")
+        if event.seat == player and (event.type == "challenge" or event.reason in _ACCEPTED)
     ]
     return _odds(answers)
 
@@ -58,8 +64,9 @@ def _threats(events: Sequence[Event], player: int) -> Iterator[tuple[int, str | 
     """Yields the index of each +4 that the player played, and the colour in force before it."""
     color = None
     for at, event in enumerate(events):
-        if event.type in ("flip", "play", "color"):
-            if event.seat == player and event.card == "W+4":
+        if event.type in ("flip", "play", "color", "turn-over"):
+            played = event.card if event.type == "play" and event.seat == player else None
+            if played and FACES[played].can_bluff:
                 yield at, color
             color = event.color or (event.card.color if event.card else None)
 

@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from arena import Move, Rules, View
+from arena.editions.classic import CLASSIC
 from arena.house.master.bot import worths_of_known_moves
 from arena.house.master.evaluator import A_ROUND, PHASES
 from arena.house.search import colors_lacked
@@ -47,7 +48,8 @@ class Verdict(NamedTuple):
 
 def is_fully_judged(rules: Rules, players: int) -> bool:
     """Whether these are the games that the judge was made for and measured on."""
-    return players == 2 and rules.scoring == "winner"
+    is_classic = rules.edition is CLASSIC and not (rules.seven_zero or rules.jump_in)
+    return is_classic and players == 2 and rules.scoring == "winner"
 
 
 def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | None:
@@ -106,9 +108,9 @@ def _is_clearly_better(one: Estimate, other: Estimate) -> bool:
 
 def _play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estimate]:
     if view.phase == "challenge":
-        return _answer_a_threat(view, deals)
+        return _answer_a_threat(view, moves, deals)
     try:
-        outcomes = view.simulate(deals, moves, lacks=colors_lacked(view))
+        outcomes = view.simulate(deals, moves, lacks=_colors_still_lacked(view))
     except ValueError:  # The guess about lacked colours contradicts cards that were shown.
         outcomes = view.simulate(deals, moves)
     rounds = {move: _in_points(view, outcomes[move], deals) for move in moves}
@@ -122,19 +124,31 @@ def _play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estim
     return rounds
 
 
-def _answer_a_threat(view: View, deals: int) -> dict[Move, Estimate]:
+def _colors_still_lacked(view: View) -> dict[int, str]:
+    """Leaves out a hand that has since moved or turned over, or gained cards of any colour."""
+    lacks = colors_lacked(view)
+    fires = view.rules.edition.device is not None
+    stale = {
+        event.seat: event.type != "draw" or (fires and bool(event.count))
+        for event in view.events
+        if event.type in ("draw", "receive", "reveal")
+    }
+    return {seat: colors for seat, colors in lacks.items() if not stale[seat]}
+
+
+def _answer_a_threat(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estimate]:
     """Simulate a bluff and a fair +4 separately, since a random deal is nearly always a bluff."""
     player = (view.seat - view.direction) % view.players
     odds = odds_of_a_bluff(view, player)
     color = view.previous_color or ""
     telling = [card for card in view.unseen if card.color == color][-1:]
     try:
-        fair = view.simulate(deals, lacks={player: color})
-        bluff = view.simulate(deals, hands={player: telling})
+        fair = view.simulate(deals, moves, lacks={player: color})
+        bluff = view.simulate(deals, moves, hands={player: telling})
     except ValueError:  # The seat has been shown the hand, so the deals are true to it.
-        fair = bluff = view.simulate(deals)
+        fair = bluff = view.simulate(deals, moves)
     rounds = {}
-    for move in view.moves:
+    for move in moves:
         if_fair, if_bluff = (_in_points(view, each[move], deals) for each in (fair, bluff))
         swing = if_bluff.points - if_fair.points
         error = hypot(max(if_fair.error, if_bluff.error), odds.error * swing / 2)

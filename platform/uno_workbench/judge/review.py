@@ -151,8 +151,8 @@ def _caveats(rules: Rules, result: GameResult, fast: bool, faulted: bool) -> lis
         )
     elif not is_fully_judged(rules, len(result.scores)):
         caveats.append(
-            "The judge was measured at two seats with the usual scoring, so here its figures are "
-            "rougher."
+            "The judge was measured on the classic game, at two seats with the usual scoring, so "
+            "here its figures are rougher."
         )
     if faulted:
         caveats.append("A fault or a forfeit is no move, so what it cost is counted as luck.")

@@ -1,37 +1,36 @@
 """Playing a position out many times."""
 
-from typing import Any
+from typing import Any, Final
 
 import cython
 
-from arena.simulation.kernel.checks import checked, checked_bytes
-from arena.simulation.kernel.flow import points_left
-from arena.simulation.kernel.guessing import Position, guess
-from arena.simulation.kernel.moves import ROUND_OVER, WRONG_CALL
-from arena.simulation.kernel.offers import is_allowed
-from arena.simulation.kernel.play import apply
-from arena.simulation.kernel.policy import Policy, choose
-from arena.simulation.kernel.state import NOBODY, Round, copy_round, random_below, same_side
+from arena.simulation.kernel.play import apply, checked_move
+from arena.simulation.kernel.simulating.guessing import Position, guess
+from arena.simulation.kernel.simulating.policy import Policy, choose
+from arena.simulation.kernel.table.checks import checked, checked_bytes
+from arena.simulation.kernel.table.luck import random_below
+from arena.simulation.kernel.table.moves import ROUND_OVER
+from arena.simulation.kernel.table.state import NOBODY, Round, copy_round, same_side
+
+MOST_CHOICES: Final = 240
 
 
 def play_out(
-    position: Position, moves: Any, policy: Policy, deals: Any, seed: cython.ulonglong
+    position: Position, choices: Any, policy: Policy, deals: Any, seed: cython.ulonglong
 ) -> list[tuple[int, int, int]]:
-    """Makes each move on each of `deals` guesses, and plays on to the end of the round.
+    """Makes each choice on each of `deals` guesses, and plays on to the end of the round.
 
-    For each move, returns the wins of the seat's side, and the sums of its points and of their
+    For each choice, returns the wins of the seat's side, and the sums of its points and of their
     squares. It can't be interrupted, so it takes few deals at a time.
     """
-    first_moves = cython.declare(cython.uchar[WRONG_CALL])
-    wins = cython.declare(cython.longlong[WRONG_CALL])
-    sums = cython.declare(cython.longlong[WRONG_CALL])
-    squares = cython.declare(cython.longlong[WRONG_CALL])
-    count: cython.int = len(checked_bytes("moves", moves, WRONG_CALL, 255))
+    first_moves = cython.declare(cython.int[MOST_CHOICES])
+    wins = cython.declare(cython.longlong[MOST_CHOICES])
+    sums = cython.declare(cython.longlong[MOST_CHOICES])
+    squares = cython.declare(cython.longlong[MOST_CHOICES])
+    count: cython.int = len(checked_bytes("choices", choices, MOST_CHOICES, 255))
     for place in range(count):
-        first_moves[place] = moves[place]
+        first_moves[place] = checked_move(position.known, choices[place])
         wins[place] = sums[place] = squares[place] = 0
-        if not is_allowed(position.known, first_moves[place]):
-            raise ValueError(f"Move {moves[place]} is not on offer.")
     deal_count: cython.int = checked("deals", deals, 0, 100_000)
 
     seat: cython.int = position.known.seat
@@ -46,7 +45,7 @@ def play_out(
             play_to_the_end(round, first_moves[place], policy)
             if round.winner != NOBODY:
                 won: cython.bint = same_side(round, seat, round.winner)
-                points: cython.int = points_left(round)
+                points: cython.int = round.points
                 wins[place] += won
                 sums[place] += points if won else -points
                 squares[place] += points * points

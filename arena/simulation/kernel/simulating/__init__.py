@@ -1,0 +1,1 @@
+"""`view.simulate`: guessing the hidden cards, and playing rounds out by a policy."""

@@ -1,0 +1,1 @@
+"""What the rules work on: the decks, the options, the state of a round and its luck."""

@@ -1,0 +1,1 @@
+"""`BatchEnv`: many games at once, their observations, and the house bots as opponents."""
