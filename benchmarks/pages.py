@@ -16,7 +16,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -51,9 +50,10 @@ class PageCost(Result):
 def _open(site: FilledSite) -> tuple[Client, dict[str, str]]:
     set_up_django(site.folder)
     from benchmarks.harness.large_league import fill
+    from uno_arena.core.schema import create_tables
     from uno_arena.leagues.models import MAIN_SLUG, League
 
-    call_command("migrate", verbosity=0)
+    create_tables()
     league, _ = League.objects.get_or_create(slug=MAIN_SLUG)
     author, pages = fill(league, site.bots, site.matches)
     client = Client(SERVER_NAME="localhost")

@@ -14,6 +14,7 @@ from django.test import override_settings
 from tests.site.factories import make_match, make_user, play
 from tests.site.sample import make_sample
 from uno_arena.accounts.models import User
+from uno_arena.core.schema import create_tables
 from uno_arena.leagues.models import League
 from uno_arena.operations.archive import UnusableBackupError
 from uno_arena.operations.backup import back_up
@@ -33,6 +34,7 @@ class Migration(migrations.Migration):
 
 
 def fill():
+    create_tables()
     call_command("migrate", verbosity=0)
     make_sample()
     make_sample("class", public=False)
@@ -105,3 +107,18 @@ def why_refused(backup):
     with backup.open("rb") as file, pytest.raises(UnusableBackupError) as refusal:
         restore(file)
     return str(refusal.value)
+
+
+def layout():
+    """Each table's columns, keys, indexes and checks, but for their names and order."""
+    reader, found = connection.introspection, {}
+    with connection.cursor() as cursor:
+        for table in reader.table_names(cursor):
+            columns = reader.get_table_description(cursor, table)
+            rules = reader.get_constraints(cursor, table).values()
+            kinds = ("columns", "primary_key", "unique", "foreign_key", "check", "index")
+            found[table] = (
+                sorted((each.name, each.type_code, each.null_ok) for each in columns),
+                {repr([rule[kind] for kind in kinds]) for rule in rules},
+            )
+    return found

@@ -39,14 +39,14 @@ def test_it_plays_in_a_sandbox_verifies_and_narrates(path):
 
 def play_on_the_site():
     """Runs in the site's process, where the edition exists. Returns the pages that show it."""
-    from django.core.management import call_command
     from django.test import Client
 
     from arena.rules import Rules
     from tests.site.factories import make_league, make_match, play
     from tests.site.web.reading import at
+    from uno_arena.core.schema import create_tables
 
-    call_command("migrate", verbosity=0)
+    create_tables()
     league = make_league("tithe", rules=Rules("tithe", rounds=3))
     match = play(make_match(league, games=2, seed="1"))
     pages = (at("league-rules", "tithe"), at("replay", match.pk, 1), at("transcript", match.pk, 1))

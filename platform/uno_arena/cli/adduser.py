@@ -28,8 +28,8 @@ def run(args: argparse.Namespace) -> Status:
         from uno_arena.accounts.models import OneTimeLink
         from uno_arena.accounts.tokens import issue_token
         from uno_arena.accounts.users import create_user
+        from uno_arena.core.schema import applied_migrations
         from uno_arena.jobs.models import Installation
-        from uno_arena.operations.schema import applied_migrations
         from uno_arena.workflows.preparation import needs_migrating, prepare_site
 
         if not applied_migrations():

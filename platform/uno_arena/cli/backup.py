@@ -39,8 +39,8 @@ def run(args: argparse.Namespace) -> Status:
     piped = args.file == "-"
     place = "standard output" if piped else printable(args.file)
     with opened_site(args.data):
+        from uno_arena.core.schema import UnknownMigrationError
         from uno_arena.operations.backup import NoSiteError, back_up
-        from uno_arena.operations.schema import UnknownMigrationError
 
         try:
             with _destination(args.file, overwrite=args.overwrite) as file:

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.dispatch import receiver
@@ -11,7 +12,9 @@ from uno_arena.classroom.history import marks_changed
 from uno_arena.classroom.models import Course, RosterEntry
 from uno_arena.leagues.models import League
 
-_ADDRESS = RegexValidator(r"^https?://[\w.:\[\]-]+(/\S*)?$", "Give a whole web address.")
+_ADDRESS = RegexValidator(
+    r"^https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?(/\S*)?$", "Give a whole web address."
+)
 
 
 def origin(url: str) -> str:
@@ -52,6 +55,10 @@ class Platform(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if not all(_ADDRESS.regex.search(url) for url in self.other_urls.split()):
+            raise ValidationError({"other_urls": _ADDRESS.message})
 
     @property
     def origins(self) -> set[str]:

@@ -59,7 +59,7 @@ def admit(context: Context, person: Someone, *, listed: bool) -> None:
         Context.objects.filter(pk=context.pk).update(roster_read_at=None)  # It may say otherwise.
     member.role, member.seen_at = role, timezone.now()
     member.save()
-    for league in leagues:
+    for league in leagues if user else ():
         form_planned_teams(league)
 
 

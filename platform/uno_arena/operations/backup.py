@@ -9,7 +9,7 @@ from typing import IO
 from django.db import connection, transaction
 from django.utils import timezone
 
-from uno_arena.operations import schema
+from uno_arena.core import schema
 from uno_arena.operations.archive import MANIFEST, Manifest, TableOutline, write_rows
 
 # A row can hold megabytes, so few are fetched at a time.

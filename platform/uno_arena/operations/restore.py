@@ -13,7 +13,7 @@ from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from uno_arena.operations import schema
+from uno_arena.core import schema
 from uno_arena.operations.archive import (
     Manifest,
     UnusableBackupError,
@@ -43,7 +43,7 @@ def restore(file: IO[bytes], *, overwrite: bool = False) -> Manifest:
             if not overwrite:
                 raise SiteExistsError
             _drop(tables)
-        _migrate(only=manifest.migrations)
+        schema.create_tables(manifest.migrations)
         for name, model in models.items():
             with _blaming(f"A row of {name}"):
                 _fill(model, manifest.tables[name].columns, archive)
@@ -98,17 +98,14 @@ def _drop(tables: list[str]) -> None:
             cursor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
 
 
-def _migrate(only: list[schema.Migration] | None = None) -> None:
+def _migrate() -> None:
     def settle(step: str, *_: object) -> None:
         # What a commit would do. PostgreSQL would carry its checks over into the next migration.
         if step == "apply_success" and connection.vendor == "postgresql":
             connection.check_constraints()
 
     executor = MigrationExecutor(connection, settle)
-    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    if only is not None:
-        plan = [step for step in plan if (step[0].app_label, step[0].name) in only]
-    executor.migrate(None, plan)
+    executor.migrate(executor.loader.graph.leaf_nodes())
 
 
 def _fill(model: type[Model], columns: list[str], archive: zipfile.ZipFile) -> None:
@@ -134,7 +131,6 @@ def _fill(model: type[Model], columns: list[str], archive: zipfile.ZipFile) -> N
             yield prepared
 
     with database.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {table}")  # A migration may have added rows of its own.
         cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values())
 
 

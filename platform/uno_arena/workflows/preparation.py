@@ -6,6 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from uno_arena.bots.house import add_house_bots
 from uno_arena.core.locks import schema_lock
+from uno_arena.core.schema import applied_migrations, create_tables
 from uno_arena.leagues.models import MAIN_SLUG, League
 
 
@@ -17,7 +18,9 @@ def needs_migrating() -> bool:
 def prepare_site() -> None:
     """Make or upgrade the site. It is safe to repeat, and when several commands start at once."""
     with schema_lock():
-        if needs_migrating():
+        if is_new := not applied_migrations():
+            create_tables()
+        if is_new or needs_migrating():  # It also adds Django's own rows for each model.
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         League.objects.get_or_create(slug=MAIN_SLUG, defaults={"name": "Main"})
         for league in League.objects.filter(sealed_at=None):

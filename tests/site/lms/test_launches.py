@@ -57,7 +57,8 @@ def test_an_admin_connects_one_by_hand_and_can_disconnect_it(lms, assignment, cl
     assert "connected already" in text_of(client.post(at("platforms"), given))
     client.post(at("delete-platform", given["id"]))
     assert client.get(lms.opening("ada", 0)).status_code == 403
-    assert "whole web address" in text_of(client.post(at("platforms"), given | {"keys_url": "x"}))
+    for wrong in ({"keys_url": "http://["}, {"other_urls": "school.example.org"}):
+        assert "whole web address" in text_of(client.post(at("platforms"), given | wrong))
     client.post(at("platforms"), given)
     assert lms.add_assignment(league=assignment.pk) == assignment
     assert who(lms.launch("ada")) == "ada"

@@ -210,7 +210,8 @@ class Migration(migrations.Migration):
                         max_length=200,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "^https?://[\\w.:\\[\\]-]+(/\\S*)?$", "Give a whole web address."
+                                "^https?://([\\w.-]+|\\[[\\da-f:]+\\])(:\\d+)?(/\\S*)?$",
+                                "Give a whole web address.",
                             )
                         ],
                     ),
@@ -231,7 +232,8 @@ class Migration(migrations.Migration):
                         max_length=500,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "^https?://[\\w.:\\[\\]-]+(/\\S*)?$", "Give a whole web address."
+                                "^https?://([\\w.-]+|\\[[\\da-f:]+\\])(:\\d+)?(/\\S*)?$",
+                                "Give a whole web address.",
                             )
                         ],
                         verbose_name="authentication address",
@@ -243,7 +245,8 @@ class Migration(migrations.Migration):
                         max_length=500,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "^https?://[\\w.:\\[\\]-]+(/\\S*)?$", "Give a whole web address."
+                                "^https?://([\\w.-]+|\\[[\\da-f:]+\\])(:\\d+)?(/\\S*)?$",
+                                "Give a whole web address.",
                             )
                         ],
                         verbose_name="access token address",
@@ -255,7 +258,8 @@ class Migration(migrations.Migration):
                         max_length=500,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "^https?://[\\w.:\\[\\]-]+(/\\S*)?$", "Give a whole web address."
+                                "^https?://([\\w.-]+|\\[[\\da-f:]+\\])(:\\d+)?(/\\S*)?$",
+                                "Give a whole web address.",
                             )
                         ],
                         verbose_name="public key set address",

@@ -32,6 +32,21 @@ def models_after(migrations: Collection[Migration]) -> dict[str, type[Model]]:
     }
 
 
+def create_tables(migrations: Collection[Migration] | None = None) -> None:
+    """Give an empty database the tables that these migrations lead to, or else all of them do.
+
+    Running each migration would take ten times as long, with no rows for it to change.
+    """
+    loader, recorder = MigrationLoader(None), MigrationRecorder(connection)
+    migrations = list(migrations or loader.graph.nodes)
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in loader.project_state(migrations).apps.get_models():
+            editor.create_model(model)
+        for app, name in migrations:
+            recorder.record_applied(app, name)
+
+
 def columns(model: type[Model]) -> list[str]:
     return [field.attname for field in model._meta.local_concrete_fields]
 
