@@ -57,7 +57,7 @@ SLOW = (
     "tests/simulation/test_differential.py::test_each_option_alone",
     "tests/simulation/test_differential.py::test_options_together",
     "tests/simulation/test_refereeing.py::test_every_option",
-    "tests/simulation/test_simulate.py::test_the_kernel_and_the_plain_engine_give_the_same_distribution[dark",
+    "tests/simulation/test_simulate.py::test_the_kernel_and_the_plain_engine_give_the_same_distribution",
     "tests/training/test_batch.py::test_the_house_bots_play_as_themselves",
     "tests/sandbox/test_match.py::test_a_match_has_the_same_record",
     # It has a class of thousands, or plays out a deadline.

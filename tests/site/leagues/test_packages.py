@@ -17,7 +17,7 @@ from uno_arena.jobs.models import Job
 from uno_arena.leagues import packages
 from uno_arena.leagues.models import League
 from uno_arena.practice.trials import start_trial
-from uno_arena.workflows.leagues import copy_league
+from uno_arena.workflows.next_term import copy_league
 
 
 @pytest.fixture(autouse=True)
