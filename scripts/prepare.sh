@@ -58,7 +58,7 @@ install_inputs() {
     (
         cd "$root"
         pwd
-        cat pyproject.toml constraints.txt hatch_build.py arena/simulation/{build.py,kernel/*.py}
+        cat pyproject.toml constraints.txt hatch_build.py arena/simulation/{build.py,kernel/{,*/}*.py}
         command -v cc || true
         ls "$(python_headers)/Python.h" 2>/dev/null || true
     ) | cksum

@@ -17,7 +17,12 @@ def follow(page, name):
 
 def wait_for(site, page, words):
     """Reloads the page until it says this."""
-    site.wait_until(lambda: page.reload() and words in page.inner_text("main"), seconds=300)
+
+    def says_it():
+        page.wait_for_timeout(1000)  # Or the reloading would take a core from the site.
+        return page.reload() and words in page.inner_text("main")
+
+    site.wait_until(says_it, seconds=300)
 
 
 def register(page, name, button):
