@@ -95,6 +95,8 @@ def test_every_answer_fits_the_schema(schema, sample, settings):
 
     operations = [result.ok() for result in schema.get_all_operations()]
     for operation in operations:
+        if not sample.league.criteria.exists():  # A generated request has emptied the scheme.
+            sample.league.criteria.create(title="Style", points=2)
         check(operation.Case(path_parameters={p.name: 0 for p in operation.path_parameters}), True)
         fuzz(check, operation.as_strategy(schemathesis.GenerationMode.POSITIVE))
         # No input is wrong for a route that takes only free text.

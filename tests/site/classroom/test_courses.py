@@ -254,6 +254,9 @@ def enrol(runs, version, numbers):
     )
     marked = {"version": version, "status": "entered", "team": "Owls", "request_open": True}
     Mark.objects.bulk_create(Mark(run=run, user=user, **marked) for user in users for run in runs)
+    if connection.vendor == "postgresql":
+        # Its own upkeep can't see into this transaction, so it would plan for empty tables.
+        connection.cursor().execute("ANALYZE")
 
 
 def test_no_page_makes_more_queries_for_2000_students_than_for_20(course, uno, visit):
