@@ -20,7 +20,15 @@ def pytest_addoption(parser):
     parser.addoption("--luck", default="", help="any word, for other deals and pairings")
 
 
-def pytest_collection_modifyitems(items):
+def _uses_the_database(item):
+    fixtures = {"db", "transactional_db", "django_db_setup"}
+    return item.get_closest_marker("django_db") or not fixtures.isdisjoint(item.fixturenames)
+
+
+def pytest_collection_modifyitems(config, items):
+    if os.environ.get("DATABASE_URL"):  # The others would only repeat what they did on SQLite.
+        config.hook.pytest_deselected(items=[i for i in items if not _uses_the_database(i)])
+        items[:] = filter(_uses_the_database, items)
     for item in items:
         if item.nodeid.startswith(SLOW):
             item.add_marker("slow")
