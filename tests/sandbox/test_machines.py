@@ -94,7 +94,7 @@ def test_auto_passes_over_an_engine_whose_limits_do_not_hold(
 ):
     monkeypatch.setattr(
         "sandbox.host.selftest.self_test",
-        lambda backend: SelfTest((Check("memory", backend.name == passing, "", ""),)),
+        lambda backend, _: SelfTest((Check("memory", backend.name == passing, "", ""),)),
     )
     backend, result = open_and_test(name, site=site)
     assert (backend.name, result.ok) == (chosen, chosen == passing)
