@@ -15,6 +15,7 @@ SLOW = (
     "tests/browser/test_school.py",
     "tests/operations/",
     "tests/site/ladder/test_upgrade.py",
+    "tests/site/operations/test_new_tables.py",
     "tests/project/test_floors.py",
     "tests/project/test_installs.py",
     "tests/project/test_new_edition.py::test_the_site",
@@ -33,6 +34,8 @@ SLOW = (
     "tests/simulation/test_safety.py::test_nothing_is_out_of_bounds",
     "tests/workbench/test_training.py::test_the_example_learns",
     "tests/training/test_master.py::test_the_script_trains",
+    # It runs an LMS.
+    "tests/site/lms/",
     # It screens a league for cheats.
     "tests/site/flags/test_handouts.py",
     "tests/site/flags/test_job.py",
@@ -49,6 +52,8 @@ SLOW = (
     # It tries one thing on every back end, or every route with generated requests.
     "tests/sandbox/test_match.py::test_every_back_end",
     "tests/site/api/test_schema.py::test_every_answer",
+    "tests/site/api/test_visibility.py::test_a_private_league_reads",
+    "tests/site/classroom/test_secrets.py::test_only_staff_see_a_classmates",
     "tests/site/test_limits.py::test_a_limit",
     "tests/site/web/test_every_page.py::test_no_query_string",
     "tests/site/web/test_privacy.py::test_an_assistant",
