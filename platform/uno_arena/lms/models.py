@@ -1,5 +1,6 @@
 """The LMSs that an admin has connected, and what their courses, people and columns are here."""
 
+import re
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
@@ -57,7 +58,7 @@ class Platform(models.Model):
         return self.name
 
     def clean(self) -> None:
-        if not all(_ADDRESS.regex.search(url) for url in self.other_urls.split()):
+        if not all(re.search(_ADDRESS.regex, url) for url in self.other_urls.split()):
             raise ValidationError({"other_urls": _ADDRESS.message})
 
     @property
