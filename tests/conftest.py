@@ -6,6 +6,7 @@ from random import Random
 
 import django
 import pytest
+from django.core.cache import cache
 
 from tests.slow import SLOW
 
@@ -34,6 +35,12 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("slow")
     # The short files go last, so that no core is left alone with a long one at the end.
     items.sort(key=lambda item: item.nodeid.startswith(("tests/arena/", "tests/site/")))
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    """Tests use the same ids again, which a site never does."""
+    cache.clear()
 
 
 @pytest.fixture(autouse=True)

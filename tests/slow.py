@@ -74,5 +74,5 @@ SLOW = (
     "tests/browser/test_practice.py::test_every_edition",
     "tests/browser/test_replay.py::test_every_preset",
     "tests/browser/test_watching.py::test_a_review_leads",
-    "tests/browser/test_watching.py::test_staff_present",
+    "tests/browser/test_spectators.py",
 )

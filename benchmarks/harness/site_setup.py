@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.test import Client
 
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.accounts.users import create_user
@@ -18,6 +20,17 @@ from uno_arena.leagues.setup import create_league
 def add_users(names: list[str]) -> list[str]:
     """Returns their API tokens."""
     return [issue_token(create_user(name))[1] for name in names]
+
+
+def sign_in_crowd(size: int) -> list[str]:
+    """Returns a Cookie header for each of so many new accounts."""
+    cookies = []
+    for number in range(size):
+        client = Client()
+        client.force_login(create_user(f"spectator-{number}"))
+        session = client.cookies[settings.SESSION_COOKIE_NAME]
+        cookies.append(f"{session.key}={session.value}")
+    return cookies
 
 
 def open_league(slug: str, terms: dict[str, Any], entrants: int) -> list[str]:

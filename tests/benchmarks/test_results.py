@@ -190,6 +190,12 @@ def test_a_page_is_timed_beside_each_greedy_visitor():
     assert [set(load["statuses"]) - {"429"} for load in loads] == [{"200"}] * 2
 
 
+def test_a_placing_is_timed_with_and_without_spectators():
+    (crowd,) = results("spectators", BUBBLEWRAP)
+    assert (crowd["alone"]["ended"], crowd["watched"]["ended"]) == (True, True)
+    assert set(crowd["statuses"]) == {"200"}
+
+
 def test_stopping_early_saves_games():
     schemes = results("grading")
     assert [0 < scheme["games"] < 1 for scheme in schemes] == [True, True]

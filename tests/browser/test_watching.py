@@ -1,4 +1,4 @@
-"""The front page's game, a review and a final, as a spectator sees them."""
+"""A replay and its review, as a spectator sees them."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,11 +7,9 @@ from arena.rules import Rules
 from tests.browser.steps import assert_accessible, follow, press
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.jobs import do_all
-from tests.site.tournaments.final import hold_final
 from tests.site.web.test_reviews import DRAWER
 from uno_arena.jobs.models import Job
 from uno_arena.ladder.results import apply_results
-from uno_arena.tournaments.standings import standings_of
 
 
 @pytest.fixture
@@ -24,16 +22,6 @@ def match(page):
     match = play(make_match(league, versions, games=2, seed="to watch"))
     apply_results(league)
     return match
-
-
-def test_the_front_page_plays_a_game_by_itself(page, match):
-    page.goto("/")
-    caption = page.locator("#featured .caption")
-    expect(caption).to_contain_text("plays")
-    page.emulate_media(reduced_motion="reduce")
-    page.reload()
-    expect(page.locator("#featured button")).to_have_text("Play")
-    assert_accessible(page)
 
 
 def test_a_replay_keeps_its_ending_until_it_is_reached_or_asked_for(page, match):
@@ -85,42 +73,3 @@ def test_on_a_phone_the_controls_are_in_view(live_server, open_page, match):
     page = open_page(base_url=live_server.url, viewport={"width": 375, "height": 667})
     page.goto(f"/matches/{match.pk}/games/1/")
     expect(page.locator("#play")).to_be_in_viewport(ratio=1)
-
-
-def test_staff_present_a_final_one_duel_at_a_time_and_then_publish_it(page, sign_in):
-    final = hold_final(hidden=True)
-    champion = standings_of(final).rows[0].version.bot
-    sign_in(final.created_by)
-    page.goto(f"/tournaments/{final.pk}/")
-    expect(page.get_by_text(champion.name).first).to_be_hidden()
-    assert_accessible(page)
-    follow(page, "Present")
-    page.wait_for_url("**/present/#0")
-    slide = page.locator(".slide.current")
-    expect(slide.get_by_role("heading")).to_have_text("Winter final")
-
-    page.keyboard.press("ArrowRight")
-    expect(slide.get_by_role("heading")).to_have_text("A semi-final")
-    expect(slide.locator(".games:visible")).to_have_count(0)
-    page.keyboard.press("PageDown")
-    expect(slide.locator(".games:visible")).to_have_count(2)
-    assert_accessible(page)
-    for _ in range(4):
-        page.keyboard.press("Space")
-    expect(slide.get_by_role("heading")).to_have_text("The deciding game")
-    page.reload()
-    expect(slide.locator(".caption")).to_contain_text("The opening card")
-    assert_accessible(page)
-    press(page, "Play")
-    expect(slide.locator(".caption")).not_to_contain_text("The opening card")
-
-    for _ in range(4):
-        page.keyboard.press("ArrowRight")
-    expect(slide.locator(".place-3:visible")).to_have_count(2)
-    expect(slide.locator(".place-1")).to_be_hidden()
-    for _ in range(2):
-        page.get_by_role("button", name="Next").click()
-    expect(slide.locator(".place-1:visible")).to_contain_text(f"{champion.name}{champion.entrant}")
-    assert_accessible(page)
-    press(page, "Publish the results")
-    expect(page.locator("#scoreboard .notice")).to_contain_text(champion.name)

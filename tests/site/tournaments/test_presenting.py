@@ -30,12 +30,16 @@ def test_the_slides_end_with_the_champions_duel_its_deciding_game_and_the_podium
     final = hold_final(format=format)
     page, rows = Client().get(at("present", final.pk)), standings_of(final).rows
     champion = rows[0].version
-    assert champion in [version for version, *_ in page.context["last_slide"].sides]
-    assert f"{champion.bot.name} wins the game" in page.context["reel"]["frames"]
+    slides = page.context["slides"]
+    assert champion in [side.version for side in slides[-1].sides]
+    (stop,) = slides[-1].playback.stops
+    assert f"{champion.bot.name} wins the game" in stop.reel
+    for slide in slides:
+        assert slide.playback.race.lanes == [(s.version.bot.name, s.games) for s in slide.sides]
     assert [row.version for row in page.context["podium"]] == [
         row.version for row in rows if row.place <= 3
     ]
-    assert len(page.context["slides"]) + 1 == final.duels.filter(state="played").count()
+    assert len(slides) == final.duels.filter(state="played").count()
     assert champion.bot.entrant.contact.username in text_of(page)
 
 
@@ -48,7 +52,19 @@ def test_a_final_that_is_won_on_seed_has_no_deciding_game(client, db):
             # The same bot sits on both sides, so each wins one game of each deal.
             play(match)
     page = client.get(at("present", final.pk))
-    assert (page.context["last_slide"].note, page.context["reel"]) == ("Won on seed", None)
+    (slide,) = page.context["slides"]
+    assert slide.playback.stops == []
+    assert f"the higher seed goes through: {slide.sides[0].version.bot.name}." in text_of(page)
+
+
+def test_the_bracket_names_each_round_and_holds_a_finalist_back_until_it_has_won(client, db):
+    rounds = client.get(at("present", hold_final().pk)).context["rounds"]
+    assert [(each.name, each.merges) for each in rounds] == [
+        ("Semi-finals", True),
+        ("Final", False),
+    ]
+    known = [[side.known_after for side in s.sides] for each in rounds for s in each.slides]
+    assert known == [[0, 0], [0, 0], [1, 2]]
 
 
 def test_a_hidden_final_offers_to_be_presented_only_once_it_has_ended(db):

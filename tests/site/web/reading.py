@@ -26,5 +26,9 @@ def positions_of(response):
     return json.loads(html.unescape(drawn))
 
 
+def frames_of(markup):
+    return json.loads(html.unescape(re.search(r'data-frames="(.*?)"', markup)[1]))
+
+
 def keeps_refreshing(response):
     return 'hx-trigger="every' in response.text

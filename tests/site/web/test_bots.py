@@ -25,8 +25,9 @@ def test_a_bot_being_placed_shows_its_progress_until_it_is_done(client, league, 
 def test_head_to_head_gives_the_share_won_with_its_interval(client, league, version, rival):
     play(make_match(league, [version, rival]), failing={1: "crash"})
     apply_results(league)
-    row = f"heron ({rival.uploaded_by.username}) v1 100% 51%\N{EN DASH}100% 4"
-    assert row in text_of(client.get(at("bot", version.bot_id)))
+    page = text_of(client.get(at("bot", version.bot_id)))
+    assert f"heron ({rival.uploaded_by.username}) v1 100% of 4 stronger" in page
+    assert "Against heron it really wins 51% to 100% of games" in page
 
 
 def test_style_is_a_versions_rates_beside_those_of_the_active_field(client, league, version, rival):

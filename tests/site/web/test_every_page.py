@@ -48,6 +48,7 @@ def pages(league, owner, rival):
         *(at(name, "main") for name in ("league", "league-matches", "league-rules", "upload")),
         *(at(name, version.pk) for name in ("version", "version-changes")),
         *(at(name, match.pk, 1) for name in ("replay", "transcript")),
+        at("wall", "main"),
         at("practice", table.pk),
         at("play", "main"),
         at("version", rejected.pk),
@@ -65,6 +66,14 @@ def test_users_text_stays_text(author, pages):
         answer = author.get(page)
         assert MARKUP in unescape(answer.text), page
         assert "<img src=x" not in answer.text, page
+
+
+def test_users_text_stays_text_in_a_playback(client, league, rival):
+    match = play(make_match(league, [make_version(league, name=MARKUP), rival]))
+    for part in (at("match-playback", match.pk), at("wall-showing", "main")):
+        answer = client.get(part)
+        assert MARKUP in unescape(answer.text), part
+        assert "<img src=x" not in answer.text, part
 
 
 def test_pages_hold_nothing_that_their_policy_forbids(author, pages):

@@ -72,7 +72,7 @@ def test_a_failure_is_public_and_its_cause_is_for_the_owner(author, league, vers
     play(match, failing={0: "timeout"}, notes={0: [loading]})
     page = text_of(author.get(at("match", match.pk)))
     assert "A test made it fail: timeout." in page
-    assert "Printed in seating 1 loading weights" in page
+    assert "Printed outside its games loading weights" in page
     author.logout()
     assert "magpie failed with “timeout”" in text_of(author.get(at("match", match.pk)))
 

@@ -42,7 +42,7 @@ from uno_arena.workflows.tournaments import advance
 
 #: They name nothing in a league, or a secret in the address is what opens them.
 OPEN = """
-    home leagues guide manual favicon health metrics featured signup signin signout first-admin
+    home leagues guide manual favicon health metrics signup signin signout first-admin
     forgotten-password reset-password invite guest-final no-such-api-route api:api-root
     api:openapi-json api:openapi-view api:list_leagues api:create_league admin:login kit
     api:list_courses api:create_course school-signin openid_connect_callback lti-keys lti-register
@@ -56,7 +56,7 @@ SPECTATORS = """
     api:get_bot api:list_versions api:get_rating_history api:get_version api:get_source api:get_diff
     api:get_profile api:get_head_to_head api:list_matches api:get_match api:get_log api:list_games
     api:get_replay api:list_tournaments api:get_tournament api:get_placings api:list_duels
-    api:get_league_scheme
+    api:get_league_scheme match-playback wall wall-board wall-showing
 """
 #: For any account. They concern only that account.
 ACCOUNTS = """

@@ -1,8 +1,6 @@
-"""The front page's game, a running score, a replay's swings, and the rules in words."""
+"""A match played back, a running score, a replay's swings, and the rules in words."""
 
-import json
 import shlex
-from html import unescape
 from itertools import pairwise
 
 import pytest
@@ -10,31 +8,69 @@ import pytest
 from arena.rules import Rules
 from arena.rules.reading import PRESETS, make_rules
 from sandbox.host.control import Progress
-from tests.site.factories import make_league, make_match, play
+from tests.site.factories import add_student, make_league, make_match, make_version, play
 from tests.site.jobs import start
-from tests.site.web.reading import at, text_of
+from tests.site.tournaments.final import LAPSING
+from tests.site.web.reading import at, frames_of, text_of
 from uno_arena.jobs.models import Job
+from uno_arena.ladder.results import apply_results
+from uno_arena.matches.models import StoredRecord
 from uno_arena.matches.queue import start_match
-from uno_arena.workflows.leagues import change_league
-from uno_arena.workflows.rulings import disqualify
+from uno_arena.matches.records import load_record
+from uno_arena.web.replays.playback import deciding_game
 from uno_workbench.describing import differences, play_command
 from uno_workbench.rules import load_rules
 
 
-def test_the_front_page_plays_a_finished_game_from_a_public_ladder(client, league, match, staff):
-    play(make_match(make_league(public=False, rules=Rules(rounds=1))))
-    play(make_match(league), failing={0: "crash"})
-    make_match(league)
-    shown = client.get(at("featured"))
-    assert shown.context["match"] == match
-    assert "the game" in json.loads(unescape(shown.context["frames"]))[-1]["sentence"]
-    change_league(staff, league, public=False)
-    assert client.get(at("featured")).status_code == 204
+@pytest.mark.parametrize(
+    ("winners", "deciding"),
+    [
+        ([0, 1, 0, 0], 2),
+        ([1, 1, 1, 0], 1),
+        ([None, 1], 1),
+        ([2, 0, 2, 1, 0, 2], 5),
+        ([0, 1, None], None),
+        ([None], None),
+    ],
+)
+def test_the_deciding_game_is_the_one_that_passes_every_rivals_total(winners, deciding):
+    assert deciding_game(winners) == deciding
 
 
-def test_the_front_page_shows_no_disqualified_bot(client, match, staff, rival):
-    disqualify(staff, rival.bot, "Copied.")
-    assert client.get(at("featured")).status_code == 204
+def test_a_finished_match_plays_back_its_race_and_its_best_games(client, league):
+    versions = [make_version(league, source=LAPSING.format(lapses=n)) for n in (0, 4)]
+    match = play(make_match(league, versions, games=12, seed="to play back"))
+    apply_results(league)
+    assert at("match-playback", match.pk) in client.get(at("match", match.pk)).text
+    playback = client.get(at("match-playback", match.pk)).context["playback"]
+    wins = [seat.wins for seat in match.seats.all()]
+    assert [won for _, won in playback.race.lanes] == wins
+    games = load_record(match).games
+    margins = [abs(game.scores[0] - game.scores[1]) or None for game in games]
+    stops = {stop.title: stop.game for stop in playback.stops}
+    assert margins[stops["The closest game"] - 1] == min(filter(None, margins))
+    assert margins[stops["The biggest win"] - 1] == max(filter(None, margins))
+    before = playback.winners[: stops["The deciding game"]]
+    assert before.count(wins.index(max(wins))) == min(wins) + 1
+    for stop in playback.stops:
+        winner = playback.names[playback.winners[stop.game - 1]]
+        assert frames_of(stop.reel)[-1]["sentence"].endswith(f"{winner} wins the game.")
+
+
+def test_nothing_is_played_back_before_the_end_or_once_it_has_expired(client, league, match):
+    assert client.get(at("match-playback", make_match(league).pk)).status_code == 204
+    assert client.get(at("match-playback", match.pk)).status_code == 200
+    StoredRecord.objects.all().delete()
+    assert client.get(at("match-playback", match.pk)).status_code == 204
+
+
+def test_a_secret_bots_games_are_played_back_only_to_staff(client, league, version, staff):
+    add_student(league, "Li")
+    match = play(make_match(league, [version, make_version(league, staff)], rated=False))
+    client.force_login(staff)
+    assert "data-frames" in client.get(at("match-playback", match.pk)).text
+    client.force_login(version.uploaded_by)
+    assert client.get(at("match-playback", match.pk)).status_code == 204
 
 
 def test_a_running_match_shows_its_score_and_no_seed(client, league, version, rival):
@@ -47,6 +83,7 @@ def test_a_running_match_shows_its_score_and_no_seed(client, league, version, ri
     assert "magpie 7 heron 5" in text_of(page)
     assert api.json()["wins_so_far"] == [7, 5]
     assert match.seed not in page.text + api.text
+    assert "data-card" not in page.text
     work.hand_back()
     match.refresh_from_db()
     assert match.wins_so_far == []

@@ -23,6 +23,7 @@ from uno_arena.ladder import challenges
 from uno_arena.ladder.history import head_to_head, rating_history, skill_of
 from uno_arena.ladder.scheduling import placing_progress
 from uno_arena.ladder.standings import standing_of
+from uno_arena.ladder.yardstick import yardstick_of
 from uno_arena.leagues.access import is_teacher
 from uno_arena.matches.profile import style_of, style_of_field, worst_losses
 from uno_arena.operations.status import why_no_work
@@ -46,8 +47,8 @@ _MEASURES = {
     "challenges_per_game": ("Challenges in a game", ".2f"),
     "challenges_right": ("Challenges that were right", ".0%"),
     "points_left_per_round": ("Points left in hand in a round", ".1f"),
-    "cpu_ms_per_decision": ("CPU for a decision, ms", ".3f"),
-    "faults_per_game": ("Faults in a game", ".2f"),
+    "cpu_ms_per_decision": ("Milliseconds to choose a move", ".3f"),
+    "faults_per_game": ("Errors in a game", ".2f"),
 }
 
 
@@ -61,6 +62,7 @@ def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "disqualified_reason": Reader(request.user).reason_against(bot),
         "standing": standing_of(version),
         "skill": skill,
+        "yardstick": yardstick_of(bot.league),
         "games": games,
         "chart": rating_chart(rating_history(bot)),
         "rivalries": head_to_head(version, most=10),

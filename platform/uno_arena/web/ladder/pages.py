@@ -1,7 +1,5 @@
 """A league's ladder, with its leaders and its latest matches."""
 
-from collections.abc import Mapping
-
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +11,7 @@ from uno_arena.core.text import storable
 from uno_arena.ladder import run_off
 from uno_arena.ladder.leaders import cross_table
 from uno_arena.ladder.standings import chances_of_best, is_rebuilding, standings
+from uno_arena.ladder.yardstick import yardstick_of
 from uno_arena.leagues.models import League
 from uno_arena.matches.models import Match
 from uno_arena.matches.profile import seats_with_bots
@@ -31,10 +30,14 @@ LONGEST_SEARCH = 100
 @login_not_required
 def ladder(request: HtmxRequest, slug: str) -> HttpResponse:
     league = find_league(request.user, slug)
-    context: dict[str, object] = {"announcements": league.announcements.all()[:ANNOUNCEMENTS_SHOWN]}
+    context = _ladder(request, league)
     if not request.htmx:
-        context |= assignment_context(request, league)
-    return overview(request, league, "leagues/league.html", context)
+        context |= league_context(request, league, "ladder") | assignment_context(request, league)
+        context |= _activity(request, league) | {
+            "announcements": league.announcements.all()[:ANNOUNCEMENTS_SHOWN],
+            "cross_table": cross_table(league),
+        }
+    return render_live(request, "leagues/league.html", "ladder/ladder.html", context)
 
 
 @login_not_required
@@ -50,16 +53,6 @@ def leaders(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "ladder/leaders.html", context)
 
 
-def overview(
-    request: HtmxRequest, league: League, template: str, own: Mapping[str, object]
-) -> HttpResponse:
-    context = _ladder(request, league) | dict(own)
-    if not request.htmx:
-        context |= league_context(request, league, "ladder") | _activity(request, league)
-        context["cross_table"] = cross_table(league)
-    return render_live(request, template, "ladder/ladder.html", context)
-
-
 def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     search = storable(request.GET.get("q", "").strip(), LONGEST_SEARCH)
     number = query_number(request, "page") or 1
@@ -73,6 +66,8 @@ def _ladder(request: HttpRequest, league: League) -> dict[str, object]:
     return {
         "league": league,
         "search": search,
+        "statistics": "statistics" in request.GET,
+        "yardstick": yardstick_of(league),
         "own_id": own_entrant_id(request, league),
         "page": Page(found.items, number, paginator),
         "rows": [(row, as_chance(chances.get(row.version.pk))) for row in found.items],

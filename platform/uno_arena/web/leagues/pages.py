@@ -15,9 +15,9 @@ from uno_arena.leagues.access import may_create_league
 from uno_arena.leagues.models import MAIN_SLUG, League
 from uno_arena.matches.seating import FILLER_BOT
 from uno_arena.practice.opponents import opponents_for
-from uno_arena.web.ladder.pages import overview
+from uno_arena.web.ladder.wall import board_of
 from uno_arena.web.rendering import league_context
-from uno_arena.web.request import HtmxRequest, paginate
+from uno_arena.web.request import paginate
 from uno_arena.workflows.agenda import agenda_of
 from uno_arena.workflows.lookup import find_league
 from uno_workbench.describing import differences, play_command
@@ -26,17 +26,18 @@ LEAGUES_ON_A_PAGE = 30
 
 
 @login_not_required
-def home(request: HtmxRequest) -> HttpResponse:
-    league = League.objects.visible_to(request.user).filter(slug=MAIN_SLUG).first()
+def home(request: HttpRequest) -> HttpResponse:
     user = request.user
-    agenda = agenda_of(user) if isinstance(user, User) and not request.htmx else []
-    context: dict[str, object] = {"agenda": agenda}
-    if league is None:
-        return render(request, "leagues/home.html", context)
-    if not request.htmx:
+    league = League.objects.visible_to(user).filter(slug=MAIN_SLUG).first()
+    context: dict[str, object] = {"agenda": agenda_of(user) if isinstance(user, User) else []}
+    if league:
         house = opponents_for(user, league).filter(bot__house=True)
-        context["house_bot"] = house.filter(bot__name=FILLER_BOT).first() or house.first()
-    return overview(request, league, "leagues/home.html", context)
+        context |= {
+            "league": league,
+            "board": board_of(league),
+            "house_bot": house.filter(bot__name=FILLER_BOT).first() or house.first(),
+        }
+    return render(request, "leagues/home.html", context)
 
 
 @login_not_required

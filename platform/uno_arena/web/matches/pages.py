@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -13,7 +14,7 @@ from arena.evaluation.win_rate import WinRate
 from sandbox.host.clock import longest_match
 from sandbox.host.report import Note
 from uno_arena.accounts.models import Viewer
-from uno_arena.core.errors import GoneError, NotAllowedError
+from uno_arena.core.errors import GoneError, NotAllowedError, RefusalError
 from uno_arena.jobs.models import Job
 from uno_arena.ladder import challenges
 from uno_arena.ladder.history import rating_changes
@@ -21,12 +22,20 @@ from uno_arena.ladder.models import RatingChange
 from uno_arena.leagues.access import is_teacher
 from uno_arena.matches.models import Match, Seat
 from uno_arena.matches.profile import seats_with_bots
-from uno_arena.matches.records import check_may_study, load_notes, may_read_notes, void_reason_for
+from uno_arena.matches.records import (
+    check_may_study,
+    check_replayable,
+    load_notes,
+    may_read_notes,
+    void_reason_for,
+)
 from uno_arena.operations.status import why_no_work
+from uno_arena.replays.allowance import visitor_of
 from uno_arena.replays.games import Games, games_of
 from uno_arena.replays.logs import log_download
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.rendering import league_context, render_live
+from uno_arena.web.replays.playback import Race, playback_of
 from uno_arena.web.replays.scenes import bot_names
 from uno_arena.web.request import HtmxRequest, paginate, query_number, signed_in
 from uno_arena.workflows.lookup import find, find_league, find_match, find_match_to_study
@@ -102,8 +111,10 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
     }
     if queued or match.status == Match.Status.RUNNING:
         context["job"] = Job.objects.unfinished().of(Job.Kind.MATCH, match.pk).first()
-        context["so_far"] = list(zip(bot_names(match), match.wins_so_far, strict=False))
-        context["longest"] = longest_match(match.plan(bot_names(match)), match.sandbox_limits)
+        names = bot_names(match)
+        wins = match.wins_so_far or [0] * len(names)
+        context["race"] = Race(list(zip(names, wins, strict=True)), match.games)
+        context["longest"] = longest_match(match.plan(names), match.sandbox_limits)
     games = None
     if match.played:
         try:
@@ -113,11 +124,25 @@ def match_page(request: HtmxRequest, pk: int) -> HttpResponse:
             context["why_no_games"] = str(refusal)
         results = _seat_results(request.user, match, games)
         context |= {"results": results, "fair_share": 1 / len(results)}
+        context["race"] = Race([(each.name, each.seat.wins) for each in results], match.games)
         context |= _who_won(results)
     if games:
         page = paginate(request, range(games.plan.boards), GAMES_ON_A_PAGE // games.plan.legs)
         context |= {"page": page, "boards": _boards(games, page[0], len(page), bot_names(match))}
     return render_live(request, "matches/match.html", "matches/result.html", context)
+
+
+@login_not_required
+def playback(request: HttpRequest, pk: int) -> HttpResponse:
+    """With nothing to show, it leaves the match's page as it is."""
+    match = find_match(request.user, pk)
+    try:
+        check_may_study(request.user, match)
+        check_replayable(match)
+        shown = playback_of(match, visitor_of(request, request.user))
+    except RefusalError:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return render(request, "matches/playback.html", {"match": match, "playback": shown})
 
 
 @require_POST

@@ -14,8 +14,10 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from arena.rules.reading import PRESETS
-from uno_arena.bots.models import Bot
+from uno_arena.bots.models import Bot, Version
 from uno_arena.entrants.access import WrongTimeError
+from uno_arena.ladder.skill import Skill
+from uno_arena.ladder.yardstick import chance_against
 from uno_arena.web.cards import draw_card
 from uno_arena.web.manual import sections
 from uno_arena.web.markdown import render_markdown
@@ -91,6 +93,26 @@ def as_chance(chance: float | None) -> str:
     if chance is None:
         return ""
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+@register.filter
+def against(skill: Skill, yardstick: Version) -> float:
+    return chance_against(yardstick, skill)
+
+
+@register.filter
+def in_ten(chance: float) -> str:
+    """A chance as "6 in 10". It never claims certainty."""
+    count = round(10 * chance)
+    return {0: "under 1 in 10", 10: "over 9 in 10"}.get(count, f"{count} in 10")
+
+
+@register.filter
+def how_often(chance: float) -> str:
+    """A chance as the end of a sentence, such as "about 6 times in 10"."""
+    count = round(10 * chance)
+    words = {0: "hardly ever", 1: "about once in 10 games", 10: "almost every time"}
+    return words.get(count, f"about {count} times in 10")
 
 
 @register.filter

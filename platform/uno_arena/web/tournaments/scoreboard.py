@@ -17,7 +17,7 @@ from uno_arena.tournaments.standings import Standings, StandingsRow
 
 #: A larger round robin shows everyone's duels against this many of the leaders.
 CROSS_COLUMNS = 40
-_STAGES = {Stage.MAIN: "Winners' side", Stage.LOSERS: "Losers' side", Stage.FINAL: "Grand final"}
+STAGES = {Stage.MAIN: "Winners' side", Stage.LOSERS: "Losers' side", Stage.FINAL: "Grand final"}
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 _UNPLAYED: dict[str, str] = {
     Duel.State.WAITING: "",
@@ -136,12 +136,12 @@ def _brackets(standings: Standings, rules: SingleElimination) -> list[tuple[str,
     duels = {(duel.stage, duel.round, duel.slot): duel for duel in standings.duels}
     matchups = rules.bracket(standings.results)
     brackets = []
-    for stage, heading in _STAGES.items():
+    for stage, heading in STAGES.items():
         staged = (matchup for matchup in matchups if matchup.stage is stage)
         rounds = [list(group) for _, group in groupby(staged, key=lambda matchup: matchup.round)]
         columns = [
             Column(
-                _round_name(stage, index, len(rounds), single=rules.lives == 1),
+                round_name(stage, index, len(rounds), single=rules.lives == 1),
                 [_box(standings, each, duels.get((stage, index, each.slot))) for each in round_],
                 merges=any(len(later) < len(round_) for later in rounds[index + 1 : index + 2]),
             )
@@ -152,7 +152,7 @@ def _brackets(standings: Standings, rules: SingleElimination) -> list[tuple[str,
     return brackets
 
 
-def _round_name(stage: Stage, index: int, rounds: int, *, single: bool) -> str:
+def round_name(stage: Stage, index: int, rounds: int, *, single: bool) -> str:
     if stage is Stage.FINAL:
         return "Decider" if index else "Final"
     left = rounds - 1 - index

@@ -1,36 +1,55 @@
-// Steps through a final. Each press shows the next thing that a slide holds back, or the next slide.
+// Steps through a final. Each duel has three states: the bracket so far, its race, and its result.
 
-import { Reel } from "./reel.js";
+import { likesMotion, Playback } from "./playback.js";
 
 const byId = (id) => document.getElementById(id);
-const slides = [...document.querySelectorAll(".slide")];
-const reelRoot = document.querySelector(".reel");
-const reel = reelRoot && new Reel(reelRoot, { loops: false });
+const all = (selector) => [...document.querySelectorAll(selector)];
+const duels = all(".slide.duel").map((slide) => ({ slide, playback: new Playback(slide.querySelector(".playback")) }));
+const places = [...new Set(all("[data-place]").map(({ dataset }) => Number(dataset.place)))].sort((a, b) => b - a);
 
-const orderOf = (element) => Number(element.dataset.order ?? 1);
+function bracketAfter(shown) {
+  const enter = () => {
+    for (const each of all("[data-after]")) each.classList.toggle("shown", each.dataset.after <= shown);
+    for (const tie of all("[data-duel]")) tie.classList.toggle("up-next", Number(tie.dataset.duel) === shown + 1);
+  };
+  return { slide: byId("bracket"), enter };
+}
 
-/** Every state in turn: a slide, and the lowest order that shows. A podium fills from third place. */
-const states = slides.flatMap((slide) => {
-  const orders = new Set([...slide.querySelectorAll(".reveal")].map(orderOf));
-  return [Infinity, ...[...orders].sort((a, b) => b - a)].map((order) => ({ slide, order }));
-});
+function race(playback) {
+  if (!likesMotion()) return playback.toStop(0);
+  playback.toStart();
+  playback.play({ holds: true });
+}
+
+function podiumFrom(place) {
+  const enter = () => all("[data-place]").forEach((each) => each.classList.toggle("shown", each.dataset.place >= place));
+  return { slide: byId("podium"), enter };
+}
+
+const states = [
+  { slide: byId("opening") },
+  ...duels.flatMap(({ slide, playback }, index) => [
+    bracketAfter(index),
+    { slide, enter: () => race(playback) },
+    { slide, enter: () => playback.toEnd(), decided: true },
+  ]),
+  ...(duels.length ? [bracketAfter(duels.length)] : []),
+  ...[Infinity, ...places].map(podiumFrom),
+];
 let at = 0;
 
 function go(to) {
   at = Math.max(0, Math.min(to, states.length - 1));
-  const { slide, order } = states[at];
-  for (const each of slides) each.classList.toggle("current", each === slide);
-  for (const each of slide.querySelectorAll(".reveal")) each.classList.toggle("shown", orderOf(each) >= order);
-  if (slide.contains(reelRoot)) reel.autoplay();
-  else reel?.pause();
+  const { slide, enter, decided = false } = states[at];
+  for (const each of all(".slide")) each.classList.toggle("current", each === slide);
+  for (const { playback } of duels) playback.pause();
+  slide.classList.toggle("decided", decided);
+  enter?.();
+  // A screen reader can't follow a race, so it hears each heading and each result.
+  byId("said").textContent = slide.querySelector(decided ? ".outcome" : "h2").textContent;
   byId("previous").disabled = at === 0;
   byId("next").disabled = at === states.length - 1;
   history.replaceState(null, "", `#${at}`);
-}
-
-function toggleFullScreen() {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen();
 }
 
 // A presenter's remote sends Page Down and Page Up.
@@ -39,7 +58,6 @@ const MOVES = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || (key === " " && target.matches("button"))) return;
-  if (key === "f") toggleFullScreen();
   if (!(key in MOVES)) return;
   event.preventDefault();
   go(at + MOVES[key]);
@@ -47,6 +65,4 @@ document.addEventListener("keydown", (event) => {
 
 byId("next").addEventListener("click", () => go(at + 1));
 byId("previous").addEventListener("click", () => go(at - 1));
-byId("full-screen").addEventListener("click", toggleFullScreen);
-byId("full-screen").hidden = !document.fullscreenEnabled;
 go(Number(location.hash.slice(1)) || 0);
