@@ -80,8 +80,9 @@ def test_the_wall_announces_a_newcomer_and_goes_on_to_its_match(page, match):
     page.clock.run_for(5000)
     expect(page.locator("#announcement")).to_contain_text(re.compile("wren .* comes in"))
     expect(page.locator(".standing")).to_have_count(3)
-    page.clock.run_for(120_000)
-    expect(page.locator("#shown-match")).to_contain_text("wren")
+    while "wren" not in page.locator("#shown-match").inner_text():
+        page.clock.run_for(4000)
+    expect(page.locator(".lane .name")).to_have_text(["wren", "heron"])
     scan(page)
 
 

@@ -35,9 +35,7 @@ def test_the_ladder_shows_rank_movement_certainty_and_ones_own_bots(author, leag
     rate(league, "fresh", 20, games=100)
     best, mine, fresh = rows(author.get(f"{LADDER}?statistics=1"))
     assert re.fullmatch(r"1 ▲ 2 best v1 user\d+ 600\N{EN DASH}400 30.00 ± 0.20 29.70", best)
-    assert re.fullmatch(
-        r"2 ▼ 1 mine v1 Yours owner · about level with the one above .* 29.60", mine
-    )
+    assert re.fullmatch(r"2 ▼ 1 mine v1 Yours owner · about level with 1st .* 29.60", mine)
     assert re.fullmatch(r"3 new fresh v1 user\d+ · provisional .* 19.70", fresh)
 
 
