@@ -75,7 +75,7 @@ def _watching(url: str, page: str, cookies: list[str], statuses: Counter[int]) -
     def watch(number: int) -> list[int]:
         headers = {"Cookie": cookies[number], "HX-Request": "true"}
         due = {path: start + every * number / len(cookies) for path, every in PAGES[page].items()}
-        told = []
+        told: list[int] = []
         with closing(HTTPConnection(urlsplit(url).netloc, timeout=_PATIENCE_SECONDS)) as link:
             while True:
                 path = min(due, key=due.__getitem__)

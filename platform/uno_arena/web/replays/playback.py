@@ -84,8 +84,9 @@ def deciding_game(winners: Sequence[int | None]) -> int | None:
     for place, winner in enumerate(winners):
         if winner is not None:
             won.setdefault(winner, []).append(place)
-    most, next_most, *_ = [*sorted(won.values(), key=len, reverse=True), [], []]
-    return most[len(next_most)] if len(most) > len(next_most) else None
+    most = max(won.values(), key=len, default=[])
+    next_most = max((len(games) for games in won.values() if games is not most), default=0)
+    return most[next_most] if len(most) > next_most else None
 
 
 def reel_of(match: Match, place: int, visitor: str, steps: int | None = None) -> str:
