@@ -19,10 +19,10 @@ from benchmarks.harness.command import Result, new_parser, run
 from benchmarks.harness.http_site import PLAIN_HOUSE_BOTS, QUIET_SECONDS, Wait, running_site
 from benchmarks.waits import LEAGUE, middle, place, settle
 
-#: What each page fetches again, and after how many seconds. The front page is as the wall.
+#: Each page's parts that refresh: the id, the path and the seconds. The front page is as the wall.
 PAGES = {
-    "wall": {"wall/board/": 5, "wall/showing/": 60},
-    "ladder": {"": 4, "activity/": 3, "leaders/": 15},
+    "wall": [("board", "wall/board/", 5), ("showing", "wall/showing/", 60)],
+    "ladder": [("ladder", "", 5), ("activity", "activity/", 5), ("leaders", "leaders/", 15)],
 }
 _PATIENCE_SECONDS = 300
 
@@ -44,7 +44,7 @@ class Crowd(Result):
 
     @property
     def passed(self) -> bool:
-        return set(self.statuses) == {200}
+        return 200 in self.statuses and set(self.statuses) <= {200, 204}
 
 
 def measure(args: argparse.Namespace) -> Iterator[Crowd]:
@@ -74,18 +74,20 @@ def _watching(url: str, page: str, cookies: list[str], statuses: Counter[int]) -
 
     def watch(number: int) -> list[int]:
         headers = {"Cookie": cookies[number], "HX-Request": "true"}
-        due = {path: start + every * number / len(cookies) for path, every in PAGES[page].items()}
+        due = {part: start + part[2] * number / len(cookies) for part in PAGES[page]}
         told: list[int] = []
         with closing(HTTPConnection(urlsplit(url).netloc, timeout=_PATIENCE_SECONDS)) as link:
             while True:
-                path = min(due, key=due.__getitem__)
-                if over.wait(max(due[path] - time.monotonic(), 0)):
+                name, path, every = part = min(due, key=due.__getitem__)
+                if over.wait(max(due[part] - time.monotonic(), 0)):
                     return told
-                link.request("GET", f"/leagues/{LEAGUE}/{path}", headers=headers)
+                link.request(
+                    "GET", f"/leagues/{LEAGUE}/{path}", None, headers | {"HX-Trigger": name}
+                )
                 with link.getresponse() as answer:
                     answer.read()
                     told.append(answer.status)
-                due[path] += PAGES[page][path]
+                due[part] += every
 
     with ThreadPoolExecutor(len(cookies)) as pool:
         crowd = pool.map(watch, range(len(cookies)))

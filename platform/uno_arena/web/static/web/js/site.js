@@ -49,6 +49,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 
 // Swapping in the same content would only cost the reader their selection.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap) return;
   const unchanged = lastAnswers.get(detail.target.id) === detail.serverResponse;
   if (unchanged && isPoll(detail.requestConfig.elt)) detail.shouldSwap = false;
   lastAnswers.set(detail.target.id, detail.serverResponse);
