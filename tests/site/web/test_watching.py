@@ -25,15 +25,17 @@ from uno_workbench.rules import load_rules
 @pytest.mark.parametrize(
     ("winners", "deciding"),
     [
-        ([0, 1, 0, 0], 2),
-        ([1, 1, 1, 0], 1),
+        ([0, 1, 0], 2),
+        ([0] * 6, 3),
+        ([1, 1, 1, 0], 2),
+        ([1, 1, 0, 0, 1], 4),
         ([None, 1], 1),
         ([2, 0, 2, 1, 0, 2], 5),
         ([0, 1, None], None),
         ([None], None),
     ],
 )
-def test_the_deciding_game_is_the_one_that_passes_every_rivals_total(winners, deciding):
+def test_the_deciding_game_is_the_one_after_which_nobody_can_catch_up(winners, deciding):
     assert deciding_game(winners) == deciding
 
 
@@ -51,7 +53,7 @@ def test_a_finished_match_plays_back_its_race_and_its_best_games(client, league)
     assert margins[stops["The closest game"] - 1] == min(filter(None, margins))
     assert margins[stops["The biggest win"] - 1] == max(filter(None, margins))
     before = playback.winners[: stops["The deciding game"]]
-    assert before.count(wins.index(max(wins))) == min(wins) + 1
+    assert before.count(wins.index(max(wins))) == match.games // 2 + 1
     for stop in playback.stops:
         winner = playback.names[playback.winners[stop.game - 1]]
         assert frames_of(stop.reel)[-1]["sentence"].endswith(f"{winner} wins the game.")

@@ -1,6 +1,7 @@
 """A match played back: its score as a race, which stops to show the end of its best games."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -79,14 +80,15 @@ def playback_of(match: Match, visitor: str) -> Playback:
 
 
 def deciding_game(winners: Sequence[int | None]) -> int | None:
-    """The index of the game in which the winner passed every rival's total. None if level."""
-    won: dict[int, list[int]] = {}
+    """The index of the game after which nobody could catch the winner. None if it ended level."""
+    wins = Counter[int]()
     for place, winner in enumerate(winners):
         if winner is not None:
-            won.setdefault(winner, []).append(place)
-    most = max(won.values(), key=len, default=[])
-    next_most = max((len(games) for games in won.values() if games is not most), default=0)
-    return most[next_most] if len(most) > next_most else None
+            wins[winner] += 1
+        most, next_most, *_ = [*sorted(wins.values(), reverse=True), 0, 0]
+        if most - next_most >= len(winners) - place:
+            return place
+    return None
 
 
 def reel_of(match: Match, place: int, visitor: str, steps: int | None = None) -> str:
