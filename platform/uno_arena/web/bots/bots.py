@@ -73,7 +73,7 @@ def bot_page(request: HtmxRequest, pk: int) -> HttpResponse:
         versions = (
             bot.versions.visible_to(request.user).select_related("rating").order_by("-number")
         )
-        context |= _controls(request.user, version) | {
+        context |= _controls(request.user, version, staff=bool(context["is_teacher"])) | {
             "page": paginate(request, versions, VERSIONS_ON_A_PAGE)
         }
     return render_live(request, "bots/bot.html", "bots/record.html", context)
@@ -179,7 +179,7 @@ def _style_rows(version: Version) -> list[list[str]]:
     ]
 
 
-def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
+def _controls(viewer: Viewer, version: Version, *, staff: bool) -> dict[str, object]:
     """Decide which controls to offer. The operations behind them check for themselves."""
     controls: dict[str, object] = {
         "may_read_source": may_read_source(viewer, version),
@@ -192,7 +192,7 @@ def _controls(viewer: Viewer, version: Version) -> dict[str, object]:
     challengers = _challengers(viewer, version)
     if challenges.may_challenge(viewer, version) and challengers.exists():
         controls["challenge_form"] = ChallengeForm(challengers)
-    staff, entrant = is_teacher(viewer, league), version.bot.entrant
+    entrant = version.bot.entrant
     if own or staff:
         controls["final_entry"] = entries.final_entry(entrant)
         controls["final_chosen"] = entrant.chosen_entry_id is not None
