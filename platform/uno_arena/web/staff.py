@@ -1,4 +1,4 @@
-"""Keep the organiser's pages to a league's staff, and list those pages."""
+"""Keep pages to a league's staff or the site's admins, and list the organiser's pages."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -8,6 +8,7 @@ from uno_arena.leagues.access import Place, staff_role
 from uno_arena.leagues.models import League, Membership
 from uno_arena.tournaments.models import Tournament
 from uno_arena.web.rendering import league_context
+from uno_arena.web.request import signed_in
 from uno_arena.workflows.lookup import find_league, find_tournament
 
 _SECTIONS = {"manage": "Overview", "entrants": "Entrants", "flags": "Flags"}
@@ -17,6 +18,11 @@ _TEACHERS_SECTIONS = {
     "settings": "Settings",
     "next-term": "Next term",
 }
+
+
+def check_admin(request: HttpRequest, only_admins_can: str) -> None:
+    if not signed_in(request).is_admin:
+        raise PermissionDenied(f"Only an admin can {only_admins_can}.")
 
 
 def check_staff(request: HttpRequest, place: Place) -> Membership:

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 from uno_arena.accounts import links, tokens, users
 from uno_arena.accounts.models import User
 from uno_arena.bots.models import Bot
-from uno_arena.core.errors import InvalidError, NotAllowedError
+from uno_arena.core.errors import InvalidError
 from uno_arena.web.accounts import forms
-from uno_arena.web.refusals import refusal_as_page, refusal_in_form
+from uno_arena.web.refusals import refusal_in_form
 from uno_arena.web.request import paginate, public_url, signed_in
+from uno_arena.web.staff import check_admin
 from uno_arena.workflows.accounts import delete_account, leagues_keeping_work
 
 BOTS_ON_A_PAGE = 20
@@ -92,12 +93,9 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@refusal_as_page("This page is for admins")
 def reset_link(request: HttpRequest) -> HttpResponse:
     """Let an admin make a link that resets a password, for a site that sends no mail."""
-    admin = signed_in(request)
-    if not admin.is_admin:
-        raise NotAllowedError("Only an admin can make a link that resets a password.")
+    check_admin(request, "make a link that resets a password")
     form, link = forms.ResetLinkForm(request.POST or None), None
     if form.is_valid():
         with refusal_in_form(form):
@@ -106,22 +104,19 @@ def reset_link(request: HttpRequest) -> HttpResponse:
                 raise InvalidError(
                     "No account has that name. Check its spelling.", field="username"
                 )
-            secret = links.issue_reset_link(admin, user)
+            secret = links.issue_reset_link(signed_in(request), user)
             link = public_url(request, "reset-password", secret)
     context = {"form": form, "link": link, "days": links.LIFETIME.days}
     return render(request, "accounts/reset_link.html", context)
 
 
-@refusal_as_page("This page is for admins")
 def organisers(request: HttpRequest) -> HttpResponse:
-    admin = signed_in(request)
-    if not admin.is_admin:
-        raise NotAllowedError("Only an admin can appoint organisers.")
+    check_admin(request, "appoint organisers")
     form = forms.UserForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
             appointed = "dismiss" not in request.POST
-            users.set_organiser(admin, form.cleaned_data["user"], organiser=appointed)
+            users.set_organiser(signed_in(request), form.cleaned_data["user"], organiser=appointed)
             return redirect("organisers")
     context = {"form": form, "organisers": User.objects.filter(is_organiser=True).order_by("pk")}
     return render(request, "accounts/organisers.html", context)

@@ -3,7 +3,6 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,7 +12,10 @@ from uno_arena.lms.models import Key, Platform
 from uno_arena.lms.registration import Addresses, register
 from uno_arena.web.lms.framing import framed
 from uno_arena.web.refusals import refusal_as_message
-from uno_arena.web.request import public_url, signed_in
+from uno_arena.web.request import public_url
+from uno_arena.web.staff import check_admin
+
+_CONNECT = "connect an LMS. Send one this page's address"
 
 
 class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -24,7 +26,7 @@ class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 def platforms(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    _check_admin(request)
+    check_admin(request, _CONNECT)
     edited = None if pk is None else get_object_or_404(Platform, pk=pk)
     form = PlatformForm(request.POST or None, instance=edited)
     if form.is_valid():
@@ -44,14 +46,14 @@ def platforms(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    _check_admin(request)
+    check_admin(request, _CONNECT)
     Platform.objects.filter(pk=pk).delete()
     return redirect("platforms")
 
 
 @require_POST
 def new_key(request: HttpRequest) -> HttpResponse:
-    _check_admin(request)
+    check_admin(request, _CONNECT)
     rotate_keys()
     messages.success(request, "The site now signs with a new key.")
     return redirect("platforms")
@@ -69,7 +71,7 @@ def ask_to_register(request: HttpRequest) -> HttpResponse:
 
 def approve(request: HttpRequest) -> HttpResponse:
     """The site calls nobody until an admin has read the address here, and agreed."""
-    _check_admin(request)
+    check_admin(request, _CONNECT)
     url = request.GET.get("openid_configuration", "")
     if request.method == "POST":
         with refusal_as_message(request):
@@ -82,8 +84,3 @@ def approve(request: HttpRequest) -> HttpResponse:
 def _addresses(request: HttpRequest) -> Addresses:
     names = ("lti-login", "lti-launch", "lti-choose", "lti-keys")
     return Addresses(*(public_url(request, name) for name in names))
-
-
-def _check_admin(request: HttpRequest) -> None:
-    if not signed_in(request).is_admin:
-        raise PermissionDenied("Only an admin can connect an LMS. Send one this page's address.")

@@ -5,7 +5,6 @@ from http import HTTPStatus
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import PermissionDenied
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -25,6 +24,7 @@ from uno_arena.operations import metrics, status
 from uno_arena.operations.status import why_no_work
 from uno_arena.web.rendering import render_live
 from uno_arena.web.request import HtmxRequest
+from uno_arena.web.staff import check_admin
 from uno_arena.workflows.lookup import find
 
 VOID_MATCHES_SHOWN = 20
@@ -32,7 +32,7 @@ VOID_MATCHES_SHOWN = 20
 
 @never_cache
 def status_page(request: HtmxRequest) -> HttpResponse:
-    _require_admin(request)
+    check_admin(request, "use the status page")
     failed = retryable().select_related("league").order_by("-pk")
     context = {
         "trouble": why_no_work(),
@@ -51,7 +51,7 @@ def status_page(request: HtmxRequest) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """Queue again one match that its hosts gave up on, or with no `pk` all of them."""
-    _require_admin(request)
+    check_admin(request, "use the status page")
     matches = retryable() if pk is None else [find(Match.objects.all(), pk=pk)]
     retried, refusals = 0, set()
     for match in matches:
@@ -74,7 +74,8 @@ def metrics_page(request: HttpRequest) -> HttpResponse:
     """Serve Prometheus's figures to the holder of the metrics token, or to an admin."""
     secret = request.headers.get("Authorization", "").removeprefix("Bearer ")
     scraper = settings.METRICS_TOKEN and constant_time_compare(secret, settings.METRICS_TOKEN)
-    if scraper or _is_admin(user_for_token(secret) or request.user):
+    user = user_for_token(secret) or request.user
+    if scraper or (isinstance(user, User) and user.is_admin):
         return HttpResponse(metrics.exposition(), CONTENT_TYPE_PLAIN_0_0_4)
     return HttpResponse(
         "Send `Authorization: Bearer` and the value of UNO_ARENA_METRICS_TOKEN.\n",
@@ -93,12 +94,3 @@ def health(request: HttpRequest) -> HttpResponse:
     except Error:
         return HttpResponse("The database is not ready.\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
-
-
-def _is_admin(viewer: object) -> bool:
-    return isinstance(viewer, User) and viewer.is_admin
-
-
-def _require_admin(request: HttpRequest) -> None:
-    if not _is_admin(request.user):
-        raise PermissionDenied("The status page is for the site's admins.")
