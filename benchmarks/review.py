@@ -141,7 +141,7 @@ def blunders(kind: str, games: int, seed: str, quick: bool) -> Blunders:
         for each in review_game(record, index).judgements:
             own = each.seat == game.leg
             marks[own and (game.board, each.seat, each.decision) in planted].append(
-                bool(each.habit)
+                bool(each.is_mistake)
             )
     return Blunders(kind, len(marks[True]), sum(marks[True]), len(marks[False]), sum(marks[False]))
 

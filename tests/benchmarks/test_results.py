@@ -177,6 +177,12 @@ def test_the_review_finds_every_blunder_and_least_fault_with_master():
     assert [each["others_marked"] for each in blunders] == [0, 0]
 
 
+def test_a_simple_bot_wins_more_by_following_its_advice():
+    followed, overall = results("advice", "--field=tuning")
+    assert "Play the action card" in followed["advice"]
+    assert overall == {"bots": 1, "advised": 1, "improved": 1, "harmed": 0}
+
+
 def test_the_reviews_chances_foretell_who_wins():
     (calibration,) = results("review", "--only=chances", "--games=40", quick=False)
     gaps = [abs(given - won) for given, won in calibration["bins"]]

@@ -62,10 +62,10 @@ def test_a_review_leads_from_a_mistake_to_a_test(page, match):
     press(page, "Review its first games")
     expect(page.locator("#review")).to_contain_text("still to be judged")
     do_all(Job.Kind.REVIEW)
-    expect(page.locator("#review")).to_contain_text("Costliest habit")
+    expect(page.locator("#review")).to_contain_text("clear mistakes in 2 games")
     assert_accessible(page)
     follow(page, "magpie")
-    expect(page.locator("#habits")).to_contain_text("points a game")
+    expect(page.locator("#habits")).to_contain_text("worst single mistakes")
     assert_accessible(page)
 
 

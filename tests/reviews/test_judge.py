@@ -4,13 +4,15 @@ import pytest
 
 from arena import Move, Rules, evaluate, make_view
 from arena.editions import DISTINCT_PRESETS
+from arena.engine.choices import CHOICE_FOR, Failure
 from arena.house import offensive
+from arena.records.record import Record
 from uno_workbench.judge import review as reviewing
 from uno_workbench.judge.bluffs import odds_of_a_bluff
 from uno_workbench.judge.chances import Forecast
-from uno_workbench.judge.habits import habit_of
-from uno_workbench.judge.moves import _colors_still_lacked, judge_move
-from uno_workbench.judge.position_test import position_test
+from uno_workbench.judge.habits import changes_to
+from uno_workbench.judge.moves import colors_still_lacked, judge_move
+from uno_workbench.judge.positions import Position, position_test
 from uno_workbench.judge.review import GameReview, review_game
 from uno_workbench.judge.totals import Totals
 
@@ -45,7 +47,7 @@ def test_a_blunder_is_marked_and_named(position, move, better, habit):
     verdict = judge_move(view, Move(move))
     assert verdict.is_mistake
     assert better in (None, verdict.best)
-    assert habit_of(view, Move(move), verdict.best) == habit
+    assert habit in changes_to(view, Move(move))
 
 
 @pytest.mark.parametrize("seed", "abcde")
@@ -97,7 +99,6 @@ def test_a_bot_that_throws_its_turns_away_loses_by_play():
     assert bad.loss > 3 * good.loss
     assert bad.play == -good.play < 0
     assert bad.margin == pytest.approx(bad.play + bad.luck)
-    assert bad.habits()[0].words.startswith("Drawing")
 
 
 def test_a_review_repeats_and_survives_storage():
@@ -114,6 +115,7 @@ def test_every_edition_is_reviewed_and_says_where_the_judge_is_weak(preset):
     assert all(sum(each.chances) == pytest.approx(1, abs=0.01) for each in review.judgements)
     assert any(each.worths for each in review.judgements)
     is_fast = preset in ("classic", "house", "attack", "flip", "no-mercy")
+    assert review.tests_advice == any(each.alternatives for each in review.judgements) == is_fast
     assert any("weak" in each for each in review.caveats) == (not is_fast)
     assert any("rougher" in each for each in review.caveats) == (is_fast and preset != "classic")
 
@@ -136,9 +138,9 @@ def test_a_colour_that_a_seat_lacked_is_forgotten_when_its_hand_moves():
         sample.apply(move)
     if sample.seat == 1:
         sample.apply("pass")
-    assert _colors_still_lacked(sample.view(0)) == {1: "R"}
+    assert colors_still_lacked(sample.view(0)) == {1: "R"}
     sample.apply("R7>1")
-    assert _colors_still_lacked(sample.view(0)) == {}
+    assert colors_still_lacked(sample.view(0)) == {}
 
 
 @pytest.mark.parametrize("preset", DISTINCT_PRESETS)
@@ -147,9 +149,11 @@ def test_a_copied_position_offers_the_same_moves_and_fails_on_the_same_choice(pr
 
     def noting(view):
         positions.append((position_test(view, view.moves[0], view.moves[-1]), view.moves))
+        assert Position.tested_by(positions[-1][0]) == Position.seen_in(view)
         return offensive.play(view)
 
-    played([noting, "house:random", "house:random"], {"preset": preset, "rounds": 1}, games=3)
+    record = played([noting, "house:random", "house:random"], {"preset": preset, "rounds": 1}, 3)
+    assert not record.totals()[0].faults
     for source, moves in positions:
         offered = []
         names = {"play": lambda view, offered=offered: offered.append(view.moves) or view.moves[0]}
@@ -159,13 +163,55 @@ def test_a_copied_position_offers_the_same_moves_and_fails_on_the_same_choice(pr
         assert offered == [moves], source
 
 
-def test_faults_and_a_cut_are_owned_up_to(monkeypatch):
+def test_a_long_game_says_where_its_review_stops(monkeypatch):
     monkeypatch.setattr(reviewing, "MOST_DECISIONS", 2)
+    review = review_game(played(["house:offensive"] * 2), 0)
+    assert len(review.judgements) == 2
+    assert "first 2 decisions" in review.caveats[0]
+
+
+@pytest.mark.parametrize(("answer", "kind"), [(lambda: None, "illegal-move"), (abs, "exception")])
+def test_a_fault_is_a_mistake_that_counts_as_play(answer, kind):
+    class Clumsy:
+        asked = 0
+
+        def play(self, view):
+            self.asked += 1
+            return answer() if self.asked == 1 else offensive.play(view)
+
     with pytest.warns(RuntimeWarning):
-        record = played([lambda view: None, lambda view: None])
-    fault, cut = review_game(record, 0).caveats
-    assert "counted as luck" in fault
-    assert "first 2 decisions" in cut
+        review = review_game(played([Clumsy, "house:offensive"]), 0)
+    (fault,) = [each for each in review.mistakes if each.move == kind]
+    own, other = review.accounts
+    assert (fault.seat, fault.decision, own.faults) == (0, 0, 1)
+    assert fault.loss > 5
+    assert own.given_up == pytest.approx(sum(j.loss for j in review.judgements if j.seat == 0))
+    assert own.play == pytest.approx(other.given_up - own.given_up)
+    assert "assert play(view) in view.moves" in fault.test
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize(
+    ("rules", "stake"),
+    [({}, 500), ({"scoring": "lowest"}, 500), ({"scoring": "rounds", "rounds": 3}, 300)],
+)
+def test_a_forfeit_is_a_loss_by_play_whoever_was_ahead(rules, stake, seat):
+    match = played(["house:offensive"] * 2, rules).match
+    game = match.new_game(0, 0)
+    game.advance()
+    while not (game.rounds == 2 and game.round.seat == seat):
+        game.choose(0)
+        game.advance()
+    game.choose(CHOICE_FOR[Failure.TIMEOUT])
+    result = game.result()
+    review = review_game(Record(match, [result]), 0, advise=())
+    own, other = review.accounts[seat], review.accounts[1 - seat]
+    assert (own.margin, other.margin, own.forfeited) == (-stake, stake, True)
+    unit = {"lowest": -1, "rounds": 100}.get(rules.get("scoring"), 1)
+    lead = unit * (result.scores[seat] - result.scores[1 - seat])
+    assert lead
+    assert own.luck == pytest.approx(lead - (other.given_up - own.given_up))
+    assert f"losing by {stake} points" in review.caveats[-1]
 
 
 @pytest.mark.parametrize(

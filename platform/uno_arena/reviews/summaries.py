@@ -24,7 +24,6 @@ _MATCHES_SEARCHED = 20
 class GameOfMatch(NamedTuple):
     match: int
     number: int  #: From 1.
-    lost_every_seat: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,11 +88,9 @@ def summary_of_version(viewer: Viewer, version: Version) -> Summary:
     totals = Totals[GameOfMatch]()
     seats = own.filter(match__in=[row.record_id for row in rows]).select_related("match")
     for seat in seats if rows else ():
-        ranks = seat.match.game_ranks()
-        plan = seat.match.plan([""] * len(ranks[0]))
+        plan = seat.match.plan([""] * len(seat.match.game_ranks()[0]))
         for row in (row for row in rows if row.record_id == seat.match_id):
-            swept = _lost_every_seat(ranks, seat, row.place)
-            _add(totals, row, GameOfMatch(seat.match_id, row.place + 1, swept), plan, seat.position)
+            _add(totals, row, GameOfMatch(seat.match_id, row.place + 1), plan, seat.position)
     return _summary([totals], rows)
 
 

@@ -25,18 +25,17 @@ class Odds(NamedTuple):
 
 def odds_of_a_bluff(view: View, player: int) -> Odds:
     """The chance that `player`'s +4 is a bluff, from their earlier ones that were revealed."""
-    proven = [
-        bluffed
-        for events in (*view.history, view.events)
-        for at, color in _threats(events, player)
-        if (bluffed := _was_a_bluff(events[at + 1 :], player, color)) is not None
-    ]
     unseen, held = view.unseen, view.counts[player]
     others = sum(card.color != view.previous_color for card in unseen)
     # A player with few cards is likely to lack the colour, and so to have no way to bluff.
     could = 1 - comb(others, held) / comb(len(unseen), held)
-    chance, error = _odds(proven)
+    chance, error = _odds(_revealed(view, player))
     return Odds(min(chance, could), error)
+
+
+def has_bluffed(view: View) -> bool:
+    """Whether the player whose +4 this seat must answer has been seen to bluff in this game."""
+    return any(_revealed(view, (view.seat - view.direction) % view.players))
 
 
 def odds_of_a_challenge(view: View, player: int) -> Odds:
@@ -58,6 +57,16 @@ def _odds(cases: Sequence[bool]) -> Odds:
     count = len(cases) + _CASES_ASSUMED
     chance = (sum(cases) + _SHARE_ASSUMED * _CASES_ASSUMED) / count
     return Odds(chance, sqrt(chance * (1 - chance) / (count + 1)))
+
+
+def _revealed(view: View, player: int) -> list[bool]:
+    """Whether each of the player's +4s was a bluff, for those that the seat has found out."""
+    return [
+        bluffed
+        for events in (*view.history, view.events)
+        for at, color in _threats(events, player)
+        if (bluffed := _was_a_bluff(events[at + 1 :], player, color)) is not None
+    ]
 
 
 def _threats(events: Sequence[Event], player: int) -> Iterator[tuple[int, str | None]]:

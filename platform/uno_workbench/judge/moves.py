@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from arena import Move, Rules, View
 from arena.editions.classic import CLASSIC
+from arena.engine.moves import ACCEPT, DRAW, PASS
 from arena.house.master.bot import worths_of_known_moves
 from arena.house.master.evaluator import A_ROUND, PHASES
 from arena.house.search import colors_lacked
@@ -29,8 +30,10 @@ _RIVALS_CONFIRMED = 2
 #: Without the kernel, only a move that the network dislikes this much is played out, and briefly.
 _WORTH_CONFIRMING_SLOWLY = 15.0
 _SLOW_DEALS = 60
-#: In points: the four cards that a challenged bluffer draws, and the four that its victim doesn't.
-_A_BLUFF_CAUGHT = 45.0
+#: In points, about what it costs to draw a card as a penalty.
+_A_CARD = 5.625
+#: The four cards that a challenged bluffer draws, and the four that its victim doesn't.
+_A_BLUFF_CAUGHT = 8 * _A_CARD
 
 
 class Estimate(NamedTuple):
@@ -57,7 +60,7 @@ def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | 
     moves = list(dict.fromkeys((*view.moves, played)))
     opinions = worths_of_known_moves(view) if view.phase in PHASES else {}
     if view.simulates_fast:
-        verdict = _weigh(view, played, opinions, _play_out(view, moves, _DEALS))
+        verdict = _weigh(view, played, opinions, play_out(view, moves, _DEALS))
         # Some moves look bad by chance, so a mistake must be confirmed on new deals.
         if verdict.worths[played] > -OPINION_ERROR * 2:
             return verdict._replace(is_mistake=False)
@@ -68,8 +71,18 @@ def judge_move(view: View, played: Move, *, may_mark: bool = True) -> Verdict | 
     worths = {move: points - opinions[best] for move, points in opinions.items()}
     if not may_mark or worths[played] > -_WORTH_CONFIRMING_SLOWLY:
         return Verdict(worths, best, False)
-    rounds = _play_out(view, [best, played], _SLOW_DEALS)
+    rounds = play_out(view, [best, played], _SLOW_DEALS)
     return Verdict(worths, best, _is_clearly_better(rounds[best], rounds[played]))
+
+
+def judge_fault(view: View) -> tuple[Verdict, float]:
+    """The moves' worths, and the points lost by the penalty and the referee's passive choice."""
+    passive = next((move for move in view.moves if move in (DRAW, PASS, ACCEPT)), view.moves[0])
+    verdict = judge_move(view, passive, may_mark=False) or Verdict({}, view.moves[0], False)
+    worths = {verdict.best: 0.0} | verdict.worths
+    # A fault ends a turn without the card that a draw would take.
+    cards = view.rules.fault_penalty - (passive == DRAW)
+    return Verdict(worths, verdict.best, True), max(_A_CARD * cards - worths.get(passive, 0), 0)
 
 
 def _confirm(view: View, played: Move, opinions: Mapping[Move, float], first: Verdict) -> Verdict:
@@ -78,7 +91,7 @@ def _confirm(view: View, played: Move, opinions: Mapping[Move, float], first: Ve
     moves = [
         *dict.fromkeys([*nlargest(_RIVALS_CONFIRMED, sound, key=first.worths.__getitem__), played])
     ]
-    second = _weigh(view, played, opinions, _play_out(view, moves, _DEALS_TO_CONFIRM))
+    second = _weigh(view, played, opinions, play_out(view, moves, _DEALS_TO_CONFIRM))
     return second._replace(worths=first.worths | second.worths)
 
 
@@ -106,11 +119,12 @@ def _is_clearly_better(one: Estimate, other: Estimate) -> bool:
     return one.points - other.points > 2 * hypot(one.error, other.error)
 
 
-def _play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estimate]:
+def play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estimate]:
+    """What each move gains by the end of the round. Each call uses new deals."""
     if view.phase == "challenge":
         return _answer_a_threat(view, moves, deals)
     try:
-        outcomes = view.simulate(deals, moves, lacks=_colors_still_lacked(view))
+        outcomes = view.simulate(deals, moves, lacks=colors_still_lacked(view))
     except ValueError:  # The guess about lacked colours contradicts cards that were shown.
         outcomes = view.simulate(deals, moves)
     rounds = {move: _in_points(view, outcomes[move], deals) for move in moves}
@@ -124,7 +138,7 @@ def _play_out(view: View, moves: Sequence[Move], deals: int) -> dict[Move, Estim
     return rounds
 
 
-def _colors_still_lacked(view: View) -> dict[int, str]:
+def colors_still_lacked(view: View) -> dict[int, str]:
     """Leaves out a hand that has since moved or turned over, or gained cards of any colour."""
     lacks = colors_lacked(view)
     fires = view.rules.edition.device is not None

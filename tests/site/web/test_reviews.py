@@ -1,5 +1,6 @@
 """Reviews on the site: who may ask, what is kept, and what the pages make of them."""
 
+import re
 from datetime import timedelta
 from html import unescape
 
@@ -7,6 +8,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from arena import Move
 from arena.rules import Rules
 from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.jobs import do_all, start, waiting
@@ -20,6 +22,7 @@ from uno_arena.reviews.models import Review
 from uno_arena.reviews.summaries import games_to_learn_from
 
 HTMX = {"HX-Request": "true"}
+NOTATION = r"\b[RYGB](\d|\+2)\b|W\+4|W:"
 DRAWER = """
 def play(view):
     return "draw" if "draw" in view.moves and len(view.hand) < 4 else view.moves[0]
@@ -46,16 +49,18 @@ def test_a_visitor_asks_once_and_the_review_is_kept(client, match):
     assert "Chance to win" in text_of(Client().get(page))
 
 
-def test_a_mistake_opens_at_its_step_with_the_moves_on_offer_and_a_test(client, match):
+def test_a_mistake_is_shown_at_its_step_with_the_moves_on_offer_and_a_test(client, match):
     client.post(at("review", match.pk, 1))
     do_all(Job.Kind.REVIEW)
     worst = next(each for each in Review.objects.get().judged.mistakes if each.move == "draw")
     page = client.get(at("replay", match.pk, 1, by=worst.seat, decision=worst.decision))
-    ((_, choices, *_),) = [
-        line for line in page.context["lines"] if line[0] == page.context["step"]
+    ((step, choices, *_),) = [
+        line
+        for line in page.context["lines"]
+        if (worst.seat, worst.decision) in line[0].position.decisions
     ]
     assert [choice.judgement for choice in choices] == [worst]
-    assert page.context["step"].sentence.startswith("magpie draws")
+    assert step.sentence.startswith("magpie draws")
     assert worst.test in unescape(page.text)
 
 
@@ -67,20 +72,51 @@ def test_a_match_says_how_much_was_luck(client, match):
     client.post(part)
     assert "4 games still to be judged" in text_of(client.get(part, headers=HTMX))
     do_all(Job.Kind.REVIEW)
-    (_, magpie), (_, heron) = client.get(part, headers=HTMX).context["bots"]
+    (_, magpie, _), (_, heron, _) = client.get(part, headers=HTMX).context["bots"]
     seats = list(match.seats.all())
     assert magpie.margin == (seats[0].points - seats[1].points) / 4
     assert magpie.play == -heron.play < 0
 
 
-def test_a_bots_page_names_its_costliest_habit(client, match, version):
+def test_a_bots_page_gives_tested_advice_and_draws_an_example(client, league, version, rival):
+    match = play(make_match(league, [version, rival], games=8, seed="a known seed"))
+    apply_results(league)
     part = at("version-review", version.pk)
     assert part in client.get(at("bot", version.bot_id)).text
     client.post(part)
     do_all(Job.Kind.REVIEW)
-    shown = text_of(client.get(part, headers=HTMX))
-    assert "Drawing or passing with a good card to play" in shown
-    assert "Lost this deal from every seat" in shown
+    page = client.get(part, headers=HTMX)
+    shown = text_of(page)
+    assert "you draw or pass although you could play a card. Instead: Play a card" in shown
+    assert not re.search(NOTATION, shown)
+
+    game, picture = page.context["tips"][0][2][0]
+    position, judged = picture.position, picture.judgement
+    drawn = re.findall(r'data-card="([^"]+)"', page.text.partition("</dl>")[0])
+    assert drawn == [*position.hand, position.top, Move(judged.better).card]
+    link = at("replay", match.pk, game.number, seat=judged.seat, decision=judged.decision)
+    assert link in unescape(page.text)
+
+
+def test_one_game_is_too_little_for_advice_but_shows_its_worst_mistakes(client, match, version):
+    client.post(at("review", match.pk, 1))
+    do_all(Job.Kind.REVIEW)
+    shown = text_of(client.get(at("version-review", version.pk), headers=HTMX))
+    assert "There is no advice yet" in shown
+    assert "See it in the game" in shown
+
+
+def test_a_bot_that_fails_is_told_to_fix_that_first(client, league, rival):
+    broken = make_version(league, name="broken", source="def play(view):\n    return 1 / 0\n")
+    match = play(make_match(league, [broken, rival], games=2))
+    client.post(at("match-review", match.pk))
+    do_all(Job.Kind.REVIEW)
+    shown = text_of(client.get(at("match-review", match.pk), headers=HTMX))
+    assert "Finished 200 points behind on average, mostly through weaker play" in shown
+    assert "not allowed 6 times. It lost 2 games by forfeit" in shown
+    replay = client.get(at("replay", match.pk, 1))
+    assert "its code raised an error" in text_of(replay)
+    assert any(choice.picture for _, choices, *_ in replay.context["lines"] for choice in choices)
 
 
 def test_deals_lost_from_both_seats_are_reviewed_first(league, rival):

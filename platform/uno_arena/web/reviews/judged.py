@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena import Move
-from arena.records.narration import label
 from uno_arena.replays.games import Game
 from uno_arena.web.replays.scenes import Step
+from uno_arena.web.reviews.pictures import Picture, picture_of
 from uno_workbench.judge.chances import result_as_chances
-from uno_workbench.judge.habits import HABITS
 from uno_workbench.judge.review import GameReview, Judgement
+from uno_workbench.judge.wording import move_in_words, result_in_words
 
 MISTAKES_SHOWN = 30
 _MOST_POINTS = 400
@@ -22,9 +21,10 @@ class Choice:
 
     judgement: Judgement
     name: str
-    habit: str
+    picture: Picture | None
+    """Its cards, if it was a clear mistake."""
     options: list[tuple[str, float, bool]]
-    """Each move, its worth beside the best, and whether it was the one made."""
+    """Each move, best first, the points that it loses, and whether it was the one made."""
     x: float
     y: float
 
@@ -46,10 +46,12 @@ def review_context(
         shown = dict(list(each.worths.items())[:_MOST_OPTIONS])
         if each.worths:
             shown[each.move] = each.worths[each.move]
-        options = [(label(Move(m), names), worth, m == each.move) for m, worth in shown.items()]
+        options = [
+            (move_in_words(m, names), abs(worth), m == each.move) for m, worth in shown.items()
+        ]
         height = 100 - 100 * each.chances[each.seat % lines]
-        habit = HABITS.get(each.habit, "")
-        return Choice(each, names[each.seat], habit, options, across(at), round(height, 1))
+        picture = picture_of(each, names) if each.is_mistake else None
+        return Choice(each, names[each.seat], picture, options, across(at), round(height, 1))
 
     chances = [each.chances for each in judgements]
     chances.append(result_as_chances(game.result.ranks, game.plan.rules))
@@ -69,6 +71,9 @@ def review_context(
             for seat in range(lines)
         ],
         "round_starts": [(number, across(at)) for number, at in sorted(starts.items())],
-        "mistakes": [choice(at) for at in sorted(worst)],
-        "accounts": list(zip(names, review.accounts, strict=True)),
+        "mistakes": [choice(at) for at in worst],
+        "accounts": [
+            (name, each, result_in_words(each.margin, each.play))
+            for name, each in zip(names, review.accounts, strict=True)
+        ],
     }

@@ -1,5 +1,7 @@
 """Asking for reviews of a game, a match or a bot, and what the last two come to."""
 
+from collections.abc import Sequence
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,14 +16,19 @@ from uno_arena.matches.records import check_replayable
 from uno_arena.replays.games import games_of
 from uno_arena.reviews import summaries
 from uno_arena.reviews.queue import ask_for_reviews, reviews_of
+from uno_arena.reviews.summaries import GameOfMatch
 from uno_arena.web.metering import guest_or_visitor
 from uno_arena.web.practice.finding import find_match_to_watch
 from uno_arena.web.refusals import refusal_as_message, refusal_as_page
 from uno_arena.web.replays.scenes import bot_names
 from uno_arena.web.request import HtmxRequest
+from uno_arena.web.reviews.pictures import Picture, picture_of
 from uno_arena.workflows.lookup import find_match_to_study, find_version
+from uno_workbench.judge import wording
+from uno_workbench.judge.review import Judgement
+from uno_workbench.judge.totals import Totals
 
-HABITS_SHOWN = 4
+TIPS_SHOWN = 3
 EXAMPLES_SHOWN = 3
 
 _reads_or_asks = require_http_methods(["GET", "HEAD", "POST"])
@@ -63,7 +70,9 @@ def match_review(request: HtmxRequest, pk: int) -> HttpResponse:
     context = {
         "summary": summary,
         "bots": [
-            each for each in zip(bot_names(match), summary.totals, strict=True) if each[1].games
+            (name, totals, _findings(totals))
+            for name, totals in zip(bot_names(match), summary.totals, strict=True)
+            if totals.games
         ],
         "following": len(following),
     }
@@ -85,7 +94,7 @@ def version_review(request: HtmxRequest, pk: int) -> HttpResponse:
 def _review_losses(request: HttpRequest, version: Version) -> None:
     losses = summaries.games_to_learn_from(request.user, version)
     if not losses:
-        messages.info(request, "Its latest matches have no lost game that is yet to be reviewed.")
+        messages.info(request, "Every game that it lost in its latest matches has been reviewed.")
     with refusal_as_message(request):
         for match, place in losses:
             ask_for_reviews(match, [place], guest_or_visitor(request))
@@ -94,8 +103,25 @@ def _review_losses(request: HttpRequest, version: Version) -> None:
 def _habits(viewer: Viewer, version: Version) -> dict[str, object]:
     summary = summaries.summary_of_version(viewer, version)
     (totals,) = summary.totals
-    habits = [
-        (habit, sorted(habit.examples, key=lambda e: not e[0].lost_every_seat)[:EXAMPLES_SHOWN])
-        for habit in totals.habits()[:HABITS_SHOWN]
-    ]
-    return {"summary": summary, "totals": totals, "habits": habits}
+    return {
+        "summary": summary,
+        "totals": totals,
+        "troubles": wording.troubles_in_words(totals),
+        "tips": [
+            (tip.advice, wording.gain_in_words(tip), _pictures(tip.examples))
+            for tip in totals.tips()[:TIPS_SHOWN]
+        ],
+        "worst": _pictures(totals.mistakes),
+    }
+
+
+def _findings(totals: Totals[GameOfMatch]) -> dict[str, object]:
+    return {
+        "result": wording.result_in_words(totals.margin, totals.play, totals.games),
+        "troubles": wording.troubles_in_words(totals),
+        "advice": next((tip.advice for tip in totals.tips()), None),
+    }
+
+
+def _pictures(moves: Sequence[tuple[GameOfMatch, Judgement]]) -> list[tuple[GameOfMatch, Picture]]:
+    return [(game, picture_of(each)) for game, each in moves[:EXAMPLES_SHOWN]]
