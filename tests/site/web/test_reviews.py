@@ -93,7 +93,8 @@ def test_a_bots_page_gives_tested_advice_and_draws_an_example(client, league, ve
     game, picture = page.context["tips"][0][2][0]
     position, judged = picture.position, picture.judgement
     drawn = re.findall(r'data-card="([^"]+)"', page.text.partition("</dl>")[0])
-    assert drawn == [*position.hand, position.top, Move(judged.better).card]
+    played = filter(None, (Move(judged.move).card, Move(judged.better).card))
+    assert drawn == [*position.hand, position.top, *played]
     link = at("replay", match.pk, game.number, seat=judged.seat, decision=judged.decision)
     assert link in unescape(page.text)
 
