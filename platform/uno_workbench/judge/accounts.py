@@ -31,9 +31,9 @@ def accounts_of(
 ) -> list[Account]:
     """`losses` has, for each seat, the points that each of its judged decisions lost."""
     seats = range(len(result.scores))
-    points = [_unit(rules) * score for score in result.scores]
-    forfeits = _costs_of_forfeits(rules, result, points)
-    points = [each - cost for each, cost in zip(points, forfeits, strict=True)]
+    scored = [_unit(rules) * score for score in result.scores]
+    forfeits = _costs_of_forfeits(rules, result, scored)
+    points = [each - cost for each, cost in zip(scored, forfeits, strict=True)]
     given_up = [forfeits[seat] + sum(sum(losses[m]) for m in side(rules, seat)) for seat in seats]
     accounts = []
     for seat, tally in enumerate(result.tallies):

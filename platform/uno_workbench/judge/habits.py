@@ -54,7 +54,7 @@ def _plays(view: View, *kinds: Kind | None) -> list[Move]:
 
 def _in_longest_color(view: View, moves: Iterable[Move]) -> Move | None:
     """The first of these moves that leaves in force a colour of which the seat holds most."""
-    colors = [card.color for card in view.hand if card.color]
+    colors: list[str | None] = [card.color for card in view.hand if card.color]
     return max(moves, key=lambda move: colors.count(_color(move)), default=None)
 
 
