@@ -13,7 +13,8 @@ from arena.records.rounds import played_rounds
 from arena.referee.match import Match
 from arena.rules.revisions import revision_of, write_rules
 
-FORMAT: Final = 1
+FORMAT: Final = 2
+"""The newest layout, which adds `legs`. A match that repeats its deals needs only the first."""
 
 _PIECE_SIZE: Final = 2**17
 _to_json: Final = json.JSONEncoder(separators=(",", ":")).encode
@@ -84,10 +85,11 @@ def heading(match: Match, game: Game) -> dict[str, Any]:
 
 def _heading(match: Match, result: GameResult) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": 1 if match.repeats_deals else FORMAT,
         "revision": revision_of(match.rules),
         "seed": match.seed,
         "games": match.games,
+        **({} if match.repeats_deals else {"legs": match.legs}),
         "board": result.board,
         "leg": result.leg,
         "rules": write_rules(match.rules),

@@ -89,6 +89,7 @@ class Record:
             "rules": write_rules(match.rules),
             "bots": match.bots,
             "games": match.games,
+            "legs": match.legs,
             "results": [
                 [g.board, g.leg, g.rounds, g.scores, g.ranks, list(map(astuple, g.tallies))]
                 for g in self.games
@@ -116,7 +117,9 @@ class Record:
                 f"this release knows only those up to {REVISION}. Upgrade it."
             )
         rules = read_rules(header["rules"])
-        match = Match(header["seed"], rules, tuple(header["bots"]), header["games"])
+        # Records that name no legs have one for each rotation.
+        repeats_deals = header.get("legs") != 1
+        match = Match(header["seed"], rules, tuple(header["bots"]), header["games"], repeats_deals)
         games, end = [], 0
         for result, length in zip(header["results"], header["choices"], strict=True):
             board, leg, rounds, scores, ranks, tallied = result

@@ -1,8 +1,8 @@
 """Reading a log back: it is played again from its seed, and must come out the same."""
 
 import json
-from collections import deque
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from arena.engine.choices import CHOICE_FOR, IllegalMoveError, encode
@@ -107,13 +107,12 @@ def _read_line(text: str) -> dict[str, Any]:
 def _read_match(line: dict[str, Any]) -> Match:
     if not all(isinstance(name, str) for name in line["bots"]):
         raise LogError('the field "bots" should list names.')
-    # The line has the bots by seat, and they move up one seat each leg.
-    bots = deque(line["bots"])
-    bots.rotate(-(line["leg"] % max(len(bots), 1)))
-    match = Match(line["seed"], read_rules(line["rules"]), tuple(bots), line["games"])
+    by_seat, repeats_deals = tuple(line["bots"]), line["format"] == 1
+    match = Match(line["seed"], read_rules(line["rules"]), by_seat, line["games"], repeats_deals)
     if line["board"] not in range(match.boards) or line["leg"] not in range(match.legs):
         raise LogError("the match has no such board or leg.")
-    return match
+    seating = match.seating(line["leg"])
+    return replace(match, bots=tuple(by_seat[seating.index(bot)] for bot in range(len(by_seat))))
 
 
 def _games_expected(match: Match, line: dict[str, Any]) -> int:
@@ -157,8 +156,8 @@ def _replay(match: Match, line: dict[str, Any]) -> GameResult:
     # A log may name a later revision than its rules need, since that can play them too.
     truth |= {"rules": line["rules"], "revision": max(truth["revision"], line["revision"])}
     for name, true in truth.items():
-        if not _same(line[name], true):
-            raise LogError(f'"{name}" should be {_quote(true)}, not {_quote(line[name])}.')
+        if not _same(claimed := line.get(name), true):
+            raise LogError(f'"{name}" should be {_quote(true)}, not {_quote(claimed)}.')
     return game.result()
 
 

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from typing import Final
 
-from arena.engine.chance import digest
+from arena.engine.chance import Chance, digest
 from arena.engine.game import Game
 from arena.rules import Rules, RulesError, rulebook_for
 
@@ -26,14 +26,16 @@ def commitment(seed: str) -> str:
 class Match:
     """One leg for each rotation of the seats, all on the same boards.
 
-    `games` is rounded up to a multiple of the players. With partners, `bots` are either the two
-    sides or the four seats.
+    Unless it `repeats_deals`, only one rotation is played, drawn by lot, and every game has a
+    board of its own. `games` is rounded up to a multiple of the players. With partners, `bots` are
+    either the two sides or the four seats.
     """
 
     seed: str
     rules: Rules
     bots: tuple[str, ...]
     games: int
+    repeats_deals: bool = True
 
     def __post_init__(self) -> None:
         if self.rules.partners and len(self.bots) not in (2, 4):
@@ -48,8 +50,12 @@ class Match:
         return 4 if self.rules.partners else len(self.bots)
 
     @property
-    def legs(self) -> int:
+    def rotations(self) -> int:
         return 2 if self.rules.partners else self.players
+
+    @property
+    def legs(self) -> int:
+        return self.rotations if self.repeats_deals else 1
 
     @property
     def boards(self) -> int:
@@ -64,4 +70,8 @@ class Match:
 
     def seating(self, leg: int) -> tuple[int, ...]:
         """The index in `bots` of each seat's bot. Everyone moves up one seat each leg."""
-        return tuple((seat - leg) % len(self.bots) for seat in range(self.players))
+        moved = leg if self.repeats_deals else self._draw_rotation()
+        return tuple((seat - moved) % len(self.bots) for seat in range(self.players))
+
+    def _draw_rotation(self) -> int:
+        return Chance(self.seed, "0/0").shuffled("seats", range(self.rotations))[0]

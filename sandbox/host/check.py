@@ -49,14 +49,10 @@ class Verdict:
 
 
 class _Trial(Match):
-    """A match of one leg, as each costs a sandbox.
+    """The bot keeps the last seat, where a slip such as `view.counts[view.seat + 1]` shows."""
 
-    The bot has the last seat, where a slip such as `view.counts[view.seat + 1]` shows.
-    """
-
-    @property
-    def legs(self) -> int:
-        return 1
+    def seating(self, leg: int) -> tuple[int, ...]:
+        return tuple(range(self.players))
 
 
 def check_bot(
@@ -78,7 +74,7 @@ def check_bot(
     rules.check_players(players)
     opponents = players - 1
     games = max(_GAMES, _ROUNDS // (rules.rounds or _ROUNDS))
-    trial = _Trial(_SEED, rules, (*["random"] * opponents, "entrant"), games)
+    trial = _Trial(_SEED, rules, (*["random"] * opponents, "entrant"), games, repeats_deals=False)
     whole_leg = replace(trial, games=max(ladder_games // 2, 1))
     # A house bot that is checked is sandboxed too, as the limits are part of the verdict.
     bundles = [*[house_bundle("random")] * opponents, replace(bundle, house=False)]

@@ -7,7 +7,6 @@ from types import ModuleType
 
 from django.db import transaction
 
-import arena.referee.match
 from arena.bot.player import Player, find_bot
 from arena.engine.choices import Failure
 from arena.records.record import Record
@@ -133,7 +132,7 @@ def play(match, **options):
 def plan_of(match):
     """The match as the referee is given it."""
     names = tuple(seat.version.bot.name for seat in match.seats.select_related("version__bot"))
-    return arena.referee.match.Match(match.seed, match.rule_set, names, match.games)
+    return match.plan(names)
 
 
 def outcome_of(match, *, failing=None, notes=None, seconds=1.0):

@@ -42,6 +42,7 @@ class MatchInFull(Match):
     league: str
     rules: dict[str, Any]
     revision: int
+    repeats_deals: bool = Field(description="Each is played from every seat, or else only once.")
     rounds: int
     void_reason: str
     seats: list[Seat]
@@ -77,6 +78,7 @@ def get_match(request: Request, id: int) -> MatchInFull:
         league=match.league.slug,
         rules=match.rules,
         revision=match.revision,
+        repeats_deals=match.repeats_deals,
         rounds=match.rounds,
         void_reason=void_reason_for(request.auth, match),
         seats=[_seat(request, reader, seat, changes) for seat in seats],

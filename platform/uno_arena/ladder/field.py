@@ -31,6 +31,7 @@ class PendingMatch:
     queue: str
     slowest: float = 0  #: The seconds that its slowest bot takes for a game.
     played: bool = False
+    repeats_deals: bool = True
 
 
 class Field:

@@ -164,7 +164,22 @@ def _match_for(
         pacing.ladder_share(shares[0], shares, speeds),
         pacing.queue_for(speeds, games),
         max(speeds),
+        repeats_deals=_repeats_deals(league, candidate, table, speeds, games),
     )
+
+
+def _repeats_deals(
+    league: League,
+    candidate: Candidate,
+    table: Sequence[Contender],
+    speeds: Sequence[float],
+    games: int,
+) -> bool:
+    # Two rivals have a fixed budget of games to be told apart in, so each must count for most.
+    if league.bots_per_match == 2 and candidate.need in (Need.RUN_OFF, Need.CLOSE_CALL):
+        return True
+    uploads = sum(contender.owner is not None for contender in table)
+    return pacing.worth_repeating_deals(league, speeds, games, sandboxes=uploads)
 
 
 def _priority(candidate: Candidate, *, slow: bool) -> Priority:
@@ -198,6 +213,7 @@ def _queue(league: League, match: PendingMatch) -> Match:
         table,
         fillers=fillers,
         games=match.games,
+        repeats_deals=match.repeats_deals,
         priority=match.priority,
         share=match.share,
     )

@@ -92,6 +92,9 @@ class Match(models.Model):
     revision = models.PositiveSmallIntegerField()
     limits = models.JSONField()
     games = models.PositiveIntegerField()
+    repeats_deals = models.BooleanField(
+        default=True, help_text="Each is played from every seat. If not, the match has one leg."
+    )
 
     queued_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, blank=True)
@@ -137,7 +140,9 @@ class Match(models.Model):
 
     def plan(self, names: Sequence[str]) -> arena.referee.match.Match:
         """The match as the referee is given it, with a name for each of its seats."""
-        return arena.referee.match.Match(self.seed, self.rule_set, tuple(names), self.games)
+        return arena.referee.match.Match(
+            self.seed, self.rule_set, tuple(names), self.games, self.repeats_deals
+        )
 
     @property
     def played(self) -> bool:

@@ -41,6 +41,7 @@ def queue_match(
     rated: bool = True,
     fillers: Collection[int] = (),
     games: int | None = None,
+    repeats_deals: bool = True,
     seed: str | None = None,
     priority: int = Job.Priority.PROMPT,
     share: str = SITE,
@@ -53,7 +54,9 @@ def queue_match(
         league.rule_set,
         names,
         games or league.games_per_match,
+        repeats_deals,
     )
+    limits = league.limits if repeats_deals else pacing.limits_for_one_leg(league).as_dict()
     match = league.matches.create(
         kind=kind,
         rated=rated,
@@ -62,8 +65,9 @@ def queue_match(
         commitment=plans.commitment(plan.seed),
         rules=write_rules(plan.rules),
         revision=revision_of(plan.rules),
-        limits=league.limits,
+        limits=limits,
         games=plan.games,
+        repeats_deals=repeats_deals,
     )
     Seat.objects.bulk_create(
         Seat(match=match, position=place, version=version, rated=rated and place not in fillers)

@@ -61,7 +61,7 @@ def finish_match(job: Job, outcome: Outcome) -> None:
             track_failures(seat.version, seat.failure)
             report = outcome.reports[seat.position]
             seconds = max(report.time.seconds, report.cpu_seconds)
-            speed = seconds_per_game(seconds, games=match.games, legs=len(seats))
+            speed = seconds_per_game(seconds, games=match.games, legs=outcome.record.match.legs)
             measured = Version.objects.filter(pk=seat.version_id)
             if not is_slow(speed):
                 measured = measured.filter(stays_slow=False)

@@ -3,6 +3,7 @@
 import logging
 from functools import cached_property
 
+from arena.referee.match import Match as Plan
 from sandbox.backends import Backend
 from sandbox.host.match import play_match
 from uno_arena.bots import speed
@@ -24,10 +25,9 @@ class PlayMatch(Work):
     def run(self, backend: Backend) -> None:
         queue.start_match(self.job)
         match = self._match
-        plan = match.plan([version.bot.name for version in self._versions])
         bundles = {version: bundle_of(version.pk) for version in set(self._versions)}
         seated = [bundles[version] for version in self._versions]
-        outcome = play_match(plan, seated, backend, match.sandbox_limits, control=self)
+        outcome = play_match(self._plan, seated, backend, match.sandbox_limits, control=self)
         self.store(finish_match, outcome)
         log.info("match finished", extra={"match": match.pk, "seconds": f"{outcome.seconds:.2f}"})
 
@@ -59,7 +59,7 @@ class PlayMatch(Work):
 
     def _least_speeds(self) -> list[float]:
         """Each bot's seconds for a game, counting all the games of the legs that have begun."""
-        games_in_a_leg = self._match.games // len(self._versions)
+        games_in_a_leg = self._plan.boards
         legs = self.progress.games // games_in_a_leg + 1
         return [
             speed.seconds_per_game(bot.seconds, games=legs * games_in_a_leg, legs=legs)
@@ -69,6 +69,10 @@ class PlayMatch(Work):
     @cached_property
     def _match(self) -> Match:
         return Match.objects.get(pk=self.job.subject)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return self._match.plan([version.bot.name for version in self._versions])
 
     @cached_property
     def _versions(self) -> list[Version]:
