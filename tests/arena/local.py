@@ -88,7 +88,10 @@ def seat_bots(match, leg, bots):
 
 
 def play(bots, games=None, seed="seed", **options):
-    match = new_match(len(bots), games, seed, **options)
+    return play_out(new_match(len(bots), games, seed, **options), bots)
+
+
+def play_out(match, bots):
     legs = (play_leg(match, leg, seat_bots(match, leg, bots)) for leg in range(match.legs))
     return Record(match, [game for leg in legs for game in leg])
 

@@ -38,7 +38,7 @@ class Capacity:
         cap = cores
         if job.is_slow:  # It leaves up to half the cores to quick matches that somebody waits for.
             quick = [each.priority for each in self.started if each.queue == Queue.MATCHES]
-            cap -= min(quick.count(Job.Priority.PROMPT), cores // 2)
+            cap -= min(sum(priority <= Job.Priority.PROMPT for priority in quick), cores // 2)
         return len(others) < cap or (len(others) <= cores and _is_shut_out(job, others))
 
     def _has_slot(self, job: Job) -> bool:

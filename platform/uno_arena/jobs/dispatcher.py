@@ -27,7 +27,7 @@ State = Job.State
 WINDOW = timedelta(minutes=10)
 """How long a finished job counts against its share."""
 PATIENCE = timedelta(minutes=5)
-"""After this wait a job goes with the most urgent ones, so that none is starved."""
+"""After this wait a job goes with those that somebody waits for, so that none is starved."""
 
 # A message is normally taken within milliseconds. After this long it is presumed lost.
 _DELIVERY_SECONDS = 5
@@ -124,7 +124,9 @@ def _choose_from(queue: Queue, capacity: Capacity) -> list[Job]:
 
     def turn(job: Job) -> tuple[int, float, int]:
         started = sum((each.queue, each.share) == (queue, job.share) for each in capacity.started)
-        priority = Job.Priority.PROMPT if job.added_at < overdue else job.priority
+        priority = (
+            min(job.priority, Job.Priority.PROMPT) if job.added_at < overdue else job.priority
+        )
         return priority, used[job.share] + started * _EXPECTED_SECONDS[queue], job.pk
 
     while job := next(filter(capacity.has_room, sorted(waiting, key=turn)), None):

@@ -68,6 +68,7 @@ class Job(models.Model):
         FAILED = "failed"
 
     class Priority(models.IntegerChoices):
+        FIRST = -1, "It gives an upload its first rank"
         PROMPT = 0, "Somebody is waiting for it"
         NORMAL = 1
         BACKGROUND = 2
@@ -75,7 +76,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=30)
     subject = models.PositiveBigIntegerField(help_text="The id of its match, version and so on.")
     queue = models.CharField(max_length=20)
-    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.PROMPT)
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.PROMPT)
     share = models.CharField(max_length=40, help_text="Who pays for its time, such as user:3.")
     needs = models.JSONField(default=list, blank=True, help_text="What its worker must offer.")
 

@@ -21,6 +21,7 @@ from uno_arena.jobs.runner import DeclinedError, fail_lapsed_jobs, run_job
 from uno_arena.ladder.refit import leagues_to_refit, refit
 from uno_arena.ladder.results import apply_results
 from uno_arena.ladder.scheduling import schedule
+from uno_arena.ladder.sharing import copy_house_matches
 from uno_arena.leagues.models import League
 from uno_arena.lms.models import Launch
 from uno_arena.lms.syncing import due_contexts, sync
@@ -204,7 +205,8 @@ app.conf.beat_schedule = {
 
 def _advance_league(league: League) -> None:
     with logging_faults(league=league.slug):
-        apply_results(league)  # First, so that the matchmaker pairs on the newest ratings.
+        copy_house_matches(league)
+        apply_results(league)  # So that the matchmaker pairs on the newest ratings.
         schedule(league, workers=Worker.objects.ready().cores())
 
 

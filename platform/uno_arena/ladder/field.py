@@ -44,6 +44,7 @@ class Field:
         self._quota = Quota(league.placing_games, league.game_budget)
         self._league = league
         self.contenders, self.speeds = _contenders(league)
+        self.has_entries = any(each.owner is not None for each in self.contenders.values())
         self._provisional = {
             pk
             for pk, contender in self.contenders.items()

@@ -17,6 +17,8 @@ RUN_OFF_PLACES = 3
 _TOP = 10
 #: An uneven version plays until it has met the whole field, or has had this many budgets.
 _BUDGETS_IF_UNEVEN = 2
+#: An owner who has lately had this many seconds gains no more turns by uploading again.
+_SERVED_ENOUGH = 60.0
 
 
 class Need(IntEnum):
@@ -60,6 +62,7 @@ class Quota:
 class Candidate:
     contender: Contender
     need: Need
+    goes_first: bool = False  #: It is an upload with no rank yet, and one match will give it one.
 
 
 def waiting_line(
@@ -68,7 +71,8 @@ def waiting_line(
     """List the versions that should play, next first. It is empty once the ladder is settled.
 
     `served` is the worker time that each owner has lately had. Among equal needs the owner who
-    has had least goes first, however many bots they have entered.
+    has had least goes first, however many bots they have entered. But an upload's first match
+    comes before anybody's second.
     """
     unsettled = _unsettled(field)
 
@@ -76,8 +80,12 @@ def waiting_line(
         budgets = _BUDGETS_IF_UNEVEN if contender.uneven else contender.id in unsettled
         return contender.games < max(budgets * quota.budget, contender.fresh_target)
 
+    def goes_first(contender: Contender) -> bool:
+        is_new = contender.owner is not None and not contender.games + contender.uncounted
+        return is_new and served.get(contender.owner, 0.0) < _SERVED_ENOUGH
+
     line = [
-        Candidate(contender, _need(contender, quota))
+        Candidate(contender, _need(contender, quota), goes_first(contender))
         for contender in field
         if contender.games < quota.placing
         or (wants_more(contender) and not _is_costly_house_bot(contender))
@@ -126,9 +134,9 @@ def _need(contender: Contender, quota: Quota) -> Need:
 
 def _urgency(
     candidate: Candidate, served: Mapping[int | None, float]
-) -> tuple[Need, float, int, int]:
-    contender = candidate.contender
-    return candidate.need, served.get(contender.owner, 0.0), contender.games, contender.id
+) -> tuple[Need, bool, float, int, int]:
+    contender, later = candidate.contender, not candidate.goes_first
+    return candidate.need, later, served.get(contender.owner, 0.0), contender.games, contender.id
 
 
 def choose_opponents(

@@ -102,14 +102,13 @@ def _plan(league: League, field: Field, workers: int, closed: bool) -> Iterator[
     rng = Random()
     while True:
         line = _line_after_closing(league, field) if closed else field.line()
-        waiting = [match for match in field.pending if not match.played]
         for candidate in line:
             # Asked first of the player alone, since choosing opponents costs a query.
-            if not _has_room(_match_for(league, field, candidate, []), waiting, workers):
+            if not _has_room(_match_for(league, field, candidate, []), field, workers):
                 continue
             if opponents := _opponents(league, field, candidate, line, rng):
                 match = _match_for(league, field, candidate, opponents)
-                if _has_room(match, waiting, workers):
+                if _has_room(match, field, workers):
                     break
         else:
             return
@@ -157,10 +156,11 @@ def _match_for(
         and not is_far_slower(max(speeds), field.speeds[each.id])
         for each in opponents
     )
+    priority = _priority(candidate, slow=is_slow(max(speeds)))
     return PendingMatch(
         [contender.id for contender in table],
         games,
-        Priority.PROMPT if places else _priority(candidate, slow=is_slow(max(speeds))),
+        min(priority, Priority.PROMPT) if places else priority,
         pacing.ladder_share(shares[0], shares, speeds),
         pacing.queue_for(speeds, games),
         max(speeds),
@@ -184,15 +184,20 @@ def _repeats_deals(
 
 def _priority(candidate: Candidate, *, slow: bool) -> Priority:
     if candidate.need is Need.PLACING:
-        return Priority.PROMPT
+        return Priority.FIRST if candidate.goes_first else Priority.PROMPT
     # The end of a season voids background matches, so nothing that it waits for may be one.
     optional = candidate.need in (Need.CLOSE_CALL, Need.COSTLY_HOUSE)
     return Priority.BACKGROUND if slow and optional else Priority.NORMAL
 
 
-def _has_room(match: PendingMatch, waiting: Sequence[PendingMatch], workers: int) -> bool:
+def _has_room(match: PendingMatch, field: Field, workers: int) -> bool:
     """Whether the match's queue has room. Less urgent ones take none, and no share takes it all."""
+    waiting = [one for one in field.pending if not one.played]
     if match.priority == Priority.BACKGROUND:
+        if (
+            not field.has_entries
+        ):  # Nobody here needs a free worker, so the house is ranked at once.
+            return sum(one.priority == match.priority for one in waiting) < workers
         before = [
             one for one in waiting if one.priority == match.priority or one.queue != Queue.SLOW
         ]

@@ -304,6 +304,25 @@ def test_a_newcomer_that_meets_a_hidden_sleeper_is_placed_without_those_games(si
     assert skill_of(sleeper)[1] == 0
 
 
+@pytest.mark.parametrize(("used", "ranked_at_once"), [(30, True), (90, False)])
+def test_an_uploads_first_match_goes_ahead_of_a_rush_unless_its_entrant_has_had_plenty(
+    site, owner, used, ranked_at_once
+):
+    league = make_league(games_per_match=10, placing_games=60, game_budget=60)
+    old = make_version(league, owner, "again")
+    site.add_worker()
+    site.pairing = True
+    for _ in range(4):
+        make_version(league)
+    schedule(league, workers=1)
+    site.run(until=lambda: len(site.finished) == 5)
+    Job.objects.filter(pk=job_of(old).pk).update(queue="matches", seconds=used)
+    again = make_version(league, owner, "again")
+    schedule(league, workers=1)
+    site.run(until=lambda: len(site.finished) == 6)
+    assert (skill_of(again)[1] > 0) == ranked_at_once
+
+
 def test_slow_bots_are_placed_in_short_matches_about_when_their_pages_say(site, measured):
     league = make_league(placing_games=120, game_budget=120)
     make_version(league, name="plain")

@@ -69,7 +69,8 @@ def test_a_newcomer_fills_every_worker_with_varied_cheap_opponents(league):
     make_version(league, name="new")
     queued = schedule(league, workers=2)
     assert [names(match)[0] for match in queued] == ["new"] * 3
-    assert {job_of(match).priority for match in queued} == {Job.Priority.PROMPT}
+    first, prompt = Job.Priority.FIRST, Job.Priority.PROMPT
+    assert [job_of(match).priority for match in queued] == [first, prompt, prompt]
     opponents = {names(match)[1] for match in queued}
     assert len(opponents) > 1
     assert "search" not in opponents
@@ -90,6 +91,28 @@ def test_the_costly_house_bot_plays_only_in_the_background(league):
     run_until_idle(league)
     priorities = {job_of(m).priority for m in league.matches.all() if "search" in names(m)}
     assert priorities == {Job.Priority.BACKGROUND}
+
+
+def test_a_league_with_no_entry_starts_on_all_six_house_bots_at_once(league):
+    queued = schedule(league, workers=2)
+    assert {name for match in queued for name in names(match)} == house_versions(league).keys()
+
+
+def test_with_one_worker_each_costly_house_bot_is_ranked_before_either_plays_again(league):
+    run_until_idle(league, workers=1)
+    slow = league.matches.with_job(queue="slow").order_by("pk")
+    assert {names(match)[0] for match in slow[:2]} == {"search", "master"}
+
+
+def test_once_there_is_an_entry_the_costly_house_bots_leave_a_worker_free(league):
+    make_version(league)
+    background = league.matches.pending().with_job(priority=Job.Priority.BACKGROUND)
+    most = 0
+    while schedule(league, workers=2) or league.matches.pending().exists():
+        most = max(most, background.count())
+        finish(league.matches.pending().earliest("pk"))
+        apply_results(league)
+    assert most == 1
 
 
 def test_an_upload_found_to_be_slow_gets_short_matches_and_takes_no_room_from_a_quick_one(db):
@@ -180,6 +203,7 @@ def test_a_league_is_not_sealed_before_its_last_extension_ends(league, staff, ow
 
 
 def test_the_costly_house_bot_does_not_keep_a_season_open(league):
+    make_version(league)
     while not league.matches.with_job(priority=Job.Priority.BACKGROUND).exists():
         for match in league.matches.pending():
             finish(match)
