@@ -4,11 +4,14 @@ Sixty entrants upload over three minutes. A fifth of their bots are slow: half s
 compute. A quarter of the entrants upload again, and a sixth make a challenge. Then a grading run
 starts. Spectators read pages throughout. Exits 1 on a 5xx, or if anything is lost.
 
+It times each upload to its verdict, to its first provisional rank, and to the end of its placing.
+
 To end in minutes, the league places a bot in 200 games, and a slow bot takes 0.4 ms a decision.
 """
 
 import argparse
 import itertools
+import math
 import threading
 import time
 from collections import Counter
@@ -16,7 +19,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import requests
 
@@ -28,6 +31,7 @@ from tests.services import Postgres, Redis
 LEAGUE = "night"
 _SPECTATORS = 4
 _SECONDS_ON_A_PAGE = 2
+_SOON_SECONDS = 30
 
 
 class Size(NamedTuple):
@@ -43,17 +47,28 @@ class Size(NamedTuple):
 class Spread(NamedTuple):
     uploads: int
     median: float
+    nine_in_ten: float
     worst: float
 
+    @classmethod
+    def of(cls, waits: list[float]) -> Self:
+        nine_in_ten = sorted(waits)[math.ceil(0.9 * len(waits)) - 1]
+        return cls(len(waits), median(waits), nine_in_ten, max(waits))
+
     def __str__(self) -> str:
-        return f"median {self.median:.1f} s, worst {self.worst:.1f} s of {self.uploads}"
+        return (
+            f"median {self.median:.1f} s, nine in ten {self.nine_in_ten:.1f} s, "
+            f"worst {self.worst:.1f} s of {self.uploads}"
+        )
 
 
 @dataclass(frozen=True)
 class Night(Result):
     seconds: float
     to_verdict: dict[str, Spread]  #: For quick bots and for slow ones.
+    to_first_rank: dict[str, Spread]
     to_rank: dict[str, Spread]
+    ranked_soon: float  #: The share of all uploads, even of those replaced before they had a rank.
     grading_seconds: float
     matches: int
     statuses: dict[int, int]  #: How many replies had each HTTP status.
@@ -61,10 +76,12 @@ class Night(Result):
 
     def __str__(self) -> str:
         waits = (
-            f"{kind.capitalize()} bots. Verdict: {self.to_verdict[kind]}. Rank: {spread}."
+            f"{kind.capitalize()} bots. Verdict: {self.to_verdict[kind]}. "
+            f"First rank: {self.to_first_rank[kind]}. Placed: {spread}."
             for kind, spread in self.to_rank.items()
         )
         summary = (
+            f"{self.ranked_soon:.0%} of uploads had a first rank within {_SOON_SECONDS} s. "
             f"The night took {self.seconds:.0f} s and {self.matches} matches, and grading "
             f"{self.grading_seconds:.0f} s. Replies: {self.statuses}. "
             f"Lost: {'; '.join(self.lost) or 'nothing'}."
@@ -142,6 +159,7 @@ class Contest:
         site, seconds = self.site, time.time() - self.began
         matches = site.every(f"/leagues/{LEAGUE}/matches", organiser)
         to_verdict: dict[str, list[float]] = {"quick": [], "slow": []}
+        to_first_rank: dict[str, list[float]] = {"quick": [], "slow": []}
         to_rank: dict[str, list[float]] = {"quick": [], "slow": []}
         lost = list(self._lost_matches(matches, organiser))
         if self.began + seconds > self.deadline:
@@ -149,7 +167,9 @@ class Contest:
         for version, (kind, sent) in self.uploads.items():
             if checked := site.api(f"/versions/{version}")["checked_at"]:
                 to_verdict[kind].append(moment(checked) - sent)
-            if placed := self._placed_at(version, matches):
+            if ranked := _had_played(version, 1, matches):
+                to_first_rank[kind].append(ranked - sent)
+            if placed := _had_played(version, self.size.placing_games, matches):
                 to_rank[kind].append(placed - sent)
             elif version in self.finals:
                 lost.append(f"version {version} was not placed")
@@ -158,10 +178,13 @@ class Contest:
         if [duel["state"] for duel in duels] != ["played"] * self.size.entrants:
             lost.append(f"grading has {dict(Counter(duel['state'] for duel in duels))}")
         graded = moment(marks["ended_at"]) if marks["ended_at"] else time.time()
+        soon = sum(wait <= _SOON_SECONDS for waits in to_first_rank.values() for wait in waits)
         return Night(
             seconds,
             _spreads(to_verdict),
+            _spreads(to_first_rank),
             _spreads(to_rank),
+            soon / len(self.uploads),
             graded - moment(marks["started_at"]),
             len(matches),
             dict(Counter(site.statuses)),
@@ -175,15 +198,6 @@ class Contest:
         while not self.site.has_passed(version) and time.time() < self.deadline:
             time.sleep(1)
         return version
-
-    def _placed_at(self, version: int, matches: list[Any]) -> float | None:
-        own = [each for each in _rated(matches) if version in each["version_ids"]]
-        games = 0
-        for match in sorted(own, key=lambda each: moment(each["finished_at"])):
-            games += match["games"]
-            if games >= self.size.placing_games:
-                return moment(match["finished_at"])
-        return None
 
     def _lost_matches(self, matches: list[Any], organiser: str) -> Iterator[str]:
         replaced = self.uploads.keys() - set(self.finals)
@@ -206,10 +220,18 @@ def _rated(matches: list[Any]) -> list[Any]:
     return [match for match in matches if match["rated"] and match["status"] == "finished"]
 
 
+def _had_played(version: int, games: int, matches: list[Any]) -> float | None:
+    """When the match ended that brought the version to so many rated games, if one did."""
+    own = [each for each in _rated(matches) if version in each["version_ids"]]
+    for match in sorted(own, key=lambda each: moment(each["finished_at"])):
+        games -= match["games"]
+        if games <= 0:
+            return moment(match["finished_at"])
+    return None
+
+
 def _spreads(waits: dict[str, list[float]]) -> dict[str, Spread]:
-    return {
-        kind: Spread(len(each), median(each), max(each)) for kind, each in waits.items() if each
-    }
+    return {kind: Spread.of(each) for kind, each in waits.items() if each}
 
 
 def play_out(site: CountingSite, size: Size, patience: float) -> Night:

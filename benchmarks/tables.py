@@ -74,7 +74,7 @@ def place(site: Site, seats: int, args: argparse.Namespace) -> tuple[int, int, f
 def measure(args: argparse.Namespace) -> Iterator[Placing]:
     costs = []
     with running_site(1, UNO_ARENA_SANDBOX=args.sandbox) as site:
-        for seats in (3,) if args.quick else (2, 4, 10):
+        for seats in (3,) if args.quick else args.seats:
             games, matches, seconds, decisions = place(site, seats, args)
             costs.append(seconds / decisions)
             yield Placing(seats, games, matches, seconds, decisions, costs[-1] / costs[0])
@@ -84,4 +84,5 @@ if __name__ == "__main__":
     parser = new_parser(__doc__)
     add_patience_flag(parser, 75)
     parser.add_argument("--uploaded", action="store_true", help="every seat is an uploaded bot")
+    parser.add_argument("--seats", type=int, nargs="+", default=[2, 4, 10], help="default: 2 4 10")
     run(measure, parser)

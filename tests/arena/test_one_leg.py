@@ -33,7 +33,7 @@ def test_the_seed_draws_each_rotation_equally_often():
 
 
 def test_the_lot_is_the_one_in_the_manual():
-    assert one_leg(4, "uno").seating(0) == (0, 1, 2, 3)
+    assert one_leg(4, "lot").seating(0) == (1, 2, 3, 0)
 
 
 @pytest.mark.parametrize(

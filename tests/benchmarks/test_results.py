@@ -41,6 +41,9 @@ def test_bench_gives_every_figure_and_claims_no_target_when_quick():
         "stored size": None,
         "worker's peak": None,
         "worker's peak, ten times the games": "worker's peak",
+        "first league, house ranked": None,
+        "first league, idle": None,
+        "second league, idle": None,
         "upload to 2 games": None,
     }
     assert 20 < figures["worker's peak"]["median"] < 200
@@ -160,7 +163,7 @@ def test_a_placing_is_timed_at_a_larger_table():
 def test_a_contest_night_loses_nothing():
     (night,) = results("night", BUBBLEWRAP)
     assert (night["lost"], set(night["statuses"])) == ([], {"200", "201"})
-    assert set(night["to_rank"]) == {"quick", "slow"}
+    assert set(night["to_rank"]) == set(night["to_first_rank"]) == {"quick", "slow"}
 
 
 def test_master_beats_counter_by_more_than_chance_could():

@@ -36,7 +36,8 @@ class Capacity:
             return all((each.share, each.kind) != (job.share, job.kind) for each in others)
         cores = sum(worker.cores for worker in self.workers if job.queue in worker.queues)
         cap = cores
-        if job.is_slow:  # It leaves up to half the cores to quick matches that somebody waits for.
+        # A slow job leaves up to half the cores to quick matches that somebody waits for.
+        if job.is_slow and job.priority != Job.Priority.FIRST:
             quick = [each.priority for each in self.started if each.queue == Queue.MATCHES]
             cap -= min(sum(priority <= Job.Priority.PROMPT for priority in quick), cores // 2)
         return len(others) < cap or (len(others) <= cores and _is_shut_out(job, others))

@@ -36,6 +36,7 @@ class Plan:
     seconds: float = 3.0  #: For each measurement that runs until it is stopped.
     games_per_match: int = 100
     placing_games: int = 600
+    game_budget: int = 2000
     big_tables: tuple[int, ...] = (4, 10)
 
     @classmethod
@@ -47,6 +48,7 @@ class Plan:
             seconds=0.1,
             games_per_match=2,
             placing_games=2,
+            game_budget=2,
             big_tables=(4,),
         )
 
@@ -148,7 +150,7 @@ def scale(plan: Plan) -> Iterator[Figure]:
 
 
 def site(plan: Plan) -> Iterator[Figure]:
-    """A whole site: its speed, what it stores, its memory, and the time to place a bot."""
+    """A whole site: its speed, what it stores, its memory, and the waits for ranks."""
     seasons = [f"season-{number}" for number in range(plan.pairs)]
     leagues = dict.fromkeys(seasons, _terms(plan.games, plan.games_per_match))
     leagues["long"] = _terms(10 * plan.games_per_match, 10 * plan.games_per_match)
@@ -156,7 +158,8 @@ def site(plan: Plan) -> Iterator[Figure]:
         yield from _throughput(plan, running, seasons)
         if sys.platform == "linux":
             yield from _memory(running, "long")
-        yield _placing(plan, running)
+        yield from _new_leagues(plan, running)
+        yield _placing(plan, running, "second")
 
 
 def _terms(games: int, games_per_match: int) -> dict[str, int]:
@@ -187,12 +190,21 @@ def _memory(site: Site, long_league: str) -> Iterator[Figure]:
     yield Figure(name, "MiB", [larger], "worker's peak", [usual], Target(under=2))
 
 
-def _placing(plan: Plan, site: Site) -> Figure:
+def _new_leagues(plan: Plan, site: Site) -> Iterator[Figure]:
+    """The first league whose house bots play, as on a new site, and one that shares their games."""
+    terms = _terms(plan.placing_games, plan.games_per_match) | {"game_budget": plan.game_budget}
+    ranked, idle = site.seconds_to_start("first", terms)
+    yield Figure("first league, house ranked", "s", [ranked], target=Target(under=60))
+    yield Figure("first league, idle", "s", [idle], target=Target(under=180))
+    # With no budget beyond placing, no close call follows an upload and delays the next.
+    _, idle = site.seconds_to_start("second", _terms(plan.placing_games, plan.games_per_match))
+    yield Figure("second league, idle", "s", [idle], target=Target(under=60))
+
+
+def _placing(plan: Plan, site: Site, league: str) -> Figure:
     """The time from an upload to its rank, in a league whose house bots are already ranked."""
-    site.open_league("placing", _terms(plan.placing_games, plan.games_per_match))
-    site.wait_until_idle("placing")
-    seconds = [site.seconds_to_place("placing") for _ in range(plan.pairs)]
-    return Figure(f"upload to {plan.placing_games} games", "s", seconds, target=Target(under=60))
+    seconds = [site.seconds_to_place(league) for _ in range(plan.pairs)]
+    return Figure(f"upload to {plan.placing_games} games", "s", seconds, target=Target(under=10))
 
 
 CASES: dict[str, Callable[[Plan], Iterator[Figure]]] = {

@@ -82,6 +82,15 @@ class Site:
         games, rounds = (sum(match[name] for match in matches) for name in ("games", "rounds"))
         return games, rounds / (end - start).total_seconds()
 
+    def seconds_to_start(self, league: str, terms: Mapping[str, int]) -> tuple[float, float]:
+        """Open a league, and time it until every house bot has a rank, and until it is idle."""
+        start = time.perf_counter()
+        self.open_league(league, terms)
+        self._wait(lambda: all(row["ranked"] for row in self.items(f"/leagues/{league}/ladder")))
+        ranked = time.perf_counter() - start
+        self.wait_until_idle(league)
+        return ranked, time.perf_counter() - start
+
     def seconds_to_place(self, league: str) -> float:
         """Time an upload until its rank is no longer provisional, then retire it."""
         start = time.perf_counter()

@@ -139,6 +139,18 @@ def test_slow_matches_leave_half_the_cores_to_urgent_quick_ones(
     assert site.running() == {"matches": 4, "slow": slow}
 
 
+def test_a_slow_uploads_first_match_may_take_a_core_that_its_later_ones_may_not(
+    site, league, plain, measured
+):
+    site.add_worker(cores=2)
+    queue([make_version(league), plain]), queue([measured(league, "slow", SLEEPY), plain])
+    site.dispatch()
+    first = queue([measured(league, "new", SLEEPY), plain], priority=Priority.FIRST)
+    later = queue([measured(league, "older", SLEEPY), plain])
+    site.dispatch()
+    assert [job_of(match).state for match in (first, later)] == ["running", "waiting"]
+
+
 def test_a_crowd_of_checks_leaves_a_slot_for_each_kind_of_match(site, league):
     site.add_worker(cores=2)
     for _ in range(6):
