@@ -14,6 +14,12 @@ from uno_arena.jobs.queues import cores
 BUBBLEWRAP = "--sandbox=bubblewrap"
 
 
+@pytest.fixture(autouse=True)
+def no_packages(monkeypatch):
+    """No benchmark's bot imports one, and each would add to every worker's start."""
+    monkeypatch.setenv("UNO_ARENA_BOT_PACKAGES", "none")
+
+
 def results(benchmark, *flags, quick=True):
     output = python("-m", f"benchmarks.{benchmark}", "--json", *["--quick"] * quick, *flags)
     return json.loads(output)["results"]

@@ -1,6 +1,7 @@
 """A match is the same, byte for byte, whether the kernel referees it or the plain engine does."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -123,13 +124,17 @@ def test_a_difference_is_also_found_when_the_plain_engine_takes_over(misled):
         played(match_at(Rules(), 2, 1, boards=1), faults=1)
 
 
+@pytest.mark.parametrize("repeats_deals", [True, False])
 @pytest.mark.parametrize(("players", "boards", "checked"), [(2, 1, 1), (10, 1, 1), (2, 48, 3)])
-def test_a_sample_of_every_match_is_replayed(kernel, monkeypatch, players, boards, checked):
+def test_a_sample_of_every_match_is_replayed(
+    kernel, monkeypatch, players, boards, checked, repeats_deals
+):
     replayed, new_game = [], Match.new_game
     monkeypatch.setattr(Match, "new_game", lambda *game: replayed.append(game) or new_game(*game))
     for seed in range(4):
         match = match_at(Rules(rounds=1, hand_size=1), players, seed, boards)
-        for number in range(players):
+        match = replace(match, repeats_deals=repeats_deals)
+        for number in range(match.legs):
             play_leg(match, number, [Erratic(seat) for seat in range(players)])
         assert sum(game[0] is match for game in replayed) == checked
     assert len({game[1:] for game in replayed}) > checked

@@ -42,7 +42,7 @@ class MatchInFull(Match):
     league: str
     rules: dict[str, Any]
     revision: int
-    repeats_deals: bool = Field(description="Each is played from every seat, or else only once.")
+    repeats_deals: bool = Field(description="Whether each deal is played from every seat.")
     rounds: int
     void_reason: str
     seats: list[Seat]

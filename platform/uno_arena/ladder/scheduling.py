@@ -194,9 +194,8 @@ def _has_room(match: PendingMatch, field: Field, workers: int) -> bool:
     """Whether the match's queue has room. Less urgent ones take none, and no share takes it all."""
     waiting = [one for one in field.pending if not one.played]
     if match.priority == Priority.BACKGROUND:
-        if (
-            not field.has_entries
-        ):  # Nobody here needs a free worker, so the house is ranked at once.
+        # With no entry, nobody here needs a free worker, so the house bots may have them all.
+        if not field.has_entries:
             return sum(one.priority == match.priority for one in waiting) < workers
         before = [
             one for one in waiting if one.priority == match.priority or one.queue != Queue.SLOW

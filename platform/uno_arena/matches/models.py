@@ -93,7 +93,7 @@ class Match(models.Model):
     limits = models.JSONField()
     games = models.PositiveIntegerField()
     repeats_deals = models.BooleanField(
-        default=True, help_text="Each is played from every seat. If not, the match has one leg."
+        default=True, help_text="Each deal is played from every seat. If not, it has one leg."
     )
 
     queued_at = models.DateTimeField(default=timezone.now)

@@ -95,6 +95,8 @@ def summary_of_version(viewer: Viewer, version: Version) -> Summary:
 
 
 def _lost_every_seat(ranks: Sequence[Sequence[int]], seat: Seat, place: int) -> bool:
+    if not seat.match.repeats_deals:
+        return False
     legs = len(ranks[0])
     first = place - place % legs
     return all(game[seat.position] for game in ranks[first : first + legs])

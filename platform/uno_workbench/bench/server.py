@@ -18,7 +18,7 @@ from sandbox.errors import HostError
 # -P keeps a bot named random.py in the current folder from hiding the standard module.
 UNO_ARENA = (sys.executable, "-P", "-m", "uno_arena.cli")
 
-_KEPT_SETTINGS = ("UNO_ARENA_RUNTIME", "UNO_ARENA_BOT_BASE")
+_KEPT_SETTINGS = ("UNO_ARENA_RUNTIME", "UNO_ARENA_BOT_BASE", "UNO_ARENA_BOT_PACKAGES")
 _PATIENCE_SECONDS = 1800
 _POLL_SECONDS = 0.1
 

@@ -132,6 +132,14 @@ def test_deals_lost_from_both_seats_are_reviewed_first(league, rival):
     ] == twice[:6]
 
 
+def test_no_loss_goes_first_in_a_match_that_repeats_no_deal(league, rival):
+    even = make_version(league, source="def play(view):\n    return view.moves[-2]\n")
+    match = play(make_match(league, [even, rival], games=20, seed="mixed", repeats_deals=False))
+    apply_results(league)
+    lost = [place for place, ranks in enumerate(match.game_ranks()) if ranks[0]]
+    assert [place for _, place in games_to_learn_from(even.uploaded_by, even)] == lost[:6]
+
+
 def test_the_hourly_limit_keeps_what_it_let_through(client, match, settings):
     settings.REVIEWS_PER_HOUR = 3
     assert "Too many reviews" in text_of(client.post(at("match-review", match.pk), follow=True))

@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
             name="repeats_deals",
             field=models.BooleanField(
                 default=True,
-                help_text="Each is played from every seat. If not, the match has one leg.",
+                help_text="Each deal is played from every seat. If not, it has one leg.",
             ),
         ),
     ]

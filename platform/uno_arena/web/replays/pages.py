@@ -99,7 +99,9 @@ def _open(
         raise Http404
     game = games.open(number - 1, visitor_of(request, request.user))
     bots, leg = numbered(practice.names) if practice else bot_names(match), game.result.leg
-    near = {"other_seats": number - leg + (leg + 1) % game.plan.legs, "next_game": number + 1}
+    near = {"next_game": number + 1}
+    if game.plan.repeats_deals:
+        near["other_seats"] = number - leg + (leg + 1) % game.plan.legs
     links = {page: (page, number) for page in ("replay", "transcript", "review")}
     links |= {name: ("replay", other) for name, other in near.items() if other <= match.games}
     origin = "trial" if isinstance(practice, Trial) else "practice" if practice else "match"
