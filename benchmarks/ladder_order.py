@@ -41,7 +41,10 @@ def play_league(backend: Backend, bots: int, rules: Rules, seed: int) -> Order:
     truth = {bot: -share for bot, share in enumerate(lapses)}
 
     def play(table: Sequence[int]) -> list[tuple[int, ...]]:
-        match = Match(str(rng.getrandbits(128)), rules, tuple(map(str, table)), GAMES)
+        # As on the site, quick bots are placed in matches of one leg, and close calls have two.
+        is_placed = league.field[table[0]].games >= QUOTA.placing
+        names = tuple(map(str, table))
+        match = Match(str(rng.getrandbits(128)), rules, names, GAMES, repeats_deals=is_placed)
         bundles = [lapsing_bot(lapses[bot]) for bot in table]
         outcome = play_match(match, bundles, backend, Limits())
         if failed := [report.cause for report in outcome.reports if report.failure]:

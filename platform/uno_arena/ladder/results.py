@@ -44,15 +44,16 @@ def apply_results(league: League, seconds: float | None = SECONDS_AT_A_TIME) -> 
     after `seconds`, so a long rebuild goes on over many calls; None means until all is done.
     A small field's standings are fitted before it returns, and a large one's in the background.
     """
-    started, applied = time.monotonic(), 0
+    started, applied, fitted = time.monotonic(), 0, False
     while batch := _next_batch(league):
         # The arithmetic is done before the lock is taken: on SQLite it stops every writer.
         _rate(batch)
-        if _store(league, batch, with_fit=has_small_field(league)):
-            applied += len(batch.matches)
+        with_fit = has_small_field(league)
+        if _store(league, batch, with_fit=with_fit):
+            applied, fitted = applied + len(batch.matches), with_fit
         if seconds is not None and time.monotonic() - started > seconds:
             break
-    if has_small_field(league):
+    if not fitted and has_small_field(league):
         refit(league)  # A version may have arrived or left, even with no new result.
     return applied
 
