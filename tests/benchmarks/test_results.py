@@ -43,6 +43,7 @@ def test_bench_gives_every_figure_and_claims_no_target_when_quick():
         "BatchEnv, against master": "view by view",
         "play, ten times the games": "play",
         "play, 4 players": "play",
+        "ladder match, 4 uploads": "2 uploads",
         "whole site": "RLCard env.run",
         "stored size": None,
         "worker's peak": None,

@@ -8,6 +8,7 @@ from functools import partial
 from uno_workbench.bench import rlcard_peer as peer
 from uno_workbench.bench.engine import sampled_rounds
 from uno_workbench.bench.figures import Figure, Target, alternate
+from uno_workbench.bench.ladder_match import microseconds_a_decision
 from uno_workbench.bench.openspiel_peer import CRAZY_EIGHTS, crazy_eights
 from uno_workbench.bench.play_command import time_play
 from uno_workbench.bench.simulation import (
@@ -149,6 +150,17 @@ def scale(plan: Plan) -> Iterator[Figure]:
         yield Figure(f"play, {name}", "µs/decision", costs, "play", usual, Target(under=1))
 
 
+def tables(plan: Plan) -> Iterator[Figure]:
+    """What a decision costs in a ladder match among many uploads, beside one between two."""
+    seats, cost = max(plan.big_tables), partial(microseconds_a_decision, sandbox=plan.sandbox)
+    # At ten seats, the site places a bot in a single match.
+    many, two = alternate(
+        plan.pairs, partial(cost, seats, plan.placing_games), partial(cost, 2, plan.games_per_match)
+    )
+    name = f"ladder match, {seats} uploads"
+    yield Figure(name, "µs/decision", many, "2 uploads", two, Target(under=3))
+
+
 def site(plan: Plan) -> Iterator[Figure]:
     """A whole site: its speed, what it stores, its memory, and the waits for ranks."""
     seasons = [f"season-{number}" for number in range(plan.pairs)]
@@ -209,7 +221,10 @@ def _placing(plan: Plan, site: Site, league: str) -> Figure:
 
 CASES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     case.__name__: case
-    for case in (play, views, engine, simulate, editions, batch, opponents, openspiel, scale, site)
+    for case in (
+        *(play, views, engine, simulate, editions, batch, opponents, openspiel),
+        *(scale, tables, site),
+    )
 }
 USUAL_CASES = [name for name in CASES if name != "openspiel"]
 """OpenSpiel is large, and has wheels for few systems, so it is installed only on purpose."""

@@ -1,6 +1,6 @@
 """Measure our speed and RLCard's in turns, and print the medians, ranges and ratios.
 
-All the cases take about a quarter of an hour, on a machine that is doing nothing else. The site
+All the cases take about twenty minutes, on a machine that is doing nothing else. The site
 case runs a throwaway site of its own. RLCard comes with: pip install 'uno-arena[bench]'
 The openspiel case runs only if it is named, and needs: pip install 'uno-arena[openspiel]'
 """
