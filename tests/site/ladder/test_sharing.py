@@ -13,7 +13,7 @@ from uno_arena.bots.house import add_house_bots, house_versions
 from uno_arena.bots.lifecycle import withdraw
 from uno_arena.classroom.models import Course
 from uno_arena.jobs import tasks
-from uno_arena.ladder.results import apply_results
+from uno_arena.ladder.results import apply_results, rebuild
 from uno_arena.ladder.sharing import copy_house_matches
 from uno_arena.ladder.standings import standings
 from uno_arena.matches.models import Match, StoredRecord
@@ -91,6 +91,20 @@ def test_what_happens_to_the_source_changes_no_rating():
     assert ratings(second) == before != {}
     assert load_record(second.matches.get()).games
     assert copy_house_matches(new_league()) == 1
+
+
+def test_copies_survive_a_rebuild_and_the_end_of_the_season():
+    play_one(new_league())
+    league = new_league()
+    copy_house_matches(league), apply_results(league)
+    before = ratings(league)
+    rebuild(league)
+    assert ratings(league) == before != {}
+    change_league(league.created_by, league, closes_at=timezone.now() - timedelta(seconds=1))
+    run_until_idle(league)
+    league.refresh_from_db()
+    assert league.sealed_at
+    assert {row.games for row in standings(league).items if row.version.bot.name == "search"} == {4}
 
 
 def test_an_ended_season_lends_its_results_after_their_games_expire_but_takes_none():
