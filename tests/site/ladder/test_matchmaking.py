@@ -41,8 +41,14 @@ def test_newcomers_come_first_then_house_bots_then_close_calls_then_costly_house
 
 
 def test_the_owner_who_has_had_least_goes_first_however_many_bots_another_has():
+    many = [newcomer(id_, owner=1, games=100) for id_ in (1, 2, 3)]
+    assert line([*many, newcomer(4, owner=2, games=500)], served={1: 9.0, 2: 5.0})[0] == 4
+
+
+def test_an_upload_with_no_games_goes_first_until_its_owner_has_had_a_minute():
     field = [*(newcomer(id_, owner=1) for id_ in (1, 2, 3)), newcomer(4, owner=2, games=500)]
-    assert line(field, served={1: 9.0, 2: 5.0})[0] == 4
+    assert line(field, served={1: 59.0, 2: 5.0}) == [1, 2, 3, 4]
+    assert line(field, served={1: 60.0, 2: 5.0}) == [4, 1, 2, 3]
 
 
 def test_a_ladder_whose_neighbours_are_clearly_apart_is_settled():
