@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sandbox.limits import BOUNDS, Limits
 from uno_arena.bots.speed import is_far_slower, is_slow
@@ -69,7 +68,7 @@ def limits_for_one_leg(league: League) -> Limits:
     """
     limits, legs = league.sandbox_limits, league.bots_per_match
     summed = {name: min(legs * getattr(limits, name), BOUNDS[name].high) for name in _FOR_EACH_LEG}
-    return replace(limits, **summed)
+    return Limits.from_dict(limits.as_dict() | summed)
 
 
 def ladder_share(share: str, shares: Sequence[str], speeds: Sequence[float]) -> str:
