@@ -7,9 +7,10 @@ from arena.records.verify import read_log
 from arena.rules import Rules
 from sandbox.backends import open_backend
 from sandbox.limits import Limits
-from tests.site.factories import make_league, make_match, make_version
+from tests.site.factories import make_league, make_match, make_version, play
 from tests.site.jobs import do_all
 from tests.site.ladder.scripted import run_until_idle
+from tests.site.web.reading import at, text_of
 from uno_arena.bots.house import add_house_bots
 from uno_arena.jobs.models import Job
 from uno_arena.ladder.challenges import challenge
@@ -92,3 +93,13 @@ def test_a_worker_starts_one_sandbox_for_each_bot_and_stores_a_log_that_verifies
     games = client.get(f"/api/v1/matches/{match.pk}/games").json()["items"]
     drawn = list(record.match.seating(0))
     assert [(game["board"], game["seating"]) for game in games] == [(n, drawn) for n in range(6)]
+
+
+def test_its_pages_claim_no_deal_with_the_seats_swapped(client, league):
+    match = play(make_match(league, games=4, repeats_deals=False))
+    replay = client.get(at("replay", match.pk, 3))
+    assert replay.status_code == 200
+    assert 'id="other-leg"' not in replay.text
+    shown = text_of(client.get(at("match", match.pk)))
+    assert "Every game has a deal of its own" in shown
+    assert "seats swapped" not in shown

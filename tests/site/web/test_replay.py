@@ -53,14 +53,6 @@ def test_one_link_leads_to_the_same_deal_with_the_seats_swapped(client, match):
     assert "As heron saw it As magpie saw it" in text_of(other)
 
 
-def test_a_match_of_one_leg_claims_no_deal_with_the_seats_swapped(client, league):
-    match = play(make_match(league, games=4, repeats_deals=False))
-    assert 'id="other-leg"' not in client.get(at("replay", match.pk, 3)).text
-    shown = text_of(client.get(at("match", match.pk)))
-    assert "Every game has a deal of its own" in shown
-    assert "seats swapped" not in shown
-
-
 def test_a_traceback_is_at_the_fault_that_it_caused(author, league, owner, rival):
     faulty = make_version(league, owner, "magpie", source=FAULTS_ON_ITS_THIRD_DECISION)
     note = Note(leg=1, seat=1, game=1, decision=2, kind="exception", text="ZeroDivisionError")
