@@ -52,9 +52,8 @@ def sign_up_upload_and_read_a_game(url, open_page):
     assert int(games.replace(",", "")) >= 600
 
     # The spectator's page has not been loaded again since before the upload.
-    row = spectator.locator("#ladder tr", has_text="ada")
-    expect(row).to_contain_text("first")
-    expect(row).not_to_contain_text("provisional")
+    expect(spectator.locator(".standing", has_text="ada")).to_contain_text("first")
+    expect(spectator.locator(".news")).to_contain_text("first v2 (ada) comes in")
 
     follow(author, "See how it plays")
     follow(author, "Matches")

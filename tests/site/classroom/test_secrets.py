@@ -151,9 +151,9 @@ def test_a_final_shows_no_game_of_a_bot_that_is_secret_now(league, teacher, mode
         for duel in duels:
             play(duel, failing={0: "crash"})
     address, student = page("present", final.pk), visit(own.uploaded_by)
-    assert student.get(address).context["reel"]
+    assert "data-frames" in student.get(address).text
     set_published(teacher, model.bot, published=False)
-    assert student.get(address).context["reel"] is None
+    assert "data-frames" not in student.get(address).text
 
 
 def test_only_staff_see_a_classmates_name_unless_the_league_shows_it(

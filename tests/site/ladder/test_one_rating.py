@@ -60,8 +60,8 @@ def the_rating_of(version, client, api):
     shown = f"{rating['mu']:.2f}"
     bot_page = client.get(at("bot", version.bot_id))
     assert f"to {shown}" in text_of(client.get(at("match", seats[-1]["id"])))
-    assert f"{shown} ±" in text_of(client.get(at("league", slug)))
-    assert f"Rating {shown} ±" in text_of(bot_page)
+    assert f"{shown} ±" in text_of(client.get(at("league", slug, statistics=1)))
+    assert f"Rating {shown} give or take" in text_of(bot_page)
     assert re.search(r"The rating went from \S+ to (\S+)\.\"", bot_page.text)[1] == shown
     if not version.bot.house:
         export = api(f"/leagues/{slug}/export").getvalue().decode("utf-8-sig")

@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests.site.factories import make_version
+from tests.site.factories import claim, jobs_of, make_version
 from tests.site.jobs import add_worker
 from tests.site.web.reading import at, text_of
 from uno_arena.accounts.tokens import issue_token
 from uno_arena.bots.models import Version
+from uno_arena.jobs.queues import Queue
 from uno_arena.ladder.challenges import challenge
 
 
@@ -48,5 +49,9 @@ def test_a_slow_bots_page_and_profile_give_its_speed_and_its_wait(client, league
     assert placing["seconds"] == pytest.approx(600 * 4, rel=0.01)
 
 
-def test_a_match_states_the_bound_on_its_time(client, match):
-    assert "at most 76 minutes" in text_of(client.get(at("match", match.pk)))
+@pytest.mark.parametrize("queue", [Queue.MATCHES, Queue.SLOW])
+def test_only_a_slow_match_states_the_bound_on_its_time(client, match, queue):
+    claim(match)
+    jobs_of(match).update(queue=queue)
+    page = text_of(client.get(at("match", match.pk)))
+    assert ("at most 76 minutes" in page) == (queue == Queue.SLOW)
