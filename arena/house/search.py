@@ -1,7 +1,7 @@
 """Tries each play on many guesses at the hidden cards, and makes the one that gains most points.
 
-It plays the round out with `view.simulate`. Where that is slow, the clock allows too few rounds
-to learn from, so it looks only a few turns ahead and judges the hands.
+It plays the round out with `view.simulate`. Under rules that the kernel doesn't cover, the clock
+allows too few rounds to learn from, so it looks only a few turns ahead and judges the hands.
 """
 
 from collections.abc import Sequence

@@ -4,6 +4,7 @@ It is asked through the same batches as any bot, and so learns no more than they
 """
 
 from collections import deque
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from time import monotonic, thread_time
@@ -26,6 +27,21 @@ def installed_house_bot(bundle: Bundle) -> BotFactory | None:
     """
     module = _modules_by_digest().get(bundle.digest) if bundle.house else None
     return find_bot(import_module(module)) if module else None
+
+
+def limits_for(bundle: Bundle, limits: Limits) -> Limits:
+    """The limits of a bundle's sandbox, in a league that has these.
+
+    A house bot of an earlier release had the kernel and no limit while it was the installed one.
+    So it gets at least the defaults, except that `search` keeps the clock that it paces itself by.
+    """
+    if not bundle.house:
+        return limits
+    names = ["silence_seconds", "waiting_factor", "memory_mib"]
+    if bundle.entry != HOUSE_BOTS["search"].name:
+        names += ["cpu_seconds", "cpu_ms_per_decision"]
+    raised = {name: max(getattr(limits, name), getattr(Limits(), name)) for name in names}
+    return replace(limits, kernel=True, **raised)
 
 
 @cache

@@ -30,6 +30,8 @@ __all__ = [
     "write_zip",
 ]
 
+_INSTALLED_COUNTER = b"from arena.house import counter\n"
+
 
 def read_upload(stream: BinaryIO, filename: str, limits: Limits) -> Bundle:
     """Read the bot in a source, a notebook or a zip. The content decides which it is, not the name.
@@ -73,9 +75,21 @@ def house_bundle(name: str) -> Bundle:
             f'There is no house bot called "{safe_name(name)}". '
             f"Choose from {', '.join(HOUSE_BOTS)}."
         )
-    return as_house(read_path(HOUSE_BOTS[name], Limits()))
+    return as_house(_with_its_own_counter(read_path(HOUSE_BOTS[name], Limits())))
 
 
 def as_house(bundle: Bundle) -> Bundle:
     """Mark a bundle as a house bot's. Go by where it came from, never by its name or content."""
     return replace(bundle, house=True)
+
+
+def _with_its_own_counter(bundle: Bundle) -> Bundle:
+    """A stored house bot must choose as it did, even after a release has changed `counter`."""
+    source = bundle.files[bundle.entry]
+    if _INSTALLED_COUNTER not in source:
+        return bundle
+    own = {
+        bundle.entry: source.replace(_INSTALLED_COUNTER, b"from . import counter\n"),
+        "counter.py": HOUSE_BOTS["counter"].read_bytes(),
+    }
+    return replace(bundle, files=dict(bundle.files) | own)

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from uno_arena.bots.house import outdated_house_bots, switch_house_bots
 from uno_arena.bots.models import Version
 from uno_arena.classroom.participants import DROPPED, ENTERED, NOT_JOINED, participants
 from uno_arena.entrants.deadlines import last_deadline
@@ -65,6 +66,7 @@ def manage(request: HtmxRequest, slug: str) -> HttpResponse:
         "last_deadline": last_deadline(league),
         "entries_have_closed": entries_have_closed(league),
         "rebuilding": is_rebuilding(league),
+        "kept_house_bots": [] if league.sealed_at else outdated_house_bots(league),
         "barred": league.entrants.exclude(disqualified_at=None).select_related("contact"),
         "disqualified": league.bots.exclude(disqualified_at=None).select_related(
             "entrant__contact"
@@ -80,6 +82,16 @@ def close_now(request: HttpRequest, slug: str) -> HttpResponse:
         if not league.has_closed():
             change_league(signed_in(request), league, closes_at=timezone.now())
         messages.success(request, "Entries are closed. Those that came in time are still placed.")
+    return redirect("manage", slug)
+
+
+@require_POST
+def switch_house(request: HttpRequest, slug: str) -> HttpResponse:
+    league = find_own_league(request, slug)
+    with refusal_as_message(request):
+        added = ", ".join(map(str, switch_house_bots(signed_in(request), league)))
+        done = f"The ladder now has {added}." if added else "The house bots are up to date."
+        messages.success(request, done)
     return redirect("manage", slug)
 
 

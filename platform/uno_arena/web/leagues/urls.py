@@ -13,6 +13,7 @@ urlpatterns = [
     path(f"{_MANAGE}/settings/", manage.edit_league, name="settings"),
     path(f"{_MANAGE}/close/", manage.close_now, name="close"),
     path(f"{_MANAGE}/invite/", manage.renew_invite, name="renew-invite"),
+    path(f"{_MANAGE}/house-bots/", manage.switch_house, name="switch-house-bots"),
     path(f"{_MANAGE}/staff/", staff.staff, name="staff"),
     path(f"{_MANAGE}/staff/<int:pk>/remove/", staff.remove_staff, name="remove-staff"),
     path(f"{_MANAGE}/announcements/", announcements.announcements, name="announcements"),
