@@ -18,7 +18,7 @@ from sandbox.host.cleanup import temporary_sandboxes
 from sandbox.host.clock import longest_leg
 from sandbox.host.connection import SandboxConnection
 from sandbox.host.control import Control, Progress, total_time
-from sandbox.host.house import HouseConnection, installed_house_bot
+from sandbox.host.house import HouseConnection, installed_house_bot, limits_for
 from sandbox.host.output import OutputBuffer
 from sandbox.host.report import BotReport, Note, Outcome
 from sandbox.host.single import ask_bot
@@ -99,7 +99,7 @@ class _MatchInPlay:
 
             def start_sandboxes(leg: int) -> dict[int, Sandbox]:
                 return {
-                    seat: start(self._limits, self._bundles[bot])
+                    seat: start(limits_for(self._bundles[bot], self._limits), self._bundles[bot])
                     for seat, bot in enumerate(match.seating(leg))
                     if not self._house[bot]
                 }
@@ -137,14 +137,17 @@ class _MatchInPlay:
     ) -> list[SandboxConnection | HouseConnection]:
         """Gives each seat its bot, once every sandbox has started."""
         match, limits, watchdog = self._match, self._limits, self._watchdog
-        seating, longest = match.seating(leg), longest_leg(match, limits)
+        seating = match.seating(leg)
         connections: list[SandboxConnection | HouseConnection] = []
         for seat, bot in enumerate(seating):
             output = OutputBuffer(leg, seat, match.boards, limits)
+            own = limits_for(self._bundles[bot], limits)
             connections.append(
                 HouseConnection(house, briefing(match, leg, seat), limits, watchdog, output)
                 if (house := self._house[bot])
-                else SandboxConnection(sandboxes[seat], limits, watchdog, output, longest)
+                else SandboxConnection(
+                    sandboxes[seat], own, watchdog, output, longest_leg(match, own)
+                )
             )
         for seat, (bot, connection) in enumerate(zip(seating, connections, strict=True)):
             self._connections[bot].append(connection)

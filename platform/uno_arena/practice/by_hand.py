@@ -13,6 +13,7 @@ from arena.engine.choices import IllegalMoveError
 from arena.referee.match import new_seed
 from arena.rules.revisions import write_rules
 from uno_arena.accounts.models import User, Viewer
+from uno_arena.bots.house import is_installed
 from uno_arena.bots.models import Version
 from uno_arena.core.errors import ConflictError, InvalidError, NotAllowedError
 from uno_arena.core.rate_limits import metered, spend, spend_as_visitor
@@ -190,4 +191,4 @@ def _seat_opponents(
 
 def _seat(version: Version) -> tuple[str, str | int]:
     bot = version.bot
-    return bot.name, bot.name if bot.house else version.pk
+    return bot.name, bot.name if is_installed(version) else version.pk

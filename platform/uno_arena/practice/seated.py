@@ -14,6 +14,7 @@ from sandbox.backends import Backend
 from sandbox.bundle import Bundle
 from sandbox.host.connection import SandboxConnection
 from sandbox.host.control import Control
+from sandbox.host.house import limits_for
 from sandbox.host.single import connect_bot
 from sandbox.limits import Limits
 
@@ -54,6 +55,6 @@ class SandboxedSeat:
 def seat_in_sandbox(
     plan: Match, seat: int, bundle: Bundle, backend: Backend, limits: Limits, control: Control
 ) -> Iterator[SandboxedSeat]:
-    told = briefing(plan, 0, seat)
+    told, limits = briefing(plan, 0, seat), limits_for(bundle, limits)
     with connect_bot(bundle, told, backend, limits, boards=1, control=control) as connection:
         yield SandboxedSeat(seat, connection)

@@ -77,7 +77,7 @@ GUESTS_OWN = "practice practice-moves leave-practice"
 OWN = "trial api:get_game api:make_move api:leave_game api:revoke_token"
 STAFF = """
     manage settings close renew-invite staff remove-staff announcements remove-announcement
-    publish make-secret api:set_published
+    publish make-secret api:set_published switch-house-bots
     next-term archive delete-league rebuild reinstate-entrant void disqualify reinstate
     new-tournament new-grading cancel hide-results publish-results invite-guests end-guests entrants
     student extend set-team link-row student-reset remove-student return-student erase-student

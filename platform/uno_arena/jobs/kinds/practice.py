@@ -8,7 +8,7 @@ from sandbox.backends import Backend
 from sandbox.bundle import Bundle
 from sandbox.host.match import play_match
 from sandbox.host.watchdog import POLL_SECONDS
-from sandbox.intake import house_bundle
+from uno_arena.bots.house import leagues_house_bundle
 from uno_arena.bots.uploads import bundle_of
 from uno_arena.jobs.dispatcher import dispatch
 from uno_arena.jobs.models import Job, Worker
@@ -30,7 +30,10 @@ class PlayTrial(Work):
     def run(self, backend: Backend) -> None:
         trial = Trial.objects.get(pk=self.job.subject)
         own, plan = Bundle.unpack(zlib.decompress(trial.packed_bundle)), trial.plan
-        bundles = [own, *[house_bundle(trial.opponent)] * (len(plan.bots) - 1)]
+        bundles = [
+            own,
+            *[leagues_house_bundle(trial.league, trial.opponent)] * (len(plan.bots) - 1),
+        ]
         limits = trial.league.sandbox_limits
         outcome = play_match(plan, bundles, backend, limits, control=self, find_returns=True)
         self.store(trials.finish_trial, own, outcome)
