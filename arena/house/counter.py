@@ -24,6 +24,9 @@ class Bot:
             return max(plays, key=lambda move: self.merit(view, move))
         if plays:
             return plays[0]
+        if view.phase == "color":
+            colors = [card.color for card in view.hand]
+            return max(view.moves, key=lambda move: colors.count(move.color))
         if view.phase == "challenge" and self.odds_of_a_bluff(view) > 1 / 3:
             return Move("challenge")
         return view.moves[0]
@@ -54,7 +57,8 @@ class Bot:
 
         score = sum(other.color == color for other in hand if other is not card) + card.points / 20
         if color in self.lacks.get(next_seat, ()):
-            score += 3
+            # A wild card names the longest colour, so there the clue only settles a tie.
+            score += 3 if card.color else 0.5
         if card.color is None:
             score -= 1 if in_danger and card.rank != "W" else 20
         elif card.rank in TURN_STEALERS or (card.rank == "R" and view.players == 2):

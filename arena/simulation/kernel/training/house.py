@@ -83,8 +83,6 @@ def house_move(
     The round must have notes.
     """
     read_notes(round)
-    if bot.is_master and round.phase == COLOR_PHASE:
-        return longest_color(round, moves, count)
     if bot.is_master and round.phase in (TURN_PHASE, DRAWN_PHASE) and is_play(moves[0]):
         return moves[0] if round.hands[round.seat].count == 1 else NO_MOVE
     return counters_move(round, bot, moves, count)
@@ -106,6 +104,8 @@ def counters_move(
                 best, most = moves[place], merit
     if best != NO_MOVE:
         return best
+    if round.phase == COLOR_PHASE:
+        return longest_color(round, moves, count)
     may_challenge: cython.bint = round.phase == CHALLENGE_PHASE and round.rules.challenge
     return CHALLENGE if may_challenge and odds_of_a_bluff(round) > 1.0 / 3 else moves[0]
 
@@ -123,7 +123,7 @@ def counters_merit(round: Round, bot: HouseBot, play: cython.int) -> cython.doub
         others -= round.hands[seat].copies[card]
     score: cython.double = others + bot.points[is_dark(round)][card] / 20
     if round.notes.lacks[next_seat] & color_bit(round, color):
-        score += 3
+        score += 0.5 if is_wild(card) else 3
     if is_wild(card):
         is_plain: cython.bint = effect_of(round, card) == NO_EFFECT and not is_dark(round)
         score -= 1 if in_danger and not is_plain else 20
@@ -168,9 +168,6 @@ def odds_of_a_bluff(round: Round) -> cython.double:
     return bluff / (bluff + fair)
 
 
-# master
-
-
 @cython.cfunc
 def longest_color(round: Round, moves: cython.p_ushort, count: cython.int) -> cython.int:
     suits: cython.p_ushort = round.hands[round.seat].suits
@@ -179,6 +176,9 @@ def longest_color(round: Round, moves: cython.p_ushort, count: cython.int) -> cy
         if suits[color_after(moves[place])] > suits[color_after(best)]:
             best = moves[place]
     return best
+
+
+# master
 
 
 @cython.cfunc
