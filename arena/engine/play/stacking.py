@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Final
 
 from arena.engine.moves import ACCEPT, CHALLENGE, Move, Moves
-from arena.engine.play.challenge import accept, settle_answer, threaten_wild
+from arena.engine.play.challenge import accept, invite_challenge, settle_answer, threaten_wild
 from arena.engine.play.offers import offer_plays
 from arena.engine.play.turn import play_out_of_turn
 from arena.engine.round import Phase, Round
@@ -24,6 +24,9 @@ def invite_stack_or_challenge(round: Round) -> None:
 
 def _offer_answers(round: Round) -> Moves:
     top = round.discards[-1]
+    # A round that is rebuilt from its phase's name comes here even for a card that doesn't stack.
+    if round.rulebook.own_effects[top] is invite_challenge:
+        return ACCEPT, CHALLENGE
     cards = {card for card in round.hands[round.seat] if card.rank == top.rank}
     plays = offer_plays(round, cards, (), forced=False)
     if top.color:

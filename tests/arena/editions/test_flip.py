@@ -128,6 +128,13 @@ class TestCards:
         table.play("WC:V", answer)
         assert since_the_flip(table) == f"play 0 WC:V, {story}"
 
+    def test_draw_color_does_not_stack_in_the_game_or_in_a_guess_at_it(self):
+        table = dark(["WC T1 T2", "WC O2"], stacking=True)
+        table.play("WC:V")
+        view = table.view(1)
+        made = make_view("WC O2", "WC:V", phase="challenge", previous_color="P", rules=view.rules)
+        assert view.moves == view.sample().moves == made.moves == ("accept", "challenge")
+
     def test_draw_color_stops_when_nothing_can_be_drawn(self):
         table = dark(["WC T1 T2", "O1 O2"], rest=False)
         table.play("WC:V", "accept")
