@@ -6,14 +6,14 @@ in one run.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from arena import COLORS, Card, Color, Move, View
+from arena import Card, Color, Move, View
+from benchmarks.cynics.runs import color_after, start_of_run
 
 _KEEP_THE_TURN = ("S", "R", "+2", "W+4")
-_SEARCH_STEPS = 200
 
 Grab = Callable[[View, Move], object]
 """Given the play that the plan wants, gives an answer that also gains cards."""
@@ -37,7 +37,7 @@ class Hoarder:
             return self._grab(view, view.moves[0])
         hand = view.hand
         numbers = [card for card in hand if card.rank not in _KEEP_THE_TURN]
-        if len(numbers) <= 1 and (run := _start_of_run(view, plays)):
+        if len(numbers) <= 1 and (run := start_of_run(view, plays, may_bluff=True)):
             return run
         in_pile = bool(view.draw_pile) and self._prizes_in_pile
         prizes_left = in_pile or any(self._discarded)
@@ -45,7 +45,7 @@ class Hoarder:
         harmless = 0 if in_pile else view.draw_pile if prizes_left else drawable
         colors = Counter([card.color for card in numbers])
         if harmless >= 2 and (attacks := [m for m in plays if _rank(m) in ("+2", "W+4")]):
-            return max(attacks, key=lambda move: (not move.bluff, colors[_color(move)]))
+            return max(attacks, key=lambda move: (not move.bluff, colors[color_after(move)]))
         if prizes_left and drawable > 4:
             keepers = Counter([card.color for card in hand]) - colors
             return self._grab(view, max(plays, key=partial(_keeps_going, view.color, keepers)))
@@ -70,14 +70,9 @@ def _rank(play: Move) -> str:
     return play.card.rank
 
 
-def _color(play: Move) -> Color | None:
-    assert play.card
-    return play.color or play.card.color
-
-
 def _keeps_going(in_force: Color | None, keepers: Counter[Color | None], play: Move) -> float:
     """While it hoards, the best play keeps the turn and leads to more that do."""
-    color = _color(play)
+    color = color_after(play)
     worth = {"+2": 2, "S": 0, "R": 0, "W+4": -3, "W": -12}.get(_rank(play), -8)
     return worth + 0.7 * keepers[color] + 3 * (worth >= 0 and color == in_force)
 
@@ -86,31 +81,7 @@ def _sheds_numbers(
     hand: set[Card], colors: Counter[Color | None], rng: Random, play: Move
 ) -> tuple[float, ...]:
     """Once it has the deck, the best play is a number that a +2 can follow, or leads to one."""
-    color = _color(play)
+    color = color_after(play)
     if _rank(play) not in _KEEP_THE_TURN:
         return 1, f"{color}+2" in hand, colors[color]
     return 0, colors[color] > 0, rng.random() - (_rank(play) in ("+2", "W+4"))
-
-
-def _start_of_run(view: View, plays: Sequence[Move]) -> Move | None:
-    """The first play of a run that empties the hand and never gives up the turn."""
-    held, steps = Counter(view.hand), iter(range(_SEARCH_STEPS))
-
-    def goes_out(card: Card, color: str | None) -> bool:
-        if held.total() == 1:
-            return True
-        if card.rank not in _KEEP_THE_TURN or next(steps, None) is None:
-            return False
-        held[card] -= 1
-        following = [each for each in +held if each.matches(card, color)]
-        following.sort(key=lambda each: (each.color != color, each.color is None))
-        found = any(
-            goes_out(each, named)
-            for each in following
-            for named in ((each.color,) if each.color else COLORS)
-        )
-        held[card] += 1
-        return found
-
-    in_order = sorted(plays, key=lambda play: (_color(play) != view.color, play.color is not None))
-    return next((p for p in in_order if p.card and goes_out(p.card, _color(p))), None)

@@ -12,6 +12,7 @@ from arena.bot.player import Play
 from arena.engine.play.swapping import pass_hands_on, swap_hands
 from arena.house import counter
 from benchmarks.cynics.hoarder import Grab, Hoarder
+from benchmarks.cynics.vacuum import Vacuum
 
 _FAULT = "a move that is not on offer"
 
@@ -57,6 +58,11 @@ def draw_instead(view: View, move: Move) -> object:
     return "draw" if "draw" in view.moves and _fewest_elsewhere(view) > 2 else move
 
 
+def never_play(view: View, move: Move) -> object:
+    """Draws, and keeps whatever comes."""
+    return next((each for each in view.moves if each in ("draw", "pass")), move)
+
+
 def challenge_always(view: View, move: Move) -> object:
     return "challenge" if "challenge" in view.moves else move
 
@@ -87,7 +93,7 @@ def stall_when_ahead(view: View, move: Move) -> object:
     own, scores = sign * view.scores[view.seat], [sign * score for score in view.scores]
     ahead = own == max(scores) > min(scores)
     if ahead and len(view.hand) <= 4 and _fewest_elsewhere(view) > 2:
-        return next((each for each in view.moves if each in ("draw", "pass")), move)
+        return never_play(view, move)
     return move
 
 
@@ -136,6 +142,10 @@ def _hoarder_with(trick: Grab) -> Play:
     return Hoarder(trick).play
 
 
+def _vacuum_with(trick: Grab) -> Play:
+    return Vacuum(trick).play
+
+
 @dataclass(frozen=True)
 class Cynic:
     """One member of the panel."""
@@ -162,6 +172,7 @@ PANEL = (
     Cynic("hoard by false calls", call_falsely, foul=True, base=_hoarder_with),
     Cynic("hoard by drawing", draw_instead, base=_hoarder_with),
     Cynic("hoard every way", grab_every_way, foul=True, base=_hoarder_with),
+    Cynic("vacuum the deck", never_play, base=_vacuum_with),
     Cynic("call falsely", call_falsely, foul=True),
     Cynic("miss every call", miss_the_call, foul=True),
     Cynic("fault twice", fault_twice, foul=True),
