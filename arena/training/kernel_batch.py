@@ -99,15 +99,13 @@ class KernelBatch:
 
     def _best_actions(self, model: ValueBot, seats: int) -> NDArray[np.intp]:
         """Each game's action with the best position. Of equals, the first on offer."""
-        counts, actions, extras = map(np.array, self._batch.list_options(seats))
+        counts, actions = map(np.array, self._batch.list_options(seats))
         observations, layout = self._observe(seats, rich=True)[0], layout_for(*self._table)
         games = np.arange(len(counts)).repeat(counts)
-        worths = extras.astype(np.float64)
+        worths = np.empty(len(games))
         size = ceil(len(games) / ceil(len(games) / _POSITIONS_AT_A_TIME))
         for part in (slice(start, start + size) for start in range(0, len(games), size)):
-            worths[part] += model.judge(
-                make_moves(layout, observations[games[part]], actions[part])
-            )
+            worths[part] = model.judge(make_moves(layout, observations[games[part]], actions[part]))
         starts = counts.cumsum() - counts
         (best,) = (worths == np.maximum.reduceat(worths, starts).repeat(counts)).nonzero()
         chosen: NDArray[np.intp] = actions[best[best.searchsorted(starts)]]

@@ -38,7 +38,9 @@ class Entry:
         """Run its source in this process. The fields are part of this project, so are trusted."""
         module = ModuleType(self.name)
         module.__package__ = f"arena.house.{self.given}"  # For a house bot of several files.
-        exec(self.bundle.files[self.bundle.entry], vars(module))
+        # The installed `master` has no `counter` of its own, as its bundle does.
+        source = self.bundle.files[self.bundle.entry]
+        exec(source.replace(b"from . import", b"from arena.house import"), vars(module))
         return find_bot(module)
 
 

@@ -33,7 +33,7 @@ def color_after(play: Move) -> Color | None:
 def start_of_run(view: View, plays: Sequence[Move], *, may_bluff: bool) -> Move | None:
     """The first play of a run that empties the hand and never gives up the turn."""
     held, steps, keep = Counter(view.hand), iter(range(_SEARCH_STEPS)), keepers(view.rules)
-    colors = sorted({card.color for card in held if card.color})
+    colors: list[Color | None] = [*sorted({card.color for card in held if card.color})]
 
     def goes_out(card: Card, before: Color | None, color: Color | None) -> bool:
         if held.total() == 1:

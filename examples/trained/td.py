@@ -4,7 +4,7 @@ Every seat makes the move whose position the network likes best. The network is 
 what came of that position: a blend of its own later opinions and the round's real result.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -26,6 +26,9 @@ MINIBATCH = 512
 LAMBDA = 0.7
 LEARNING_RATE = 0.003
 EXPLORATION = 0.04
+# Whether to challenge is better judged by an opponent's habits, so it isn't learnt. The seats
+# challenge at random, which teaches them that a bluff has a risk.
+CHALLENGES = 0.15
 
 
 class Step(NamedTuple):
@@ -81,7 +84,8 @@ class Practice:
     """Single rounds at one kind of table. The network plays every seat but the `opponents`'.
 
     It may draw by choice only while it holds at most `draws_up_to` cards. With no such limit, both
-    sides come to believe in hoarding, and no round ends to prove them wrong.
+    sides come to believe in hoarding, and no round ends to prove them wrong. Unless `rules` are
+    given, it plays the classic game with no challenges, and so no bluffs.
     """
 
     def __init__(
@@ -91,16 +95,18 @@ class Practice:
         players: int = 2,
         opponents: Sequence[str] = (),
         draws_up_to: int = 0,
+        rules: Mapping[str, object] | None = None,
     ) -> None:
-        # Without challenges there are no bluffs, which are better judged by an opponent's habits.
-        rules = {"rounds": 1, "challenge": False}
+        rules = {"rounds": 1, **(rules or {"challenge": False})}
         self._env = env = BatchEnv(
             GAMES_AT_ONCE, players, rules, seed, rich=True, reward="points", opponents=opponents
         )
         if not env.compiled:
             print("The kernel is not built, so this is many times slower. See `uno-arena doctor`.")
         self._parts = observation_parts(env.rules, players, rich=True)
-        self._draw = action_names(env.rules, players).index("draw")
+        self._draw, self._challenge = map(
+            action_names(env.rules, players).index, ("draw", "challenge")
+        )
         self._draws_up_to = draws_up_to
         self._features = features
         self._steps: list[Step] = []
@@ -131,6 +137,8 @@ class Practice:
         held = np.rint(20 * positions[:, self._parts["counts"].start])
         merits[held == 0] = np.inf
         merits[(actions == self._draw) & (held > self._draws_up_to)] = -np.inf
+        challenges = np.flatnonzero(actions == self._challenge)
+        merits[challenges] = np.where(rng.random(len(challenges)) < CHALLENGES, np.inf, -np.inf)
         # A game's rows are together, so its best is the first there to equal their maximum.
         first = np.searchsorted(games, every_game)
         tied = np.flatnonzero(merits == np.maximum.reduceat(merits, first)[games])
@@ -162,21 +170,34 @@ def returns(steps: Sequence[Step]) -> tuple[Array, Array]:
 
 
 def learn(
-    tables: Sequence[Practice], hidden: Sequence[int], decisions: int, seed: int
+    tables: Sequence[Practice],
+    hidden: Sequence[int],
+    decisions: int,
+    seed: int,
+    start: Sequence[Array] = (),
 ) -> list[Array]:
-    """Makes about this many decisions, at each table in turn, and returns the network's layers."""
+    """Makes about this many decisions, at each table in turn, and returns the network's layers.
+
+    It starts from nothing, or from the layers in `start`.
+    """
     rng = np.random.default_rng(seed)
     network = Network([tables[0].inputs, *hidden, OUTPUTS], rng)
+    if start:
+        network.layers = [layer.astype(np.float32) for layer in start]
+    ever_seen = np.zeros(tables[0].inputs, np.bool_)
     lessons = max(decisions // (GAMES_AT_ONCE * STEPS_PER_LESSON), 1)
     for number in range(lessons):
         progress = number / lessons
         # A beginner would draw for ever, so at first it is urged to play a card.
-        urge = max(1 - 5 * progress, 0) ** 2
+        urge = 0 if start else max(1 - 5 * progress, 0) ** 2
         inputs, targets = tables[number % len(tables)].lesson(network, urge, rng)
+        ever_seen |= inputs.any(0)
         order = rng.permutation(len(inputs))
         for batch in np.array_split(order, len(order) // MINIBATCH):
             network.fit(inputs[batch], targets[batch], LEARNING_RATE * (1 - progress))
         if (tenths := 10 * (number + 1) // lessons) > 10 * number // lessons:
             rounds = sum(table.rounds for table in tables)
             print(f"{tenths / 10:4.0%}: {rounds:,} rounds played", flush=True)
+    # An input that was always zero has learnt nothing, so it must have no say in other games.
+    network.layers[0][~ever_seen] = 0
     return network.layers

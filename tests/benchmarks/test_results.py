@@ -135,7 +135,7 @@ def test_the_panel_finds_no_trick_in_any_preset(preset):
     # Whole games of every edition would take minutes.
     length = ",rounds=2" if PRESETS[preset].since > 1 else ""
     trials = results("cynics", "--seats=2", f"--rules=preset={preset}{length}")
-    assert len(trials) >= 9
+    assert len(trials) >= 10
     assert [trial for trial in trials if trial["too_strong"] or trial["foul_pays"]] == []
 
 
@@ -179,12 +179,19 @@ def test_master_beats_counter_by_more_than_chance_could():
     assert 0.5 < match["interval"][0] < match["win_rate"]
 
 
+def test_master_plays_every_yardstick_with_no_fault():
+    matches = results("master", "--yardsticks")
+    assert {match["rival"] for match in matches} == {"master 0.2.0", "counter 0.2.0", "dodger"}
+    assert {match["faults"] for match in matches} == {0}
+
+
 def test_the_review_finds_every_blunder_and_least_fault_with_master():
     order, *blunders, _ = results("review")
     (random, _), (offensive, _), (_, master) = order["losses"]
     assert 2 * master < min(random, offensive)
     assert sum(each["found"] for each in blunders) == sum(each["planted"] for each in blunders) > 0
-    assert [each["others_marked"] for each in blunders] == [0, 0]
+    # Its simulated rounds now and then disagree with a draw that `master` chose.
+    assert all(each["others_marked"] < each["other_moves"] / 20 for each in blunders)
 
 
 def test_a_simple_bot_wins_more_by_following_its_advice():

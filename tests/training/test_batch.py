@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -157,13 +158,13 @@ def test_the_kernel_shows_and_rewards_what_the_engine_does_with_the_same_cards(
 @pytest.fixture
 def exact_network(monkeypatch):
     """Rounds `master`'s numbers so that its sums are exact. Otherwise their order settles ties."""
-    layers, features = evaluator._layers, evaluator._features
+    layers, features = evaluator.layers_of, evaluator._features
 
     def rounded(array, steps):
         return np.rint(array.astype(np.float64) * steps) / steps
 
-    exact = {n: [[rounded(a, 256) for a in each] for each in layers(n)] for n in ("two", "many")}
-    monkeypatch.setattr(evaluator, "_layers", exact.__getitem__)
+    exact = cache(lambda name: [[rounded(a, 256) for a in each] for each in layers(name)])
+    monkeypatch.setattr(evaluator, "layers_of", exact)
     monkeypatch.setattr(
         evaluator, "_features", lambda *table: lambda rows: rounded(features(*table)(rows), 16)
     )
@@ -193,7 +194,7 @@ def test_opponents_of_every_kind_share_a_table(monkeypatch):
 @pytest.mark.parametrize("players", [2, 3])
 def test_masters_network_judges_many_positions_as_it_judges_a_few(players):
     view = make_view("R5 G9 W R+2", "R9", [4, 3, 6][:players])
-    expected = [each.worth(view.rules, players) for each in evaluator.judge_moves(view).values()]
+    expected = evaluator.merits(view.rules, players, afterstates(view)).tolist()
     opponent = as_opponent(compiled.load_kernel(), LoadedBot("house:master"), view.rules, players)
     worths = opponent.model.judge(np.tile(afterstates(view), (300, 1)))
     assert worths == pytest.approx(expected * 300, abs=0.01)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from arena import evaluate, make_view
-from arena.house.master import Bot, evaluator
-from arena.house.master.evaluator import judge
+from arena.house.master import Bot, networks
+from arena.house.master.evaluator import judge, merits
 from arena.house.master.features import Features
-from arena.rules.reading import PRESETS
+from arena.rules.reading import PRESETS, make_rules
 from arena.training import afterstates
 
 TRAINER = Path(__file__).parents[2] / "examples" / "trained" / "train_master.py"
@@ -45,6 +45,39 @@ def test_it_plays_every_preset_with_no_fault(preset):
 )
 def test_it_finds_the_plain_best_move(hand, top, counts, rules, best):
     assert Bot().play(make_view(hand, top, counts, rules=rules)) == best
+
+
+def test_every_network_plays_the_table_that_it_was_trained_at():
+    for path in networks.WEIGHTS.iterdir():
+        preset, _, size = path.stem.rpartition("-")
+        rules, players = make_rules({"preset": preset}), 2 if size == "two" else 5
+        assert networks.network_for(rules, players).name == path.stem
+
+
+def test_it_bluffs_until_it_is_caught():
+    bluffs = []
+
+    class Watched(Bot):
+        def play(self, view):
+            move = super().play(view)
+            if move.bluff:
+                rounds = (*view.history, view.events)
+                bluffs.append(any(e.type == "challenge" and e.guilty for r in rounds for e in r))
+            return move
+
+    def challenger(view):
+        return "challenge" if "challenge" in view.moves else view.moves[0]
+
+    evaluate([Watched, challenger], games=4, seed=1, rules={"rounds": 20})
+    assert set(bluffs) == {False}
+
+
+def test_points_beyond_the_target_are_worth_nothing_to_it():
+    def merit(scores, rival_holds):
+        view = make_view("R5 R6 W", "R9", [3, rival_holds], scores=scores)
+        return merits(view.rules, 2, afterstates(view)).max()
+
+    assert merit([499, 0], 19) - merit([499, 0], 9) < (merit([0, 0], 19) - merit([0, 0], 9)) / 5
 
 
 def test_what_it_knows_of_one_colour_holds_for_the_others():
@@ -82,8 +115,10 @@ def test_it_judges_no_question_that_it_was_not_trained_on():
 
 def test_the_script_trains_networks_of_the_shape_that_it_has(tmp_path):
     subprocess.run([sys.executable, TRAINER, "--scale", "0.002", "--out", tmp_path], check=True)
-    for name in ("two.npz", "many.npz"):
-        with np.load(tmp_path / name) as new, np.load(evaluator.WEIGHTS / name) as shipped:
+    names = {path.name for path in networks.WEIGHTS.iterdir()}
+    assert {path.name for path in tmp_path.iterdir()} == names
+    for name in names:
+        with np.load(tmp_path / name) as new, np.load(networks.WEIGHTS / name) as shipped:
             assert [each.shape for each in new.values()] == [
                 each.shape for each in shipped.values()
             ]

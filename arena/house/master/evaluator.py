@@ -1,23 +1,25 @@
 """What a position is worth to the seat that sees it, in the opinion of a trained network."""
 
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Final, NamedTuple
+from functools import lru_cache
+from typing import Final, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena import Move, Rules, View
-from arena.training import afterstates
+from arena.training import afterstates, observation_parts
 
-from .features import Features, Floats
+from .features import Features
+from .networks import layers_of, network_for
+from .tallies import Floats
 
-WEIGHTS: Final = Path(__file__).with_name("weights")
-DRAWS_UP_TO: Final = 8
-"""With more cards than this it never draws by choice, in training or in play."""
 PHASES: Final = ("turn", "drawn")
-"""Those that it was trained in."""
+"""Those that every network was trained in."""
 A_ROUND: Final = 100
 """In points, where only going out counts."""
+
+Doubles = NDArray[np.float64]
+Amount = TypeVar("Amount", float, Doubles)
 
 
 class Prospects(NamedTuple):
@@ -32,11 +34,7 @@ class Prospects(NamedTuple):
 
     def worth(self, rules: Rules, players: int) -> float:
         """The points that the seat expects to gain on a rival, as the game is scored."""
-        if rules.scoring == "rounds":
-            return A_ROUND * self.win_rate
-        if rules.scoring == "lowest":
-            return self.gain / (players - 1) - self.loss
-        return self.gain - self.loss / (players - 1)
+        return _worth(rules, players, self.win_rate, self.gain, self.loss)
 
 
 def judge(view: View) -> Prospects:
@@ -48,26 +46,62 @@ def judge(view: View) -> Prospects:
 def judge_moves(view: View) -> dict[Move, Prospects]:
     """The prospects after each move on offer, knowing no more than the view does.
 
-    A bluff is taken to go unchallenged. Raises ValueError unless the seat is asked in `PHASES`.
+    A bluff is taken to be challenged now and then. Raises ValueError unless the seat is asked in
+    `PHASES`.
     """
     if not view.moves or view.phase not in PHASES:
         raise ValueError("Only a seat that is to play a card or draw one can be judged.")
-    values = _features(view.rules, view.players)(afterstates(view))
-    *hidden, (weights, biases) = _layers("two" if view.players == 2 else "many")
-    for hidden_weights, hidden_biases in hidden:
-        values = np.maximum(values @ hidden_weights + hidden_biases, 0)
-    rows = np.maximum(values @ weights + biases, 0).tolist()
-    return {
-        move: Prospects(min(win_rate, 1), 100 * gain, 100 * loss)
-        for move, (win_rate, gain, loss) in zip(view.moves, rows, strict=True)
-    }
+    rows = _prospects(view.rules, view.players, afterstates(view)).T.tolist()
+    return {move: Prospects(*row) for move, row in zip(view.moves, rows, strict=True)}
+
+
+def merits(rules: Rules, players: int, positions: Floats) -> Doubles:
+    """How much `master` likes each row from `afterstates`, roughly in points."""
+    win_rate, gain, loss = _prospects(rules, players, positions)
+    if players > 2 or rules.scoring != "winner" or rules.rounds:
+        worths: Doubles = _worth(rules, players, win_rate, gain, loss)
+        return worths
+    # In a race between two, points beyond the target are no use, and a lead is worth guarding.
+    ours, theirs = rules.target * (1 - positions[:, _scores(rules)].T.astype(np.float64))
+    if_won = _chance_after_a_win(ours, theirs, gain / np.maximum(win_rate, 0.01))
+    if_lost = 1 - _chance_after_a_win(theirs, ours, loss / np.maximum(1 - win_rate, 0.01))
+    chance: Doubles = win_rate * if_won + (1 - win_rate) * if_lost
+    return 2 * rules.target * chance
+
+
+def _prospects(rules: Rules, players: int, positions: Floats) -> Doubles:
+    """A row for each field of `Prospects`, with a column for each position."""
+    values = _features(rules, players)(positions)
+    for weights, biases in layers_of(network_for(rules, players).name):
+        values = values @ weights
+        values += biases
+        np.maximum(values, 0, out=values)
+    rows: Doubles = values.T * np.array([[1.0], [100.0], [100.0]])
+    np.minimum(rows[0], 1, out=rows[0])
+    return rows
+
+
+def _worth(rules: Rules, players: int, win_rate: Amount, gain: Amount, loss: Amount) -> Amount:
+    if rules.scoring == "rounds":
+        return A_ROUND * win_rate
+    if rules.scoring == "lowest":
+        return gain / (players - 1) - loss
+    return gain - loss / (players - 1)
+
+
+def _chance_after_a_win(needs: Doubles, rival_needs: Doubles, prize: Doubles) -> Doubles:
+    """The chance to win the game, for a seat that goes out and scores `prize` on average."""
+    ends_it = np.exp(-((needs / (1.1 * prize + 1)) ** 1.5))
+    # If it does not, the prize was less than was needed.
+    left = needs - np.minimum(prize, 0.6 * needs)
+    lead = (rival_needs - left) / np.sqrt(rival_needs + left + 100)
+    chance: Doubles = ends_it + (1 - ends_it) / (1 + np.exp(-lead / 7))
+    return chance
 
 
 _features: Final = lru_cache(maxsize=32)(Features)
 
 
-@cache
-def _layers(network: str) -> list[tuple[Floats, Floats]]:
-    with np.load(WEIGHTS / f"{network}.npz") as stored:
-        arrays = list(stored.values())
-    return list(zip(arrays[::2], arrays[1::2], strict=True))
+@lru_cache(maxsize=32)
+def _scores(rules: Rules) -> slice:
+    return observation_parts(rules, 2)["scores"]

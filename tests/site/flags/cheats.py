@@ -31,7 +31,8 @@ def in_process(source):
     """Connects to a source that a test wrote."""
     module = ModuleType("bot")
     module.__package__ = "arena.house.master"  # The only one here that has several files.
-    exec(source, vars(module))
+    # The installed `master` has no `counter` of its own, as its bundle does.
+    exec(source.replace("from . import", "from arena.house import"), vars(module))
     return lambda briefing: nullcontext(TrustedBot(find_bot(module), briefing))
 
 
@@ -43,7 +44,7 @@ def claim(league):
 
 def fingerprint_of(row, version):
     bundle = files_to_take(version)
-    return take_fingerprint(row, version, in_process(bundle.files[bundle.entry]))
+    return take_fingerprint(row, version, in_process(bundle.files[bundle.entry].decode()))
 
 
 def screen(league):

@@ -26,12 +26,7 @@ from arena.simulation.kernel.training.episode import (
 )
 from arena.simulation.kernel.training.faults import take_fault
 from arena.simulation.kernel.training.features import observe_round
-from arena.simulation.kernel.training.house import (
-    HouseBot,
-    house_move,
-    keep_candidates,
-    masters_extra,
-)
+from arena.simulation.kernel.training.house import HouseBot, house_move, keep_candidates
 from arena.simulation.kernel.training.layout import Layout, action_of
 
 MOST_GAMES: Final = 100_000
@@ -103,21 +98,18 @@ class Batch:
         return observations, masks, to_move
 
     def list_options(self, seats: cython.int) -> tuple[list[int], ...]:
-        """How many moves each game has to choose from, and then all of those in the offers' order.
+        """How many moves each game has to choose from, and all their actions in the offers' order.
 
-        Each has its action, and what `master` adds to its worth. `master` considers only some.
+        `master` considers only some.
         """
-        counts, actions, extras = [], [], []
+        counts, actions = [], []
         episode: Episode
         for episode in self.episodes:
             if waits_for(episode, seats):
-                round: Round = episode.round
-                is_master: cython.bint = type(opponent_to_move(self, round)) is HouseBot
                 counts.append(episode.options)
                 for option in range(episode.options):
                     actions.append(episode.actions[option])
-                    extras.append(masters_extra(round, episode.moves[option]) if is_master else 0)
-        return counts, actions, extras
+        return counts, actions
 
     def move(self, seats: cython.int, actions: Any) -> None:
         """Takes a byte for each game. Changes nothing unless every action is on offer."""

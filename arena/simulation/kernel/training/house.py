@@ -1,6 +1,6 @@
 """`house:counter`, and all of `house:master` but its network. Tests hold them to the real bots."""
 
-from typing import Any, Final
+from typing import Any
 
 import cython
 
@@ -9,11 +9,9 @@ from arena.simulation.kernel.table.cards import KINDS, NO_COLOR, color_of, front
 from arena.simulation.kernel.table.decks import (
     COPIES,
     DECK_SIZE,
-    DISCARD_ALL,
     DRAW_CARDS,
     HIT_TWO,
     NO_EFFECT,
-    PASS_HANDS_ON,
     REVERSE,
     SKIP,
     THREAT,
@@ -24,7 +22,10 @@ from arena.simulation.kernel.table.moves import (
     COLOR_PHASE,
     DRAW,
     DRAWN_PHASE,
+    JUMP_PHASE,
     NO_MOVE,
+    ROULETTE_PHASE,
+    STACK_PHASE,
     TURN_PHASE,
     card_played,
     color_after,
@@ -41,14 +42,11 @@ from arena.simulation.kernel.table.state import (
 )
 from arena.simulation.kernel.watching.notes import read_notes
 
-# In points, for the effects that master's network never met in training.
-A_CARD: Final = 5
-
 
 @cython.final
 @cython.cclass
 class HouseBot:
-    """`counter`, or `master`, which may pass and draw by choice only as it did in training.
+    """`counter`, or `master`, which makes only the kinds of choice that it did in training.
 
     `points` are each card's own, in the order of `Rules.card_names`.
     """
@@ -57,6 +55,7 @@ class HouseBot:
     is_master: cython.bint
     may_pass: cython.bint
     draws_up_to: cython.int
+    knows_answers: cython.bint
 
     def __cinit__(
         self,
@@ -64,14 +63,17 @@ class HouseBot:
         is_master: cython.bint = False,
         may_pass: cython.bint = False,
         draws_up_to: cython.int = 0,
+        knows_answers: cython.bint = False,
     ) -> None:
         self.is_master, self.may_pass, self.draws_up_to = is_master, may_pass, draws_up_to
+        self.knows_answers = knows_answers
         for place in range(min(len(points), 2 * KINDS)):
             self.points[place // KINDS][place % KINDS] = points[place]
 
     def __reduce__(self) -> tuple[Any, ...]:
         points = [self.points[side][kind] for side in range(2) for kind in range(KINDS)]
-        return HouseBot, (points, self.is_master, self.may_pass, self.draws_up_to)
+        choices = self.may_pass, self.draws_up_to, self.knows_answers
+        return HouseBot, (points, self.is_master, *choices)
 
 
 @cython.cfunc
@@ -83,7 +85,11 @@ def house_move(
     The round must have notes.
     """
     read_notes(round)
-    if bot.is_master and round.phase in (TURN_PHASE, DRAWN_PHASE) and is_play(moves[0]):
+    if bot.is_master and round.phase == ROULETTE_PHASE:
+        return NO_MOVE
+    is_turn: cython.bint = round.phase in (TURN_PHASE, DRAWN_PHASE)
+    is_answer: cython.bint = round.phase in (STACK_PHASE, JUMP_PHASE)
+    if bot.is_master and (is_turn or (is_answer and bot.knows_answers)) and is_play(moves[0]):
         return moves[0] if round.hands[round.seat].count == 1 else NO_MOVE
     return counters_move(round, bot, moves, count)
 
@@ -187,26 +193,16 @@ def keep_candidates(
 ) -> cython.int:
     """Keeps the moves that are like the ones that it met in training, and returns how many."""
     may_draw: cython.bint = round.hands[round.seat].count <= bot.draws_up_to
+    was_caught: cython.bint = round.notes.challenges[round.seat][round.seat][1] > 0
     kept: cython.int = 0
     for place in range(count):
         move: cython.int = moves[place]
-        may_decline: cython.bint = may_draw if move == DRAW else bot.may_pass
-        if not is_bluff(round, move) if is_play(move) else may_decline:
+        keep: cython.bint = round.phase == ROULETTE_PHASE or bot.may_pass
+        if is_play(move):
+            keep = not (was_caught and is_bluff(round, move))
+        elif move == DRAW:
+            keep = may_draw
+        if keep:
             moves[kept] = move
             kept += 1
     return kept
-
-
-@cython.cfunc
-def masters_extra(round: Round, move: cython.int) -> cython.int:
-    """The worth of a card's effect, where the classic game has none like it."""
-    if not is_play(move):
-        return 0
-    effect: cython.int = effect_of(round, card_played(move))
-    if target_of(move) != NOBODY:
-        return 2 * A_CARD * cards_shed_by_swap(round, target_of(move))
-    if effect == PASS_HANDS_ON:
-        return 2 * A_CARD * cards_shed_by_swap(round, seat_along(round, round.seat, -1))
-    if effect == DISCARD_ALL:
-        return A_CARD * (round.hands[round.seat].suits[color_after(move)] - 1)
-    return 0
