@@ -27,14 +27,14 @@ def shell(script):
 
 
 def test_the_example_learns_to_beat_counter_at_the_end_of_the_manuals_path(uno):
-    """Every command is the manual's, but with fewer games and a shorter training."""
+    """Every command is the manual's, but with fewer games."""
     results = {}
     for language, block in blocks("stronger"):
         if language == "python":
             name = block.partition("\n")[0].removeprefix("# ")
             Path(name).write_text(block.replace("games=200", "games=6"))
             continue
-        *commands, match = block.replace("3000000", "1000000").splitlines()
+        *commands, match = block.splitlines()
         shell("\n".join(commands))
         _, _, bot, *words = match.split()
         games = 60 if bot == "trained.zip" else 4
