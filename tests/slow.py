@@ -44,6 +44,7 @@ SLOW = (
     "tests/sandbox/test_backends.py::test_a_process_that_ignores",
     "tests/sandbox/test_check.py::test_a_bot_must_keep_the_pace",
     "tests/sandbox/test_cleanup.py",
+    "tests/site/bots/test_kept_house_bots.py::test_a_kept_bot_chooses",
     "tests/sandbox/test_control.py::test_every_process",
     "tests/sandbox/test_host_faults.py",
     "tests/sandbox/test_misbehaving.py",
