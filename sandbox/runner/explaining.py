@@ -3,10 +3,11 @@
 # pathlib is slow to import, and every sandbox would pay for it.
 # ruff: noqa: PTH118
 
+import builtins
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from types import FrameType
+from types import FrameType, TracebackType
 
 from arena.bot.player import BotFactory, NoBotError, Play
 from arena.bot.view import View
@@ -27,6 +28,7 @@ def explain(error: BaseException, folder: str, entry: str, packages: Sequence[st
 
     if isinstance(error, NoBotError):
         return f"{entry}: {error}"
+    suggest_name(error)
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if frame.filename.startswith(folder)]
     if isinstance(error, SyntaxError) and str(error.filename).startswith(folder):
@@ -52,7 +54,7 @@ def _summary(error: BaseException, folder: str, packages: Sequence[str]) -> str:
                 "Type them again as straight ones, \" or '."
             )
         case SyntaxError():
-            return f"{type(error).__name__}: {error.msg}. Mend that line and try again."
+            return f"{type(error).__name__}: {error.msg}. Fix that line and try again."
         case SystemExit():
             return 'the bot exited. Put code that runs a script under `if __name__ == "__main__":`.'
         case EOFError() if "reading a line" in str(error):
@@ -65,6 +67,35 @@ def _summary(error: BaseException, folder: str, packages: Sequence[str]) -> str:
     files = (os.path.join(place, name) for place, _, names in os.walk(folder) for name in names)
     own = (relative_paths(path, folder) for path in files)
     return explain_missing_file(relative_paths(line, folder), own) or line
+
+
+def suggest_name(error: BaseException) -> None:
+    """Adds the name that was probably meant to an error's message.
+
+    Python suggests one only from 3.12 on, and never in the message itself.
+    """
+    if isinstance(error, AttributeError | NameError) and (advice := _advice_on_name(error)):
+        # With no name, a newer Python adds no suggestion of its own.
+        error.args, error.name = (f"{error}. {advice}",), None  # type: ignore[assignment]
+
+
+def _advice_on_name(error: AttributeError | NameError) -> str | None:
+    from difflib import get_close_matches
+
+    match error:
+        case AttributeError(obj=None, name="color" | "colour" | "rank" | "points" | "name"):
+            return "If that is move.card, test `if move.card:` first, since a draw has no card"
+        case AttributeError(name=str(name)):
+            known = dir(error.obj)
+        case NameError(name=str(name), __traceback__=TracebackType() as place):
+            while place.tb_next:
+                place = place.tb_next
+            known = [*place.tb_frame.f_locals, *place.tb_frame.f_globals, *dir(builtins)]
+        case _:
+            return None
+    others = [each for each in map(str, known) if each != name and not each.startswith("_")]
+    meant = get_close_matches(name, others, 1, cutoff=0.7)
+    return f"Perhaps you meant '{meant[0]}'" if meant else None
 
 
 def explain_missing_module(name: str, packages: Sequence[str]) -> str:
@@ -123,7 +154,7 @@ def explain_missing_file(error: str, files: Iterable[str]) -> str | None:
     if not alike:
         if any(part.startswith(".") for part in parts):
             return f"{missing}. Hidden files are left out, so take the dot off its name."
-        return f"{missing}. Hand it in with the bot, in a zip."
+        return f"{missing}. Upload it with the bot, in a zip."
     path = "/".join(parts)
     there = min(alike, key=lambda file: not file.lower().endswith(path.lower()))
     if meant != name:
@@ -149,7 +180,10 @@ def without_runner_frames(traceback: str) -> str:
 
 
 class ReturnFinder:
-    """Knows the line at which `play` last returned. It slows every call, so no match uses it."""
+    """Knows the line at which `play` last returned, and suggests a name for a misspelt one.
+
+    It slows every call, so only checks and trials use it.
+    """
 
     def __init__(self) -> None:
         self._frame: FrameType | None = None
@@ -167,6 +201,9 @@ class ReturnFinder:
             sys.setprofile(self._keep_frame)
             try:
                 return play(view)
+            except (AttributeError, NameError) as error:
+                suggest_name(error)
+                raise
             finally:
                 sys.setprofile(None)
 
