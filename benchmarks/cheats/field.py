@@ -18,7 +18,7 @@ from types import ModuleType
 from arena.bot.player import BotFactory, find_bot
 from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
-from uno_workbench.starter import starter_source
+from uno_arena.flags.detection.public import once_given
 
 _GROUPS = (9, 30, 20)
 _WORDS = ("a", "b", "a * b", "len(a)", "a[b]", "-b", "max(a, b)", "a.x")
@@ -74,7 +74,9 @@ def with_groups(field: list[Entry], seed: str) -> list[Entry]:
 
 def _bundle(given: str | None, source: str) -> Bundle:
     if given in (None, "starter"):
-        return Bundle({"bot.py": ((starter_source() if given else "") + source).encode()}, "bot.py")
+        # The fields' bots were written on the first release's starter.
+        start = once_given()[0] if given else ""
+        return Bundle({"bot.py": (start + source).encode()}, "bot.py")
     assert given
     house = house_bundle(given)
     return Bundle(

@@ -14,6 +14,7 @@ from uno_arena.flags.detection.copies import Given, Specimen, find_copies, group
 from uno_arena.flags.detection.index import Index
 from uno_arena.flags.detection.source import fingerprints
 from uno_arena.flags.detection.sparring import Deals, spar
+from uno_workbench.lessons import LESSONS, source_after
 
 DEALS = Deals("a secret", Rules(), 2, 100)
 
@@ -49,6 +50,13 @@ def test_a_renamed_copy_is_found_both_ways_and_a_rewritten_one_by_its_play():
 def test_what_everyone_is_given_is_never_unusual(name):
     assert not taken(name)[1].rows["unusual"].any()
     assert found(specimens(name, name)) == {}
+
+
+@pytest.mark.parametrize("lesson", LESSONS[:4], ids=lambda lesson: lesson.opponent)
+def test_two_students_who_follow_the_lessons_and_add_code_of_their_own_are_not_flagged(lesson):
+    choices, _ = read_choices(spar(DEALS, in_process(source_after(lesson)), "lesson"))
+    code = [np.arange(100, dtype=np.uint32) + 1000 * number for number in range(2)]
+    assert found([Specimen(n, n, n, own, choices) for n, own in enumerate(code)]) == {}
 
 
 @pytest.mark.parametrize("pair", [("dump-a", "dump-b"), ("order-a", "order-b")])

@@ -11,6 +11,7 @@ from uno_arena.flags.detection.index import without
 from uno_arena.flags.detection.public import public_fingerprints
 from uno_arena.flags.detection.source import fingerprints, shared_passages
 from uno_arena.flags.detection.statements import MOST_BYTES, MOST_TOKENS, read_statements
+from uno_workbench.lessons import LESSONS, source_after
 
 
 def bundle(source):
@@ -51,7 +52,8 @@ def test_all_that_authors_are_given_is_public():
         .split("```")[0]
     )
     example = next((ROOT / "examples").rglob("*.py")).read_text("utf-8")
-    for source in (source_of("starter-a"), source_of("counter-a"), tutorial, example):
+    lessons = map(source_after, LESSONS)
+    for source in (source_of("starter-a"), source_of("counter-a"), tutorial, example, *lessons):
         assert not len(without(fingerprints(bundle(source)), public_fingerprints()))
     assert len(without(fingerprints(entry("chain").bundle), public_fingerprints())) > 100
 

@@ -1,4 +1,4 @@
-"""The code that every author is given: the starter, the house bots and the manual's examples."""
+"""The code that every author is given: the starter, the lessons, house bots and examples."""
 
 import re
 from functools import cache
@@ -9,7 +9,8 @@ from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
 from uno_arena.flags.detection.index import Keys
 from uno_arena.flags.detection.source import fingerprints
-from uno_workbench.starter import example_files, starter_source
+from uno_workbench.lessons import LESSONS, source_after
+from uno_workbench.starter import example_files
 
 _PACKAGE = Path(__file__).parents[2]
 _EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -17,12 +18,17 @@ _EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 @cache
 def public_fingerprints() -> Keys:
-    sources = [starter_source()]
+    sources = [*map(source_after, LESSONS), *once_given()]
     for page in _folder("web/docs").rglob("*.md"):
         sources += _EXAMPLE.findall(page.read_text("utf-8"))
     sources += [path.read_text("utf-8") for path in example_files().values()]
     examples = [Bundle({"bot.py": source.encode()}, "bot.py") for source in sources]
     return fingerprints(*examples, *map(house_bundle, HOUSE_BOTS))
+
+
+def once_given() -> list[str]:
+    """The code that an earlier release gave to authors, with its starter first."""
+    return _EXAMPLE.findall(Path(__file__).with_name("once_given.md").read_text("utf-8"))
 
 
 def _folder(in_wheel: str) -> Path:
