@@ -132,7 +132,7 @@ def test_a_note_in_another_round_is_a_link_away(client, stalled, owner, monkeypa
     page = client.get(at("replay", stalled.pk, 1))
     link = re.search(r'href="(\?round=\d+&amp;step=note)"', page.text)[1].replace("&amp;", "&")
     step = client.get(at("replay", stalled.pk, 1) + link).context["step"]
-    assert (step.round > 1, step.position.decisions) == (True, ((0, 1200),))
+    assert (step.round > 1, step.decisions) == (True, ((0, 1200),))
     assert "still here" not in page.text
 
     monkeypatch.setattr(story, "MOMENTS_SHOWN", 0)

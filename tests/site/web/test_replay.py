@@ -53,16 +53,17 @@ def test_one_link_leads_to_the_same_deal_with_the_seats_swapped(client, match):
     assert "As heron saw it As magpie saw it" in text_of(other)
 
 
-def test_a_traceback_is_at_the_fault_that_it_caused(author, league, owner, rival):
+def test_a_traceback_is_at_the_position_before_its_fault(author, league, owner, rival):
     faulty = make_version(league, owner, "magpie", source=FAULTS_ON_ITS_THIRD_DECISION)
     note = Note(leg=1, seat=1, game=1, decision=2, kind="exception", text="ZeroDivisionError")
     match = play(make_match(league, [faulty, rival], seed="notes"), notes={0: [note]})
     link = re.search(r'href="([^"]*decision=2)"', author.get(at("match", match.pk)).text)[1]
     page = author.get(link.replace("&amp;", "&"))
     step = page.context["step"]
-    assert step.sentence == "magpie commits a fault: it raised an exception."
+    fault = page.context["lines"][step.number][0]
+    assert fault.sentence == "magpie commits a fault: it raised an exception."
     assert step.notes == [("magpie", note)]
-    assert f"Fault Round {step.round} {step.sentence}" in text_of(page)
+    assert f"Fault Round {step.round} {fault.sentence}" in text_of(page)
     assert "ZeroDivisionError" in text_of(page)
     assert "ZeroDivisionError" not in author.get(at("replay", match.pk, 2)).text
 

@@ -49,18 +49,15 @@ def test_a_visitor_asks_once_and_the_review_is_kept(client, match):
     assert "Chance to win" in text_of(Client().get(page))
 
 
-def test_a_mistake_is_shown_at_its_step_with_the_moves_on_offer_and_a_test(client, match):
+def test_a_mistake_is_shown_before_its_move_with_the_moves_on_offer_and_a_test(client, match):
     client.post(at("review", match.pk, 1))
     do_all(Job.Kind.REVIEW)
     worst = next(each for each in Review.objects.get().judged.mistakes if each.move == "draw")
     page = client.get(at("replay", match.pk, 1, by=worst.seat, decision=worst.decision))
-    ((step, choices, *_),) = [
-        line
-        for line in page.context["lines"]
-        if (worst.seat, worst.decision) in line[0].position.decisions
-    ]
+    shown = page.context["step"].number - 1
+    (_, choices, *_), (following, *_) = page.context["lines"][shown : shown + 2]
     assert [choice.judgement for choice in choices] == [worst]
-    assert step.sentence.startswith("magpie draws")
+    assert following.sentence.startswith("magpie draws")
     assert worst.test in unescape(page.text)
 
 

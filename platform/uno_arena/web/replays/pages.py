@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from itertools import islice
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -39,10 +40,18 @@ from uno_arena.web.reviews.judged import review_context
 @refusal_as_page("This game can't be shown")
 def replay_page(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
     match = find_match_to_watch(request, pk)
+    context = round_context(request, match, game, query_number(request, "seat"))
+    return render_live(request, "replays/replay.html", "replays/round.html", context)
+
+
+def round_context(
+    request: HttpRequest, match: Match, game: int, seat: int | None
+) -> dict[str, Any]:
+    """Gather the round that the request asks for, as `seat` saw it or with all hands open."""
     opened, names, context = _open(request, match, game)
     plan, rounds = opened.plan, opened.outline.rounds
-    seat = _asked_seat(request, "seat", opened)
-    chooser = _asked_seat(request, "by", opened) if seat is None else seat
+    seat = _if_seated(seat, opened)
+    chooser = _if_seated(query_number(request, "by"), opened) if seat is None else seat
     notes = story.notes_in(opened, seat, _notes(request, match))
     round = _asked_round(request, opened, chooser)
     steps = story.steps_of(opened, round, seat, names, notes)
@@ -69,7 +78,7 @@ def replay_page(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
     }
     if review and review.judged:
         context |= review_context(opened, review.judged, names, steps)
-    return render_live(request, "replays/replay.html", "replays/round.html", context)
+    return context
 
 
 @login_not_required
@@ -92,7 +101,7 @@ def transcript(request: HttpRequest, pk: int, game: int) -> HttpResponse:
 
 def _open(
     request: HttpRequest, match: Match, number: int
-) -> tuple[Game, list[str], dict[str, object]]:
+) -> tuple[Game, list[str], dict[str, Any]]:
     """Return a game, counted from 1, with the names of its seats and its page's heading."""
     games, practice = games_of(match), practice_of(match)
     if not 1 <= number <= match.games:
@@ -124,8 +133,7 @@ def _notes(request: HttpRequest, match: Match) -> list[Note]:
     return [note for seat in match.seats.all() for note in load_notes(request.user, seat)]
 
 
-def _asked_seat(request: HttpRequest, name: str, game: Game) -> int | None:
-    seat = query_number(request, name)
+def _if_seated(seat: int | None, game: Game) -> int | None:
     return seat if seat in range(game.plan.players) else None
 
 
@@ -138,10 +146,10 @@ def _asked_round(request: HttpRequest, game: Game, seat: int | None) -> int:
 
 
 def _asked_step(request: HttpRequest, steps: Sequence[Step], seat: int | None) -> Step:
-    """The one that follows `?decision=` of this seat, or the nearest to `?step=`."""
+    """The one at which this seat made its `?decision=`, or the nearest to `?step=`."""
     decision = seat, query_number(request, "decision")
     first_note = request.GET.get("step") == story.FIRST_NOTE
     for step in steps:
-        if decision in step.position.decisions or (first_note and step.notes):
+        if decision in step.decisions or (first_note and step.notes):
             return step
     return steps[min(query_number(request, "step") or 1, len(steps)) - 1]

@@ -25,8 +25,10 @@ class Step:
     number: int
     position: Position
     sentence: str
+    decisions: Sequence[tuple[int, int]]
+    """(seat, that seat's decision in this game) for each choice that was made at this table."""
     notes: list[tuple[str, Note]]
-    """With the name of the bot that left each."""
+    """Those left at these decisions, with the name of the bot that left each."""
 
     @property
     def moment(self) -> str | None:

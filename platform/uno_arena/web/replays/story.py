@@ -51,15 +51,13 @@ def steps_of(
     played = next(game.rounds_from(round - 1))
     positions = round_positions(game.plan, played, seat)
     told = sentences(game, played, [position.logged for position in positions], names)
+    # A position lists the choices that led to it, which were made at the one before.
+    decided = [*(position.decisions for position in positions[1:]), ()]
+    decided[0] = positions[0].decisions + decided[0]
+    steps = enumerate(zip(positions, told, decided, strict=True), start=1)
     return [
-        Step(
-            round,
-            number,
-            position,
-            sentence,
-            [note for decision in position.decisions for note in by_decision[decision]],
-        )
-        for number, (position, sentence) in enumerate(zip(positions, told, strict=True), start=1)
+        Step(round, number, position, sentence, made, [n for at in made for n in by_decision[at]])
+        for number, (position, sentence, made) in steps
     ]
 
 

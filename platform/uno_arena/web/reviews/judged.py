@@ -59,7 +59,7 @@ def review_context(
     starts = {each.round + 1: at for at, each in reversed(list(enumerate(judgements)))}
     at, log = starts.get(steps[0].round, count - 1), []
     for step in steps:
-        made = [place[each] for each in step.position.decisions if each in place]
+        made = [place[each] for each in step.decisions if each in place]
         at = made[-1] if made else at
         log.append((step, [choice(each) for each in made], across(at), chances[at]))
     worst = [place[each.seat, each.decision] for each in review.mistakes[:MISTAKES_SHOWN]]

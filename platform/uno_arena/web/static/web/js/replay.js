@@ -1,4 +1,5 @@
 // The replay's controls. The server sends one round at a time, with its positions and its log.
+// A replay with `data-embedded` is part of another page, and leaves that page's address and keys alone.
 
 import { CardTable } from "./table.js";
 
@@ -7,6 +8,7 @@ const SLIDE_MS = 420;
 const ROUND_END_STEPS = 3;
 
 const byId = (id) => document.getElementById(id);
+const isEmbedded = () => "embedded" in byId("replay").dataset;
 
 class Replay {
   #table;
@@ -16,9 +18,10 @@ class Replay {
   #speed = 1;
   #playing = false;
   #loading = false;
-  #ahead = byId("ahead").checked;
+  #ahead = Boolean(byId("ahead")?.checked);
   #timer;
   #addressTimer;
+  #lastLoad = Promise.resolve();
 
   /** Take over the round that is now in the page. */
   mount() {
@@ -26,7 +29,7 @@ class Replay {
     this.#lines = [...byId("log").children];
     this.#table = new CardTable(byId("replay"));
     byId("speed").value = this.#speed;
-    byId("ahead").checked = this.#ahead;
+    if (byId("ahead")) byId("ahead").checked = this.#ahead;
     byId("replay").classList.add("mounted");
     byId("replay").classList.toggle("unspoilt", !this.#ahead);
     this.#show(Number(byId("replay").dataset.step) - 1, 0);
@@ -36,7 +39,26 @@ class Replay {
   toggle() {
     const over = this.#step === this.#last && !byId("next-round").href;
     this.#setPlaying(!this.#playing);
-    if (over && this.#playing) this.#load(document.querySelector(".rounds a").href);
+    if (over && this.#playing) this.#loadWith({ round: 1, step: 1 });
+  }
+
+  /** Open another game, from wherever its address says. */
+  open(url, { playing }) {
+    this.#playing = playing;
+    return this.#load(url);
+  }
+
+  /** Put something else in the game's place. */
+  async close(placeholder) {
+    await this.#lastLoad;
+    this.#setPlaying(false);
+    byId("replay").replaceWith(placeholder);
+  }
+
+  /** Fetch this position again, as when its review has come. */
+  async refresh() {
+    await this.#lastLoad;
+    if (byId("log")) this.#load(this.#address().href);
   }
 
   /** Go to a step. One past either end of the round leads into the next or the previous round. */
@@ -62,11 +84,8 @@ class Replay {
   }
 
   watchFrom(seat) {
-    const url = this.#address();
-    if (seat) url.searchParams.set("seat", seat);
-    else url.searchParams.delete("seat");
     // A seat sees the same events in the same order, so the step stays.
-    this.#load(url.href);
+    this.#loadWith({ seat });
   }
 
   showAhead(ahead) {
@@ -86,13 +105,24 @@ class Replay {
 
   #advance(step) {
     if (this.#loading) return;
-    if (step < 0) this.#load(byId("replay").dataset.before);
+    if (step < 0) this.#load(byId("previous-round").dataset.end);
     else if (step > this.#last) this.#load(byId("next-round").href);
     else this.#show(step, Math.abs(step - this.#step) === 1 ? SLIDE_MS / Math.max(1, this.#speed) : 0);
   }
 
-  async #load(url) {
+  #loadWith(changes) {
+    const url = this.#address();
+    for (const [name, value] of Object.entries(changes)) url.searchParams.set(name, value);
+    this.#load(url.href);
+  }
+
+  /** Each load waits for the one before, so the round that was asked for last is the one shown. */
+  #load(url) {
     if (!url) return this.#setPlaying(false);
+    return (this.#lastLoad = this.#lastLoad.then(() => this.#swap(url)));
+  }
+
+  async #swap(url) {
     const shown = byId("replay");
     clearTimeout(this.#timer);
     this.#loading = true;
@@ -106,6 +136,7 @@ class Replay {
   #setPlaying(playing) {
     this.#playing = playing;
     clearTimeout(this.#timer);
+    if (!byId("play")) return;
     byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
     byId("play").classList.toggle("playing", playing);
     // A screen reader can't keep up with play, so it hears only the steps taken by hand.
@@ -128,13 +159,14 @@ class Replay {
       other.ariaCurrent = index === step ? "step" : null;
     });
     this.#markWhatIsToCome();
-    if (line.dataset.x) showChances(line.dataset);
+    if (byId("cursor")) showChances(line.dataset);
     const log = byId("log");
     log.scrollTop = line.offsetTop - Math.max(0, log.clientHeight - line.offsetHeight) / 2;
     byId("caption").textContent = sentence;
     byId("scrubber").value = step + 1;
     byId("scrubber").ariaValueText = `Step ${step + 1}: ${sentence}`;
     byId("step").textContent = step + 1;
+    if (isEmbedded()) return;
     byId("copy-link").dataset.copy = this.#address();
     // Browsers refuse address changes that come many times a second.
     clearTimeout(this.#addressTimer);
@@ -167,7 +199,7 @@ function showChances({ x, chances }) {
   });
 }
 
-const replay = new Replay();
+export const replay = new Replay();
 
 const BUTTONS = {
   play: () => replay.toggle(),
@@ -203,10 +235,11 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
+  if (isEmbedded() && !(byId("log") && byId("replay").contains(target))) return;
   const taken = target.matches("select") || (key === " " && target.matches("button, summary, [type=checkbox]"));
   if (taken || event.ctrlKey || event.metaKey || event.altKey || !(key in KEYS)) return;
   event.preventDefault();
   KEYS[key]();
 });
 
-replay.mount();
+if (!isEmbedded()) replay.mount();
