@@ -185,7 +185,7 @@ def _explain_error(error: str, bundle: Bundle, limits: Limits) -> str:
         return explain_missing_module(missing[1], limits.packages)
     if re.match(r"TypeError: (\w+\.)?play\(\) (takes|missing)", error):
         return f"{error}. Define it as play(view), or as play(self, view) in a class called Bot."
-    return f"play raised {error.rstrip('.')}. Mend that, so that play always returns a move."
+    return f"play raised {error.rstrip('.')}. Fix that, so that play always returns a move."
 
 
 def _shorten(message: str) -> str:

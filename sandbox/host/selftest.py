@@ -37,7 +37,7 @@ _ROOMY = Limits(memory_mib=4096, silence_seconds=120, cpu_seconds=120)
 _CURES = {
     "docker": (
         "Use a stock Docker engine and runtime, and a base image that sets no volumes.",
-        "Run `docker info` and mend what it warns of. A rootless engine needs cgroup v2 with the "
+        "Run `docker info` and fix what it warns of. A rootless engine needs cgroup v2 with the "
         "cpu, memory and pids controllers delegated to its user.",
     ),
     "bubblewrap": (

@@ -39,7 +39,7 @@ def choose_file(page, source, name="bot.py"):
 
 def write_code(page, source):
     """Replaces the editor's text, as a paste would."""
-    page.locator(".ace_content").click()
+    page.locator("#editor .ace_content").click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(source)
 

@@ -1,4 +1,4 @@
-"""Playing a round by hand, and trying a bot from the editor."""
+"""Playing a round by hand."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,14 +7,14 @@ from arena.editions import DISTINCT_PRESETS
 from arena.records.log import game_log
 from arena.rules.reading import make_rules
 from sandbox.backends import open_backend
-from tests.browser.steps import assert_accessible, follow, press, write_code
-from tests.site.factories import SOURCE, make_league, make_user, make_version
+from tests.browser.steps import assert_accessible, follow, press, register
+from tests.site.factories import make_league, make_user, make_version
 from tests.site.jobs import do_all
 from uno_arena.bots.house import add_house_bots
 from uno_arena.jobs.kinds import practice
 from uno_arena.jobs.models import Job
 from uno_arena.matches.records import load_record
-from uno_arena.practice.models import PracticeGame, Trial
+from uno_arena.practice.models import PracticeGame
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 OFFERED = ".near [role=button], #choices button"
@@ -22,8 +22,7 @@ OFFERED = ".near [role=button], #choices button"
 
 @pytest.fixture(autouse=True)
 def known_cards(monkeypatch):
-    for module in ("by_hand", "trials"):
-        monkeypatch.setattr(f"uno_arena.practice.{module}.new_seed", lambda: "by hand")
+    monkeypatch.setattr("uno_arena.practice.by_hand.new_seed", lambda: "by hand")
 
 
 def sit_down(page, preset="classic"):
@@ -92,6 +91,9 @@ def test_on_a_phone_the_hand_and_the_buttons_are_in_view(live_server, transactio
         expect(page.locator(control)).to_be_in_viewport(ratio=1)
     events = play_to_the_end(page, lambda control: control.tap(position={"x": 8, "y": 20}))
     assert events[-1]["type"] == "end"
+    follow(page, "Now write a bot that plays for you")
+    register(page, "ada", "Sign up")
+    expect(page.locator("#staircase")).to_contain_text("Beat random")
 
 
 @pytest.mark.parametrize("preset", DISTINCT_PRESETS[1:])
@@ -112,31 +114,3 @@ def test_an_entrants_bot_replies_from_a_sandbox(page, sign_in, monkeypatch):
         if page.locator(OFFERED).count():
             page.keyboard.press("Enter")
     expect(page.locator("#log")).to_contain_text("heron")
-
-
-def test_a_bot_is_tried_from_the_editor_until_it_works(page, sign_in):
-    def try_it():
-        with page.expect_response("**/trials/*/"):
-            press(page, "Try it")
-        do_all(Job.Kind.TRIAL, open_backend("bubblewrap"))
-
-    add_house_bots(make_league("main"))
-    sign_in(make_user())
-    page.goto("/leagues/main/upload/")
-    expect(page.locator("#staircase")).to_contain_text("Next to beat: random")
-    write_code(page, "def play(view):\n    print('thinking')\n    return view.move[0]\n")
-    try_it()
-    expect(page.locator("#trial-error")).to_contain_text("bot.py, line 3")
-    expect(page.locator(".ace_gutter-cell.faulty")).to_have_text("3")
-    expect(page.locator("#trial-output")).to_contain_text("thinking")
-    assert_accessible(page)
-
-    page.reload()
-    expect(page.locator(".ace_content")).to_contain_text("thinking")
-    write_code(page, SOURCE)
-    try_it()
-    expect(page.locator("#trial-error")).to_have_count(0)
-    with page.context.expect_page() as opened:
-        follow(page, "Watch a loss")
-    expect(opened.value.get_by_role("heading", level=1)).to_have_text("your bot vs random")
-    assert Trial.objects.count() == 2

@@ -42,7 +42,7 @@ def test_the_editor_indents_and_lets_the_keyboard_leave(form):
     form.keyboard.type("ef play(view):\nreturn view.moves[0]")
     form.keyboard.press("Escape")
     form.keyboard.press("Tab")
-    expect(form.get_by_role("button", name="Upload and check")).to_be_focused()
+    expect(form.get_by_role("button", name="Try it")).to_be_focused()
     name, source = stored(form)
     assert (name, source.splitlines()) == ("typed", SOURCE.splitlines())
 

@@ -230,11 +230,11 @@ def _review(reader, address):
 
 
 def _replay_of(reader, address):
-    """Practice is reached from its own page, which knows the match that holds its games."""
+    """A game by hand is reached from its own page, which knows the match that holds it."""
     _, kind, pk, _, game, _ = address.split("/")
-    if kind == "matches":
+    if kind != "play":
         return address
-    page = reader.read(f"/play/{pk}/moves/" if kind == "play" else f"/trials/{pk}/")
+    page = reader.read(f"/play/{pk}/moves/")
     return re.search(r"/matches/\d+/games/", page)[0] + f"{game}/"
 
 

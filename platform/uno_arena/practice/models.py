@@ -1,4 +1,4 @@
-"""Games that a person plays by hand, and trials of a bot from the editor."""
+"""Games that a person plays by hand, and the drafts and trials of a bot in the workspace."""
 
 from functools import cached_property
 
@@ -80,3 +80,20 @@ class Trial(Practice):
     @property
     def opponent(self) -> str:
         return str(self.names[1])
+
+
+class Draft(models.Model):
+    """What a person last had in a league's editor. Only they see it."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="drafts", db_index=False)
+    name = models.CharField(max_length=40, blank=True, help_text="The name to upload it under.")
+    code = models.TextField(blank=True)
+    lesson = models.PositiveSmallIntegerField(default=0, help_text="Index of the open lesson.")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts changes to the code.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "league"], name="one_draft")]
+
+    def __str__(self) -> str:
+        return f"Draft {self.pk}"

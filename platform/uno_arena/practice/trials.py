@@ -32,7 +32,8 @@ from uno_arena.practice.models import Trial
 from uno_arena.practice.storing import store_match
 
 OWN_NAME = "your bot"
-GAMES = 20
+#: Enough that a bot which wins two games in three seldom loses its trial.
+GAMES = 40
 #: These think for longer, and a trial should still take only a few seconds.
 GAMES_AGAINST = {"search": 4, "master": 10}
 

@@ -80,6 +80,7 @@ def delete_account(user: User) -> None:
             _erase_from(cohort, user)
     delete_unused_pieces()
     delete_practice(Q(user=user))
+    user.drafts.all().delete()
     anonymise(user)
 
 

@@ -21,6 +21,12 @@ def house(league):
     return house_versions(league)
 
 
+@pytest.fixture
+def author(client, owner):
+    client.force_login(owner)
+    return client
+
+
 @pytest.fixture(scope="module")
 def backend():
     return open_backend("bubblewrap")

@@ -7,9 +7,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from arena import evaluate
-from arena.house import HOUSE_BOTS
-from tests.commands import ROOT
 from tests.site.factories import SOURCE, make_version
 from tests.site.jobs import do_all, waiting
 from tests.site.web.reading import at, keeps_refreshing, text_of
@@ -18,14 +15,19 @@ from uno_arena.jobs.models import Job
 from uno_arena.ladder.models import Rating
 from uno_arena.matches.models import Match
 from uno_arena.practice.models import Trial
-from uno_arena.practice.staircase import HINTS, next_to_beat, staircase
+from uno_arena.practice.staircase import next_to_beat, staircase
 from uno_arena.workflows.leagues import change_league
 
-
-@pytest.fixture
-def author(client, owner):
-    client.force_login(owner)
-    return client
+HTMX = {"HX-Request": "true"}
+SAYS_WHAT_IT_SEES = """
+def play(view):
+    print(*view.hand, view.top, view.color, view.counts)
+    return view.moves[0]
+"""
+FAILS_WITH_THREE_CARDS = """
+def play(view):
+    return view.top.colour if len(view.hand) == 3 else view.moves[0]
+"""
 
 
 def try_it(client, code=SOURCE, **more):
@@ -38,7 +40,7 @@ def test_a_trial_gives_a_result_replays_and_output_but_no_version(author, owner,
     assert [each.share for each in waiting(Job.Kind.TRIAL)] == [f"user:{owner.pk}"]
     do_all(Job.Kind.TRIAL, backend)
     result = author.get(page)
-    assert re.search(r"It won \d+ of 20 games against random", text_of(result))
+    assert re.search(r"It won \d+ of 40 games against random", text_of(result))
     assert "&lt;b&gt;hi" in result.text
     assert "<b>hi" in text_of(author.get(at("replay", Trial.objects.get().match_id, 2)))
     assert not Version.objects.filter(bot__house=False).exists()
@@ -61,6 +63,8 @@ def test_an_error_is_given_with_its_line(author, league, backend, code, line, ca
     result = author.get(page)
     assert f'data-line="{line}"' in result.text
     assert cause in text_of(result)
+    assert f"There is an error on line {line}" in text_of(result)
+    assert "It won" not in text_of(result)
 
 
 def test_a_file_is_tried_in_place_of_the_editors_text(author, league, backend):
@@ -92,26 +96,74 @@ def test_trials_are_for_those_who_may_enter(author, league, staff):
     assert not Trial.objects.exists()
 
 
+def tried(author, backend, code):
+    """Returns the trial's page, and the game that the workspace opens from it."""
+    address = try_it(author, code).url
+    do_all(Job.Kind.TRIAL, backend)
+    page = author.get(address)
+    return page, author.get(page.context["to_watch"], headers=HTMX)
+
+
+def test_the_first_loss_shows_what_the_bot_saw_beside_what_it_printed(author, league, backend):
+    page, game = tried(author, backend, SAYS_WHAT_IT_SEES)
+    lost = next(number for number, won, _ in page.context["games"] if not won)
+    assert f"Game {lost}, round 1" in text_of(game)
+    decisions = re.findall(
+        r'(?s)<dl class="seen">(.*?)</dl>.*?<pre class="output">(.*?)<', game.text
+    )
+    assert len(decisions) == game.text.count('class="note ') > 3
+    for seen, printed in decisions:
+        assert " ".join(re.findall("<dd>(.*?)</dd>", seen)) == printed.strip()
+
+
+def test_an_error_opens_at_the_cards_that_caused_it_and_is_not_reviewed(author, league, backend):
+    page, game = tried(author, backend, FAILS_WITH_THREE_CARDS)
+    assert "Perhaps you meant 'color'" in text_of(page)
+    assert game.context["step"].position.counts[game.context["seat"]] == 3
+    assert at("trial-review", Trial.objects.get().pk, game.context["game"]) not in game.text
+
+
+def test_a_game_is_reviewed_once_and_its_mistakes_open_before_the_move(author, league, backend):
+    _, game = tried(author, backend, SOURCE)
+    ask = re.search(r'hx-post="(.*?)"', game.text)[1]
+    assert all("Reviewing each move" in text_of(author.post(ask)) for _ in range(2))
+    assert author.get(ask).status_code == 204
+    assert do_all(Job.Kind.REVIEW) == 1
+    assert "reviewed" in author.get(ask)["HX-Trigger"]
+
+    reviewed = author.get(game.request["PATH_INFO"], headers=HTMX)
+    link = re.search(r'id="mistake-\d+".*?href="(.*?)"', reviewed.text)[1]
+    opened = author.get(link, headers=HTMX).context
+    step, (choice,), *_ = opened["lines"][opened["step"].number - 1]
+    assert choice.judgement == reviewed.context["own_mistakes"][0]
+    assert tuple(choice.picture.position.hand) == step.position.hands[opened["seat"]]
+
+
+def test_a_game_says_so_when_the_hours_reviews_are_used_up(author, league, backend, settings):
+    tried(author, backend, SOURCE)
+    settings.REVIEWS_PER_HOUR, trial = 1, Trial.objects.get().pk
+    answers = [author.post(at("trial-review", trial, game)) for game in (1, 2)]
+    assert [keeps_refreshing(answer) for answer in answers] == [True, False]
+    assert "Try again" in text_of(answers[1])
+
+
+def test_a_trials_game_opens_by_itself_as_the_full_replay(author, league, backend):
+    tried(author, backend, SOURCE)
+    trial = Trial.objects.get()
+    assert author.get(at("trial-game", trial.pk, 2)).url == at("replay", trial.match_id, 2, seat=1)
+    assert {author.get(at("trial-game", trial.pk, game)).status_code for game in (0, 41)} == {404}
+
+
 def test_the_staircase_follows_the_ladder(author, owner, league, house):
     assert next_to_beat(staircase(owner, league)).name == "random"
-    order = ["random", "defensive", "offensive", "own", "counter", "search", "master"]
+    order = ["random", "offensive", "defensive", "own", "counter", "search", "master"]
     versions = house | {"own": make_version(league, owner)}
     for mu, name in enumerate(order):
         rating = {"mu": mu, "sigma": 0.1, "games": league.placing_games}
         Rating.objects.update_or_create(version=versions[name], defaults=rating)
     beaten = [stair.name for stair in staircase(owner, league) if stair.beaten]
     assert beaten == order[:3]
-    assert f"Next to beat: counter {HINTS['counter']}" in text_of(author.get(at("upload", "main")))
-    assert HINTS.keys() == HOUSE_BOTS.keys()
-
-
-def test_the_guides_first_bots_play_without_a_fault(capsys):
-    examples = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/authors/first-bot.md").read_text(), re.S
-    )
-    assert len(examples) == 3
-    for source in examples:
-        exec(source, names := {})
-        result = evaluate([names["play"], "house:random"], 20, "first")
-        assert result.faults == (0, 0)
-    assert result.wins[0] > result.wins[1]
+    assert "<option selected>counter<" in author.get(at("upload", "main")).text
+    assert (
+        "It is ranked above random, offensive and defensive. It beats counter about 4 times in 10."
+    ) in text_of(author.get(at("version", versions["own"].pk)))

@@ -5,12 +5,15 @@ import re
 import pytest
 
 from tests.site.factories import make_version
+from tests.site.jobs import do_all
 from tests.site.web.reading import at, text_of, words_of
 from uno_arena.bots.house import add_house_bots, house_versions
+from uno_arena.jobs.models import Job
 from uno_arena.ladder.models import Rating
 from uno_arena.web.templatetags.pages import how_often, in_ten
 
 JARGON = r"≈|±|95%|\b(interval|the field|fit|legs?|sigma|Score)\b"
+NOTATION = r"\bW\+4|\bW:|\b[RYGB](\d|\+2)\b"
 
 
 def test_no_page_leads_with_jargon(client, match, version):
@@ -18,6 +21,17 @@ def test_no_page_leads_with_jargon(client, match, version):
     for page in [*pages, at("home"), at("bot", version.bot_id), at("match", match.pk)]:
         unfolded = re.sub(r"(?s)<details\b.*?</details>", "", client.get(page).text)
         assert not re.search(JARGON, words_of(unfolded)), page
+
+
+def test_an_authors_pages_say_moves_in_words(author, match, version):
+    author.post(at("review", match.pk, 1))
+    do_all(Job.Kind.REVIEW)
+    pages = [at(name, "main") for name in ("upload", "play")]
+    pages += [at(name, match.pk, 1) for name in ("replay", "transcript")]
+    for page in [*pages, at("version", version.pk)]:
+        unfolded = re.sub(r"(?s)<details\b.*?</details>", "", author.get(page).text)
+        words = words_of(re.sub(r'<div id="positions".*?</div>', "", unfolded))
+        assert not re.search(f"{JARGON}|{NOTATION}", words), page
 
 
 def test_a_bot_is_compared_with_counter(client, league, version):

@@ -18,15 +18,18 @@ from sandbox.host.report import Note
 from tests.site.factories import (
     SOURCE,
     add_student,
+    claim,
     make_league,
     make_match,
     make_user,
     make_version,
+    outcome_of,
     play,
 )
 from tests.site.tournaments.contest import started
 from tests.site.web.reading import at
 from uno_arena.accounts.tokens import issue_token
+from uno_arena.bots.uploads import bundle_of
 from uno_arena.classroom.marking import set_released
 from uno_arena.classroom.models import Course, Criterion
 from uno_arena.classroom.requests import ask_for_regrade
@@ -37,7 +40,8 @@ from uno_arena.flags.handouts import add_handout
 from uno_arena.leagues.members import set_role
 from uno_arena.lms.models import Context, Platform
 from uno_arena.practice.by_hand import start_game
-from uno_arena.practice.trials import start_trial
+from uno_arena.practice.drafts import save_draft
+from uno_arena.practice.trials import finish_trial, start_trial
 from uno_arena.workflows.tournaments import advance
 
 #: They name nothing in a league, or a secret in the address is what opens them.
@@ -70,11 +74,11 @@ MEMBERS = """
     challenge cancel-challenge api:retire_version api:restore_version api:challenge
     api:cancel_challenge api:get_notes api:start_game api:get_entry api:choose_entry
     api:get_own_mark course estimate api:get_course api:get_estimate api:ask_for_regrade
-    api:list_own_requests
+    api:list_own_requests draft
 """
 #: For the one person whose practice or token it is. A guest can have a game by hand.
 GUESTS_OWN = "practice practice-moves leave-practice"
-OWN = "trial api:get_game api:make_move api:leave_game api:revoke_token"
+OWN = "trial trial-game trial-review api:get_game api:make_move api:leave_game api:revoke_token"
 STAFF = """
     manage settings close renew-invite staff remove-staff announcements remove-announcement
     publish make-secret api:set_published switch-house-bots
@@ -169,6 +173,10 @@ def site(owner):
         evidence={"matches": [], "ladder": None},
     )
     game = start_game(owner, league, [rival.pk], visitor="owner")
+    trial = start_trial(owner, league, "random", io.BytesIO(SOURCE.encode()), "bot.py")
+    outcome = outcome_of(make_match(league, [version, rival]))
+    finish_trial(claim(trial), bundle_of(version.pk), outcome)
+    save_draft(owner, league, name="", code="SECRET_DRAFT", lesson=0, revision=0)
     by_path = {
         "leagues": league.slug,
         "courses": course.slug,
@@ -191,7 +199,7 @@ def site(owner):
         "handouts": add_handout(staff, league, io.BytesIO(b"x = 1"), "x.py").pk,
         "play": game.pk,
         "practice": game.pk,
-        "trials": start_trial(owner, league, "random", io.BytesIO(b"("), "bot.py").pk,
+        "trials": trial.pk,
         "tokens": issue_token(owner)[0].pk,
         "invites": "unknown",
         "school": 1,
@@ -300,6 +308,7 @@ def test_those_with_a_right_reach_it_all(site, owner, admin, who):
     # These name a second row in their body, which the sweep leaves out, or are for a challenge.
     assert {name for name, _ in refused} <= {"link-row", "api:challenge", "api:cancel_challenge"}
     assert secrets_in(answers) == SECRETS
+    assert any("SECRET_DRAFT" in each.body for each in answers.values()) == (who == "owner")
 
 
 #: All that an assistant can change. The rest of `STAFF` is for reading, or for teachers.

@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from arena.rules import REVISION
 from sandbox.limits import MIB, Limits
-from tests.site.factories import SOURCE, make_league, make_version
+from tests.site.factories import SOURCE, make_league, make_user, make_version
 from tests.site.jobs import claim_check
 from tests.site.web.reading import at, keeps_refreshing, text_of
 from uno_arena.bots.lifecycle import record_verdict
 from uno_arena.bots.models import Version
+from uno_arena.entrants.teams import create_team, join_team
 from uno_arena.jobs.models import Worker
 from uno_workbench.starter import starter_source
 
@@ -147,4 +148,33 @@ def test_each_file_of_a_zip_can_be_read_but_not_edited_alone(author, league):
     pk = Version.objects.get().pk
     assert "BOLD = True" in text_of(author.get(at("version", pk, file="tactics/bold.py")))
     assert "be shown here" in text_of(author.get(at("version", pk, file="weights.bin")))
-    assert "def play" not in text_of(author.get(f"{FORM}?from={pk}"))
+    page = author.get(f"{FORM}?from={pk}")
+    assert "The editor holds one text file" in text_of(page)
+    assert page.context["form"]["code"].value() == starter_source()
+
+
+def test_an_upload_from_the_workspace_is_answered_in_its_console(author, league):
+    def upload(name):
+        answer = author.post(FORM, {"name": name, "code": SOURCE}, headers={"HX-Request": "true"})
+        assert "<html" not in answer.text
+        return text_of(answer)
+
+    assert upload("") == "Bot name: This field is required."
+    assert upload("magpie") == "magpie, version 1"
+    assert "there is no new one" in upload("magpie")
+    league.closes_at = timezone.now() - timedelta(seconds=1)
+    league.save()
+    assert "Entries closed at" in upload("late")
+    assert Version.objects.count() == 1
+
+
+def test_teammates_start_from_each_others_versions(author, owner):
+    league, mate = make_league("pairs", largest_team=2), make_user("mate")
+    join_team(mate, create_team(owner, league, "Owls").invite_code)
+    version = make_version(league, mate, "owl", source="ours = 1")
+    make_version(league, name="stranger")
+    listed = text_of(author.get(at("upload", "pairs")))
+    assert "owl, version 1By mate" in listed
+    assert "stranger" not in listed
+    form = author.get(at("upload", "pairs", **{"from": version.pk})).context["form"]
+    assert (form["name"].value(), form["code"].value()) == ("owl", "ours = 1")

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from uno_arena.bots.models import Version
 from uno_arena.bots.uploads import NAME_LENGTH
+from uno_arena.core.errors import InvalidError
 
 
 class SourceForm(forms.Form):
@@ -16,10 +17,9 @@ class SourceForm(forms.Form):
     # An empty file goes through, so that the intake explains it as it does for the API.
     file = forms.FileField(required=False, allow_empty_file=True)
     code = forms.CharField(
-        label="Or write it here",
+        label="Your bot's code",
         required=False,
         strip=False,
-        help_text="Escape leaves the editor, and Enter goes back in. Your browser keeps a draft.",
         widget=forms.Textarea(
             {"class": "editor", "spellcheck": "false", "autocapitalize": "none", "wrap": "off"}
         ),
@@ -29,6 +29,11 @@ class SourceForm(forms.Form):
         given = self.cleaned_data
         if not self.errors and given["file"] is None and not given["code"].strip():
             self.add_error("code", "Choose a file, or write the bot here.")
+
+    def check(self) -> None:
+        """Raise the form's first error, for a caller that shows it away from the fields."""
+        for field, errors in self.errors.items():
+            raise InvalidError(f"{self[field].label}: {errors[0]}", field=field)
 
     def source(self) -> tuple[BinaryIO, str]:
         """The chosen file and its name, or else the editor's text as a file."""
@@ -42,7 +47,7 @@ class UploadForm(SourceForm):
     name = forms.CharField(
         label="Bot name",
         max_length=NAME_LENGTH,
-        help_text="The name of a bot that you already have makes its next version.",
+        help_text="A name that you have used makes that bot's next version.",
         widget=forms.TextInput({"list": "own-names", "autocomplete": "off"}),
     )
 

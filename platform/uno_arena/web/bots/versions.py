@@ -12,7 +12,10 @@ from uno_arena.bots.access import may_inspect, may_read_source, owns
 from uno_arena.bots.models import Upload, Version
 from uno_arena.core.http import BYTES
 from uno_arena.core.rate_limits import metered
+from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.standings import standing_of
+from uno_arena.ladder.yardstick import yardstick_of
+from uno_arena.practice.staircase import climbed_by
 from uno_arena.web.bots.bots import progress_context
 from uno_arena.web.classroom.assignment import estimate_context
 from uno_arena.web.highlight import highlight
@@ -27,10 +30,13 @@ from uno_arena.workflows.lookup import find, find_upload
 @refusal_as_page("Not so fast")
 def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     version = find_upload(request.user, pk)
+    standing = standing_of(version)
     context = progress_context(request.user, version) | {
-        "standing": standing_of(version),
+        "standing": standing,
         "owns": owns(request.user, version.bot),
     }
+    if standing and not standing.provisional:
+        context |= _strength(version)
     if may_inspect(request.user, version):
         context |= {"may_inspect": True, "output": source.check_output(version)}
         if not request.htmx and not version.bot.house:
@@ -38,6 +44,16 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
     if not request.htmx and may_read_source(request.user, version):
         context |= {"may_read_source": True} | source_context(request, version)
     return render_live(request, "bots/version.html", "bots/verdict.html", context)
+
+
+def _strength(version: Version) -> dict[str, object]:
+    """Compare a placed version with the house bots, which says more than its rank does."""
+    stairs = climbed_by([version.pk], version.league)
+    return {
+        "beaten": [stair.name for stair in stairs if stair.beaten],
+        "skill": skill_of(version)[0],
+        "yardstick": yardstick_of(version.league),
+    }
 
 
 def source_context(request: HttpRequest, version: Version) -> dict[str, object]:

@@ -1,17 +1,9 @@
-// Puts Ace in place of a text area, keeps its text as a draft, and marks the line of a trial's error.
+// Puts Ace in place of a text area, with completion for a view's names and a mark for an error.
 
-const byId = (id) => document.getElementById(id);
+// Which kind of object a name before a dot holds, going by what authors usually call them.
+const KINDS = [[/view$/, "view"], [/(card|top|drawn|^c)$/, "card"], [/(move|best|^m)$/, "move"], [/(event|^e)$/, "event"]];
 
-/** A draft is a convenience, so a browser that refuses to store one is no error. */
-function stored(action) {
-  try {
-    return action(localStorage);
-  } catch {
-    return null;
-  }
-}
-
-export function startEditor(form, area) {
+export function startEditor(area, names) {
   // Else it would add style elements, which the page's policy forbids.
   ace.config.set("useStrictCSP", true);
   const box = document.createElement("div");
@@ -22,47 +14,44 @@ export function startEditor(form, area) {
     mode: "ace/mode/python",
     theme: { cssClass: "ace-arena" },
     enableKeyboardAccessibility: true,
-    textInputAriaLabel: "Your bot's code",
+    textInputAriaLabel: area.labels[0].textContent,
     highlightActiveLine: false,
     showFoldWidgets: false,
     showPrintMargin: false,
     wrap: true,
+    enableBasicAutocompletion: [completer(names)],
+    enableLiveAutocompletion: true,
   });
-  area.labels[0].addEventListener("click", () => editor.focus());
+  editor.renderer.setScrollMargin(6, 6);
   editor.on("change", () => (area.value = editor.getValue()));
-  keepDraft(editor, form, area.defaultValue);
-  markErrors(editor, form);
+  return editor;
 }
 
-function keepDraft(editor, form, startingText) {
-  const key = form.dataset.draft;
-  const draft = stored((storage) => storage.getItem(key));
-  if (draft && draft !== startingText && !("sent" in form.dataset)) {
-    editor.session.setValue(draft);
-    byId("restored").hidden = false;
-  }
-  editor.on("change", () => stored((storage) => storage.setItem(key, editor.getValue())));
-  byId("drop-draft").addEventListener("click", () => {
-    editor.setValue(startingText, -1);
-    byId("restored").hidden = true;
-  });
+function completer(names) {
+  return {
+    triggerCharacters: ["."],
+    getCompletions(editor, session, { row, column }, typed, answer) {
+      const before = session.getLine(row).slice(0, column - typed.length);
+      const [, owner] = before.match(/^[^#]*?(\w+)\.$/) ?? [];
+      const [, kind] = KINDS.find(([pattern]) => owner && pattern.test(owner)) ?? [];
+      const known = names[kind] ?? {};
+      // Once a name is whole, Enter must start a new line.
+      if (Object.hasOwn(known, typed)) return answer(null, []);
+      answer(null, Object.entries(known).map(([value, docText]) => ({ value, docText, score: docText ? 1 : 0 })));
+    },
+  };
 }
 
-function markErrors(editor, form) {
-  const { session } = editor;
-  let unmark = () => {};
-  editor.on("change", () => unmark());
-  document.addEventListener("htmx:afterSwap", () => {
-    unmark();
-    const row = byId("trial").dataset.line - 1;
-    byId("trial").scrollIntoView({ block: "nearest" });
-    if (!(row >= 0) || form.elements.file.files.length) return;
-    const marker = session.addMarker(new ace.Range(row, 0, row, 1), "faulty", "fullLine");
-    session.addGutterDecoration(row, "faulty");
-    editor.gotoLine(row + 1, 0);
-    unmark = () => {
-      session.removeMarker(marker);
-      session.removeGutterDecoration(row, "faulty");
-    };
-  });
+/** Mark a line, from 1, until the code changes or the returned function is called. */
+export function markError(editor, line) {
+  const [{ session }, row] = [editor, line - 1];
+  const marker = session.addMarker(new ace.Range(row, 0, row, 1), "faulty", "fullLine");
+  session.addGutterDecoration(row, "faulty");
+  editor.gotoLine(line, 0);
+  const unmark = () => {
+    session.removeMarker(marker);
+    session.removeGutterDecoration(row, "faulty");
+  };
+  editor.once("change", unmark);
+  return unmark;
 }

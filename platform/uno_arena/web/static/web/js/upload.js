@@ -1,9 +1,7 @@
-// The upload form: a drop zone, an editor, and a size check before any waiting.
-
-import { startEditor } from "./editor.js";
+// Choosing a file in place of the editor's text: a drop zone, and a size check before any waiting.
 
 const form = document.getElementById("upload");
-const { name, file, code } = form.elements;
+const { name, file } = form.elements;
 const zone = document.getElementById("drop");
 
 function showChoice() {
@@ -11,8 +9,10 @@ function showChoice() {
   const tooLarge = chosen?.size > form.dataset.limitMib * 2 ** 20;
   zone.classList.toggle("chosen", Boolean(chosen));
   document.getElementById("editor").hidden = Boolean(chosen);
-  document.getElementById("clear-file").hidden = !chosen;
+  document.getElementById("chosen").hidden = !chosen;
+  document.getElementById("chosen-name").textContent = chosen?.name ?? "";
   document.getElementById("too-large").hidden = !tooLarge;
+  document.getElementById("try").disabled = tooLarge;
   file.setCustomValidity(tooLarge ? document.getElementById("too-large").textContent : "");
   if (chosen) name.value ||= chosen.name.split(".")[0].slice(0, name.maxLength);
 }
@@ -44,4 +44,3 @@ document.addEventListener("drop", (event) => {
 });
 
 showChoice();
-startEditor(form, code);
