@@ -76,7 +76,7 @@ def suggest_name(error: BaseException) -> None:
     """
     if isinstance(error, AttributeError | NameError) and (advice := _advice_on_name(error)):
         # With no name, a newer Python adds no suggestion of its own.
-        error.args, error.name = (f"{error}. {advice}",), None  # type: ignore[assignment]
+        error.args, error.name = (f"{error}. {advice}",), None
 
 
 def _advice_on_name(error: AttributeError | NameError) -> str | None:

@@ -82,8 +82,8 @@ def game_beside_code(request: HtmxRequest, pk: int, game: int) -> HttpResponse:
     if not request.htmx:
         query = request.GET.dict() | {"seat": seat}
         return redirect(reverse("replay", args=[match.pk, game], query=query))
-    context = round_context(request, match, game, seat) | {"trial": trial, "here": request.path}
-    context["broken"] = _is_broken(load_record(match))
+    context = round_context(request, match, game, seat)
+    context.update(trial=trial, here=request.path, broken=_is_broken(load_record(match)))
     if judged := context.get("judged"):
         own = [mistake for mistake in judged.mistakes if mistake.seat == seat]
         context["own_mistakes"] = own[:MISTAKES_SHOWN]
