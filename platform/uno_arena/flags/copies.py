@@ -10,10 +10,12 @@ from uno_arena.bots.models import Upload, Version
 from uno_arena.flags.detection.behaviour import Choices
 from uno_arena.flags.detection.copies import Copy, Given, Specimen, find_copies, groups_of
 from uno_arena.flags.detection.index import NO_KEYS
+from uno_arena.flags.detection.public import public_choices
 from uno_arena.flags.detection.source import shared_passages
 from uno_arena.flags.entrants import owners_in
 from uno_arena.flags.fingerprints import (
     STRONGEST_HOUSE_BOT,
+    deals_of,
     method_of,
     protected,
     screened,
@@ -60,7 +62,7 @@ def _flag(screening: Screening, group: Sequence[Copy], give_way: Callable[[], No
 
 
 def _given(screening: Screening) -> Given:
-    code = choices = NO_KEYS
+    code, choices = NO_KEYS, public_choices(deals_of(screening))
     for handout in screening.league.handouts.filter(method=method_of(screening)).defer("data"):
         code = np.union1d(code, np.frombuffer(handout.source, "<u4"))
         choices = np.union1d(choices, Choices.unpack(bytes(handout.choices)).keys())

@@ -52,6 +52,11 @@ def method_of(screening: Screening) -> str:
     return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()
 
 
+def deals_of(screening: Screening) -> Deals:
+    league = screening.league
+    return Deals(screening.secret, league.rule_set, league.players, league.games_per_match)
+
+
 def to_play_on(screening: Screening) -> str:
     """The method of a fingerprint that can still be compared, but is to be taken again, longer."""
     return f"+{method_of(screening)[1:]}"
@@ -75,8 +80,7 @@ def take_fingerprint(
     screening: Screening, subject: Version | Handout, connect: Connect
 ) -> Fingerprint | Handout:
     """Read some code and play it through `connect`. Nothing is stored, and its output is lost."""
-    league, taken = screening.league, source_only(screening, subject)
-    deals = Deals(screening.secret, league.rule_set, league.players, league.games_per_match)
+    deals, taken = deals_of(screening), source_only(screening, subject)
     longer = isinstance(taken, Fingerprint) and taken.longer
     name = f"{subject._meta.model_name} {subject.pk}"
     choices, examples = read_choices(spar(deals, connect, name, longer=longer))

@@ -12,6 +12,7 @@ from tests.site.flags.cheats import entry, in_process, source_of
 from uno_arena.flags.detection.behaviour import Choices, read_choices
 from uno_arena.flags.detection.copies import Given, Specimen, find_copies, groups_of
 from uno_arena.flags.detection.index import Index
+from uno_arena.flags.detection.public import public_choices
 from uno_arena.flags.detection.source import fingerprints
 from uno_arena.flags.detection.sparring import Deals, spar
 from uno_workbench.lessons import LESSONS, source_after
@@ -56,7 +57,8 @@ def test_what_everyone_is_given_is_never_unusual(name):
 def test_two_students_who_follow_the_lessons_and_add_code_of_their_own_are_not_flagged(lesson):
     choices, _ = read_choices(spar(DEALS, in_process(source_after(lesson)), "lesson"))
     code = [np.arange(100, dtype=np.uint32) + 1000 * number for number in range(2)]
-    assert found([Specimen(n, n, n, own, choices) for n, own in enumerate(code)]) == {}
+    students = [Specimen(n, n, n, own, choices) for n, own in enumerate(code)]
+    assert found(students, Given(choices=public_choices(DEALS))) == {}
 
 
 @pytest.mark.parametrize("pair", [("dump-a", "dump-b"), ("order-a", "order-b")])

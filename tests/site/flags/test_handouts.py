@@ -16,6 +16,7 @@ from uno_arena.core.errors import ConflictError
 from uno_arena.flags.handouts import MAX_HANDOUTS, add_handout
 from uno_arena.flags.screening import hurry
 from uno_arena.jobs.models import Job
+from uno_workbench.lessons import LESSONS, source_after
 
 HANDOUT = (Path(__file__).with_name("bots") / "handout.py").read_text()
 PLAY = """
@@ -29,6 +30,13 @@ def play(view):
 def register(user, source, name="handout.py"):
     file = SimpleUploadedFile(name, source.encode())
     return Caller(user).client.post("/api/v1/leagues/main/handouts", {"file": file})
+
+
+def test_students_who_finish_the_lessons_are_not_flagged(league, monkeypatch):
+    monkeypatch.setattr("uno_arena.flags.detection.sparring.DECISIONS", 1000)
+    for name in ("chain", "phases"):
+        make_version(league, source=f"{source_of(name)}\n{source_after(LESSONS[-1])}")
+    assert screen(league) == []
 
 
 def test_six_students_who_build_on_a_handout_are_flagged_only_until_it_is_registered(

@@ -1,14 +1,19 @@
 """The code that every author is given: the starter, the lessons, house bots and examples."""
 
 import re
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
+from arena.bot.player import find_bot
 from arena.house import HOUSE_BOTS
 from sandbox.bundle import Bundle
 from sandbox.intake import house_bundle
+from uno_arena.flags.detection.behaviour import read_choices
 from uno_arena.flags.detection.index import Keys
 from uno_arena.flags.detection.source import fingerprints
+from uno_arena.flags.detection.sparring import Deals, TrustedBot, spar
 from uno_workbench.lessons import LESSONS, source_after
 from uno_workbench.starter import example_files
 
@@ -24,6 +29,15 @@ def public_fingerprints() -> Keys:
     sources += [path.read_text("utf-8") for path in example_files().values()]
     examples = [Bundle({"bot.py": source.encode()}, "bot.py") for source in sources]
     return fingerprints(*examples, *map(house_bundle, HOUSE_BOTS))
+
+
+def public_choices(deals: Deals) -> Keys:
+    """The unusual choices of the lessons' finished bot. Everyone who follows them makes these."""
+    module = ModuleType("lessons")
+    exec(source_after(LESSONS[-1]), vars(module))  # It is this project's own code.
+    bot = find_bot(module)
+    games = spar(deals, lambda briefing: nullcontext(TrustedBot(bot, briefing)), "lessons")
+    return read_choices(games)[0].keys("unusual")
 
 
 def once_given() -> list[str]:
