@@ -1,5 +1,6 @@
 """Writing a bot on one screen: the lessons, the editor, the console and the table."""
 
+import math
 import re
 
 import pytest
@@ -26,7 +27,9 @@ PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture(autouse=True)
-def known_cards(monkeypatch):
+def known_cards_and_no_hurry(monkeypatch):
+    for work in ("practice.PlayTrial", "reviews.ReviewGame", "matches.PlayMatch"):
+        monkeypatch.setattr(f"uno_arena.jobs.kinds.{work}.quick_seconds", math.inf)
     monkeypatch.setattr("uno_arena.practice.trials.new_seed", lambda: "lessons")
 
 

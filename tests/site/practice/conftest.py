@@ -1,5 +1,7 @@
 """A league with house bots, and real sandboxes for the jobs."""
 
+import math
+
 import pytest
 
 from arena.rules import Rules
@@ -37,3 +39,4 @@ def known_cards_and_no_waiting(monkeypatch):
     for module in ("by_hand", "trials"):
         monkeypatch.setattr(f"uno_arena.practice.{module}.new_seed", lambda: "a secret seed")
     monkeypatch.setattr(practice, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(practice.PlayTrial, "quick_seconds", math.inf)
