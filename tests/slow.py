@@ -34,6 +34,8 @@ SLOW = (
     "tests/simulation/test_safety.py::test_nothing_is_out_of_bounds",
     "tests/workbench/test_training.py::test_the_example_learns",
     "tests/training/test_master.py::test_the_script_trains",
+    # It plays thousands of games.
+    "tests/workbench/test_lessons.py::test_a_lesson_beats",
     # It runs an LMS.
     "tests/site/lms/",
     # It screens a league for cheats.
@@ -75,5 +77,8 @@ SLOW = (
     "tests/browser/test_practice.py::test_every_edition",
     "tests/browser/test_replay.py::test_every_preset",
     "tests/browser/test_watching.py::test_a_review_leads",
+    "tests/browser/test_workspace.py::test_a_new_account",
+    "tests/browser/test_workspace.py::test_a_lost_game",
+    "tests/browser/test_workspace.py::test_a_draft_follows",
     "tests/browser/test_spectators.py",
 )
