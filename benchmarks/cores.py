@@ -54,7 +54,7 @@ def idle_seconds() -> float:
 
 
 def measure(args: argparse.Namespace) -> Iterator[Cores]:
-    games, quiet, seconds = (2, 1, 15) if args.quick else (100, 3 * QUIET_SECONDS, args.seconds)
+    games, quiet, seconds = (2, 1, 1) if args.quick else (100, 3 * QUIET_SECONDS, args.seconds)
     terms = {"placing_games": 6000, "game_budget": 6000, "games_per_match": games}
     with running_site(cores(), UNO_ARENA_SANDBOX=args.sandbox) as site:
         from benchmarks.harness.site_setup import fill_ladder, open_league
@@ -73,6 +73,7 @@ def measure(args: argparse.Namespace) -> Iterator[Cores]:
         before = idle_seconds()
         time.sleep(seconds)
         busy = 1 - (idle_seconds() - before) / seconds / cores()
+        site.server.wait_until(lambda: len(seconds_used(Queue.SLOW)) == len(versions))
         yield Cores(*idle, busy, sorted(seconds_used(Queue.SLOW).values()))
 
 

@@ -82,6 +82,8 @@ def suggest_name(error: BaseException) -> None:
 def _advice_on_name(error: AttributeError | NameError) -> str | None:
     from difflib import get_close_matches
 
+    if _needs_a_notebook(error):
+        return None
     match error:
         case AttributeError(obj=None, name="color" | "colour" | "rank" | "points" | "name"):
             return "If that is move.card, test `if move.card:` first, since a draw has no card"

@@ -153,4 +153,8 @@ def test_a_house_bot_is_an_ordinary_bundle(name):
     bundle, path = house_bundle(name), HOUSE_BOTS[name]
     folder = path if path.is_dir() else path.parent
     assert bundle.entry == ("bot.py" if path.is_dir() else path.name)
-    assert dict(bundle.files) == {file: (folder / file).read_bytes() for file in bundle.files}
+    files = dict(bundle.files)
+    if name == "master":  # It carries the `counter` that it imports.
+        assert files.pop("counter.py") == HOUSE_BOTS["counter"].read_bytes()
+        files["bot.py"] = files["bot.py"].replace(b". import count", b"arena.house import count")
+    assert files == {file: (folder / file).read_bytes() for file in files}
