@@ -1,5 +1,6 @@
 """Sets Django up for every test, marks the slow ones, and seeds what the site leaves to chance."""
 
+import gc
 import os
 from itertools import count
 from random import Random
@@ -9,6 +10,9 @@ import pytest
 from django.core.cache import cache
 
 from tests.slow import SLOW
+
+# By default, a tenth of a run goes to searching Django's and pytest's objects for garbage.
+gc.set_threshold(50_000, 20, 100)
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()

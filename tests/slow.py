@@ -33,8 +33,11 @@ SLOW = (
     "tests/sandbox/test_machines.py",
     "tests/simulation/test_safety.py::test_nothing_is_out_of_bounds",
     "tests/workbench/test_training.py::test_the_example_learns",
-    "tests/training/test_master.py::test_the_script_trains",
-    # It plays thousands of games.
+    # It plays or reviews many games.
+    "tests/arena/test_one_game.py",
+    "tests/reviews/test_command.py",
+    "tests/site/replays/test_costs.py",
+    "tests/training/test_master.py",
     "tests/workbench/test_lessons.py::test_a_lesson_beats",
     # It runs an LMS.
     "tests/site/lms/",
@@ -53,12 +56,15 @@ SLOW = (
     "tests/sandbox/test_selftest.py",
     "tests/workbench/test_play.py::test_an_interrupted_match",
     # It tries one thing on every back end, or every route with generated requests.
+    "tests/sandbox/test_bot_process.py::test_a_start_does_not_pay",
+    "tests/sandbox/test_loading.py",
     "tests/sandbox/test_match.py::test_every_back_end",
     "tests/site/api/test_schema.py::test_every_answer",
     "tests/site/api/test_visibility.py::test_a_private_league_reads",
     "tests/site/classroom/test_secrets.py::test_only_staff_see_a_classmates",
     "tests/site/test_limits.py::test_a_limit",
     "tests/site/web/test_every_page.py::test_no_query_string",
+    "tests/site/web/test_privacy.py::test_a_classmate",
     "tests/site/web/test_privacy.py::test_an_assistant",
     "tests/site/web/test_privacy.py::test_those_with_a_right",
     # It compares the kernel with the plain engine on many tables.
@@ -71,14 +77,20 @@ SLOW = (
     # It has a class of thousands, or plays out a deadline.
     "tests/site/classroom/test_automatic_grading.py",
     "tests/site/classroom/test_courses.py::test_no_page_makes",
-    # It steps through whole rounds in a browser, or waits there for a page to refresh itself.
-    "tests/browser/test_ladder.py::test_the_ladder_follows",
-    "tests/browser/test_practice.py::test_a_visitor_plays_a_round",
-    "tests/browser/test_practice.py::test_every_edition",
-    "tests/browser/test_replay.py::test_every_preset",
-    "tests/browser/test_watching.py::test_a_review_leads",
-    "tests/browser/test_workspace.py::test_a_new_account",
-    "tests/browser/test_workspace.py::test_a_lost_game",
-    "tests/browser/test_workspace.py::test_a_draft_follows",
+    "tests/site/classroom/test_released_marks.py::test_no_change_of_team",
+    # It drives a browser.
+    "tests/browser/test_ladder.py",
+    "tests/browser/test_practice.py",
+    "tests/browser/test_replay.py",
     "tests/browser/test_spectators.py",
+    "tests/browser/test_upload.py",
+    "tests/browser/test_watching.py",
+    "tests/browser/test_workspace.py",
+    # It plays or rates whole seasons.
+    "tests/site/dispatching/test_order.py",
+    "tests/site/ladder/test_one_rating.py",
+    "tests/site/ladder/test_refit.py",
+    "tests/site/ladder/test_scheduling.py",
+    "tests/site/ladder/test_sharing.py",
+    "tests/site/tournaments/test_presenting.py",
 )
