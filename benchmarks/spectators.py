@@ -21,7 +21,7 @@ from benchmarks.waits import LEAGUE, middle, place, settle
 
 #: Each page's parts that refresh: the id, the path and the seconds. The front page is as the wall.
 PAGES = {
-    "wall": [("board", "wall/board/", 5), ("showing", "wall/showing/", 60)],
+    "wall": [("board", "wall/board/", 10), ("showing", "wall/showing/", 60)],
     "ladder": [("ladder", "", 5), ("activity", "activity/", 5), ("leaders", "leaders/", 15)],
 }
 _PATIENCE_SECONDS = 300

@@ -77,7 +77,7 @@ def test_the_wall_announces_a_newcomer_and_goes_on_to_its_match(page, match):
     play(make_match(match.league, [make_version(match.league, name="wren"), heron], games=2))
     apply_results(match.league)
     cache.clear()
-    page.clock.run_for(5000)
+    page.clock.run_for(10_000)
     expect(page.locator("#announcement")).to_contain_text(re.compile("wren .* comes in"))
     expect(page.locator(".standing")).to_have_count(3)
     while "wren" not in page.locator("#shown-match").inner_text():
