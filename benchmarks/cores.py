@@ -53,12 +53,18 @@ def idle_seconds() -> float:
     return float(Path("/proc/uptime").read_text().split()[1])
 
 
+def entrants_seconds() -> list[float]:
+    from uno_arena.jobs.dispatcher import seconds_used
+    from uno_arena.jobs.models import SITE
+
+    return sorted(s for share, s in seconds_used(Queue.SLOW).items() if s and share != SITE)
+
+
 def measure(args: argparse.Namespace) -> Iterator[Cores]:
     games, quiet, seconds = (2, 1, 1) if args.quick else (100, 3 * QUIET_SECONDS, args.seconds)
     terms = {"placing_games": 6000, "game_budget": 6000, "games_per_match": games}
     with running_site(cores(), UNO_ARENA_SANDBOX=args.sandbox) as site:
         from benchmarks.harness.site_setup import fill_ladder, open_league
-        from uno_arena.jobs.dispatcher import seconds_used
 
         _, *tokens = open_league(LEAGUE, terms, cores() + 1)
         time.sleep(quiet)
@@ -73,8 +79,8 @@ def measure(args: argparse.Namespace) -> Iterator[Cores]:
         before = idle_seconds()
         time.sleep(seconds)
         busy = 1 - (idle_seconds() - before) / seconds / cores()
-        site.server.wait_until(lambda: len(seconds_used(Queue.SLOW)) == len(versions))
-        yield Cores(*idle, busy, sorted(seconds_used(Queue.SLOW).values()))
+        site.server.wait_until(lambda: len(entrants_seconds()) >= len(versions))
+        yield Cores(*idle, busy, entrants_seconds())
 
 
 if __name__ == "__main__":
