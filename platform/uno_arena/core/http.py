@@ -1,9 +1,9 @@
-"""Request sizes and file downloads, for the pages and the API alike."""
+"""Request sizes, file downloads and a middleware's type, for the pages and the API alike."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from django.http import FileResponse, HttpRequest, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from uno_arena.core.spreadsheet import Cell, to_csv, to_xlsx
@@ -17,6 +17,9 @@ SHEET_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 JSON_LINES = "application/x-ndjson"
+
+#: What a middleware is given, and what it returns.
+Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def declared_size(request: HttpRequest) -> int:

@@ -1,12 +1,12 @@
 """Has a league looked at after any request that may have changed it, so that no view has to."""
 
 import contextlib
-from collections.abc import Callable
 from contextvars import ContextVar
 
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 
+from uno_arena.core.http import Handler
 from uno_arena.jobs.celery import app
 from uno_arena.jobs.dispatcher import send
 from uno_arena.jobs.queues import Queue
@@ -15,8 +15,6 @@ from uno_arena.leagues.models import league_locked
 _MOST_MESSAGES = 10
 
 _changed: ContextVar[set[int]] = ContextVar("changed")
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 @receiver(league_locked)

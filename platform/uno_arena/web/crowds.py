@@ -1,11 +1,12 @@
 """Keep a crowd's open pages from taking the cores that the matches need."""
 
-from collections.abc import Callable
 from http import HTTPStatus
 from time import monotonic, thread_time
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
+
+from uno_arena.core.http import Handler
 
 #: The ids of the parts that spectators' pages refresh, and that are made anew for each reader.
 WATCHED_PARTS = {"ladder", "activity", "leaders", "matches", "result", "scoreboard"}
@@ -14,8 +15,6 @@ SHARE = 0.08
 #: How far ahead of their share the refreshes may run.
 CREDIT_SECONDS = 10
 _PAID_AT = "refreshes-paid-at"
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def limit_refreshes(get_response: Handler) -> Handler:

@@ -12,7 +12,6 @@ from uno_arena.bots.access import may_inspect, may_read_source, owns
 from uno_arena.bots.models import Upload, Version
 from uno_arena.core.http import BYTES
 from uno_arena.core.rate_limits import metered
-from uno_arena.ladder.history import skill_of
 from uno_arena.ladder.standings import standing_of
 from uno_arena.ladder.yardstick import yardstick_of
 from uno_arena.practice.staircase import climbed_by
@@ -36,7 +35,7 @@ def version_page(request: HtmxRequest, pk: int) -> HttpResponse:
         "owns": owns(request.user, version.bot),
     }
     if standing and not standing.provisional:
-        context |= _strength(version)
+        context |= _strength(version) | {"skill": standing.skill}
     if may_inspect(request.user, version):
         context |= {"may_inspect": True, "output": source.check_output(version)}
         if not request.htmx and not version.bot.house:
@@ -51,7 +50,6 @@ def _strength(version: Version) -> dict[str, object]:
     stairs = climbed_by([version.pk], version.league)
     return {
         "beaten": [stair.name for stair in stairs if stair.beaten],
-        "skill": skill_of(version)[0],
         "yardstick": yardstick_of(version.league),
     }
 
